@@ -1,0 +1,70 @@
+package features
+
+import (
+	"math/bits"
+
+	"stackwright/board"
+)
+
+// Features of the stack's height and of the work that its holes will take.
+
+// heightPair sums the heights of the two columns that are x from a wall.
+func heightPair(x int) func(*board.Move) int {
+	return func(m *board.Move) int { return m.Heights[x] + m.Heights[board.Width-1-x] }
+}
+
+// topCells counts the cells under the surface in the board's top rows.
+func topCells(rows int) func(*board.Move) int {
+	return func(m *board.Move) (n int) {
+		for _, h := range m.Heights {
+			n += positive(h - positive(m.After.Height-rows))
+		}
+		return n
+	}
+}
+
+// landingSquared is four times the square, since landingHeight is doubled.
+func landingSquared(m *board.Move) int { return landingHeight(m) * landingHeight(m) }
+
+func checkerboard(m *board.Move) (n int) {
+	for x := 0; x < board.Width; x += 2 {
+		n += m.Heights[x]&1 - m.Heights[x+1]&1
+	}
+	return abs(n)
+}
+
+func anyHole(m *board.Move) int { return flag(holeRows(m) != 0) }
+
+func holePairs(m *board.Move) (n int) {
+	for x := 1; x < board.Width; x++ {
+		n += count(holesIn(m, x-1) & holesIn(m, x))
+	}
+	return n
+}
+
+func holeColumns(m *board.Move) (n int) {
+	for x := range m.Heights {
+		n += flag(holesIn(m, x) != 0)
+	}
+	return n
+}
+
+func topHoleRow(m *board.Move) int { return bits.Len32(holeRows(m)) }
+
+func topHoleGaps(m *board.Move) int { return emptyIn(m, 1<<topHoleRow(m)>>1) }
+
+func gapsAboveHole(m *board.Move) int {
+	return anyHole(m) * emptyIn(m, 1<<m.After.Stack()-1<<topHoleRow(m))
+}
+
+// coveringRows returns the rows that hold a filled cell above a hole.
+func coveringRows(m *board.Move) (rows uint32) {
+	for _, c := range m.After.Cols {
+		rows |= c & (c + 1)
+	}
+	return rows
+}
+
+func coverRows(m *board.Move) int { return count(coveringRows(m)) }
+
+func coverGaps(m *board.Move) int { return emptyIn(m, coveringRows(m)) }
