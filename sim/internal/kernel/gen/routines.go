@@ -1,0 +1,288 @@
+package main
+
+import (
+	"fmt"
+	"math"
+)
+
+// Input rows, at the start of the frame: a 32-bit word a lane.
+const (
+	boardRow  = 0  // the columns; two rows go unused
+	moveRow   = 12 // three rows of four columns of the piece, a nibble each; then its height and row counts
+	weightRow = 16 // two weights a word
+)
+
+// Fields of a shape, a register each. The first four have one for each column.
+const (
+	shapeCols   = 0
+	shapeBottom = 4
+	shapeTop    = 8
+	shapeCells  = 12
+	shapeHeight = 16
+	shapeMove   = 17 // the number of the move at column 0
+	shapeFields = 18
+)
+
+// Rows of the sieve's result, a 32-bit word a lane.
+const (
+	siftedScore = iota
+	siftedMove
+	siftedClearsLow // with the next row, 16 bits for each of the last four turns
+	siftedClearsHigh
+	siftedRows
+)
+
+// Score's results are rows of outStride words: ten columns, then these.
+const (
+	outFacts  = 10 // lines, stack height << 3, aggregate height << 8
+	outScore  = 11
+	outStride = 1296
+)
+
+const spillSlots = 64
+
+type dataEmitter interface {
+	emitter
+	data(name string, words []uint32)
+}
+
+func writeRoutines(t *target, out dataEmitter) {
+	t.frame, t.constAt = map[string]int{}, map[string]int{}
+	b := &builder{target: t, out: out, nodes: map[string]*node{}}
+	b.variable("inputs", (weightRow+weightWords())*t.halves(), 0)
+	b.variable("spills", spillSlots, 0)
+	routine := func(name, second string, v *view, body func(*view)) {
+		v.builder = b
+		out.begin(t.name+name, second)
+		body(v)
+		b.flush(nil)
+		out.end()
+	}
+	routine("Prepare", "", &view{mode: base}, (*view).prepare)
+	for width := 1; width <= 4; width++ {
+		routine(fmt.Sprint("Sift", width), "shape", &view{mode: delta, width: width}, (*view).sift)
+	}
+	routine("Score", "out", &view{mode: whole}, (*view).score)
+	out.data(t.name+"Data", t.constants)
+}
+
+// wordRow returns the registers of a row of 32-bit words.
+func (v *view) wordRow(at address, row int) []address {
+	places := make([]address, v.halves())
+	for i := range places {
+		places[i] = at
+		places[i].word += (row*v.halves() + i) * v.words
+	}
+	return places
+}
+
+func (v *view) loadWords(places []address) []*node {
+	return each(0, len(places)-1, func(i int) *node { return v.load(places[i]) })
+}
+
+func (v *view) storeWords(places []address, f func(half int) *node) {
+	for i, value := range each(0, len(places)-1, f) {
+		v.store(places[i], value)
+	}
+}
+
+func (v *view) input(row int) *node { return v.narrow(v.loadWords(v.wordRow(address{}, row))) }
+
+func (v *view) sifted(row int) []address {
+	return v.wordRow(v.variable("sifted", siftedRows*v.halves(), 0), row)
+}
+
+// sums is where the score of the move adds up.
+func (v *view) sums() []address {
+	places := make([]address, v.halves())
+	for i := range places {
+		places[i] = v.perMove("sum", i)
+	}
+	return places
+}
+
+// measure returns the score so far plus the weighted features of a block.
+func (v *view) measure(index int) []*node {
+	v.block, v.folds = blocks[index].features[0], 0
+	values := append(blocks[index].measure(v), v.num(0))
+	if len(values) != len(blocks[index].features)+1 {
+		panic(v.block + ": the block's names and values differ in number")
+	}
+	sums := v.loadWords(v.sums())
+	for k := 0; k+1 < len(values); k += 2 {
+		if is(values[k], 0) && is(values[k+1], 0) {
+			continue
+		}
+		weights := v.loadWords(v.wordRow(address{}, weightRow+firstWord(index)+k/2))
+		for i, product := range v.dot(values[k], values[k+1], weights) {
+			sums[i] = v.binary("VPADDD", "%s + %s", sums[i], product)
+		}
+	}
+	return sums
+}
+
+// measureOptional adds every block but the first, which every policy gets.
+func (v *view) measureOptional(repeat func(body func())) {
+	for index := 1; index < len(blocks); index++ {
+		v.ifBlock(index, func() {
+			repeat(func() {
+				if sums := v.measure(index); v.mode != base {
+					v.storeWords(v.sums(), func(i int) *node { return sums[i] })
+				}
+			})
+		})
+	}
+}
+
+func once(body func()) { body() }
+
+// ruleOut lowers the score to the least there is, in the lanes of the mask.
+func (v *view) ruleOut(scores []*node, mask *node) []*node {
+	for i, wide := range v.widen(mask, mask) {
+		scores[i] = v.binary("VPMINSD", goMin, scores[i], v.xor(wide, v.word(math.MaxInt32)))
+	}
+	return scores
+}
+
+// word returns a constant of 32-bit words, whatever the width of a lane.
+func (v *view) word(w uint32) *node {
+	if v.bits == 32 {
+		return v.num(int(w))
+	}
+	return v.pattern(w)
+}
+
+// openRows returns the rows that are not full.
+func (v *view) openRows() *node {
+	v.block, v.folds = "open", 0
+	return v.fold(singles, v.or, func(i int) *node { return v.not(v.col(i)) })
+}
+
+// prepare measures the boards as they are, ahead of sift.
+func (v *view) prepare() {
+	for i := -margin; i < columns+margin; i++ {
+		col, height := v.num(-1), v.num(64)
+		if !v.isWall(i) {
+			col = v.input(boardRow + i)
+			height = v.length(col)
+		}
+		v.store(v.perColumn("col", i), col)
+		v.store(v.perColumn("colHeight", i), height)
+	}
+	v.storeWords(v.sifted(siftedScore), func(int) *node { return v.word(1 << 31) })
+	v.store(v.variable("bestMove", 1, 0), v.num(0))
+	v.openRows()
+	v.measure(0)
+	v.measureOptional(once)
+}
+
+// sift tries one turn of one piece in every column, on every lane's board. It
+// keeps the best legal move that clears no row, and marks those that clear.
+func (v *view) sift() {
+	overX := func(body func()) { v.forX(columns-v.width+1, body) }
+	bestMove, clearing := v.variable("bestMove", 1, 0), v.variable("clearing", 1, 0)
+	v.store(clearing, v.num(0))
+	overX(func() {
+		row := v.overPiece(v.max, func(i int) *node {
+			return v.sub(v.load(v.perColumn("colHeight", i)), v.shape(shapeBottom+i))
+		})
+		v.store(v.perMove("row", 0), row)
+		unit := v.plus(v.below(row), 1)
+		for i := range v.width {
+			cells := v.mul(unit, v.shape(shapeCols+i))
+			v.store(v.perMove("newCells", i), cells)
+			v.store(v.perMove("newCol", i), v.or(cells, v.before(i)))
+			v.store(v.perMove("newHeight", i), v.add(row, v.shape(shapeTop+i)))
+		}
+		v.storeWords(v.sums(), func(int) *node { return v.num(0) })
+	})
+	v.measureOptional(overX)
+	overX(func() {
+		quiet := v.eq(v.openRows(), v.num(-1))
+		tooHigh := v.gt(v.add(v.row(), v.pieceHeight()), v.boardHeight())
+		clears := v.without(v.perX(func(x int) int { return 1 << x }), quiet)
+		v.store(clearing, v.or(clears, v.load(clearing)))
+
+		scores := v.ruleOut(v.measure(0), v.or(tooHigh, v.not(quiet)))
+		best := v.loadWords(v.sifted(siftedScore))
+		gains := each(0, len(best)-1, func(i int) *node { return v.binary("VPCMPGTD", goGreater, scores[i], best[i]) })
+		gain := gains[0]
+		if v.bits == 16 {
+			gain = v.instr("VPACKSSDW", -1, gains[0], gains[1])
+		}
+		// Moves come in rising order, so the later gain has the greater number.
+		move := v.add(v.shape(shapeMove), v.perX(func(x int) int { return x }))
+		v.store(bestMove, v.max(v.and(gain, move), v.load(bestMove)))
+		v.storeWords(v.sifted(siftedScore), func(i int) *node { return v.binary("VPMAXSD", goMax, scores[i], best[i]) })
+	})
+	moves, clears := v.widen(v.load(bestMove), v.num(0)), v.widen(v.load(clearing), v.num(0))
+	low, high := v.loadWords(v.sifted(siftedClearsLow)), v.loadWords(v.sifted(siftedClearsHigh))
+	push := func(old, next *node) *node {
+		return v.or(v.shift("VPSRLD", ">>", old, 16), v.shift("VPSLLD", "<<", next, 16))
+	}
+	v.storeWords(v.sifted(siftedMove), func(i int) *node { return moves[i] })
+	v.storeWords(v.sifted(siftedClearsLow), func(i int) *node { return push(low[i], high[i]) })
+	v.storeWords(v.sifted(siftedClearsHigh), func(i int) *node { return push(high[i], clears[i]) })
+}
+
+// score plays each lane's own move on its own board, and measures the result.
+func (v *view) score() {
+	full := v.drop()
+	v.ifAny(v.load(full), func() {
+		v.repeat(func() *node {
+			rows := v.load(full)
+			under := v.plus(rows, -1)
+			keep := v.without(under, rows)
+			for i := range columns {
+				c := v.col(i)
+				v.store(v.perColumn("col", i), v.or(v.and(c, keep), v.without(v.shr(c, 1), keep)))
+			}
+			v.store(full, v.shr(v.and(rows, under), 1))
+			return v.load(full)
+		})
+	})
+	output := func(row int, halves []*node) {
+		v.storeWords(v.wordRow(address{space: inOut, word: row * outStride}, 0), func(i int) *node { return halves[i] })
+	}
+	for i := range columns {
+		output(i, v.widen(v.col(i), v.num(0)))
+		v.store(v.perColumn("colHeight", i), v.length(v.col(i)))
+	}
+	stack, area := v.overPiece(v.max, v.height), v.overPiece(v.add, v.height)
+	output(outFacts, v.widen(all(v.or, v.cleared("lines"), v.shl(stack, 3), v.shl(area, 8)), v.num(0)))
+	v.storeWords(v.sums(), func(int) *node { return v.num(0) })
+	v.measureOptional(once)
+	output(outScore, v.ruleOut(v.measure(0), v.gt(v.add(v.row(), v.pieceHeight()), v.boardHeight())))
+}
+
+// drop lands the piece, and returns where the mask of the full rows is kept.
+func (v *view) drop() address {
+	shape := func(i int) *node { return v.field(v.input(moveRow+i/4), i%4*4, 4) }
+	// A column whose lowest cell is b up in the piece stops it at row height - b:
+	// the length of the column times 4 >> b, over 4.
+	reach := v.overPiece(v.or, func(i int) *node {
+		v.store(v.perColumn("before", i), v.input(boardRow+i))
+		var factor *node
+		if v.scalar() {
+			factor = v.instr("uint32(uint64(0x4241424042414240)>>(4*%s&63)) & 15", -1, shape(i))
+		} else {
+			factor = v.shuffle(shape(i), func(cells int) int { return 0x4241424042414240 >> (4 * cells) & 15 })
+		}
+		return v.mul(v.before(i), factor)
+	})
+	row := v.length(v.shr(reach, 2))
+	unit := v.plus(v.below(row), 1)
+	for i := range columns {
+		v.store(v.perColumn("piece", i), v.mul(shape(i), unit))
+		v.store(v.perColumn("col", i), v.or(v.before(i), v.piece(i)))
+	}
+	full, facts := v.overPiece(v.and, v.col), v.input(moveRow+3)
+	// Bits 4-7 and 8-11 of facts hold, row by row, the piece's cells less one.
+	extra := func(plane int) cells { return cells{v.and(full, v.mul(v.field(facts, 4+4*plane, 4), unit)), plane} }
+	v.store(v.perMove("row", 0), row)
+	v.store(v.perMove("pieceHeight", 0), v.field(facts, 0, 4))
+	v.store(v.perMove("lines", 0), v.count(full))
+	v.store(v.perMove("eroded", 0), v.add(v.count(full), v.weigh([]cells{extra(0), extra(1)})))
+	v.store(v.perMove("full", 0), full)
+	return v.perMove("full", 0)
+}

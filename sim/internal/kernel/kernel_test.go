@@ -1,0 +1,202 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"stackwright/board"
+	"stackwright/features"
+	"stackwright/internal/naive"
+)
+
+// position is a board and a piece, with every move as the naive model sees it.
+type position struct {
+	board board.Board
+	piece board.Piece
+	moves []modelMove
+}
+
+type modelMove struct {
+	at     board.Placement
+	after  board.Board
+	values map[string]float64
+}
+
+func positions(r *rand.Rand, height, n int) []position {
+	list := make([]position, n)
+	for i := range list {
+		p := position{board: naive.RandomBoard(r, height), piece: board.Piece(r.IntN(board.Pieces))}
+		for _, at := range p.piece.Placements() {
+			if m := naive.GridOf(p.board).Drop(p.piece, at); m != nil {
+				p.moves = append(p.moves, modelMove{at, m.After.Board(), m.Features()})
+			}
+		}
+		list[i] = p
+	}
+	return list
+}
+
+func (p *position) best(list []*features.Feature, weights []int16) (best *modelMove, score int) {
+	score = math.MinInt
+	for i, m := range p.moves {
+		sum := 0
+		for j, f := range list {
+			sum += int(weights[j]) * int(math.Ldexp(m.values[f.Name], f.Shift))
+		}
+		if sum > score {
+			best, score = &p.moves[i], sum
+		}
+	}
+	return best, score
+}
+
+// check plays the positions, a few at a time and then all at once, so that both
+// the scorer alone and the sieve meet them. Policies differ from lane to lane.
+func check(t *testing.T, k *Kernel, all []position, list []*features.Feature, vectors [][]int16) {
+	t.Helper()
+	const switchHeight = 5
+	k.Reset(all[0].board.Height, list)
+	for i := range vectors {
+		k.AddPolicy(vectors[i], vectors[(i+1)%len(vectors)], switchHeight)
+	}
+	for _, size := range []int{2, len(all)} {
+		games := make([]Game, len(all))
+		for i := range all {
+			games[i] = Game{Piece: all[i].piece, Policy: uint32(i % len(vectors))}
+			games[i].SetBoard(&all[i].board)
+		}
+		for i := 0; i < len(games); i += size {
+			k.Play(games[i : i+size])
+		}
+		for i, g := range games {
+			p, vector := &all[i], i
+			if p.board.Stack() >= switchHeight {
+				vector++
+			}
+			want, score := p.best(list, vectors[vector%len(vectors)])
+			if want == nil {
+				if !g.Lost || g.Cols != p.board.Cols {
+					t.Fatalf("%v on %q should lose", p.piece, p.board.Rows())
+				}
+				continue
+			}
+			if g.Lost || g.Placement() != want.at || int(g.Score()) != score || g.Cols != want.after.Cols ||
+				float64(g.Lines) != want.values["lines"] || float64(g.Stack) != want.values["max_height"] ||
+				float64(g.Area) != want.values["aggregate_height"] {
+				t.Fatalf("%s (of %d), %d at a time: %v on %q, height %d:\ngot %v scoring %d: %+v\nwant %v scoring %d",
+					list[0].Name, len(list), size, p.piece, p.board.Rows(), p.board.Height, g.Placement(), g.Score(), g, want.at, score)
+			}
+		}
+	}
+}
+
+func TestKernelsMatchTheNaiveModel(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	var vectored []*features.Feature
+	for _, f := range features.All() {
+		if Vectored(f.Name) {
+			vectored = append(vectored, f)
+		}
+	}
+	if len(vectored) != len(slots) {
+		t.Fatal("a vector routine has no feature")
+	}
+	clears, split := map[float64]int{}, 0
+	for _, height := range []int{4, 10, 16, 20, 24} {
+		all := positions(r, height, 300)
+		for _, p := range all {
+			for _, m := range p.moves {
+				clears[m.values["lines"]]++
+			}
+			split += splitClears(p)
+		}
+		for _, kind := range Available() {
+			k := New(kind)
+			for _, f := range features.All() {
+				check(t, k, all, []*features.Feature{f}, [][]int16{{1}, {-1}})
+			}
+			for _, list := range [][]*features.Feature{vectored, vectored[:6], vectored[:14], features.All()} {
+				vectors := make([][]int16, 5)
+				for i := range vectors {
+					for range list {
+						vectors[i] = append(vectors[i], int16(r.IntN(1<<16-1)-math.MaxInt16))
+					}
+				}
+				check(t, k, all, list, vectors)
+			}
+		}
+	}
+	if min(clears[1], clears[2], clears[3], clears[4], split) < 3 {
+		t.Errorf("the boards miss a kind of clear: %v, and %d not adjacent", clears, split)
+	}
+}
+
+// splitClears counts the moves that clear rows with a kept row between them.
+func splitClears(p position) (n int) {
+	var m board.Move
+	for _, move := range p.moves {
+		p.board.Drop(p.piece, move.at, &m)
+		placed, full := p.board.Cols, ^uint32(0)
+		for j, c := range m.Shape.Cols[:m.Shape.Width] {
+			placed[m.Column+j] |= c << m.Row
+		}
+		for _, c := range placed {
+			full &= c
+		}
+		if full&(full+full&-full) != 0 {
+			n++
+		}
+	}
+	return n
+}
+
+func TestPlayDoesNotAllocate(t *testing.T) {
+	for _, kind := range Available() {
+		k, games := New(kind), make([]Game, 200)
+		k.Reset(20, []*features.Feature{features.ByName("holes"), features.ByName("landing_height")})
+		k.AddPolicy([]int16{-4, -1}, nil, 0)
+		play := func() {
+			for i := range games {
+				games[i] = Game{Piece: board.Piece(i % board.Pieces)}
+			}
+			k.Play(games)
+		}
+		if n := testing.AllocsPerRun(5, play); n != 0 {
+			t.Errorf("%s allocates %v times a call", kind, n)
+		}
+	}
+}
+
+func TestChoose(t *testing.T) {
+	if kind, err := Choose(""); err != nil || kind == AVX512 {
+		t.Errorf("the default is %q, %v", kind, err)
+	}
+	if _, err := Choose("neon"); err == nil {
+		t.Error("an unknown kernel was accepted")
+	}
+}
+
+func BenchmarkPlay(b *testing.B) {
+	var list []*features.Feature
+	for _, name := range []string{"landing_height", "eroded_cells", "row_transitions", "column_transitions", "holes", "well_sums"} {
+		list = append(list, features.ByName(name))
+	}
+	for _, kind := range Available() {
+		b.Run(string(kind), func(b *testing.B) {
+			k, games, dealer := New(kind), make([]Game, 1024), board.NewDealer(board.Uniform, 1)
+			k.Reset(20, list)
+			k.AddPolicy([]int16{-1, 2, -2, -2, -8, -2}, nil, 0)
+			for b.Loop() {
+				for i := range games {
+					if games[i].Lost {
+						games[i] = Game{}
+					}
+					games[i].Piece = dealer.Next()
+				}
+				k.Play(games)
+			}
+			b.ReportMetric(float64(b.N*len(games))/b.Elapsed().Seconds(), "pieces/s")
+		})
+	}
+}
