@@ -62,7 +62,7 @@ func triples(match func(first, second int) bool) func(*board.Move) int {
 }
 
 func isFlat(a, b int) bool      { return a == 0 && b == 0 }
-func isPit(a, b int) bool       { return a < 0 && b > 0 }
+func isDip(a, b int) bool       { return a < 0 && b > 0 }
 func isPeak(a, b int) bool      { return a > 0 && b < 0 }
 func isLowLedge(a, b int) bool  { return a == 0 && b == 1 || a == -1 && b == 0 }
 func isHighLedge(a, b int) bool { return a == 0 && b == -1 || a == 1 && b == 0 }

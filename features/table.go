@@ -90,7 +90,7 @@ var table = []*Feature{
 	{"steps_1", "neighbouring columns that differ by 1", stepsOf(1), 9, 0},
 	{"steps_2", "neighbouring columns that differ by 2", stepsOf(2), 9, 0},
 	{"flats", "runs of three columns of equal height", triples(isFlat), 8, 0},
-	{"pits", "inner columns lower than both neighbours", triples(isPit), 4, 0},
+	{"dips", "inner columns lower than both neighbours", triples(isDip), 4, 0},
 	{"peaks", "inner columns higher than both neighbours", triples(isPeak), 4, 0},
 	{"low_ledges", "two level columns beside one that is 1 higher", triples(isLowLedge), 8, 0},
 	{"high_ledges", "two level columns beside one that is 1 lower", triples(isHighLedge), 8, 0},

@@ -164,7 +164,7 @@ func (g Grid) surfaceFeatures(f tally) {
 			continue
 		}
 		f.count("flats", left == h && h == right)
-		f.count("pits", left > h && h < right)
+		f.count("dips", left > h && h < right)
 		f.count("peaks", left < h && h > right)
 		f.count("low_ledges", left == h && right == h+1 || right == h && left == h+1)
 		f.count("high_ledges", left == h && right == h-1 || right == h && left == h-1)

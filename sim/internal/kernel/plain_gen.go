@@ -60,7 +60,7 @@ var slots = map[string]slot{
 	"steps_1":            {9, 49},
 	"steps_2":            {9, 50},
 	"flats":              {9, 51},
-	"pits":               {9, 52},
+	"dips":               {9, 52},
 	"peaks":              {9, 53},
 	"low_ledges":         {9, 54},
 	"high_ledges":        {9, 55},

@@ -26,7 +26,7 @@ var blocks = []block{
 	{[]string{"open_well_cells", "wall_well_cells", "wall_wells", "wells_2_deep", "wells_3_deep", "any_deep_well"}, (*view).openWells},
 	{[]string{
 		"no_spot_o", "no_spot_sz", "no_spot_jl", "no_spot_t", "few_spots_o", "few_spots_sz", "steps_0", "steps_1", "steps_2",
-		"flats", "pits", "peaks", "low_ledges", "high_ledges", "stairs",
+		"flats", "dips", "peaks", "low_ledges", "high_ledges", "stairs",
 	}, (*view).surface},
 	{[]string{"contact", "covered_cells", "piece_top", "clear_1", "clear_2", "clear_3", "clear_4"}, (*view).contest},
 }

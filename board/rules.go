@@ -1,0 +1,94 @@
+package board
+
+import "fmt"
+
+// Objective says what a game is played for.
+type Objective string
+
+// The objectives.
+const (
+	Judge    Objective = "judge"    // fewest pieces to the first row
+	Survival Objective = "survival" // most lines a game
+	Score    Objective = "score"    // most points in a fixed number of pieces
+)
+
+// Limits of the rules.
+const (
+	PieceLimit = 1_000_000_000_000
+	PointLimit = 1_000_000
+)
+
+// Rules define a game and what counts in it.
+type Rules struct {
+	Objective  Objective  `json:"objective"`
+	Height     int        `json:"height"`
+	Randomizer Randomizer `json:"randomizer"`
+	// MaxPieces ends a game; 0 stands for the objective's default. See Cap.
+	MaxPieces int64 `json:"max_pieces,omitempty"`
+	// Points are earned for clearing 1 to 4 rows at once, under Score.
+	Points [4]int64 `json:"points,omitzero"`
+}
+
+// DefaultPoints returns the usual points for 1 to 4 rows.
+func DefaultPoints() [4]int64 { return [4]int64{100, 300, 500, 800} }
+
+// JudgeRules returns the rules of the judge's game.
+func JudgeRules() Rules { return Rules{Objective: Judge, Height: JudgeHeight, Randomizer: Bag} }
+
+// Cap returns the most pieces that a game lasts: MaxPieces, or by default
+// 1,000 under Score and 10 million otherwise.
+func (r Rules) Cap() int64 {
+	switch {
+	case r.MaxPieces > 0:
+		return r.MaxPieces
+	case r.Objective == Score:
+		return 1000
+	}
+	return 10_000_000
+}
+
+// Check returns an error that names the first rule out of range.
+func (r Rules) Check() error {
+	if r.Objective != Judge && r.Objective != Survival && r.Objective != Score {
+		return fmt.Errorf("unknown objective %.40q: use judge, survival or score", string(r.Objective))
+	}
+	if r.MaxPieces < 0 || r.MaxPieces > PieceLimit {
+		return fmt.Errorf("max-pieces must be 1 to %d, not %d", int64(PieceLimit), r.MaxPieces)
+	}
+	for _, p := range r.Points {
+		if p < 0 || p > PointLimit {
+			return fmt.Errorf("points must be 0 to %d, not %d", PointLimit, p)
+		}
+	}
+	if r.Objective == Score && r.Points == [4]int64{} {
+		return fmt.Errorf("points must not all be 0")
+	}
+	if err := CheckHeight(r.Height); err != nil {
+		return err
+	}
+	return r.Randomizer.Check()
+}
+
+// Unit names the objective's figure.
+func (r Rules) Unit() string {
+	switch r.Objective {
+	case Judge:
+		return "pieces to the first row"
+	case Score:
+		return "points a game"
+	default:
+		return "lines a game"
+	}
+}
+
+// String describes the rules in a few words.
+func (r Rules) String() string {
+	s := fmt.Sprintf("%s, %dx%d, %s", r.Objective, Width, r.Height, r.Randomizer)
+	if r.Objective == Score || r.MaxPieces > 0 {
+		s += fmt.Sprintf(", %d pieces", r.Cap())
+	}
+	if p := r.Points; r.Objective == Score {
+		s += fmt.Sprintf(", points %d,%d,%d,%d", p[0], p[1], p[2], p[3])
+	}
+	return s
+}

@@ -1,0 +1,163 @@
+// Package sim plays policies, in parallel: whole games, the tree of bag orders,
+// and the splitting estimator. A result depends on its job alone, never on the
+// kernel, the number of workers or the other jobs.
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+
+	"stackwright/board"
+	"stackwright/features"
+)
+
+// Simulator runs batches of jobs. Local is one; a cluster is another.
+type Simulator interface {
+	// Run returns a result for each job, in order.
+	Run(ctx context.Context, b *Batch) ([]Result, error)
+}
+
+// Method is a way to measure a policy.
+type Method string
+
+// The methods.
+const (
+	// Games plays whole games.
+	Games Method = "games"
+	// Orders plays to the first row through all 5,040 orders of the first bag,
+	// each continued by seeded bags.
+	Orders Method = "orders"
+	// Splitting estimates lines a game, even where no game could be played out.
+	Splitting Method = "splitting"
+)
+
+// BagOrders is the number of orders of one bag.
+const BagOrders = 5040
+
+// Batch is a list of jobs under the same rules.
+type Batch struct {
+	Method   Method      `json:"method"`
+	Rules    board.Rules `json:"rules"`
+	Features []string    `json:"features"`
+	Policies []Policy    `json:"policies"`
+	Jobs     []Job       `json:"jobs"`
+}
+
+// Policy is a weights.Player's numbers, one for each of its batch's features.
+type Policy struct {
+	Low          []int16 `json:"low"`
+	High         []int16 `json:"high,omitempty"`
+	SwitchHeight int     `json:"switch_height,omitempty"`
+}
+
+// Job is one independent part of a policy's measurement.
+type Job struct {
+	Policy int        `json:"policy"` // an index into the batch's policies
+	Seed   board.Seed `json:"seed"`
+	// Size is the number of games for Games, and of counted steps for Splitting.
+	Size int64 `json:"size"`
+}
+
+// Result is the outcome of a job.
+type Result struct {
+	Pieces int64 `json:"pieces"` // every piece simulated
+
+	// Of whole games.
+	Games   int64  `json:"games,omitempty"`
+	Capped  int64  `json:"capped,omitempty"`
+	Lost    int64  `json:"lost,omitempty"` // games without a row, under the judge's objective
+	Longest int64  `json:"longest,omitempty"`
+	Sum     uint64 `json:"sum,omitempty"` // of the objective's figure
+	// Squares is the sum of its squares: the high 64 bits, then the low.
+	Squares [2]uint64 `json:"squares,omitzero"`
+
+	// Of splitting: expected lines and deaths of one game that restarts when it
+	// dies. They come from correctly rounded operations in a fixed order, so
+	// they are the same to the last bit on every machine.
+	Lines  float64 `json:"lines,omitempty"`
+	Deaths float64 `json:"deaths,omitempty"`
+	Rarest float64 `json:"rarest,omitempty"` // the least probability that the job resolved
+}
+
+// record adds games that ended alike.
+func (r *Result) record(games, figure, length int64) {
+	hi, lo := bits.Mul64(uint64(figure*games), uint64(figure))
+	r.add(Result{Games: games, Longest: length, Sum: uint64(figure * games), Squares: [2]uint64{hi, lo}})
+}
+
+func (r *Result) add(o Result) {
+	r.Pieces += o.Pieces
+	r.Games += o.Games
+	r.Capped += o.Capped
+	r.Lost += o.Lost
+	r.Longest = max(r.Longest, o.Longest)
+	r.Sum += o.Sum
+	var carry uint64
+	r.Squares[1], carry = bits.Add64(r.Squares[1], o.Squares[1], 0)
+	r.Squares[0] += o.Squares[0] + carry
+	r.Lines += o.Lines
+	r.Deaths += o.Deaths
+}
+
+// Limits of a batch.
+const (
+	MaxJobs    = 1 << 22
+	MaxJobSize = 1 << 32
+)
+
+// Check returns an error unless the batch is well formed.
+func (b *Batch) Check() error {
+	_, err := b.featureList()
+	return err
+}
+
+func (b *Batch) featureList() ([]*features.Feature, error) {
+	if err := b.Rules.Check(); err != nil {
+		return nil, err
+	}
+	switch {
+	case b.Method == Games:
+	case b.Method == Orders && b.Rules.Objective == board.Judge && b.Rules.Randomizer == board.Bag:
+	case b.Method == Splitting && b.Rules.Objective == board.Survival:
+	default:
+		return nil, fmt.Errorf("method %.40q does not apply to %v", string(b.Method), b.Rules)
+	}
+	var list []*features.Feature
+	seen := map[string]bool{}
+	for _, name := range b.Features {
+		f := features.ByName(name)
+		if f == nil || seen[name] {
+			return nil, fmt.Errorf("feature %.60q is unknown or repeated", name)
+		}
+		list, seen[name] = append(list, f), true
+	}
+	for _, p := range b.Policies {
+		if len(p.Low) != len(list) || len(p.High) != 0 && len(p.High) != len(list) ||
+			p.SwitchHeight < 0 || p.SwitchHeight > board.MaxHeight {
+			return nil, errors.New("a policy does not fit the batch's features")
+		}
+	}
+	if len(b.Jobs) > MaxJobs {
+		return nil, fmt.Errorf("%d jobs are more than the limit of %d", len(b.Jobs), MaxJobs)
+	}
+	for _, j := range b.Jobs {
+		if j.Policy < 0 || j.Policy >= len(b.Policies) || j.Size < 1 || j.Size > MaxJobSize {
+			return nil, fmt.Errorf("a job has policy %d and size %d, which is out of range", j.Policy, j.Size)
+		}
+	}
+	return list, nil
+}
+
+// CheckResult returns an error if r cannot be the result of job i.
+func (b *Batch) CheckResult(i int, r Result) error {
+	games := map[Method]int64{Games: b.Jobs[i].Size, Orders: BagOrders}[b.Method]
+	sane := func(x float64) bool { return x >= 0 && x < math.MaxInt64 }
+	if r.Games != games || r.Pieces < 1 || min(r.Capped, r.Lost, r.Longest) < 0 || max(r.Capped, r.Lost) > games ||
+		!sane(r.Lines) || !sane(r.Deaths) || !sane(r.Rarest) || b.Method == Splitting && r.Rarest == 0 {
+		return fmt.Errorf("impossible result %+v", r)
+	}
+	return nil
+}

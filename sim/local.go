@@ -1,0 +1,156 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"stackwright/features"
+	"stackwright/sim/internal/kernel"
+)
+
+// MaxWorkers is the most workers that a Local can have.
+const MaxWorkers = 1024
+
+// poolSize is how many games a worker plays at once: enough that few lanes idle
+// when they are sorted by piece, and few enough to stay in the cache.
+const poolSize = 1024
+
+// Local simulates on this machine. It runs one batch at a time.
+type Local struct {
+	kind    kernel.Kind
+	mu      sync.Mutex
+	workers []*worker
+	pieces  atomic.Int64
+}
+
+// Kernels lists the kernels that this CPU can run.
+func Kernels() []string {
+	var names []string
+	for _, k := range kernel.Available() {
+		names = append(names, string(k))
+	}
+	return names
+}
+
+// NewLocal returns a simulator with that many workers, or one a core for 0.
+// The kernel is "go", "avx2" or "avx512"; "" takes $STACKWRIGHT_KERNEL, or
+// failing that the default for this CPU.
+func NewLocal(workers int, kernelName string) (*Local, error) {
+	if workers < 0 || workers > MaxWorkers {
+		return nil, fmt.Errorf("workers must be 1 to %d, not %d", MaxWorkers, workers)
+	}
+	if workers == 0 {
+		workers = runtime.GOMAXPROCS(0)
+	}
+	source := ""
+	if kernelName == "" {
+		kernelName, source = os.Getenv("STACKWRIGHT_KERNEL"), "STACKWRIGHT_KERNEL: "
+	}
+	kind, err := kernel.Choose(kernelName)
+	if err != nil {
+		return nil, fmt.Errorf("%s%w", source, err)
+	}
+	l := &Local{kind: kind}
+	for range workers {
+		l.workers = append(l.workers, &worker{played: &l.pieces})
+	}
+	return l, nil
+}
+
+// Kernel returns the name of the kernel in use.
+func (l *Local) Kernel() string { return string(l.kind) }
+
+// Workers returns the number of workers.
+func (l *Local) Workers() int { return len(l.workers) }
+
+// Pieces returns about how many pieces have been simulated so far, for progress
+// reports. It may be called while a batch runs.
+func (l *Local) Pieces() int64 { return l.pieces.Load() }
+
+// worker is the memory of one goroutine.
+type worker struct {
+	kernel *kernel.Kernel
+	played *atomic.Int64
+	unsaid int // pieces not yet added to played
+
+	// games is the pool; the slice for the method in use runs parallel to it.
+	games, nextGames     []kernel.Game
+	seats                []seat
+	branches, nextBranch []branch
+	walkers, nextWalkers []walker
+}
+
+func (w *worker) load(kind kernel.Kind, height int, list []*features.Feature, policies []Policy) {
+	if w.kernel == nil {
+		w.kernel = kernel.New(kind)
+	}
+	w.kernel.Reset(height, list)
+	for _, p := range policies {
+		w.kernel.AddPolicy(p.Low, p.High, p.SwitchHeight)
+	}
+}
+
+func (w *worker) play() {
+	w.kernel.Play(w.games)
+	if w.unsaid += len(w.games); w.unsaid >= 1<<16 {
+		w.played.Add(int64(w.unsaid))
+		w.unsaid = 0
+	}
+}
+
+// Run implements Simulator.
+func (l *Local) Run(ctx context.Context, b *Batch) ([]Result, error) {
+	list, err := b.featureList()
+	if err != nil {
+		return nil, err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	results := make([]Result, len(b.Jobs))
+	var work func(*worker)
+	switch b.Method {
+	case Games:
+		table := newTable(b, results, len(l.workers))
+		work = func(w *worker) { w.playGames(ctx, table) }
+	case Orders:
+		work = inChunks(ctx, len(b.Jobs), 1, func(w *worker, from, _ int) { results[from] = w.playOrders(b.Rules, b.Jobs[from]) })
+	case Splitting:
+		// Equal chunks, a whole number of them for each worker, of about a pool each.
+		waves := ceilDiv(len(b.Jobs)*expectedWalkers(b.Rules), len(l.workers)*poolSize)
+		work = inChunks(ctx, len(b.Jobs), ceilDiv(len(b.Jobs), max(1, waves*len(l.workers))), func(w *worker, from, to int) {
+			w.split(ctx, b.Rules, b.Jobs[from:to], results[from:to])
+		})
+	}
+	var wg sync.WaitGroup
+	for _, w := range l.workers {
+		wg.Go(func() {
+			w.load(l.kind, b.Rules.Height, list, b.Policies)
+			work(w)
+		})
+	}
+	wg.Wait()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return results, nil
+}
+
+// inChunks returns work that takes chunks of 0..n until none is left.
+func inChunks(ctx context.Context, n, size int, do func(w *worker, from, to int)) func(*worker) {
+	var taken atomic.Int64
+	return func(w *worker) {
+		for ctx.Err() == nil {
+			from := int(taken.Add(int64(size))) - size
+			if from >= n {
+				return
+			}
+			do(w, from, min(from+size, n))
+		}
+	}
+}
+
+func ceilDiv[T int | int64](a, b T) T { return (a + b - 1) / b }

@@ -1,0 +1,96 @@
+package sim
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"hash"
+	"slices"
+
+	"stackwright/board"
+	"stackwright/features"
+	"stackwright/sim/internal/kernel"
+)
+
+// SignaturePieces is the length of the standard signature.
+const SignaturePieces = 100_000
+
+// Signature plays about that many pieces, with random policies at every height,
+// and returns a digest of the moves and of a small batch of each method. It is
+// the same for every kernel and machine, and changes only if play does.
+func (l *Local) Signature(ctx context.Context, pieces int64) (string, error) {
+	digest := sha256.New()
+	const heights = board.MaxHeight - board.MinHeight + 1
+	games, steps := min(max(pieces/heights/80, 1), poolSize), min(max(pieces/heights/poolSize, 80), 400)
+	for round := int64(0); round*games*steps < pieces && ctx.Err() == nil; round++ {
+		l.signMoves(digest, uint64(round), int(games), int(steps))
+	}
+	random := board.Seed(0)
+	for _, b := range []Batch{
+		{Method: Games, Rules: board.Rules{Objective: board.Score, Height: 8, Randomizer: board.Uniform, Points: board.DefaultPoints()}},
+		{Method: Orders, Rules: board.Rules{Objective: board.Judge, Height: 20, Randomizer: board.Bag, MaxPieces: 8}},
+		{Method: Splitting, Rules: board.Rules{Objective: board.Survival, Height: 8, Randomizer: board.Bag}},
+	} {
+		list := signedFeatures(0)
+		b.Features, b.Policies, b.Jobs = features.Names(list), []Policy{{Low: randomVector(&random, list, 2)}}, []Job{{Size: 20}}
+		results, err := l.Run(ctx, &b)
+		if err == nil {
+			err = json.NewEncoder(digest).Encode(results)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return hex.EncodeToString(digest.Sum(nil)[:8]), nil
+}
+
+// signedFeatures returns a round's features: the first 7, 10 or 14 of the table,
+// and now and then all that have vector routines.
+func signedFeatures(round uint64) []*features.Feature {
+	list := slices.DeleteFunc(features.All(), func(f *features.Feature) bool { return !kernel.Vectored(f.Name) })
+	return list[:[]int{7, 10, 14, 7, len(list)}[round%5]]
+}
+
+// randomVector returns weights that shun holes, rough rows and height, so that
+// games clear rows and last, plus noise: the less calm, the more.
+func randomVector(random *board.Seed, list []*features.Feature, calm uint64) []int16 {
+	vector := make([]int16, len(list))
+	for i, f := range list {
+		vector[i] = int16(random.Next()) >> (1 + calm)
+		if slices.Contains([]string{"landing_height", "row_transitions", "column_transitions", "holes", "well_sums"}, f.Name) {
+			vector[i] -= 12_000 >> f.Shift
+		}
+	}
+	return vector
+}
+
+func (l *Local) signMoves(digest hash.Hash, round uint64, games, steps int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	w, random, list := l.workers[0], board.Seed(1).Derive(round), signedFeatures(round)
+	height := board.MinHeight + int(round%(board.MaxHeight-board.MinHeight+1))
+	policies := make([]Policy, 8)
+	for i := range policies {
+		policies[i] = Policy{randomVector(&random, list, uint64(i)), randomVector(&random, list, uint64(i)), i * height / 8}
+	}
+	w.load(l.kind, height, list, policies)
+	w.games = w.games[:0]
+	for i := range games {
+		w.games = append(w.games, kernel.Game{Policy: uint32(i % len(policies))})
+	}
+	dealer, moves := board.NewDealer(board.Uniform, random), make([]byte, games)
+	for range steps {
+		for i := range w.games {
+			w.games[i].Piece = dealer.Next()
+		}
+		w.play()
+		for i := range w.games {
+			g := &w.games[i]
+			if moves[i] = byte(g.Placement().Turn<<4 | g.Placement().Column); g.Lost {
+				moves[i], *g = 0xff, kernel.Game{Policy: g.Policy}
+			}
+		}
+		digest.Write(moves)
+	}
+}

@@ -1,0 +1,187 @@
+package weights
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"go/format"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Format is a kind of file that a policy can be written as.
+type Format string
+
+// The formats. JSON is the weight file itself.
+const (
+	JSON      Format = "json"
+	CSV       Format = "csv"
+	TOML      Format = "toml"
+	Mdptetris Format = "mdptetris"
+	Go        Format = "go"
+	C         Format = "c"
+	Python    Format = "python"
+)
+
+// Export writes the policy with every weight at full precision.
+func (p *Policy) Export(f Format) ([]byte, error) {
+	if err := p.Check(); err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	switch f {
+	case JSON:
+		data, err := json.MarshalIndent(p, "", "  ")
+		return append(data, '\n'), err
+	case CSV:
+		p.writeCSV(&out)
+	case TOML:
+		p.writeTOML(&out)
+	case Mdptetris:
+		if err := p.writeMdptetris(&out); err != nil {
+			return nil, err
+		}
+	case Go:
+		p.writeGo(&out)
+		return format.Source(out.Bytes())
+	case C:
+		p.writeC(&out)
+	case Python:
+		p.writePython(&out)
+	default:
+		return nil, fmt.Errorf("unknown format %.40q: use json, csv, toml, mdptetris, go, c or python", string(f))
+	}
+	return out.Bytes(), nil
+}
+
+// number returns the shortest text that reads back as x, and is a float in every language.
+func number(x float64) string {
+	s := strconv.FormatFloat(x, 'g', -1, 64)
+	if !strings.ContainsAny(s, ".e") {
+		s += ".0"
+	}
+	return s
+}
+
+// lines writes a line for each weight, from a format for its name and value.
+func (v Vector) lines(out *bytes.Buffer, format string) {
+	for _, f := range v.Features() {
+		fmt.Fprintf(out, format, f.Name, number(v[f.Name]))
+	}
+}
+
+// writeCSV leaves the name out, so that a spreadsheet has no text of the user's to run.
+func (p *Policy) writeCSV(out *bytes.Buffer) {
+	if p.High == nil {
+		out.WriteString("feature,weight\n")
+		p.Weights.lines(out, "%s,%s\n")
+		return
+	}
+	both := maps.Clone(p.Weights)
+	maps.Copy(both, p.High)
+	out.WriteString("feature,weight,high_weight\n")
+	for _, f := range both.Features() {
+		out.WriteString(f.Name)
+		for _, v := range []Vector{p.Weights, p.High} {
+			out.WriteString(",")
+			if w, ok := v[f.Name]; ok {
+				out.WriteString(number(w))
+			}
+		}
+		out.WriteString("\n")
+	}
+	fmt.Fprintf(out, "switch_height,%d,\n", p.SwitchHeight)
+}
+
+// quote returns a string literal of printable ASCII, with escape for all else.
+func quote(s string, escape func(r rune) string) string {
+	var out strings.Builder
+	for _, r := range s {
+		if r < ' ' || r > '~' || slices.Contains([]rune(`"\?/`), r) {
+			out.WriteString(escape(r))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return `"` + out.String() + `"`
+}
+
+// unicodeEscape suits TOML, Go and Python.
+func unicodeEscape(r rune) string {
+	if r > 0xffff {
+		return fmt.Sprintf(`\U%08x`, r)
+	}
+	return fmt.Sprintf(`\u%04x`, r)
+}
+
+// octalEscape suits C.
+func octalEscape(r rune) (s string) {
+	for _, b := range []byte(string(r)) {
+		s += fmt.Sprintf(`\%03o`, b)
+	}
+	return s
+}
+
+func (p *Policy) writeTOML(out *bytes.Buffer) {
+	fmt.Fprintf(out, "format = %d\nname = %s\n", p.format(), quote(p.Name, unicodeEscape))
+	if p.High != nil {
+		fmt.Fprintf(out, "switch_height = %d\n", p.SwitchHeight)
+	}
+	out.WriteString("\n[weights]\n")
+	p.Weights.lines(out, "%s = %s\n")
+	if p.High != nil {
+		out.WriteString("\n[high_weights]\n")
+		p.High.lines(out, "%s = %s\n")
+	}
+}
+
+const (
+	banner     = "Weights from Stackwright. Play the move whose weighted features sum highest."
+	switchNote = "The high weights take over while the stack is this tall or taller."
+)
+
+func (p *Policy) writeGo(out *bytes.Buffer) {
+	table := func(name string, v Vector) {
+		fmt.Fprintf(out, "\nvar %s = map[string]float64{\n", name)
+		v.lines(out, "%q: %s,\n")
+		out.WriteString("}\n")
+	}
+	fmt.Fprintf(out, "// %s\npackage weights\n\nconst Name = %s\n", banner, quote(p.Name, unicodeEscape))
+	table("Weights", p.Weights)
+	if p.High != nil {
+		fmt.Fprintf(out, "\n// %s\nconst SwitchHeight = %d\n", switchNote, p.SwitchHeight)
+		table("HighWeights", p.High)
+	}
+}
+
+func (p *Policy) writeC(out *bytes.Buffer) {
+	table := func(name string, v Vector) {
+		out.WriteString("\nstatic const struct {\n")
+		v.lines(out, "    double %[1]s;\n")
+		fmt.Fprintf(out, "}\n%s = {\n", name)
+		v.lines(out, "    .%s = %s,\n")
+		out.WriteString("};\n")
+	}
+	fmt.Fprintf(out, "/* %s */\nstatic const char NAME[] = %s;\n", banner, quote(p.Name, octalEscape))
+	table("WEIGHTS", p.Weights)
+	if p.High != nil {
+		fmt.Fprintf(out, "\n/* %s */\nstatic const int SWITCH_HEIGHT = %d;\n", switchNote, p.SwitchHeight)
+		table("HIGH_WEIGHTS", p.High)
+	}
+}
+
+func (p *Policy) writePython(out *bytes.Buffer) {
+	table := func(name string, v Vector) {
+		fmt.Fprintf(out, "%s: dict[str, float] = {\n", name)
+		v.lines(out, "    %q: %s,\n")
+		out.WriteString("}\n")
+	}
+	fmt.Fprintf(out, "# %s\nNAME: str = %s\n", banner, quote(p.Name, unicodeEscape))
+	table("WEIGHTS", p.Weights)
+	if p.High != nil {
+		fmt.Fprintf(out, "# %s\nSWITCH_HEIGHT: int = %d\n", switchNote, p.SwitchHeight)
+		table("HIGH_WEIGHTS", p.High)
+	}
+}

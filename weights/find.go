@@ -1,0 +1,94 @@
+package weights
+
+import (
+	"embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stackwright/features"
+	"stackwright/internal/files"
+	"stackwright/internal/suggest"
+)
+
+//go:embed *.json
+var shipped embed.FS
+
+// Folder is where Find looks for weight files by name, under the working directory.
+const Folder = "weights"
+
+// RunFile is the name of the weight file in a run folder.
+const RunFile = "best.json"
+
+// ShippedNames lists the policies that come with Stackwright.
+func ShippedNames() (names []string) {
+	entries, _ := shipped.ReadDir(".") // an embedded folder can always be read
+	for _, e := range entries {
+		names = append(names, strings.TrimSuffix(e.Name(), ".json"))
+	}
+	return names
+}
+
+// Shipped returns a policy that comes with Stackwright.
+func Shipped(name string) (*Policy, error) {
+	data, err := shipped.ReadFile(name + ".json")
+	if err != nil {
+		return nil, fmt.Errorf("no weights named %.60q are shipped", name)
+	}
+	p, _, err := Parse(data, nil)
+	return p, err
+}
+
+// Names lists the names that Find knows: the shipped ones, and the JSON files in Folder.
+func Names() []string {
+	names := ShippedNames()
+	paths, _ := filepath.Glob(filepath.Join(Folder, "*.json")) // the pattern is well formed
+	for _, path := range paths {
+		names = append(names, strings.TrimSuffix(filepath.Base(path), ".json"))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Found is a policy and where it came from.
+type Found struct {
+	*Policy
+	Path  string   // of its file; "" for a shipped policy
+	Notes []string // from Parse
+}
+
+// Find loads a weight file, a run folder's best, a name in Folder, or a shipped
+// name, whichever comes first. unnamed is as for Parse.
+func Find(spec string, unnamed []*features.Feature) (Found, error) {
+	for _, path := range []string{spec, filepath.Join(spec, RunFile), filepath.Join(Folder, spec+".json"), filepath.Join(Folder, spec)} {
+		if info, err := os.Stat(path); err != nil || info.IsDir() || spec == "" {
+			continue
+		}
+		data, err := files.Read(path)
+		if err != nil {
+			return Found{}, err
+		}
+		p, notes, err := Parse(data, unnamed)
+		if err != nil {
+			return Found{}, fmt.Errorf("%s: %w", path, err)
+		}
+		if p.Name == "" {
+			p.Name = strings.ToValidUTF8(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "?")
+		}
+		return Found{p, path, notes}, nil
+	}
+	if slices.Contains(ShippedNames(), spec) {
+		p, err := Shipped(spec)
+		return Found{Policy: p}, err
+	}
+	info, err := os.Stat(spec)
+	switch {
+	case err == nil && info.IsDir():
+		return Found{}, fmt.Errorf("the folder %s has no %s", spec, RunFile)
+	case strings.ContainsAny(spec, `./\`):
+		return Found{}, fmt.Errorf("cannot read weights: %w", err)
+	}
+	return Found{}, fmt.Errorf("no weight file, run folder or shipped weights named %.60q: %s", spec, suggest.Hint(spec, Names()))
+}

@@ -1,0 +1,147 @@
+// Package weights is a policy and its files: reading them as people save them,
+// exporting them, and the shipped ones.
+package weights
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"stackwright/board"
+	"stackwright/features"
+)
+
+// Policy is a weight file: it plays the move whose weighted features sum highest.
+type Policy struct {
+	Name    string `json:"name,omitempty"`
+	Weights Vector `json:"weights"`
+	// High, if set, replaces Weights while the stack is SwitchHeight or taller.
+	High         Vector `json:"high_weights,omitempty"`
+	SwitchHeight int    `json:"switch_height,omitempty"`
+
+	Rules  *board.Rules `json:"rules,omitempty"` // that Score was measured under
+	Score  *Score       `json:"score,omitempty"`
+	Origin string       `json:"origin,omitempty"` // who or what made the weights
+}
+
+// Score is a policy's figure on seeds that its tuning never saw.
+type Score struct {
+	Mean     float64 `json:"mean"`
+	Stderr   float64 `json:"stderr"`
+	Games    int64   `json:"games,omitempty"`
+	Capped   int64   `json:"capped,omitempty"`   // games that were cut short
+	Lost     int64   `json:"lost,omitempty"`     // games without a row, under the judge's objective
+	Estimate bool    `json:"estimate,omitempty"` // by splitting, not from whole games
+	Floor    bool    `json:"floor,omitempty"`    // splitting met no death: Mean is a rough lower bound
+	Worst    int     `json:"worst,omitempty"`    // the longest game, under the judge's objective
+	Proved   bool    `json:"proved,omitempty"`   // Mean and Worst are exact, and no sequence loses
+}
+
+// Weight file formats. A file has the lowest that can hold its policy.
+const (
+	formatOneVector  = 1
+	formatTwoVectors = 2
+)
+
+func (p *Policy) format() int {
+	if p.High != nil {
+		return formatTwoVectors
+	}
+	return formatOneVector
+}
+
+// Check returns an error unless the policy can be played.
+func (p *Policy) Check() error {
+	if err := p.Weights.check(); err != nil {
+		return err
+	}
+	if p.High == nil && p.SwitchHeight == 0 {
+		return nil
+	}
+	if p.SwitchHeight < 1 || p.SwitchHeight > board.MaxHeight {
+		return fmt.Errorf("with high_weights, switch_height must be 1 to %d, not %d", board.MaxHeight, p.SwitchHeight)
+	}
+	if err := p.High.check(); err != nil {
+		return fmt.Errorf("high_weights: %w", err)
+	}
+	return nil
+}
+
+func (v Vector) check() error {
+	weighs := false
+	for _, name := range slices.Sorted(maps.Keys(v)) {
+		if features.ByName(name) == nil {
+			f, err := features.Lookup(name)
+			if err == nil {
+				err = fmt.Errorf("write the feature %q as %q", name, f.Name)
+			}
+			return err
+		}
+		if w := v[name]; math.IsNaN(w) || math.IsInf(w, 0) {
+			return fmt.Errorf("the weight of %s is %v: it must be a finite number", name, w)
+		}
+		weighs = weighs || v[name] != 0
+	}
+	if !weighs {
+		return errors.New("every weight is zero or missing, so all moves would tie")
+	}
+	return nil
+}
+
+// Player returns the policy in the form that chooses moves.
+func (p *Policy) Player() (*Player, error) {
+	if err := p.Check(); err != nil {
+		return nil, err
+	}
+	return newPlayer(p.Weights, p.High, p.SwitchHeight), nil
+}
+
+// Shares returns each feature's part of a move's score, as the Player rounds
+// it, in the units of the policy's weights. The parts are exact, and are
+// infinite only if the weights are near the largest float64.
+func (p *Policy) Shares(m *board.Move) Vector {
+	v := p.Weights
+	if p.High != nil && m.Before.Stack() >= p.SwitchHeight {
+		v = p.High
+	}
+	list, shares := v.Features(), Vector{}
+	whole, scale := quantize(list, v)
+	for i, f := range list {
+		shares[f.Name] = math.Ldexp(float64(int(whole[i])*f.Raw(m)), -scale)
+	}
+	return shares
+}
+
+// Features returns the features that v names, in the order of the table.
+func (v Vector) Features() []*features.Feature {
+	return slices.DeleteFunc(features.All(), func(f *features.Feature) bool {
+		_, ok := v[f.Name]
+		return !ok
+	})
+}
+
+// MarshalJSON writes the weights in the order of the feature table.
+func (v Vector) MarshalJSON() ([]byte, error) {
+	var members [][]byte
+	for _, f := range v.Features() {
+		number, err := json.Marshal(v[f.Name])
+		if err != nil {
+			return nil, err
+		}
+		members = append(members, fmt.Appendf(nil, "%q:%s", f.Name, number))
+	}
+	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
+}
+
+// MarshalJSON writes the policy as a weight file, with its format number.
+func (p Policy) MarshalJSON() ([]byte, error) {
+	type fields Policy
+	return json.Marshal(struct {
+		Format int `json:"format"`
+		fields
+	}{p.format(), fields(p)})
+}
