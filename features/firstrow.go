@@ -8,95 +8,73 @@ import (
 
 // Features for the judge's goal: complete one row, soon.
 
-// gapsOf returns the empty cells of row y, a bit a column, and whether drops
-// can still reach them all.
-func gapsOf(m *board.Move, y int) (gaps uint32, open bool) {
-	for x, h := range m.Heights {
-		if h <= y {
-			gaps |= 1 << x
-		} else if m.After.Cols[x]>>y&1 == 0 {
-			return 0, false
-		}
-	}
-	return gaps, true
-}
+// bestRow returns the fullest row without a hole. That is the lowest one, since
+// a column that reaches such a row fills the lower ones too.
+func bestRow(m *board.Move) int { return bits.TrailingZeros32(^holeRows(m)) }
 
-// bestRow returns the fullest row without a hole, and its empty cells. That is
-// the lowest one, since a column that reaches such a row fills the lower ones.
-func bestRow(m *board.Move) (y int, gaps uint32) {
-	y = bits.TrailingZeros32(^holeRows(m))
-	gaps, _ = gapsOf(m, y)
-	return y, gaps
-}
-
-func bestRowCells(m *board.Move) int {
-	_, gaps := bestRow(m)
-	return board.Width - count(gaps)
-}
-
-func bestRowHeight(m *board.Move) int {
-	y, _ := bestRow(m)
-	return y
-}
-
-// overGaps sums f over the widths of the best row's runs of empty cells.
-func overGaps(f func(width int) int) func(*board.Move) int {
+// overGaps sums f over the gaps of the best row: its runs of empty cells.
+func overGaps(f func(m *board.Move, left, width int) int) func(*board.Move) int {
 	return func(m *board.Move) (n int) {
-		_, gaps := bestRow(m)
-		for gaps != 0 {
-			gaps >>= bits.TrailingZeros32(gaps)
-			width := bits.TrailingZeros32(^gaps)
-			n += f(width)
-			gaps >>= width
+		y, width := bestRow(m), 0
+		for x := 0; x <= board.Width; x++ {
+			if x < board.Width && m.Heights[x] <= y {
+				width++
+			} else if width > 0 {
+				n, width = n+f(m, x-width, width), 0
+			}
 		}
 		return n
 	}
 }
 
+// byWidth sums f over the widths of the best row's gaps.
+func byWidth(f func(width int) int) func(*board.Move) int {
+	return overGaps(func(_ *board.Move, _, width int) int { return f(width) })
+}
+
+func bestRowCells(m *board.Move) int {
+	return board.Width - byWidth(func(width int) int { return width })(m)
+}
+
+func bestRowGaps(m *board.Move) int { return byWidth(func(int) int { return 1 })(m) }
+
+func bestRowNeeds(m *board.Move) int {
+	return byWidth(func(width int) int { return (width + 2) / 3 })(m)
+}
+
 func gapsOfWidth(want int) func(*board.Move) int {
-	return overGaps(func(width int) int { return flag(width == want) })
+	return byWidth(func(width int) int { return flag(width == want) })
 }
 
-// finishers counts the given pieces that could complete a row on the next move.
-func finishers(pieces ...board.Piece) func(*board.Move) int {
-	return func(m *board.Move) int {
-		var able uint32
-		for y := 0; y < m.After.Height; y++ {
-			gaps, open := gapsOf(m, y)
-			if !open {
-				continue
-			}
-			left, width := bits.TrailingZeros32(gaps), count(gaps)
-			if width > 4 {
-				break // higher rows are emptier still
-			}
-			if gaps>>left != 1<<width-1 {
-				continue // a piece's cells in one row are adjacent
-			}
-			for _, p := range pieces {
-				able |= uint32(flag(fills(m, p, y, left, width))) << p
-			}
+// fits counts the pairs of a gap in the best row and a given piece that fits it.
+func fits(pieces ...board.Piece) func(*board.Move) int {
+	return overGaps(func(m *board.Move, left, width int) (n int) {
+		for _, p := range pieces {
+			n += flag(fitsGap(m, p, left, width))
 		}
-		return count(able)
-	}
+		return n
+	})
 }
 
-// fills reports whether p can be dropped so that it fills the given run of row y.
-func fills(m *board.Move, p board.Piece, y, left, width int) bool {
-	for turn := 0; turn < board.Turns; turn++ {
-		s := p.Shape(turn)
-		for x := positive(left + width - s.Width); x <= left && x+s.Width <= board.Width; x++ {
-			row := 0
-			for j := 0; j < s.Width; j++ {
-				row += positive(m.Heights[x+j] - s.Bottom[j] - row)
-			}
-			ok := row+s.Height <= m.After.Height
-			for j := left - x; j < left-x+width; j++ {
-				ok = ok && s.Cols[j]<<row>>y&1 != 0
-			}
-			if ok {
-				return true
-			}
+// finishes is fits when the best row has one gap, and otherwise 0.
+func finishes(pieces ...board.Piece) func(*board.Move) int {
+	fit := fits(pieces...)
+	return func(m *board.Move) int { return flag(bestRowGaps(m) == 1) * fit(m) }
+}
+
+// fitsGap reports whether p, in some turn, has a bottom row that is exactly the
+// gap, and clears the columns beside it on the way down.
+func fitsGap(m *board.Move, p board.Piece, left, width int) bool {
+	y := bestRow(m)
+	for _, at := range p.Placements() {
+		s := p.Shape(at.Turn)
+		ok := at.Column <= left && left+width <= at.Column+s.Width
+		for j := 0; ok && j < s.Width; j++ {
+			x := at.Column + j
+			ok = (s.Bottom[j] == 0) == (x >= left && x < left+width) && m.Heights[x] <= y+s.Bottom[j]
+		}
+		if ok {
+			return true
 		}
 	}
 	return false

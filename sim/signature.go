@@ -45,11 +45,11 @@ func (l *Local) Signature(ctx context.Context, pieces int64) (string, error) {
 	return hex.EncodeToString(digest.Sum(nil)[:8]), nil
 }
 
-// signedFeatures returns a round's features: the first 7, 10 or 14 of the table,
-// and now and then all that have vector routines.
+// signedFeatures returns a round's features: the first so many of the table.
 func signedFeatures(round uint64) []*features.Feature {
-	list := slices.DeleteFunc(features.All(), func(f *features.Feature) bool { return !kernel.Vectored(f.Name) })
-	return list[:[]int{7, 10, 14, 7, len(list)}[round%5]]
+	list := features.All()
+	counts := []int{7, 10, 14, 7, 10, slices.Index(list, features.ByName("clear_4")) + 1, 7, 10, 14, 7, len(list)}
+	return list[:counts[round%uint64(len(counts))]]
 }
 
 // randomVector returns weights that shun holes, rough rows and height, so that

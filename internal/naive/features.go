@@ -3,8 +3,8 @@ package naive
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
-	"strings"
 
 	"stackwright/board"
 )
@@ -174,11 +174,12 @@ func (g Grid) surfaceFeatures(f tally) {
 	f.count("any_deep_well", f["wells_3_deep"] > 0)
 }
 
+// groups names the features' suffix for each piece.
+var groups = map[board.Piece]string{board.I: "i", board.O: "o", board.T: "t", board.S: "sz", board.Z: "sz", board.J: "jl", board.L: "jl"}
+
 func (g Grid) fitFeatures(f tally) {
-	for p, group := range map[board.Piece]string{
-		board.I: "i", board.O: "o", board.T: "t", board.S: "sz", board.Z: "sz", board.J: "jl", board.L: "jl",
-	} {
-		spots, finishes := 0, false
+	for p, group := range groups {
+		spots := 0
 		for _, at := range p.Placements() {
 			cells := g.fall(p, at)
 			if !slices.ContainsFunc(cells, func(c cell) bool {
@@ -186,14 +187,13 @@ func (g Grid) fitFeatures(f tally) {
 			}) {
 				spots++
 			}
-			m := g.Drop(p, at)
-			finishes = finishes || m != nil && len(m.full) > 0
 		}
 		f.count("no_spot_"+group, spots == 0)
 		f.count("few_spots_"+group, spots < 2)
-		f.count("finish_"+group, finishes)
 	}
 }
+
+var emptyRun = regexp.MustCompile(`\.+`)
 
 func (g Grid) bestRowFeatures(f tally) {
 	best := 0
@@ -206,11 +206,27 @@ func (g Grid) bestRowFeatures(f tally) {
 	for x := range board.Width {
 		row += map[bool]string{true: " ", false: "."}[g.filled(x, best)]
 	}
-	for _, gap := range strings.Fields(row) {
+	gaps := emptyRun.FindAllStringIndex(row, -1)
+	// A piece fits a gap if, dropped onto a level floor, it lands with its bottom row in just that gap.
+	level := append(slices.Clone(g), make(Grid, 4)...)
+	for y := range best {
+		level[y] = [board.Width]bool(slices.Repeat([]bool{true}, board.Width))
+	}
+	for _, gap := range gaps {
+		width := gap[1] - gap[0]
 		f.add("best_row_gaps", 1)
-		f["best_row_needs"] += math.Ceil(float64(len(gap)) / 3)
-		for n := 1; n <= 4; n++ {
-			f.count(fmt.Sprintf("gaps_%d_wide", n), len(gap) == n)
+		f["best_row_needs"] += math.Ceil(float64(width) / 3)
+		f.count(fmt.Sprintf("gaps_%d_wide", width), true)
+		for p, group := range groups {
+			fits := slices.ContainsFunc(p.Placements(), func(at board.Placement) bool {
+				if at.Column > gap[0] || at.Column+4 < gap[1] {
+					return false
+				}
+				bottom := slices.DeleteFunc(level.fall(p, at), func(c cell) bool { return c.y != best })
+				return len(bottom) == width && bottom[0].x == gap[0]
+			})
+			f.count("fits_"+group, fits)
+			f.count("finish_"+group, fits && len(gaps) == 1)
 		}
 	}
 }

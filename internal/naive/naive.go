@@ -103,6 +103,14 @@ func RandomBoard(r *rand.Rand, height int) board.Board {
 		}
 	}
 	shaft, width, floor := r.IntN(board.Width), 1+r.IntN(2)*r.IntN(4), r.IntN(top+1)
+	if r.IntN(4) == 0 { // four rows beside the shaft are full, but for a cell here and there
+		floor = min(floor, height-4)
+		for y := floor; y < floor+4; y++ {
+			for x := range board.Width {
+				g[y][x] = r.IntN(30) > 0
+			}
+		}
+	}
 	for y := range g {
 		for x := shaft; y >= floor && x < min(shaft+width, board.Width); x++ {
 			g[y][x] = false

@@ -5,7 +5,7 @@
 // That is exact for moves that clear no row, so it keeps the best of those and
 // lists the few that do clear. The scorer then plays each listed move in full,
 // a move a lane, and the best one stands. When few games are left, or a feature
-// has no vector routine, every placement goes straight to the scorer.
+// cannot be measured that way, every placement goes straight to the scorer.
 package kernel
 
 //go:generate go run -C gen . -out ../vector_gen_amd64.s -stubs ../vector_gen_amd64.go -pkg kernel
@@ -106,7 +106,7 @@ func (k *Kernel) Play(games []Game) {
 			for queue := k.queues[class][p]; len(queue) > 0; {
 				n := min(len(queue), e.lanes)
 				// A sieve's run costs the same however few lanes are in use.
-				if len(k.unvectored) == 0 && 8*n >= 3*e.lanes {
+				if k.siftable() && 8*n >= 3*e.lanes {
 					k.sieve(e, games, p, queue[:n])
 				} else {
 					k.listAll(p, queue[:n])

@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"stackwright/board"
@@ -27,9 +28,14 @@ func positions(r *rand.Rand, height, n int) []position {
 	list := make([]position, n)
 	for i := range list {
 		p := position{board: naive.RandomBoard(r, height), piece: board.Piece(r.IntN(board.Pieces))}
+		if i%4 == 0 { // the piece that clears the most
+			p.piece = board.I
+		}
 		for _, at := range p.piece.Placements() {
 			if m := naive.GridOf(p.board).Drop(p.piece, at); m != nil {
-				p.moves = append(p.moves, modelMove{at, m.After.Board(), m.Features()})
+				values := m.Features()
+				values["plain_bumpiness"] = values["bumpiness"]
+				p.moves = append(p.moves, modelMove{at, m.After.Board(), values})
 			}
 		}
 		list[i] = p
@@ -93,18 +99,22 @@ func check(t *testing.T, k *Kernel, all []position, list []*features.Feature, ve
 
 func TestKernelsMatchTheNaiveModel(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	var vectored []*features.Feature
-	for _, f := range features.All() {
-		if Vectored(f.Name) {
-			vectored = append(vectored, f)
+	var sifted []*features.Feature
+	for name, s := range slots {
+		if features.ByName(name) == nil {
+			t.Fatalf("the vector routine %s has no feature", name)
+		}
+		if s.block < siftableBlocks {
+			sifted = append(sifted, features.ByName(name))
 		}
 	}
-	if len(vectored) != len(slots) {
-		t.Fatal("a vector routine has no feature")
-	}
+	slices.SortFunc(sifted, func(a, b *features.Feature) int { return slots[a.Name].half - slots[b.Name].half })
+	// A new feature needs only its Go function.
+	unvectored := *features.ByName("bumpiness")
+	unvectored.Name = "plain_bumpiness"
 	clears, split := map[float64]int{}, 0
 	for _, height := range []int{4, 10, 16, 20, 24} {
-		all := positions(r, height, 300)
+		all := positions(r, height, 200)
 		for _, p := range all {
 			for _, m := range p.moves {
 				clears[m.values["lines"]]++
@@ -116,7 +126,7 @@ func TestKernelsMatchTheNaiveModel(t *testing.T) {
 			for _, f := range features.All() {
 				check(t, k, all, []*features.Feature{f}, [][]int16{{1}, {-1}})
 			}
-			for _, list := range [][]*features.Feature{vectored, vectored[:6], vectored[:14], features.All()} {
+			for _, list := range [][]*features.Feature{sifted, sifted[:7], sifted[:14], features.All(), {&unvectored, sifted[5]}} {
 				vectors := make([][]int16, 5)
 				for i := range vectors {
 					for range list {

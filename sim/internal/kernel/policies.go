@@ -20,12 +20,6 @@ type policies struct {
 	extraWeights []int16 // of those features, vector by vector
 }
 
-// Vectored reports whether a feature has a vector routine.
-func Vectored(name string) bool {
-	_, ok := slots[name]
-	return ok
-}
-
 func (p *policies) reset(list []*features.Feature) {
 	*p = policies{
 		features: list, blocks: 1,
@@ -63,6 +57,9 @@ func (p *policies) AddPolicy(low, high []int16, switchHeight int) {
 		p.vectors = append(p.vectors, vector[:]...)
 	}
 }
+
+// siftable reports whether the sieve can measure every feature.
+func (p *policies) siftable() bool { return len(p.unvectored) == 0 && p.blocks>>siftableBlocks == 0 }
 
 // vectorFor returns the byte offset of the vector that plays g's next move.
 func (p *policies) vectorFor(g *Game) uint32 {

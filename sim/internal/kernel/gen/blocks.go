@@ -29,7 +29,15 @@ var blocks = []block{
 		"flats", "dips", "peaks", "low_ledges", "high_ledges", "stairs",
 	}, (*view).surface},
 	{[]string{"contact", "covered_cells", "piece_top", "clear_1", "clear_2", "clear_3", "clear_4"}, (*view).contest},
+	{[]string{
+		"best_row_cells", "best_row_height", "best_row_gaps", "best_row_needs",
+		"gaps_1_wide", "gaps_3_wide", "gaps_4_wide", "gaps_5_wide", "gaps_6_wide",
+		"fits_i", "fits_o", "fits_t", "fits_jl", "fits_sz", "finish_i", "finish_o", "finish_t", "finish_jl", "finish_sz",
+	}, (*view).firstRow},
 }
+
+// siftable is the number of blocks, from the first, that have a delta form.
+var siftable = len(blocks) - 1
 
 // firstWord returns the word that holds the first two weights of a block.
 func firstWord(index int) (word int) {
@@ -66,8 +74,9 @@ func (v *view) core() []*node {
 }
 
 // depthBits returns masks of the empty cells of column i by their depth, which
-// is 1 + the unbroken empty cells below. The first three hold the bits of a
-// depth up to 7, and 6 or 7 for a greater one; the last holds depths from 8.
+// is 1 + the unbroken empty cells below. The last holds the deep ones: depths
+// from 8, or in pure Go, where a branch costs less than a plane, from 4. The
+// first three hold the bits of the depth, less what a deep cell has beyond them.
 func (v *view) depthBits(i int) [4]*node {
 	empty := v.not(v.col(i))
 	from2 := v.and(empty, v.shl(empty, 1))
@@ -78,8 +87,13 @@ func (v *view) depthBits(i int) [4]*node {
 	even := v.num(0x55555555)
 	odd := v.xor(v.add(empty, v.and(v.xor(empty, from2), even)), even)
 	planes := [4]*node{odd, all(v.xor, from2, from4, from6), from4, from8}
-	for k := range planes {
-		planes[k] = v.memo(fmt.Sprint("depth", k), i, planes[k])
+	if v.scalar() {
+		planes = [4]*node{odd, from2, v.num(0), from4}
+	}
+	for k, plane := range planes {
+		if !is(plane, 0) {
+			planes[k] = v.memo(fmt.Sprint("depth", k), i, plane)
+		}
 	}
 	return planes
 }
@@ -102,7 +116,7 @@ func (v *view) wellSums() []*node {
 		v.store(sum(g), v.weigh(list))
 		anyDeep = v.or(anyDeep, all(v.or, wells(3)[g]...))
 	}
-	// A rare deeper cell is worth 2 more for each of the depths 8, 10, ... that it reaches.
+	// A deep cell is worth 2 more, and 2 again for each 2 rows that it is deeper still.
 	v.ifAny(anyDeep, func() {
 		from, to := v.positions(neighbours)
 		deep := func(i int) address { return v.variable("deepWells", columns, i-from) }

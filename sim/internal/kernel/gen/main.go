@@ -74,8 +74,8 @@ func writeGo(name string, code *bytes.Buffer) {
 
 // writeTables tells the kernel where each feature's weight goes.
 func writeTables(out *bytes.Buffer) {
-	fmt.Fprintf(out, "const (\nweightWords = %d\noutStride = %d\nshapeFields = %d\nplainFrameWords = %d\n)\n\n",
-		weightWords(), outStride, shapeFields, frameRegisters)
+	fmt.Fprintf(out, "const (\nweightWords = %d\noutStride = %d\nshapeFields = %d\nplainFrameWords = %d\nsiftableBlocks = %d\n)\n\n",
+		weightWords(), outStride, shapeFields, frameRegisters, siftable)
 	out.WriteString("var slots = map[string]slot{\n")
 	for i, blk := range blocks {
 		for k, name := range blk.features {

@@ -1,6 +1,9 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Arithmetic on lanes. A comparison gives all ones for true and zero for false.
 
@@ -244,11 +247,18 @@ func (b *builder) weigh(list []cells) *node {
 			total, perByte, bound = b.add(total, sum), b.num(0), 0
 		}
 	}
-	for _, c := range list {
+	list = slices.DeleteFunc(slices.Clone(list), func(c cells) bool { return is(c.mask, 0) })
+	for len(list) > 0 {
+		c := list[0]
+		list = list[1:]
 		switch {
-		case is(c.mask, 0):
 		case b.scalar():
-			total = b.add(total, b.shl(b.instr("uint32(bits.OnesCount32(%s))", -1, c.mask), c.shift))
+			count := b.instr("uint32(bits.OnesCount32(%s))", -1, c.mask)
+			if i := slices.IndexFunc(list, func(o cells) bool { return o.shift == c.shift }); i >= 0 { // two at once
+				count = b.instr("uint32(bits.OnesCount64(uint64(%s)<<32 | uint64(%s)))", -1, c.mask, list[i].mask)
+				list = slices.Delete(list, i, i+1)
+			}
+			total = b.add(total, b.shl(count, c.shift))
 		case b.avx512():
 			total = b.add(total, b.shl(b.instr(b.sized("VPOPCNT"), -1, c.mask), c.shift))
 		default: // AVX2 counts a nibble at a time, by table

@@ -123,7 +123,7 @@ func (v *view) measure(index int) []*node {
 
 // measureOptional adds every block but the first, which every policy gets.
 func (v *view) measureOptional(repeat func(body func())) {
-	for index := 1; index < len(blocks); index++ {
+	for index := 1; index < siftable || v.mode == whole && index < len(blocks); index++ {
 		v.ifBlock(index, func() {
 			repeat(func() {
 				if sums := v.measure(index); v.mode != base {

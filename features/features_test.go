@@ -1,0 +1,90 @@
+package features_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"stackwright/board"
+	"stackwright/features"
+	"stackwright/internal/naive"
+	"stackwright/internal/testenv"
+)
+
+func TestReferenceValues(t *testing.T) {
+	for n, c := range testenv.Cases(t, "features.jsonl", 800) {
+		b := testenv.Must(board.Parse(c.Height, c.Board))(t)
+		p, _ := board.ParsePiece(c.Piece)
+		turn := slices.IndexFunc([]int{0, 1, 2, 3}, func(turn int) bool { return slices.Equal(p.Shape(turn).Rows(), c.Shape) })
+		var m board.Move
+		if !b.Drop(p, board.Placement{Turn: turn, Column: c.X - 1}, &m) || !slices.Equal(m.After.Rows(), c.After) || len(c.Features) != 13 {
+			t.Fatalf("line %d: the board after is %q", n+1, m.After.Rows())
+		}
+		for name, want := range c.Features {
+			if got := features.ByName(name).Value(&m); got != want {
+				t.Errorf("line %d: %s is %v, want %v", n+1, name, got, want)
+			}
+		}
+	}
+}
+
+func TestFeaturesMatchTheNaiveModel(t *testing.T) {
+	r, seen := rand.New(rand.NewPCG(5, 6)), map[string]bool{}
+	for range 6000 {
+		b, p := naive.RandomBoard(r, 4+r.IntN(21)), board.Piece(r.IntN(board.Pieces))
+		var m, other board.Move
+		for _, at := range p.Placements() { // any move, but one that clears if there is one
+			if b.Drop(p, at, &other) && (m.Shape == nil || other.Lines > m.Lines || other.Lines == m.Lines && r.IntN(8) == 0) {
+				m = other
+			}
+		}
+		if m.Shape == nil {
+			continue
+		}
+		want := naive.GridOf(b).Drop(p, m.Placement).Features()
+		for _, f := range features.All() {
+			if got := f.Value(&m); got != want[f.Name] || got < 0 || f.Raw(&m) > f.Bound {
+				t.Fatalf("%s is %v, want %v within its bound, for %v at %v on %q", f.Name, got, want[f.Name], p, m.Placement, b.Rows())
+			}
+			seen[f.Name] = seen[f.Name] || want[f.Name] != 0
+		}
+	}
+	for name, nonzero := range seen {
+		if !nonzero {
+			t.Errorf("no board exercised %s", name)
+		}
+	}
+}
+
+func TestScoresFitIn32Bits(t *testing.T) {
+	total := 0
+	for _, f := range features.All() {
+		total += f.Bound
+	}
+	if total >= 1<<16 {
+		t.Errorf("the bounds total %d", total)
+	}
+}
+
+func TestNames(t *testing.T) {
+	for _, f := range features.All() {
+		for _, name := range append(f.Aliases(), f.Name, "W_"+strings.ToUpper(f.Name), strings.ReplaceAll(f.Name, "_", " ")+" weight") {
+			if got, err := features.Lookup(name); got != f {
+				t.Errorf("%q gives %v, %v; want %s", name, got, err, f.Name)
+			}
+		}
+	}
+	for spec, want := range map[string]int{"classic": 5, "dellacherie": 6, "DT": 9, "standard": 14, "dt,classic": 13, "dt, holes": 9} {
+		if list, err := features.Parse(spec); len(list) != want {
+			t.Errorf("%q has %d features: %v", spec, len(list), err)
+		}
+	}
+	for spec, want := range map[string]string{
+		"bumpyness": `"bumpiness"`, "standrd": `"standard"`, "height": "aggregate_height or max_height", "holes,pits": "twice", "holes,": "empty",
+	} {
+		if _, err := features.Parse(spec); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %s", spec, err, want)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package sim_test
+
+import (
+	"math"
+	"testing"
+
+	"stackwright/board"
+	"stackwright/internal/testenv"
+	"stackwright/sim"
+)
+
+// The long version covers heights 8 to 14, wherever games can be played out.
+func TestEstimateAgreesWithWholeGames(t *testing.T) {
+	local, pieces := newLocal(t), testenv.Size(2e6, 6e7)
+	for _, name := range []string{"lee", "dellacherie", "bcts"} {
+		for _, randomizer := range []board.Randomizer{board.Uniform, board.Bag} {
+			for _, height := range testenv.Size([]int{8}, []int{8, 10, 12, 14}) {
+				rules, p := survival(height, randomizer), shipped(t, name)
+				estimate := testenv.Must(sim.Estimate(t.Context(), local, rules, 1, testenv.Size(0.05, 0.02), p))(t)
+				games := int64(pieces / (2.5*estimate.Mean + 20))
+				if games < 50 {
+					continue
+				}
+				plain := measure(t, local, rules, sim.GamesPlan(rules, 2, games), p)
+				gap := (estimate.Mean - plain.Mean) / math.Hypot(estimate.Stderr, plain.Stderr)
+				t.Logf("%s, %v: estimate %.5g ± %.2g, games %.5g ± %.2g, %+.1f errors apart", name, rules, estimate.Mean, estimate.Stderr, plain.Mean, plain.Stderr, gap)
+				if math.Abs(gap) > 3.5 || !estimate.Estimate || plain.Estimate {
+					t.Fail()
+				}
+			}
+		}
+	}
+}
+
+func TestEstimatesIntervalCovers(t *testing.T) {
+	local, seeds := newLocal(t), testenv.Size(20, 200)
+	for _, c := range []struct {
+		name  string
+		rules board.Rules
+		games int64
+	}{
+		{"lee", survival(8, board.Bag), testenv.Size[int64](40_000, 1_000_000)},
+		{"dellacherie", survival(9, board.Uniform), 100_000},
+	}[:testenv.Size(1, 2)] {
+		p, covered := shipped(t, c.name), 0
+		truth := measure(t, local, c.rules, sim.GamesPlan(c.rules, 0, c.games), p)
+		for seed := range board.Seed(seeds) {
+			if e := testenv.Must(sim.Estimate(t.Context(), local, c.rules, seed, 0.05, p))(t); math.Abs(e.Mean-truth.Mean) <= e.Margin() {
+				covered++
+			}
+		}
+		t.Logf("%s, %v: %d of %d intervals cover %.5g ± %.2g", c.name, c.rules, covered, seeds, truth.Mean, truth.Stderr)
+		if float64(covered) < testenv.Size(0.8, 0.9)*float64(seeds) {
+			t.Fail()
+		}
+	}
+}
+
+func TestEstimateOfABotThatNeverClears(t *testing.T) {
+	p := shipped(t, "lee")
+	for i := range p.Low {
+		p.Low[i] = -p.Low[i]
+	}
+	got := testenv.Must(sim.Estimate(t.Context(), newLocal(t), survival(6, board.Bag), 1, 0.05, p))(t)
+	if got.Mean != 0 || got.Stderr != 0 {
+		t.Errorf("%v ± %v", got.Mean, got.Stderr)
+	}
+}
+
+func TestDifference(t *testing.T) {
+	rules := survival(7, board.Uniform)
+	scores := testenv.Must(sim.Measure(t.Context(), newLocal(t), rules, sim.GamesPlan(rules, 1, 500),
+		shipped(t, "bcts"), shipped(t, "bcts"), shipped(t, "lee")))(t)
+	if gap, margin := sim.Difference(scores[0], scores[1]); gap != 0 || margin != 0 {
+		t.Errorf("a policy differs from itself by %v ± %v", gap, margin)
+	}
+	if gap, margin := sim.Difference(scores[0], scores[2]); gap < 3*margin || margin <= 0 {
+		t.Errorf("bcts leads lee by %v ± %v", gap, margin)
+	}
+}
