@@ -1,0 +1,110 @@
+package ga_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize/functions"
+
+	"stackwright/ga"
+	"stackwright/internal/testenv"
+)
+
+var algorithms = []ga.Algorithm{ga.Genetic, ga.CMAES, ga.CrossEntropy}
+
+func minimize(o ga.Optimizer, generations int, cost func([]float64) float64) {
+	for range generations {
+		var fitness []float64
+		for _, x := range o.Ask() {
+			fitness = append(fitness, -cost(x))
+		}
+		o.Tell(fitness)
+	}
+}
+
+func TestStandardFunctions(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		cost   func([]float64) float64
+		start  []float64
+		within [3]float64 // by algorithm: independent normals cannot follow a curved valley far
+	}{
+		{"Beale", functions.Beale{}.Func, []float64{1, 1}, [3]float64{1e-8, 1e-8, 1e-3}},
+		{"Rosenbrock", functions.ExtendedRosenbrock{}.Func, []float64{-1.2, 1}, [3]float64{1e-4, 1e-8, 0.05}},
+		{"helical valley", functions.HelicalValley{}.Func, []float64{-1, 0, 0}, [3]float64{1e-4, 1e-8, 0.5}},
+		{"Powell", functions.ExtendedPowellSingular{}.Func, []float64{3, -1, 0, 1}, [3]float64{1e-4, 1e-8, 1e-2}},
+		{"variably dimensioned", functions.VariablyDimensioned{}.Func, make([]float64, 8), [3]float64{1e-6, 1e-8, 0.1}},
+	} {
+		for i, algorithm := range algorithms {
+			o := testenv.Must(ga.New(ga.Config{Algorithm: algorithm, Start: c.start, Sigma: 1, Population: 100, Seed: 1}))(t)
+			minimize(o, 400, c.cost)
+			if got := c.cost(o.Center()); !(got <= c.within[i]) {
+				t.Errorf("%s on %s ends at %g", algorithm, c.name, got)
+			}
+		}
+	}
+}
+
+func TestFindsADirectionUnderNoise(t *testing.T) {
+	best := []float64{0.5, -0.5, 0.5, -0.5, 0, 0, 0, 0}
+	for _, algorithm := range algorithms {
+		r := rand.New(rand.NewPCG(1, 1))
+		o := testenv.Must(ga.New(ga.Config{Algorithm: algorithm, Start: make([]float64, 8), Sigma: 0.3, Normalize: true}))(t)
+		minimize(o, 60, func(x []float64) float64 {
+			if math.Abs(floats.Norm(x, 2)-1) > 1e-9 {
+				t.Fatalf("%s asked for %v", algorithm, x)
+			}
+			return floats.Distance(x, best, 2) + 0.2*r.NormFloat64()
+		})
+		if off := floats.Distance(o.Center(), best, 2); off > 0.15 {
+			t.Errorf("%s ends %.2f from the best", algorithm, off)
+		}
+	}
+}
+
+func TestSavedStateGoesOnExactly(t *testing.T) {
+	cost := functions.ExtendedRosenbrock{}.Func
+	for _, algorithm := range algorithms {
+		config := ga.Config{Algorithm: algorithm, Start: make([]float64, 21), Sigma: 0.5, Normalize: true, Seed: 3}
+		unbroken, broken := testenv.Must(ga.New(config))(t), testenv.Must(ga.New(config))(t)
+		minimize(unbroken, 15, cost)
+		for range 15 {
+			minimize(broken, 1, cost)
+			broken = testenv.Must(ga.Load(testenv.Must(ga.Save(broken))(t)))(t)
+		}
+		if !reflect.DeepEqual(unbroken.Ask(), broken.Ask()) {
+			t.Errorf("%s took another path", algorithm)
+		}
+	}
+}
+
+func TestUselessFitnessLeavesTheSearchFinite(t *testing.T) {
+	for _, algorithm := range algorithms {
+		for _, value := range []float64{0, math.NaN(), math.Inf(1)} {
+			for _, size := range []int{1, 3} {
+				o := testenv.Must(ga.New(ga.Config{Algorithm: algorithm, Start: make([]float64, size), Sigma: 1, Population: 4, Normalize: value == 0}))(t)
+				minimize(o, 2000, func([]float64) float64 { return value })
+				if sum := floats.Sum(slices.Concat(o.Ask()...)); math.IsNaN(sum) || math.IsInf(sum, 0) {
+					t.Errorf("%s with fitness %v asks for %v", algorithm, value, o.Ask())
+				}
+			}
+		}
+	}
+}
+
+func TestBadConfigs(t *testing.T) {
+	for _, c := range []ga.Config{
+		{Algorithm: "annealing", Start: []float64{1}, Sigma: 1},
+		{Algorithm: ga.Genetic, Start: []float64{1}, Sigma: 1, Population: 1},
+		{Algorithm: ga.Genetic, Sigma: 1},
+		{Algorithm: ga.Genetic, Start: []float64{math.NaN()}, Sigma: 1},
+	} {
+		if _, err := ga.New(c); err == nil {
+			t.Errorf("%+v was accepted", c)
+		}
+	}
+}
