@@ -1,0 +1,96 @@
+package tune
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+
+	"stackwright/ga"
+	"stackwright/weights"
+)
+
+// State is a run between two generations. It is a value: a step returns a new
+// one and leaves the old one whole, so a step can be abandoned at any moment.
+type State struct {
+	Settings   Settings        `json:"settings"`
+	Optimizer  json.RawMessage `json:"optimizer"`
+	Generation int             `json:"generation"` // completed
+	Pieces     int64           `json:"pieces"`     // simulated, in training and validation
+	LastCost   int64           `json:"last_cost"`  // pieces in the last generation
+	Stage      Stage           `json:"stage"`
+	Champion   Champion        `json:"champion"`
+}
+
+// Stage is how candidates are being scored.
+type Stage struct {
+	Height int     `json:"height"` // of the training board
+	Began  int     `json:"began"`  // generations before this stage
+	Effort float64 `json:"effort"` // pieces for each candidate in the first round of a race
+	Length float64 `json:"length"` // pieces in a good candidate's game
+	// Record is the best fitness since the search last began anew, and Began its
+	// generation. Only a search without noise begins anew.
+	Record float64 `json:"record,omitempty"`
+}
+
+// Champion is the best policy so far, by validation.
+type Champion struct {
+	Policy *weights.Policy `json:"policy"`
+	// Fitness and its Stderr are from its latest validation, if Generation is not 0.
+	Fitness    float64 `json:"fitness"`
+	Stderr     float64 `json:"stderr"`
+	Estimate   bool    `json:"estimate"`
+	Length     float64 `json:"length"`     // pieces in its average game
+	Generation int     `json:"generation"` // of that validation
+	Credit     int64   `json:"credit"`     // pieces saved up for the next one
+	// Mark is the best merit that validation has shown beyond doubt, and Improved its generation.
+	Mark     float64 `json:"mark"`
+	Improved int     `json:"improved"`
+}
+
+// warmSpread is how far from given weights the first candidates lie.
+const warmSpread = 0.25
+
+// Start returns the state before the first generation.
+func Start(s Settings) (State, error) {
+	if err := s.Check(); err != nil {
+		return State{}, err
+	}
+	state := State{Settings: s, Stage: Stage{Height: s.Rules.Height}}
+	center, spread := make([]float64, s.Dimensions()), 1.0
+	if s.Start != nil {
+		center, spread = s.genome(s.Start), warmSpread
+		state.Champion.Policy = s.policy(center)
+	} else if s.endless() {
+		state.Stage.Height = min(firstHeight, s.Rules.Height)
+	}
+	search, err := s.newSearch(center, spread, 0)
+	if err != nil {
+		return State{}, err
+	}
+	state.Optimizer, err = ga.Save(search)
+	return state, err
+}
+
+// newSearch returns an optimiser whose first candidates lie about spread from center.
+func (s *Settings) newSearch(center []float64, spread float64, generation int) (ga.Optimizer, error) {
+	return ga.New(ga.Config{
+		Algorithm: s.Algorithm, Population: s.Population, Normalize: true,
+		Start: center, Sigma: spread / math.Sqrt(float64(len(center))),
+		Seed: uint64(searching.Seed(s.Seed, uint64(generation))),
+	})
+}
+
+// Best returns the champion as a weight file, or nil before there is one.
+func (s *State) Best() *weights.Policy {
+	if s.Champion.Policy == nil {
+		return nil
+	}
+	p, set := *s.Champion.Policy, &s.Settings
+	p.Rules = &set.Rules
+	p.Origin = fmt.Sprintf("evolve: %s, seed %d, population %d, %d generations, %d pieces",
+		set.Algorithm, set.Seed, set.Population, s.Generation, s.Pieces)
+	if set.Start != nil {
+		p.Origin += ", from given weights"
+	}
+	return &p
+}

@@ -1,0 +1,112 @@
+package tune
+
+import (
+	"context"
+	"math"
+	"reflect"
+	"testing"
+
+	"stackwright/board"
+	"stackwright/features"
+	"stackwright/ga"
+	"stackwright/internal/testenv"
+	"stackwright/sim"
+	"stackwright/weights"
+)
+
+func settings(t *testing.T, rules board.Rules, set string) Settings {
+	return Settings{Rules: rules, Algorithm: ga.Genetic, Features: features.Names(testenv.Must(features.Parse(set))(t)), Population: 30}
+}
+
+// spy notes the jobs and pieces that pass through it.
+type spy struct {
+	sim.Simulator
+	seeds  map[board.Seed]bool
+	pieces int64
+}
+
+func newSpy(t *testing.T) *spy {
+	return &spy{Simulator: testenv.Must(sim.NewLocal(0, ""))(t), seeds: map[board.Seed]bool{}}
+}
+
+func (s *spy) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, error) {
+	results, err := s.Simulator.Run(ctx, b)
+	for i, r := range results {
+		s.seeds[b.Jobs[i].Seed], s.pieces = true, s.pieces+r.Pieces
+	}
+	return results, err
+}
+
+func steps(t *testing.T, s sim.Simulator, set Settings, n int) (state State, last Record) {
+	state = testenv.Must(Start(set))(t)
+	for range n {
+		var err error
+		if state, last, err = Step(t.Context(), s, state); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return state, last
+}
+
+func TestTuningLearnsAndCountsAndKeepsTheTestSeedsApart(t *testing.T) {
+	tuning, final := newSpy(t), newSpy(t)
+	state, last := steps(t, tuning, settings(t, board.Rules{Objective: board.Survival, Height: 8, Randomizer: board.Uniform}, "dt"), 24)
+	if score := testenv.Must(Test(t.Context(), final, &state))(t); score.Mean < 450 || last.Height != 8 {
+		t.Errorf("%.0f lines, from a last generation %d high", score.Mean, last.Height)
+	}
+	if state.Pieces != tuning.pieces {
+		t.Errorf("counted %d pieces of %d", state.Pieces, tuning.pieces)
+	}
+	for seed := range final.seeds {
+		if tuning.seeds[seed] {
+			t.Fatal("tuning saw a test seed")
+		}
+	}
+}
+
+func TestEveryFitnessEqual(t *testing.T) {
+	for _, rules := range []board.Rules{
+		{Objective: board.Score, Height: 20, Randomizer: board.Bag, MaxPieces: 1, Points: board.DefaultPoints()},
+		{Objective: board.Survival, Height: 4, Randomizer: board.Bag, MaxPieces: 2},
+		{Objective: board.Judge, Height: 4, Randomizer: board.Uniform, MaxPieces: 1},
+	} {
+		for _, algorithm := range []ga.Algorithm{ga.Genetic, ga.CMAES, ga.CrossEntropy} {
+			set := settings(t, rules, "holes")
+			set.Algorithm, set.Population = algorithm, 4
+			state, last := steps(t, newSpy(t), set, 50)
+			if err := state.Best().Check(); err != nil || math.IsNaN(last.Best+last.Diversity+state.Champion.Fitness) {
+				t.Errorf("%s, %v: %+v, %v", algorithm, rules, last, err)
+			}
+		}
+	}
+}
+
+func TestWarmStartBeginsWithTheSamePlay(t *testing.T) {
+	set := settings(t, board.JudgeRules(), "rich")
+	set.Start, set.SwitchHeight = testenv.Must(weights.Shipped("dt20"))(t), 9
+	champion := testenv.Must(Start(set))(t).Champion.Policy
+	scale := champion.Weights["holes"] / set.Start.Weights["holes"]
+	for name, w := range champion.Weights {
+		if math.Abs(w-scale*set.Start.Weights[name]) > 1e-12 || champion.High[name] != w || scale <= 0 {
+			t.Errorf("%s became %v and %v", name, w, champion.High[name])
+		}
+	}
+}
+
+func TestAnAbandonedStepChangesNothing(t *testing.T) {
+	state, _ := steps(t, newSpy(t), settings(t, board.JudgeRules(), "classic"), 1)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if after, _, err := Step(ctx, newSpy(t), state); err == nil || !reflect.DeepEqual(after, state) {
+		t.Error(err)
+	}
+}
+
+func TestJudgeFitnessChargesForLossesAndLongGames(t *testing.T) {
+	fitness := func(mean float64, longest, lost int64) float64 {
+		return Fitness(board.JudgeRules(), sim.Score{Mean: mean, Longest: longest, Lost: lost, Games: 5040})
+	}
+	if fitness(4.4, 6, 0) != -4.4 || fitness(4.4, 9, 0) > fitness(4.5, 7, 0) || fitness(4.4, 7, 1) > fitness(5, 10, 0) {
+		t.Error("the charges are too light")
+	}
+}
