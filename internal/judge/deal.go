@@ -1,0 +1,77 @@
+package judge
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"stackwright/board"
+)
+
+// longestGame is more pieces than fit on the judge's board without a full row.
+const longestGame = (board.Width-1)*board.JudgeHeight/4 + 1
+
+// Deal is all the pieces of a game: more than any game can use.
+type Deal []board.Piece
+
+// String returns the pieces' letters.
+func (d Deal) String() string {
+	var letters strings.Builder
+	for _, p := range d {
+		letters.WriteString(p.String())
+	}
+	return letters.String()
+}
+
+// bag returns the pieces that can follow d.
+func (d Deal) bag() board.Set {
+	left := board.FullSet
+	for _, p := range d {
+		left = left.Take(p)
+	}
+	return left
+}
+
+// NewDeal continues a start with seeded bags.
+func NewDeal(start Deal, seed board.Seed) Deal {
+	deal, dealer := append(Deal(nil), start...), board.NewDealer(board.Uniform, seed)
+	for left := start.bag(); len(deal) < longestGame; {
+		if p := dealer.Next(); left.Has(p) {
+			deal, left = append(deal, p), left.Take(p)
+		}
+	}
+	return deal
+}
+
+// ParseSequence reads letters that a bag could deal. Case, spaces and commas make no difference.
+func ParseSequence(text string) (start Deal, err error) {
+	left := board.FullSet
+	for _, letter := range strings.ToUpper(text) {
+		if unicode.IsSpace(letter) || letter == ',' {
+			continue
+		}
+		p, ok := board.ParsePiece(string(letter))
+		if !ok {
+			return nil, fmt.Errorf("the sequence has %q, which is not one of IJLOSTZ", letter)
+		}
+		if !left.Has(p) {
+			return nil, fmt.Errorf("piece %d of the sequence is a second %v in one bag of seven", len(start)+1, p)
+		}
+		start, left = append(start, p), left.Take(p)
+	}
+	return start, nil
+}
+
+// ParseInput reads a validator's test case: an optional number, which seeds the
+// bags, then an optional sequence to start with.
+func ParseInput(text string) (Deal, error) {
+	var seed uint64
+	if words := strings.Fields(text); len(words) > 0 {
+		if n, err := strconv.ParseUint(words[0], 10, 64); err == nil {
+			seed, text = n, strings.Join(words[1:], "")
+		}
+	}
+	start, err := ParseSequence(text)
+	return NewDeal(start, board.Seed(seed)), err
+}
