@@ -1,0 +1,189 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"html/template"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Chart is a plot with its words. In the page the words are HTML, so that they
+// wrap on a narrow screen.
+type Chart struct {
+	ID, Title, Note string
+	Legend          []Key
+	plot            *plot.Plot
+	logX, logY      bool
+}
+
+// Key is an entry of a legend.
+type Key struct {
+	Label string
+	color color.NRGBA
+}
+
+// Color returns the key's colour for CSS.
+func (k Key) Color() template.CSS {
+	return template.CSS(fmt.Sprintf("#%02x%02x%02x%02x", k.color.R, k.color.G, k.color.B, k.color.A))
+}
+
+// palette is Okabe and Ito's, which stays distinct under colour blindness, with grey for their yellow.
+var palette = []color.NRGBA{
+	{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255},
+	{230, 159, 0, 255}, {86, 180, 233, 255}, {30, 30, 30, 255}, {140, 140, 140, 255},
+}
+
+func newChart(id, title, xLabel, yLabel string) Chart {
+	p := plot.New()
+	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
+	for _, f := range []*font.Font{
+		&p.X.Label.TextStyle.Font, &p.Y.Label.TextStyle.Font, &p.X.Tick.Label.Font, &p.Y.Tick.Label.Font,
+		&p.Legend.TextStyle.Font, &p.Title.TextStyle.Font,
+	} {
+		f.Variant, f.Size = "Sans", 11
+	}
+	p.X.Tick.Marker, p.Y.Tick.Marker = ticks{}, ticks{}
+	grid := plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{232}, color.Gray{232}
+	p.Add(grid)
+	return Chart{ID: id, Title: title, plot: p}
+}
+
+// drawable drops the points that the axes cannot show.
+func (c *Chart) drawable(points plotter.XYs) plotter.XYs {
+	return slices.DeleteFunc(points, func(p plotter.XY) bool {
+		return math.IsNaN(p.X+p.Y) || math.IsInf(p.X+p.Y, 0) || c.logX && p.X <= 0 || c.logY && p.Y <= 0
+	})
+}
+
+func (c *Chart) key(label string, ink color.NRGBA) {
+	if key := (Key{label, ink}); label != "" && !slices.Contains(c.Legend, key) {
+		c.Legend = append(c.Legend, key)
+	}
+}
+
+func (c *Chart) line(label string, ink color.NRGBA, points plotter.XYs) {
+	if points = c.drawable(points); len(points) == 1 {
+		c.dots(label, ink, 2, points)
+	} else if len(points) > 1 {
+		c.plot.Add(&plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: ink, Width: 1.3}})
+		c.key(label, ink)
+	}
+}
+
+func (c *Chart) dots(label string, ink color.NRGBA, radius vg.Length, points plotter.XYs) {
+	if points = c.drawable(points); len(points) > 0 {
+		c.plot.Add(&plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: ink, Radius: radius, Shape: draw.CircleGlyph{}}})
+		c.key(label, ink)
+	}
+}
+
+func (c *Chart) band(label string, ink color.NRGBA, lower, upper plotter.XYs) {
+	slices.Reverse(upper)
+	if ring := c.drawable(append(lower, upper...)); len(ring) > 2 {
+		ink.A = 70
+		c.plot.Add(&plotter.Polygon{XYs: []plotter.XYs{ring}, Color: ink})
+		c.key(label, ink)
+	}
+}
+
+// ticks labels an axis with short numbers such as 20k and 5M.
+type ticks struct{ log bool }
+
+func (t ticks) Ticks(low, high float64) (list []plot.Tick) {
+	if t.log && high > 4*low {
+		decades := math.Log10(high / low)
+		for e := math.Floor(math.Log10(low)); e <= math.Log10(high); e++ {
+			for _, m := range []float64{1, 2, 5} {
+				if m == 1 && int(e)%int(1+decades/7) == 0 || decades < 2.5 {
+					list = append(list, plot.Tick{Value: m * math.Pow(10, e), Label: "?"})
+				}
+			}
+		}
+	} else {
+		step := math.Pow(10, math.Floor(math.Log10((high-low)/3)))
+		for _, factor := range []float64{2, 2.5, 2} {
+			if (high-low)/step > 7 {
+				step *= factor
+			}
+		}
+		for k := math.Ceil(low / step); k*step <= high && len(list) < 12; k++ {
+			list = append(list, plot.Tick{Value: k*step + 0, Label: "?"})
+		}
+	}
+	for i := range list {
+		list[i].Label = short(list[i].Value)
+	}
+	return slices.DeleteFunc(list, func(tick plot.Tick) bool { return tick.Value < low || tick.Value > high })
+}
+
+func short(x float64) string {
+	suffix := ""
+	switch size := math.Abs(x); {
+	case x == 0:
+		return "0"
+	case size >= 1e10:
+		return strconv.FormatFloat(x, 'g', 3, 64)
+	case size >= 1e6:
+		x, suffix = x/1e6, "M"
+	case size >= 1e4:
+		x, suffix = x/1e3, "k"
+	}
+	return strconv.FormatFloat(x, 'g', 5, 64) + suffix
+}
+
+// scaled returns the plot with its axes set up for its data.
+func (c Chart) scaled() *plot.Plot {
+	p := *c.plot
+	for axis, log := range map[*plot.Axis]bool{&p.X: c.logX, &p.Y: c.logY} {
+		if axis.Min > axis.Max { // nothing was drawable
+			axis.Min, axis.Max = 1, 10
+		}
+		if log {
+			margin := math.Pow(max(axis.Max/axis.Min, 1.2), 0.03)
+			axis.Scale, axis.Tick.Marker, axis.Min, axis.Max = plot.LogScale{}, ticks{log: true}, axis.Min/margin, axis.Max*margin
+			continue
+		}
+		margin := 0.03 * max(axis.Max-axis.Min, 1e-3*math.Abs(axis.Max), 1e-6)
+		if axis.Min == axis.Max {
+			margin = 1
+		}
+		axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
+	}
+	return &p
+}
+
+// Inline returns the plot as an SVG element. It holds none of the user's text.
+func (c Chart) Inline() (template.HTML, error) {
+	canvas := vgsvg.New(380, 250)
+	c.scaled().Draw(draw.New(canvas))
+	var out bytes.Buffer
+	_, err := canvas.WriteTo(&out)
+	svg := out.Bytes()[max(0, bytes.Index(out.Bytes(), []byte("<svg"))):]
+	return template.HTML(svg), err
+}
+
+// PNG returns the chart as a picture, with its title and legend.
+func (c Chart) PNG() ([]byte, error) {
+	p := c.scaled()
+	p.Title.Text, p.Title.Padding = c.Title, 8
+	for _, k := range c.Legend {
+		p.Legend.Add(k.Label, &plotter.Line{LineStyle: draw.LineStyle{Color: k.color, Width: 5}})
+	}
+	canvas := vgimg.NewWith(vgimg.UseWH(560, 330), vgimg.UseDPI(110))
+	p.Draw(draw.Crop(draw.New(canvas), 8, -12, 8, -8))
+	var out bytes.Buffer
+	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(&out)
+	return out.Bytes(), err
+}
