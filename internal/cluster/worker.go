@@ -1,0 +1,199 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"stackwright/sim"
+)
+
+// worker takes jobs from the queue, a job at a time on each thread.
+type worker struct {
+	*link
+	name    string
+	threads []*sim.Local
+
+	mu     sync.Mutex
+	latest map[string]sighting // by run
+}
+
+// sighting is what a run's coordinator last said.
+type sighting struct {
+	batch int64 // -1 if it is gone
+	when  time.Time
+}
+
+func newWorker(l *link, threads int, kernel string) (*worker, error) {
+	host, _ := os.Hostname() // the name only labels the worker
+	w := &worker{link: l, name: fmt.Sprintf("%s-%d-%s", host, os.Getpid(), strings.ToLower(rand.Text()[:3])), latest: map[string]sighting{}}
+	for range threads {
+		local, err := sim.NewLocal(1, kernel)
+		if err != nil {
+			return nil, err
+		}
+		w.threads = append(w.threads, local)
+	}
+	return w, nil
+}
+
+// Work serves every run on the server with as many threads as local has
+// workers, until the context ends or a coordinator turns it away.
+func Work(ctx context.Context, a Access, local *sim.Local, print func(string)) error {
+	l, err := connect(ctx, a, local, print)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	w, err := newWorker(l, local.Workers(), local.Kernel())
+	if err != nil {
+		return err
+	}
+	l.note("worker %s is ready at %s: %d threads, %s kernel, signature %s", w.name, l.server, len(w.threads), local.Kernel(), l.id.Signature)
+	return w.serve(ctx)
+}
+
+func (w *worker) serve(parent context.Context) error {
+	ctx, stop := context.WithCancelCause(parent)
+	var wg sync.WaitGroup
+	for _, local := range w.threads {
+		wg.Go(func() { w.pull(ctx, local) })
+	}
+	stop(w.report(ctx))
+	wg.Wait()
+	_ = w.FlushTimeout(beat) // hands back unfinished jobs at once; they would time out anyway
+	if parent.Err() != nil {
+		return nil
+	}
+	return context.Cause(ctx)
+}
+
+// report sends heartbeats until the context ends, or until the worker is
+// refused and no other run has wanted it for a while.
+func (w *worker) report(ctx context.Context) error {
+	verdicts := make(chan *nats.Msg, 64)
+	sub, err := w.ChanSubscribe(w.NewInbox(), verdicts)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = sub.Unsubscribe() }() // fails only on a closed connection
+	ticker := time.NewTicker(beat)
+	defer ticker.Stop()
+	send := func() {
+		status := statusMessage{identity: w.id, Worker: w.name, Threads: len(w.threads)}
+		for _, local := range w.threads {
+			status.Pieces += local.Pieces()
+		}
+		if w.IsConnected() {
+			_ = w.PublishRequest(statusSubject, sub.Subject, encode(status)) // the next beat tries again
+		}
+	}
+	var refusedSince time.Time
+	for send(); ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+			send()
+		case m := <-verdicts:
+			var v verdictMessage
+			switch {
+			case decode(m.Data, &v) != nil || v.Refusal == "":
+				refusedSince = time.Time{}
+			case refusedSince.IsZero() && !v.Final:
+				refusedSince = time.Now()
+			case v.Final || time.Since(refusedSince) > 3*beat/2:
+				return fmt.Errorf("the coordinator turned this worker away: %.300q", v.Refusal)
+			}
+		}
+	}
+}
+
+// pull takes one job at a time, so that none waits behind a busy thread.
+func (w *worker) pull(ctx context.Context, local *sim.Local) {
+	var queue jetstream.Consumer
+	for ctx.Err() == nil {
+		var err error
+		var m jetstream.Msg
+		if queue == nil {
+			queue, err = w.queue(ctx)
+		}
+		if err == nil {
+			wait, cancel := context.WithTimeout(ctx, 4*beat)
+			m, err = queue.Next(jetstream.FetchContext(wait))
+			cancel()
+		}
+		switch {
+		case m != nil:
+			w.handle(ctx, local, m)
+		case errors.Is(err, nats.ErrTimeout) || errors.Is(err, context.DeadlineExceeded):
+			queue = nil // idle, or the queue is gone
+		default:
+			queue = nil
+			sleep(ctx, beat/2)
+		}
+	}
+}
+
+// handle runs a job. A failure to reach the server is ignored throughout: the
+// job is then delivered again, or sent again by its coordinator.
+func (w *worker) handle(ctx context.Context, local *sim.Local, m jetstream.Msg) {
+	job, err := decodeJob(m.Data(), w.id)
+	if err != nil {
+		w.note("rejected a job: %v", err)
+		_ = m.Ack()
+		return
+	}
+	if w.stale(job.ticket) {
+		_ = m.Ack()
+		return
+	}
+	work, abandon := context.WithCancel(ctx)
+	defer abandon()
+	go func() {
+		for sleep(work, beat); work.Err() == nil; sleep(work, beat) {
+			if _ = m.InProgress(); w.stale(job.ticket) {
+				abandon()
+			}
+		}
+	}()
+	results, err := local.Run(work, &job.Work)
+	if err == nil {
+		_ = w.Publish(resultsPrefix+job.Run, encode(resultMessage{w.id, job.ticket, w.name, results}))
+	}
+	if err != nil && ctx.Err() != nil {
+		_ = m.Nak()
+	} else {
+		_ = m.Ack()
+	}
+}
+
+// stale reports whether nobody wants a job any more: its coordinator is gone or
+// has moved on. It asks each coordinator at most once a beat.
+func (w *worker) stale(t ticket) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	seen := w.latest[t.Run]
+	if time.Since(seen.when) > beat {
+		reply, err := w.Request(runPrefix+t.Run, nil, beat)
+		if seen = (sighting{when: time.Now()}); errors.Is(err, nats.ErrNoResponders) {
+			seen.batch = -1
+		} else if err == nil {
+			seen.batch, _ = strconv.ParseInt(string(reply.Data), 10, 64) // 0, which is never stale, if it is junk
+		}
+		if len(w.latest) > 1000 {
+			clear(w.latest)
+		}
+		w.latest[t.Run] = seen
+	}
+	return seen.batch < 0 || seen.batch > t.Batch
+}
