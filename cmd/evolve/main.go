@@ -1,0 +1,135 @@
+// Command evolve tunes the weights of a Tetris bot.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"stackwright/internal/cli"
+	"stackwright/internal/run"
+	"stackwright/internal/tune"
+	"stackwright/internal/words"
+	"stackwright/weights"
+)
+
+func main() {
+	root := startCommand()
+	root.AddCommand(resumeCommand(), reportCommand(), exportCommand(), workerCommand(), featuresCommand())
+	cli.Main(root)
+}
+
+func startCommand() *cobra.Command {
+	var (
+		settings    settingFlags
+		limits      run.Limits
+		machines    machineFlags
+		out, config string
+	)
+	cmd := &cobra.Command{
+		Use:   "evolve",
+		Short: "Tune the weights of a Tetris bot",
+		Long: "Tune the weights of a Tetris bot. With no flags, this makes a short run for the judge's game.\n" +
+			"A run stops at the first limit that it reaches, and \"evolve resume\" takes it further.",
+		Example: "  evolve\n  evolve --objective survival --features dt --height 10 --randomizer uniform --time 5m",
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&out, "out", "", "the run's folder, new or empty (default: a new one under results/)")
+	flags.StringVar(&config, "config", "", "a TOML file whose keys are these flags; flags win")
+	settings.add(flags)
+	addLimits(flags, &limits)
+	machines.add(flags)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		var start *weights.Policy
+		if fromFlag := flags.Changed("from"); config != "" {
+			if start, err = cli.ApplyConfig(flags, config); err != nil {
+				return err
+			}
+			if beside := filepath.Join(filepath.Dir(config), settings.from); !fromFlag && settings.from != "" && exists(beside) {
+				settings.from = beside
+			}
+		}
+		set, err := settings.get(start)
+		if err != nil {
+			return err
+		}
+		state, err := tune.Start(set)
+		if err != nil {
+			return err
+		}
+		if limits == (run.Limits{}) {
+			limits = run.DefaultLimits(set.Rules)
+		}
+		return machines.tune(cmd, func() (*run.Run, error) {
+			if out == "" {
+				if out, err = run.NewDir(time.Now()); err != nil {
+					return nil, fmt.Errorf("cannot make a run folder (name one with --out): %w", err)
+				}
+			}
+			return run.Create(out, state, limits)
+		})
+	}
+	return cmd
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func resumeCommand() *cobra.Command {
+	var (
+		limits   run.Limits
+		machines machineFlags
+	)
+	cmd := &cobra.Command{
+		Use:   "resume DIR",
+		Short: "Go on with a run that was stopped, or extend a finished one",
+		Long: "Go on with a run that was stopped, or extend a finished one. The result is that of an unbroken run.\n" +
+			"New limits replace all the old ones; --time counts from now.",
+		Args: cobra.ExactArgs(1),
+	}
+	flags := cmd.Flags()
+	// These are taken only to refuse them by name.
+	new(settingFlags).add(flags)
+	flags.String("config", "", "")
+	flags.String("out", "", "")
+	fixed := cli.FlagNames(flags)
+	for _, name := range fixed {
+		flags.Lookup(name).Hidden = true
+	}
+	addLimits(flags, &limits)
+	machines.add(flags)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		r, err := run.Open(args[0])
+		if err != nil {
+			return err
+		}
+		defer r.Close()
+		var refusals []error
+		for _, name := range fixed {
+			if flags.Changed(name) && changes(r, name, flags.Lookup(name).Value.String()) {
+				refusals = append(refusals, fmt.Errorf("--%s would change the run's result, so resume refuses it. To build on its champion: evolve --from %s",
+					name, words.Argument(r.Dir)))
+			}
+		}
+		if err := errors.Join(refusals...); err != nil {
+			return err
+		}
+		if r.Fallback != "" {
+			cli.Note("warning: %s", r.Fallback)
+		}
+		if !r.SetLimits(limits) {
+			cli.Print(cmd, "The run in %s is finished, at generation %d, and nothing was changed. To extend it, give a further limit, such as --time 1h.",
+				words.Plain(r.Dir), r.State.Generation)
+			return nil
+		}
+		return machines.tune(cmd, func() (*run.Run, error) { return r, nil })
+	}
+	return cmd
+}

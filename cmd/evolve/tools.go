@@ -1,0 +1,124 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"stackwright/features"
+	"stackwright/internal/cli"
+	"stackwright/internal/files"
+	"stackwright/internal/report"
+	"stackwright/internal/run"
+	"stackwright/sim"
+	"stackwright/weights"
+)
+
+func reportCommand() *cobra.Command {
+	var out, plots string
+	cmd := &cobra.Command{
+		Use:   "report DIR...",
+		Short: "Draw a run's report again, or overlay several runs by pieces simulated",
+		Args:  cobra.MinimumNArgs(1),
+	}
+	cmd.Flags().StringVarP(&out, "output", "o", "", "the page to write (default: report.html, in the run's folder or for several runs here)")
+	cmd.Flags().StringVar(&plots, "plots", "", "also save each plot as a PNG file in this folder")
+	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+		local, err := sim.NewLocal(0, "")
+		if err != nil {
+			return err
+		}
+		runs, rivals, notes, err := run.Views(cmd.Context(), local, dirs)
+		if err != nil {
+			return err
+		}
+		for _, note := range notes {
+			cli.Note("warning: %s", note)
+		}
+		if out == "" && len(dirs) == 1 {
+			out = filepath.Join(dirs[0], run.ReportFile)
+		}
+		out = cmp.Or(out, run.ReportFile)
+		page, err := report.Page(runs, rivals)
+		if err == nil {
+			err = cli.WriteResult(cmd, out, page, "")
+		}
+		if err == nil && plots != "" {
+			err = savePlots(plots, report.Charts(runs, rivals))
+		}
+		if err == nil && out != "-" {
+			cli.Print(cmd, "%s", out)
+		}
+		return err
+	}
+	return cmd
+}
+
+func savePlots(dir string, charts []report.Chart) error {
+	err := os.MkdirAll(dir, 0o755)
+	for _, c := range charts {
+		var picture []byte
+		if err == nil {
+			picture, err = c.PNG()
+		}
+		if err == nil {
+			err = files.Write(filepath.Join(dir, c.ID+".png"), picture)
+		}
+	}
+	return err
+}
+
+func exportCommand() *cobra.Command {
+	var (
+		w                  cli.Weights
+		names, format, out string
+	)
+	cmd := &cobra.Command{Use: "export", Short: "Write weights in another format", Args: cobra.NoArgs}
+	w.Add(cmd.Flags())
+	cmd.Flags().StringVar(&names, "features", "", "the features, in order, of a file that has numbers without names")
+	cmd.Flags().StringVar(&format, "format", "", "json, csv, toml, mdptetris, go, c or python (default: by the file's ending, or json)")
+	cmd.Flags().StringVarP(&out, "output", "o", "", "the file to write (default: stdout)")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		var unnamed []*features.Feature
+		if names != "" {
+			if unnamed, err = features.Parse(names); err != nil {
+				return err
+			}
+		}
+		found, _, err := cli.Announce(w.Find(unnamed))
+		if err != nil {
+			return err
+		}
+		byEnding := map[string]weights.Format{
+			".csv": weights.CSV, ".toml": weights.TOML, ".dat": weights.Mdptetris,
+			".go": weights.Go, ".c": weights.C, ".h": weights.C, ".py": weights.Python,
+		}
+		data, err := found.Export(cmp.Or(weights.Format(format), byEnding[strings.ToLower(filepath.Ext(out))], weights.JSON))
+		if err != nil {
+			return err
+		}
+		return cli.WriteResult(cmd, out, data, found.Path)
+	}
+	return cmd
+}
+
+func featuresCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "features",
+		Short: "List the features, with their definitions, and the sets",
+		Args:  cobra.NoArgs,
+		Run: func(cmd *cobra.Command, _ []string) {
+			cli.Print(cmd, "Features are measured after full rows are cleared, unless they say otherwise.\n")
+			for _, f := range features.All() {
+				cli.Print(cmd, "  %-19s %s", f.Name, f.Definition)
+			}
+			cli.Print(cmd, "\nSets, for --features:\n")
+			for _, s := range features.Sets() {
+				cli.Print(cmd, "  %-12s (%d) %s", s.Name, len(s.Features), strings.Join(features.Names(s.Features), ", "))
+			}
+		},
+	}
+}

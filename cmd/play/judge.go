@@ -1,0 +1,220 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"stackwright/board"
+	"stackwright/internal/bake"
+	"stackwright/internal/cli"
+	"stackwright/internal/files"
+	"stackwright/internal/judge"
+	"stackwright/internal/words"
+	"stackwright/sim"
+	"stackwright/weights"
+)
+
+// proofFlags are the flags of the commands that prove a policy.
+type proofFlags struct {
+	weights cli.Weights
+	limit   int
+}
+
+func (f *proofFlags) add(cmd *cobra.Command) {
+	f.weights.Add(cmd.Flags())
+	f.limit = judge.DefaultLimit
+	cli.Count(cmd.Flags(), &f.limit, "limit", 1, 50_000_000, "the most positions that the proof may visit")
+}
+
+func (f *proofFlags) prove(cmd *cobra.Command) (weights.Found, *judge.Proof, error) {
+	found, player, err := f.weights.Load()
+	if err != nil {
+		return found, nil, err
+	}
+	local, err := sim.NewLocal(1, "")
+	if err != nil {
+		return found, nil, err
+	}
+	proof, err := judge.Prove(cmd.Context(), local, player, board.JudgeHeight, f.limit)
+	return found, proof, err
+}
+
+func printJSON(cmd *cobra.Command, v any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(v) }
+
+func proveCommand() *cobra.Command {
+	var flags proofFlags
+	cmd := &cobra.Command{
+		Use:   "prove",
+		Short: "Play every sequence that the bag allows, and say whether the bot can lose",
+		Long:  "Play every sequence that the bag allows. The exit status is 0 only if the bot is proved to win always.",
+		Args:  cobra.NoArgs,
+	}
+	flags.add(cmd)
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		found, proof, err := flags.prove(cmd)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = printJSON(cmd, proof)
+		} else {
+			printProof(cmd, found, proof)
+		}
+		if err == nil && !proof.AlwaysWins {
+			return cli.Exit(1)
+		}
+		return err
+	}
+	return cmd
+}
+
+func printProof(cmd *cobra.Command, found weights.Found, proof *judge.Proof) {
+	cli.Print(cmd, "%s is %v.", words.Plain(found.Name), proof)
+	switch play := cli.Program("play"); {
+	case proof.AlwaysWins:
+		cli.Print(cmd, "The mean is exactly %s, from %s positions.\npieces  chance", proof.Mean().RatString(), words.Int(proof.Positions))
+		for pieces, chance := range proof.Chance {
+			if share, _ := chance.Float64(); share > 0 {
+				cli.Print(cmd, "%6d  %-10s %s", pieces, fmt.Sprintf("%.4g%%", 100*share), chance.RatString())
+			}
+		}
+	case proof.Losing != "":
+		spec := found.Path
+		if spec == "" {
+			spec = found.Name
+		}
+		cli.Print(cmd, "Replay it with:\n  %s grade --sequence %s -- %[1]s --weights %[3]s", play, proof.Losing, words.Argument(spec))
+	default:
+		cli.Print(cmd, "A greater --limit may settle it.")
+	}
+}
+
+func bakeCommand() *cobra.Command {
+	var (
+		flags     proofFlags
+		name, out string
+	)
+	cmd := &cobra.Command{Use: "bake -o FILE", Short: "Write the bot as one source file to submit", Args: cobra.NoArgs}
+	flags.add(cmd)
+	cmd.Flags().StringVar(&name, "lang", "", "go, cpp or python (default: by the file's ending, or go)")
+	cmd.Flags().StringVarP(&out, "output", "o", "", "the file to write (default: stdout)")
+	orientations := addOrientations(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		lang, errLang := bake.ChooseLanguage(name, out)
+		o, err := orientations()
+		if err := errors.Join(errLang, err); err != nil {
+			return err
+		}
+		found, proof, err := flags.prove(cmd)
+		if err != nil {
+			return err
+		}
+		source, err := bake.Bake(lang, found.Policy, proof, o)
+		if err == nil {
+			err = cli.WriteResult(cmd, out, source, found.Path)
+		}
+		if err != nil {
+			return err
+		}
+		if out == "" || out == "-" {
+			cli.Note("The bot is %v.", proof)
+		} else {
+			cli.Print(cmd, "Baked %s (%s, %d KB). It is %v.", words.Plain(out), lang, (len(source)+999)/1000, proof)
+		}
+		return nil
+	}
+	return cmd
+}
+
+func gradeCommand() *cobra.Command {
+	var (
+		all      bool
+		sequence string
+		seed     uint64
+	)
+	games, g := 100, &judge.Grader{TimeLimit: time.Second}
+	cmd := &cobra.Command{
+		Use:     "grade [--all | --games N | --sequence SOTJI] -- COMMAND...",
+		Short:   "Be the judge for any program",
+		Long:    "Be the judge for any program. It stops at the first game that is not accepted, and then exits with 1.",
+		Example: "  play grade --all -- python3 bot.py",
+	}
+	flags := cmd.Flags()
+	flags.SetInterspersed(false)
+	flags.BoolVar(&all, "all", false, "play every sequence that the bot's play can reach")
+	cli.Count(flags, &games, "games", 1, 1e9, "play this many seeded games")
+	flags.StringVar(&sequence, "sequence", "", "play one game that starts with these pieces")
+	cli.Seed(flags, &seed)
+	cli.Duration(flags, &g.TimeLimit, "time-limit", "the time that a game may take, by the clock")
+	orientations := addOrientations(flags)
+	cmd.MarkFlagsMutuallyExclusive("all", "games", "sequence")
+	cmd.RunE = func(cmd *cobra.Command, command []string) (err error) {
+		if len(command) == 0 {
+			return errors.New("name the bot to run, as in: play grade -- ./bot")
+		}
+		start, err := judge.ParseSequence(sequence)
+		if err != nil {
+			return err
+		}
+		if g.Orientations, err = orientations(); err != nil {
+			return err
+		}
+		g.Command, g.Seed = command, board.Seed(seed)
+		if flags.Changed("sequence") {
+			games = 1
+		}
+		var report judge.Report
+		if ctx := cli.Interruptible(cmd.Context()); all {
+			report, err = g.All(ctx)
+		} else {
+			report, err = g.Games(ctx, start, games)
+		}
+		if err != nil {
+			return err
+		}
+		if cli.Print(cmd, "%v", &report); report.Failure != nil {
+			return cli.Exit(1)
+		}
+		return nil
+	}
+	return cmd
+}
+
+func validatorCommand() *cobra.Command {
+	const accepted, wrong cli.Exit = 42, 43
+	cmd := &cobra.Command{
+		Use:   "validator INPUT ANSWER FEEDBACK_DIR",
+		Short: "Be the judge as an ICPC/Kattis validator: exit 42 for accepted, 43 for wrong",
+		Long: "Be the judge as an ICPC/Kattis validator, talking to the bot on stdin and stdout.\n" +
+			"INPUT holds a seed, or the first pieces, or both; ANSWER is not read.",
+		Args: cobra.MinimumNArgs(3),
+	}
+	orientations := addOrientations(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		text, errInput := files.ReadText(args[0])
+		o, err := orientations()
+		if err := errors.Join(errInput, err); err != nil {
+			return err
+		}
+		deal, err := judge.ParseInput(text)
+		if err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		outcome := judge.Validate(os.Stdin, os.Stdout, deal, o)
+		if err := files.Write(filepath.Join(args[2], "judgemessage.txt"), fmt.Appendln(nil, outcome)); err != nil {
+			return err
+		}
+		if outcome.Verdict == judge.Accepted {
+			return accepted
+		}
+		return wrong
+	}
+	return cmd
+}

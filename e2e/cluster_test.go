@@ -1,0 +1,185 @@
+//go:build unix
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"net"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"stackwright/internal/testenv"
+	"stackwright/sim"
+)
+
+// server is a nats-server on loopback.
+type server struct {
+	process
+	s             shell
+	line, address string
+}
+
+func startServer(s shell, prefix, flags string) *server {
+	program := testenv.Tool(s, "nats-server", "/usr/sbin/nats-server")
+	listener := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))(s)
+	port := listener.Addr().(*net.TCPAddr).Port
+	_ = listener.Close()
+	n := &server{s: s, address: fmt.Sprint("127.0.0.1:", port), line: fmt.Sprintf("%s exec %s %s -a 127.0.0.1 -p %d", prefix, program, flags, port)}
+	n.launch()
+	return n
+}
+
+func (n *server) launch() {
+	n.process = n.s.start(n.line)
+	n.s.awaitOutput(n.process, "Server is ready")
+}
+
+func (n *server) flag() string { return " --nats nats://" + n.address }
+
+func (n *server) worker() process {
+	p := n.s.start("exec evolve worker --workers 1" + n.flag())
+	n.s.awaitOutput(p, "is ready")
+	return p
+}
+
+func (p process) kill() {
+	_ = p.Process.Kill()
+	_ = p.Wait()
+}
+
+func TestClusterGivesTheLocalResultForEveryObjective(t *testing.T) {
+	s := newShell(t)
+	n := startServer(s, "", "-js -sd .")
+	runs := []string{tinyRun + " --generations 4", survivalRun + " --generations 36", "evolve --objective score --max-pieces 50 --generations 3"}
+	for i, run := range runs {
+		s.ok(fmt.Sprint(run, " --out want", i))
+	}
+	waiting := s.start(runs[0] + n.flag() + " --workers 0 --out one")
+	s.awaitOutput(waiting, "no worker is connected")
+	n.worker()
+	s.finish(waiting, 0)
+	s.sameRun("want0", "one")
+
+	n.worker()
+	n.worker()
+	var together []process // on one server; the last also works itself
+	for i, run := range runs {
+		together = append(together, s.start(fmt.Sprint(run, n.flag(), " --workers ", i/2, " --out got", i)))
+	}
+	for i, p := range together {
+		s.finish(p, 0)
+		s.sameRun(fmt.Sprint("want", i), fmt.Sprint("got", i))
+	}
+}
+
+func TestClusterSurvivesFailures(t *testing.T) {
+	s := newShell(t)
+	n, run := startServer(s, "", "-js -sd ."), survivalRun+fmt.Sprint(" --generations ", testenv.Size(70, 120))
+	s.ok(run + " --out want")
+	a, b := n.worker(), n.worker()
+	coordinator := s.start("exec " + run + n.flag() + " --workers 0 --out got")
+	s.awaitFile("got/best.json")
+	progress := func() {
+		before := len(s.read("got/history.csv"))
+		s.await("progress", func() bool { return len(s.read("got/history.csv")) > before })
+	}
+	progress()
+	a.kill()
+	a = n.worker()
+	progress()
+
+	_ = b.Process.Signal(syscall.SIGSTOP)
+	progress()
+	_ = b.Process.Signal(syscall.SIGCONT)
+
+	n.kill()
+	n.launch()
+	s.awaitOutput(coordinator, "is back")
+	progress()
+
+	coordinator.kill()
+	s.ok("evolve resume got --workers 0"+n.flag(), "Stopped because")
+	s.sameRun("want", "got")
+	_ = a.Process.Signal(syscall.SIGTERM)
+	s.finish(a, 0)
+}
+
+func TestClusterRefusals(t *testing.T) {
+	s := newShell(t)
+	plain := startServer(s, "", "")
+	s.fails("evolve worker"+plain.flag(), "no JetStream")
+	plain.kill()
+	s.fails(tinyRun+plain.flag(), "cannot connect")
+
+	const token, variable = "sw-right-token", "STACKWRIGHT_NATS_TOKEN="
+	config := "-c " + filepath.Join(testenv.Root(), "deploy", "nats-server.conf") + " -sd ."
+	n := startServer(s, variable+token, config)
+	s.write("token", token+"\r\n")
+	out := s.fails(strings.TrimPrefix(n.line, variable+token), "STACKWRIGHT_NATS_TOKEN") +
+		s.fails("evolve worker"+n.flag(), "refused the login") +
+		s.fails(variable+"sw-wrong-token "+tinyRun+n.flag(), "refused the login") +
+		s.fails("evolve worker --nats nats://me:sw-wrong-token@"+n.address, "refused the login") +
+		s.fails("evolve worker --nats 'nats://me:sw-wrong-token%@"+n.address+"'", "not a URL") +
+		s.ok(tinyRun+" --generations 2 --out a --nats-token-file token"+n.flag()) +
+		s.ok(tinyRun+" --generations 2 --out b --nats nats://"+token+"@"+n.address) + s.ok("cat a/* b/*")
+	if strings.Contains(out, token) || strings.Contains(out, "sw-wrong-token") {
+		t.Error("a secret leaked")
+	}
+}
+
+func TestClusterOverTLS(t *testing.T) {
+	testenv.Tool(t, "openssl")
+	s := newShell(t)
+	s.ok("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test " +
+		"-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem")
+	n := startServer(s, "", "-js -sd . --tlsverify --tlscert cert.pem --tlskey key.pem --tlscacert cert.pem")
+	s.fails(tinyRun+n.flag(), "certificate")
+	s.ok(tinyRun+n.flag()+" --generations 1 --nats-ca cert.pem --nats-cert cert.pem --nats-key key.pem", "Stopped because")
+}
+
+// A second client plays a faulty worker and a faulty coordinator.
+func TestClusterRejectsBadMessages(t *testing.T) {
+	s := newShell(t)
+	n, run := startServer(s, "", "-js -sd ."), tinyRun+" --generations 3"
+	s.ok(run + " --out want")
+	peer := testenv.Must(nats.Connect(n.address))(t)
+	defer peer.Close()
+	jobs := testenv.Must(peer.SubscribeSync("stackwright.jobs.>"))(t)
+	_ = peer.Flush()
+	coordinator := s.start(run + n.flag() + " --workers 0 --out got")
+	first := testenv.Must(jobs.NextMsg(time.Minute))(t)
+	var job map[string]any
+	var work struct{ Work sim.Batch }
+	if json.Unmarshal(first.Data, &job) != nil || json.Unmarshal(first.Data, &work) != nil {
+		t.Fatalf("%s", first.Data)
+	}
+
+	verdict := testenv.Must(peer.Request("stackwright.workers", []byte(`{"version": 1, "signature": "other", "worker": "old"}`), time.Minute))(t)
+	if !strings.Contains(string(verdict.Data), "bench signature") {
+		t.Errorf("%s", verdict.Data)
+	}
+	lies := testenv.Must(testenv.Must(sim.NewLocal(1, ""))(t).Run(t.Context(), &work.Work))(t)
+	for i := range lies {
+		lies[i].Sum++
+	}
+	job["worker"], job["results"] = "liar", lies
+	huge := strings.Replace(string(first.Data), `"size":1`, `"size":99999999`, 1)
+	for _, data := range []string{"{", strings.Repeat(" ", 600_000), huge, string(testenv.Must(json.Marshal(job))(t))} {
+		_ = peer.Publish(fmt.Sprint("stackwright.results.", job["run"]), []byte(data))
+		if !strings.Contains(data, "liar") {
+			_ = peer.Publish(first.Subject, []byte(data))
+		}
+	}
+	s.awaitOutput(coordinator, "worker liar disagrees")
+	worker := n.worker()
+	s.finish(coordinator, 0, "turned away worker old", "malformed", "over the limit", "does not fit")
+	s.sameRun("want", "got")
+	worker.kill()
+	s.finish(worker, -1, "rejected a job: it is malformed", "600000 bytes", "size 99999999")
+}

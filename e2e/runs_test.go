@@ -1,0 +1,159 @@
+//go:build unix
+
+package e2e
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"stackwright/internal/testenv"
+	"stackwright/sim"
+)
+
+const (
+	tinyRun     = "evolve --features classic --population 8"
+	survivalRun = "evolve --objective survival --features dt --height 9 --randomizer uniform --population 12 --seed 0"
+)
+
+func TestSameResultOnAnyMachine(t *testing.T) {
+	for _, run := range []string{tinyRun + " --generations 4", survivalRun + " --generations 12"} {
+		s := newShell(t)
+		s.ok(run + " --workers 1 --out want")
+		for i, kernel := range sim.Kernels() {
+			s.ok(fmt.Sprintf("STACKWRIGHT_KERNEL=%s %s --workers %d --out %[1]s", kernel, run, 7-5*min(i, 1)))
+			s.sameRun("want", kernel)
+		}
+	}
+}
+
+func TestKilledRunResumesToTheSameResult(t *testing.T) {
+	for _, algo := range testenv.Size([]string{"ga"}, []string{"ga", "cmaes", "ce"}) {
+		s, r := newShell(t), rand.New(rand.NewPCG(1, 2))
+		run := fmt.Sprintf("%s --algo %s --generations %d", survivalRun, algo, testenv.Size(55, 130))
+		began := time.Now()
+		s.ok(run + " --out want")
+		kills := testenv.Size(8, 50)
+		lifetime := time.Since(began) / time.Duration(kills)
+		p := s.start("exec " + run + " --out got")
+		s.awaitFile("got/checkpoint")
+		for kill := range kills {
+			time.Sleep(time.Duration(r.Float64() * 2 * float64(lifetime)))
+			_ = p.Process.Kill()
+			if _ = p.Wait(); p.ProcessState.ExitCode() >= 0 && (p.ProcessState.ExitCode() > 0 || kill == 0) {
+				t.Fatalf("before kill %d: %s", kill+1, p.out)
+			}
+			p = s.start(fmt.Sprint("exec evolve resume got --workers ", 1+kill%4))
+		}
+		t.Log(algo, s.finish(p, 0))
+		s.sameRun("want", "got")
+	}
+}
+
+func TestExtendingAndRepeatingARun(t *testing.T) {
+	s := newShell(t)
+	for i, run := range []string{
+		tinyRun,
+		"evolve --objective score --max-pieces 40 --points 1,5,9,20 --algo cmaes --switch-height 5 --population 8 --from lee --seed 18446744073709551615",
+	} {
+		long, short, again := fmt.Sprint("long", i), fmt.Sprint("short", i), fmt.Sprint("again", i)
+		s.ok(run+" --generations 6 --out "+long, "limit on generations")
+		s.ok(run + " --generations 2 --out " + short)
+		before := s.ok("cksum " + short + "/*")
+		s.ok("evolve resume "+short, "nothing was changed")
+		s.fails("evolve resume "+short+" --generations 9 --seed 5 --height 12", "--seed", "--height")
+		s.fails(run+" --out "+short, "never overwritten")
+		if s.ok("cksum "+short+"/*") != before {
+			t.Error("a finished run changed")
+		}
+		s.ok("evolve resume " + short + " --generations 6 --population 8")
+		s.sameRun(long, short)
+		s.ok("evolve --config " + short + "/settings.toml --out " + again)
+		s.sameRun(long, again)
+	}
+	s.ok("evolve report long0 long1 --plots plots && test -s plots/progress.png && cat report.html", "<svg", "different rules", "long1")
+}
+
+func TestEachLimitSaysThatItEndedTheRun(t *testing.T) {
+	s := newShell(t)
+	for flag, want := range map[string]string{"--budget 1M": "budget", "--target -900": "target", "--patience 2": "patience"} {
+		s.ok(tinyRun+" "+flag, want)
+	}
+	s.ok(tinyRun+" --time 700ms --out timed", "time limit")
+	s.ok("evolve --config timed/settings.toml --out again", "limit on generations")
+	s.sameRun("timed", "again")
+}
+
+func TestInterruptAndLock(t *testing.T) {
+	for i, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		s := newShell(t)
+		p := s.start("exec evolve --objective survival --from bcts --generations 9 --out run " + []string{"--max-pieces 1e12", "--height 9"}[i])
+		s.awaitFile("run/best.json")
+		s.fails("evolve resume run", "locked")
+		_ = p.Process.Signal(signal)
+		if out := s.finish(p, 130, "evolve resume run"); strings.Contains(out+s.read("run/best.json"), "score") {
+			t.Errorf("it ran the final test: %s", out)
+		}
+	}
+}
+
+func TestDamageLeavesTheLastGoodState(t *testing.T) {
+	s := newShell(t)
+	s.ok(tinyRun + " --generations 6 --out want")
+	s.ok(tinyRun + " --generations 3 --out start")
+	good := s.read("start/checkpoint")
+	for i, bad := range []string{"", good[:len(good)/2], strings.Replace(good, "format 1", "format 3", 1), good[:len(good)-3] + "7\n\n"} {
+		dir := fmt.Sprint("damaged", i)
+		s.ok("cp -r start " + dir)
+		s.write(dir+"/checkpoint", bad)
+		s.ok("evolve resume "+dir+" --generations 6", "falling back to the earlier checkpoint")
+		s.sameRun("want", dir)
+	}
+
+	s.ok("cp -r start both && echo x > both/checkpoint && echo x > both/checkpoint.previous")
+	s.fails("evolve resume both --generations 6", "damaged", "nothing was changed")
+
+	before := s.ok("cksum start/*")
+	s.fails("ulimit -f 1; evolve resume start --generations 6", "cannot write", "checkpoint") // as on a full disk
+	if os.Geteuid() != 0 {
+		s.fails("chmod a-w start; evolve resume start --generations 6; status=$?; chmod u+w start; exit $status", "permission denied")
+	}
+	if s.ok("cksum start/*") != before {
+		t.Error("a failed write changed the folder")
+	}
+	s.ok("evolve resume start --generations 6")
+	s.sameRun("want", "start")
+}
+
+// Every later release must open these. Never regenerate them.
+func TestStoredFormats(t *testing.T) {
+	s := newShell(t)
+	if err := os.CopyFS(s.dir, os.DirFS(filepath.Join(testenv.Root(), "e2e", "testdata"))); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"weights-format1.json", "weights-format2.json"} {
+		if got := s.ok("evolve export --weights " + name + " 2>/dev/null"); got != s.read(name) {
+			t.Errorf("%s opens as %s", name, got)
+		}
+	}
+	s.ok("play prove --weights weights-format1.json", "proved")
+	for _, algo := range []string{"ga", "cmaes", "ce"} {
+		dir := "run-format1-" + algo
+		history := s.read(dir + "/history.csv")
+		s.ok("evolve report "+dir+" && evolve resume "+dir, "nothing was changed")
+		s.ok("evolve resume "+dir+" --generations 6", "from generation 3", "6 generations")
+		if !strings.HasPrefix(s.read(dir+"/history.csv"), history) {
+			t.Errorf("%s lost its history", dir)
+		}
+		if runtime.GOARCH == "amd64" { // where it was written
+			s.ok("evolve --config " + dir + "/settings.toml --out again-" + algo)
+			s.sameRun(dir, "again-"+algo)
+		}
+	}
+}

@@ -1,0 +1,128 @@
+// Package cli holds what the two commands share: their start and exit, the
+// flags for rules and weights, and the forms that numbers may take.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"stackwright/internal/suggest"
+	"stackwright/internal/words"
+)
+
+// Exit is an error that has been reported already, and only sets the exit status.
+type Exit int
+
+func (e Exit) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
+// ErrInterrupted is the cause of a context that Interruptible ends.
+var ErrInterrupted = errors.New("interrupted")
+
+// Interrupted is the exit status after Ctrl-C or SIGTERM.
+const Interrupted Exit = 130
+
+// Interruptible returns a context that the first Ctrl-C, SIGTERM or hang-up ends.
+// A second one ends the process, as it would have without this.
+func Interruptible(parent context.Context) context.Context {
+	ctx, cancel := context.WithCancelCause(parent)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	go func() {
+		<-signals
+		signal.Stop(signals)
+		cancel(ErrInterrupted)
+	}()
+	return ctx
+}
+
+// checkedWriter remembers a failed write, so that lost results are never a success.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if err != nil {
+		w.err = err
+	}
+	return n, err
+}
+
+// Main runs a command and exits.
+func Main(root *cobra.Command) {
+	// A closed pipe becomes an error with a message. Unlike Ignore, this is not passed on to children.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	stdout := &checkedWriter{Writer: os.Stdout}
+	root.SetOut(stdout)
+	root.SilenceUsage, root.SilenceErrors, root.CompletionOptions.HiddenDefaultCmd = true, true, true
+	root.SuggestionsMinimumDistance = 2
+	root.SetFlagErrorFunc(explainFlagError)
+	root.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return nil
+		}
+		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+			return fmt.Errorf("unknown command %.60q: did you mean %q?", args[0], near[0])
+		}
+		return fmt.Errorf("unknown command %.60q: see %s --help", args[0], cmd.Name())
+	}
+	err := root.Execute()
+	if err == nil && stdout.err != nil {
+		err = fmt.Errorf("cannot write the result: %w", stdout.err)
+	}
+	status := Exit(0)
+	if err != nil && !errors.As(err, &status) {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", root.Name(), err)
+		if status = 1; errors.Is(err, ErrInterrupted) {
+			status = Interrupted
+		}
+	}
+	os.Exit(int(status))
+}
+
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: --"); unknown {
+		if nearest, edits := suggest.Nearest(name, FlagNames(cmd.Flags())); edits <= 2 {
+			return fmt.Errorf("%w: did you mean --%s?", err, nearest)
+		}
+		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
+	}
+	return err
+}
+
+// FlagNames lists the flags of a set.
+func FlagNames(flags *pflag.FlagSet) (names []string) {
+	flags.VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	return names
+}
+
+// Note tells the user something, on stderr.
+func Note(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
+
+// Print writes a line of results. Main reports a failure.
+func Print(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintf(cmd.OutOrStdout(), format+"\n", args...)
+}
+
+// Program returns how the user would start one of our two programs: as this one
+// was started, whether by go run, by a path, or by name.
+func Program(name string) string {
+	self := os.Args[0]
+	if strings.Contains(self, "go-build") {
+		return "go run ./cmd/" + name
+	}
+	return words.Argument(self[:strings.LastIndexAny(self, `/\`)+1] + name)
+}

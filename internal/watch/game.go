@@ -1,0 +1,103 @@
+// Package watch shows a policy playing: in the terminal, or as a GIF.
+package watch
+
+import (
+	"fmt"
+
+	"stackwright/board"
+	"stackwright/weights"
+)
+
+// Cells that are not a piece. A piece's cell is its number plus firstPiece.
+const (
+	empty = iota
+	clearing
+	firstPiece
+)
+
+// frame is a picture of the game: its rows from the floor up, and its figures.
+type frame struct {
+	rows                  [board.MaxHeight][board.Width]uint8
+	height                int
+	pieces, lines, points int64
+	end                   string // why the game is over, if it is
+}
+
+// Game is a game that can be shown a frame at a time.
+type Game struct {
+	rules  board.Rules
+	player *weights.Player
+	dealer board.Dealer
+	board  board.Board
+	frame
+	flashing bool // the frame shows full rows, about to vanish
+}
+
+// NewGame returns a game on an empty board.
+func NewGame(rules board.Rules, player *weights.Player, seed board.Seed) *Game {
+	return &Game{
+		rules: rules, player: player, dealer: board.NewDealer(rules.Randomizer, seed),
+		board: board.Board{Height: rules.Height}, frame: frame{height: rules.Height},
+	}
+}
+
+// advance moves on a frame: a piece lands, or full rows vanish.
+func (g *Game) advance() {
+	if g.flashing {
+		kept := 0
+		for _, row := range g.rows {
+			if row[0] != clearing {
+				g.rows[kept] = row
+				kept++
+			}
+		}
+		clear(g.rows[kept:])
+		g.flashing = false
+	} else {
+		g.drop()
+	}
+	switch {
+	case g.flashing || g.end != "":
+	case g.rules.Objective == board.Judge && g.lines > 0:
+		g.end = "won"
+	case g.pieces >= g.rules.Cap():
+		g.end = "out of pieces"
+	}
+}
+
+func (g *Game) drop() {
+	piece := g.dealer.Next()
+	m, ok := g.player.Choose(&g.board, piece)
+	if !ok {
+		g.end = fmt.Sprintf("lost: %v fits nowhere", piece)
+		return
+	}
+	g.board, g.pieces, g.lines, g.flashing = m.After, g.pieces+1, g.lines+int64(m.Lines), m.Lines > 0
+	if m.Lines > 0 {
+		g.points += g.rules.Points[m.Lines-1]
+	}
+	for y := range m.Shape.Height {
+		row, filled := &g.rows[m.Row+y], 0
+		for x := range row {
+			if j := x - m.Column; j >= 0 && j < m.Shape.Width && m.Shape.Cols[j]>>y&1 != 0 {
+				row[x] = firstPiece + uint8(piece)
+			}
+			filled += int(min(row[x], 1))
+		}
+		for x := 0; filled == board.Width && x < board.Width; x++ {
+			row[x] = clearing
+		}
+	}
+}
+
+// Summary states the game's figures.
+func (g *Game) Summary() string {
+	s := fmt.Sprintf("%d pieces, %d lines", g.pieces, g.lines)
+	if g.rules.Objective == board.Score {
+		s += fmt.Sprintf(", %d points", g.points)
+	}
+	if g.end != "" {
+		s += ": " + g.end
+	}
+	return s
+}
