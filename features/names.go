@@ -25,7 +25,7 @@ func Sets() []Set {
 		{"dellacherie", dellacherie},
 		{"dt", slices.Concat(dellacherie, named("hole_depth rows_with_holes diversity"))},
 		{"standard", standard},
-		{"rich", between("lines", "stairs")},
+		{"rich", between("lines", "high_ledges")},
 		{"contest", slices.Concat(standard, between("contact", "clear_4"))},
 		{"first-row", slices.Concat(standard, between("best_row_cells", "finish_sz"))},
 	}

@@ -26,21 +26,7 @@ func topCells(rows int) func(*board.Move) int {
 // landingSquared is four times the square, since landingHeight is doubled.
 func landingSquared(m *board.Move) int { return landingHeight(m) * landingHeight(m) }
 
-func checkerboard(m *board.Move) (n int) {
-	for x := 0; x < board.Width; x += 2 {
-		n += m.Heights[x]&1 - m.Heights[x+1]&1
-	}
-	return abs(n)
-}
-
 func anyHole(m *board.Move) int { return flag(holeRows(m) != 0) }
-
-func holePairs(m *board.Move) (n int) {
-	for x := 1; x < board.Width; x++ {
-		n += count(holesIn(m, x-1) & holesIn(m, x))
-	}
-	return n
-}
 
 func holeColumns(m *board.Move) (n int) {
 	for x := range m.Heights {
@@ -50,8 +36,6 @@ func holeColumns(m *board.Move) (n int) {
 }
 
 func topHoleRow(m *board.Move) int { return bits.Len32(holeRows(m)) }
-
-func topHoleGaps(m *board.Move) int { return emptyIn(m, 1<<topHoleRow(m)>>1) }
 
 func gapsAboveHole(m *board.Move) int {
 	return anyHole(m) * emptyIn(m, 1<<m.After.Stack()-1<<topHoleRow(m))

@@ -25,10 +25,6 @@ func openWellCells(m *board.Move) (n int) {
 
 func wallWellCells(m *board.Move) int { return wellDepth(m, 0) + wellDepth(m, board.Width-1) }
 
-func wallWells(m *board.Move) int {
-	return flag(wellDepth(m, 0) > 0) + flag(wellDepth(m, board.Width-1) > 0)
-}
-
 // wellsOf counts the open wells of at least the given depth.
 func wellsOf(depth int) func(*board.Move) int {
 	return func(m *board.Move) (n int) {
@@ -66,7 +62,6 @@ func isDip(a, b int) bool       { return a < 0 && b > 0 }
 func isPeak(a, b int) bool      { return a > 0 && b < 0 }
 func isLowLedge(a, b int) bool  { return a == 0 && b == 1 || a == -1 && b == 0 }
 func isHighLedge(a, b int) bool { return a == 0 && b == -1 || a == 1 && b == 0 }
-func isStair(a, b int) bool     { return a == b && abs(a) == 1 }
 
 // shortOfSpots counts the given pieces that have fewer than want placements
 // that leave no gap under them. The top of the board is ignored.

@@ -85,7 +85,6 @@ func (m *Move) moveFeatures(f tally) {
 }
 
 func (g Grid) cellFeatures(f tally) {
-	colours := 0
 	f.add("well_sums", 0)
 	for x := range board.Width {
 		holed := false
@@ -96,7 +95,6 @@ func (g Grid) cellFeatures(f tally) {
 			f.count("row_transitions", x == board.Width-1 && !g[y][x])
 			f.count("column_transitions", g[y][x] != g.filled(x, y-1))
 			f.count("holes", g.hole(x, y))
-			f.count("hole_pairs", g.hole(x, y) && g.hole(x+1, y))
 			f.count("hole_depth", g.covers(x, y))
 			for under := y; g.filled(x-1, y) && g.filled(x+1, y) && !g.filled(x, under); under-- {
 				f.add("well_sums", 1)
@@ -104,19 +102,15 @@ func (g Grid) cellFeatures(f tally) {
 			for rows := 2; rows <= 5; rows++ {
 				f.count(fmt.Sprintf("top%d_cells", rows), y < g.height(x) && y >= len(g)-rows)
 			}
-			if y < g.height(x) {
-				colours += (x+y)%2*2 - 1
-			}
 		}
 		f.count("hole_columns", holed)
 		f["max_height"] = max(f["max_height"], float64(g.height(x)))
 	}
-	f.add("checkerboard", max(colours, -colours))
 	f.count("any_hole", f["holes"] > 0)
 }
 
 func (g Grid) rowFeatures(f tally) {
-	for _, name := range []string{"top_hole_row", "top_hole_gaps", "gaps_above_hole", "cover_gaps"} {
+	for _, name := range []string{"top_hole_row", "gaps_above_hole", "cover_gaps"} {
 		f.add(name, 0)
 	}
 	for y := range g {
@@ -129,7 +123,7 @@ func (g Grid) rowFeatures(f tally) {
 			f.add("cover_gaps", empty)
 		}
 		if holed {
-			f["top_hole_row"], f["top_hole_gaps"], f["gaps_above_hole"] = float64(y+1), float64(empty), 0
+			f["top_hole_row"], f["gaps_above_hole"] = float64(y+1), 0
 		} else if f["top_hole_row"] > 0 && float64(y) < f["max_height"] {
 			f.add("gaps_above_hole", empty)
 		}
@@ -160,7 +154,6 @@ func (g Grid) surfaceFeatures(f tally) {
 		}
 		if fromWall == 0 {
 			f.add("wall_well_cells", depth)
-			f.count("wall_wells", depth > 0)
 			continue
 		}
 		f.count("flats", left == h && h == right)
@@ -168,7 +161,6 @@ func (g Grid) surfaceFeatures(f tally) {
 		f.count("peaks", left < h && h > right)
 		f.count("low_ledges", left == h && right == h+1 || right == h && left == h+1)
 		f.count("high_ledges", left == h && right == h-1 || right == h && left == h-1)
-		f.count("stairs", left == h-1 && right == h+1 || left == h+1 && right == h-1)
 	}
 	f.add("diversity", len(steps))
 	f.count("any_deep_well", f["wells_3_deep"] > 0)

@@ -13,9 +13,9 @@ import (
 // reach says how many times more than a typical feature one varies from move to
 // move. A weight is its gene over this, so that all genes matter about alike.
 var reach = map[string]float64{
-	"landing_squared": 8, "gaps_above_hole": 8, "cover_gaps": 4, "hole_depth": 4, "top_hole_row": 2, "top_hole_gaps": 2,
+	"landing_squared": 8, "gaps_above_hole": 8, "cover_gaps": 4, "hole_depth": 4, "top_hole_row": 2,
 	"well_sums": 2, "row_transitions": 2, "aggregate_height": 2, "bumpiness": 2, "open_well_cells": 2, "wall_well_cells": 2,
-	"outer_heights": 2, "second_heights": 2, "third_heights": 2, "top4_cells": 2, "top5_cells": 2, "checkerboard": 2,
+	"outer_heights": 2, "second_heights": 2, "third_heights": 2, "top4_cells": 2, "top5_cells": 2,
 	"rows_with_holes": 0.5, "any_hole": 0.5,
 }
 

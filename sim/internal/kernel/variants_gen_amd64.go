@@ -6,28 +6,28 @@ package kernel
 
 var avx2Low = variant{
 	bits: 16, words: 8, frameWords: 16384,
-	heightAt: 2088, siftedAt: 1696,
+	heightAt: 2024, siftedAt: 1632,
 	gather: gather16, score: avx2LowScore, prepare: avx2LowPrepare,
 	sift: [4]func(frame, shape *uint32, blocks uint64){avx2LowSift1, avx2LowSift2, avx2LowSift3, avx2LowSift4},
 }
 
 var avx2Tall = variant{
 	bits: 32, words: 8, frameWords: 16384,
-	heightAt: 1576, siftedAt: 1216,
+	heightAt: 1544, siftedAt: 1184,
 	gather: gather8, score: avx2TallScore, prepare: avx2TallPrepare,
 	sift: [4]func(frame, shape *uint32, blocks uint64){avx2TallSift1, avx2TallSift2, avx2TallSift3, avx2TallSift4},
 }
 
 var avx512Low = variant{
 	bits: 16, words: 16, frameWords: 32768,
-	heightAt: 4176, siftedAt: 3392,
+	heightAt: 4048, siftedAt: 3264,
 	gather: gather32, score: avx512LowScore, prepare: avx512LowPrepare,
 	sift: [4]func(frame, shape *uint32, blocks uint64){avx512LowSift1, avx512LowSift2, avx512LowSift3, avx512LowSift4},
 }
 
 var avx512Tall = variant{
 	bits: 32, words: 16, frameWords: 32768,
-	heightAt: 3152, siftedAt: 2432,
+	heightAt: 3088, siftedAt: 2368,
 	gather: gather16, score: avx512TallScore, prepare: avx512TallPrepare,
 	sift: [4]func(frame, shape *uint32, blocks uint64){avx512TallSift1, avx512TallSift2, avx512TallSift3, avx512TallSift4},
 }

@@ -18,15 +18,15 @@ var blocks = []block{
 	{[]string{"near_complete_rows", "one_gap_rows"}, (*view).openRowCounts},
 	{[]string{
 		"outer_heights", "second_heights", "third_heights", "top2_cells", "top3_cells", "top4_cells", "top5_cells",
-		"landing_squared", "checkerboard",
+		"landing_squared",
 	}, (*view).heights},
 	{[]string{
-		"any_hole", "hole_pairs", "hole_columns", "top_hole_row", "top_hole_gaps", "gaps_above_hole", "cover_rows", "cover_gaps",
+		"any_hole", "hole_columns", "top_hole_row", "gaps_above_hole", "cover_rows", "cover_gaps",
 	}, (*view).digging},
-	{[]string{"open_well_cells", "wall_well_cells", "wall_wells", "wells_2_deep", "wells_3_deep", "any_deep_well"}, (*view).openWells},
+	{[]string{"open_well_cells", "wall_well_cells", "wells_2_deep", "wells_3_deep", "any_deep_well"}, (*view).openWells},
 	{[]string{
-		"no_spot_o", "no_spot_sz", "no_spot_jl", "no_spot_t", "few_spots_o", "few_spots_sz", "steps_0", "steps_1", "steps_2",
-		"flats", "dips", "peaks", "low_ledges", "high_ledges", "stairs",
+		"no_spot_o", "no_spot_sz", "few_spots_o", "few_spots_sz", "steps_0", "steps_1", "steps_2",
+		"flats", "dips", "peaks", "low_ledges", "high_ledges",
 	}, (*view).surface},
 	{[]string{"contact", "covered_cells", "piece_top", "clear_1", "clear_2", "clear_3", "clear_4"}, (*view).contest},
 	{[]string{

@@ -14,12 +14,7 @@ func (v *view) heights() []*node {
 			return v.excess(v.height(i), v.excess(v.boardHeight(), v.num(rows)))
 		}))
 	}
-	// Odd heights count 1 in even columns and -1 in odd ones.
-	surplus := v.fold(singles, v.add, func(i int) *node {
-		odd := v.and(v.height(i), v.num(1))
-		return v.sub(v.only(i, v.shl(odd, 1), func(column int) bool { return column&1 == 0 }), odd)
-	})
-	return append(values, v.mul(v.landing(), v.landing()), v.abs(surplus))
+	return append(values, v.mul(v.landing(), v.landing()))
 }
 
 func (v *view) digging() []*node {
@@ -32,27 +27,14 @@ func (v *view) digging() []*node {
 		return v.sub(v.mul(count, v.num(columns)), v.weigh(list))
 	}
 	anyHole, top, stack := v.flag(holeRows), v.length(holeRows), v.stack()
-	upToTop := v.below(top)
 	return []*node{
 		anyHole,
-		v.combine(pairs, v.add, v.counts(span{first: 0, last: columns - 2, right: 1, walled: true}, func(i int) *node {
-			return v.and(v.holes(i), v.holes(i+1))
-		})),
 		v.fold(singles, v.add, func(i int) *node { return v.flag(v.covering(i)) }),
 		top,
-		emptyIn(v.xor(upToTop, v.shr(upToTop, 1)), anyHole),
-		v.mul(anyHole, emptyIn(v.xor(v.below(stack), upToTop), v.sub(stack, top))),
+		v.mul(anyHole, emptyIn(v.xor(v.below(stack), v.below(top)), v.sub(stack, top))),
 		v.count(coverRows),
 		emptyIn(coverRows, v.count(coverRows)),
 	}
-}
-
-// counts returns the set bits of the terms, ready for combine.
-func (v *view) counts(s span, f func(i int) *node) []*node {
-	if v.mode == base {
-		return v.terms(s, func(i int) *node { return v.count(f(i)) })
-	}
-	return []*node{v.count(v.terms(s, f)...)}
 }
 
 func (v *view) openWells() []*node {
@@ -62,13 +44,12 @@ func (v *view) openWells() []*node {
 	}
 	// Small counts share a lane, a nibble each.
 	counts := v.fold(neighbours, v.add, func(i int) *node {
-		deep := v.lookup(v.plus(v.min(depth(i), v.num(3)), 1), func(index int) int { return nibbles(index > 2, index > 3) })
-		return v.add(deep, atWall(i, v.shl(v.flag(depth(i)), 8)))
+		return v.lookup(v.plus(v.min(depth(i), v.num(3)), 1), func(index int) int { return nibbles(index > 2, index > 3) })
 	})
 	return []*node{
 		v.fold(neighbours, v.add, depth),
 		v.fold(neighbours, v.add, func(i int) *node { return atWall(i, depth(i)) }),
-		v.nibble(counts, 2), v.nibble(counts, 0), v.nibble(counts, 1), v.flag(v.nibble(counts, 1)),
+		v.nibble(counts, 0), v.nibble(counts, 1), v.flag(v.nibble(counts, 1)),
 	}
 }
 
@@ -92,22 +73,16 @@ func (v *view) surface() []*node {
 	shapes := func(first, second func(step int) int) *node {
 		return v.fold(triples, v.add, func(i int) *node { return v.and(v.byStep(i, first), v.byStep(i+1, second)) })
 	}
-	small := steps(func(s int) int { return nibbles(s == 0, s == 1, s == -1) })
-	large := steps(func(s int) int { return nibbles(s == 2, s == -2) })
+	small := steps(func(s int) int { return nibbles(s == 0, s == 1, s == -1, s == 2 || s == -2) })
 	ledges := shapes(
 		func(s int) int { return nibbles(s == 0, s == -1, s == 0, s == 1) },
 		func(s int) int { return nibbles(s == 1, s == 0, s == -1, s == 0) })
 	bends := shapes(
 		func(s int) int { return nibbles(s == 0, s < 0, s > 0) },
 		func(s int) int { return nibbles(s == 0, s > 0, s < 0) })
-	stairs := shapes(
-		func(s int) int { return nibbles(s == 1, s == -1) },
-		func(s int) int { return nibbles(s == 1, s == -1) })
 
 	level, up, down := v.nibble(small, 0), v.nibble(small, 1), v.nibble(small, 2)
-	flats := v.nibble(bends, 0)
-	// S lies on the steps 0, +1 or stands on -1; Z is its mirror image. J and L
-	// have a spot wherever O has, or on a step of 2. T needs a step of 1 or a flat.
+	// S lies on the steps 0, +1 or stands on -1; Z is its mirror image.
 	spotsS, spotsZ := v.add(v.nibble(ledges, 0), down), v.add(v.nibble(ledges, 1), up)
 	under := func(want int, spots ...*node) *node {
 		return all(v.add, each(0, len(spots)-1, func(k int) *node { return v.flag(v.excess(v.num(want), spots[k])) })...)
@@ -116,11 +91,9 @@ func (v *view) surface() []*node {
 	return []*node{
 		under(1, level),
 		under(1, spotsS, spotsZ),
-		under(1, v.add(level, v.nibble(large, 0)), v.add(level, v.nibble(large, 1))),
-		under(1, v.add(both(small, 1), flats)),
 		under(2, level),
 		under(2, spotsS, spotsZ),
-		level, both(small, 1), both(large, 0),
-		flats, v.nibble(bends, 1), v.nibble(bends, 2), both(ledges, 0), both(ledges, 2), both(stairs, 0),
+		level, both(small, 1), v.nibble(small, 3),
+		v.nibble(bends, 0), v.nibble(bends, 1), v.nibble(bends, 2), both(ledges, 0), both(ledges, 2),
 	}
 }

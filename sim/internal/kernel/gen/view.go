@@ -151,7 +151,7 @@ func (v *view) holes(i int) *node {
 	if v.changed(i) {
 		return v.without(v.plus(v.piece(i), -1), v.col(i))
 	}
-	return v.memo("holes", i, v.xor(v.below(v.height(i)), v.col(i)))
+	return v.xor(v.below(v.height(i)), v.col(i))
 }
 
 // running returns a total that each column of the piece changes by a known
