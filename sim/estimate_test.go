@@ -7,6 +7,7 @@ import (
 	"stackwright/board"
 	"stackwright/internal/testenv"
 	"stackwright/sim"
+	"stackwright/weights"
 )
 
 // The long version covers heights 8 to 14, wherever games can be played out.
@@ -56,14 +57,12 @@ func TestEstimatesIntervalCovers(t *testing.T) {
 	}
 }
 
-func TestEstimateOfABotThatNeverClears(t *testing.T) {
-	p := shipped(t, "lee")
-	for i := range p.Low {
-		p.Low[i] = -p.Low[i]
-	}
-	got := testenv.Must(sim.Estimate(t.Context(), newLocal(t), survival(6, board.Bag), 1, 0.05, p))(t)
-	if got.Mean != 0 || got.Stderr != 0 {
-		t.Errorf("%v ± %v", got.Mean, got.Stderr)
+func TestEstimateOfABotThatHardlyEverClears(t *testing.T) {
+	p := testenv.Must((&weights.Policy{Weights: weights.Vector{"holes": 1, "lines": -100}}).Player())(t)
+	rules := survival(12, board.Bag)
+	got := testenv.Must(sim.Estimate(t.Context(), newLocal(t), rules, 1, 0.05, p))(t)
+	if want := measure(t, newLocal(t), rules, sim.GamesPlan(rules, 1, 100_000), p); math.Abs(got.Mean-want.Mean) > 3*(got.Stderr+want.Stderr) {
+		t.Errorf("%v ± %v, want %v ± %v", got.Mean, got.Stderr, want.Mean, want.Stderr)
 	}
 }
 

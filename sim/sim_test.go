@@ -144,7 +144,7 @@ func TestResultsDependOnTheJobAlone(t *testing.T) {
 func TestSignature(t *testing.T) {
 	for _, kernel := range sim.Kernels() {
 		local := testenv.Must(sim.NewLocal(1, kernel))(t)
-		if got := testenv.Must(local.Signature(t.Context(), 1_000_000))(t); got != "SIGNATURE" {
+		if got := testenv.Must(local.Signature(t.Context(), 1_000_000))(t); got != "6e0b8803b35cb6d2" {
 			t.Errorf("%s has the signature %s", kernel, got)
 		}
 	}

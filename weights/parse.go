@@ -12,6 +12,7 @@ import (
 
 	"stackwright/features"
 	"stackwright/internal/files"
+	"stackwright/internal/suggest"
 )
 
 // Keys that other programs use, in lower case and without separators.
@@ -69,7 +70,7 @@ func (r *reading) note(format string, args ...any) {
 
 // A line such as "holes = -4", "holes: -4" or "weights = [".
 var statementLine = regexp.MustCompile(`(?m)^[^,;\t|\n:=]*[\pL"'\]][ \t]*(:=|=|:([ \t]*[\w\[\], ]+=)?)[ \t]*` +
-	`([\[{("']|[\w.\[\]]+[({]|[-+]?[\d.,]+([eE][-+]?\d+)?f?[ \t]*($|[,;]|[ \t]\w+ *=)|[-+]?(?i:nan|inf))`)
+	`(\n\s*- |[\[{("']|[\w.\[\]]+[({]|[-+]?[\d.,]+([eE][-+]?\d+)?f?[ \t]*($|[,;]|[ \t]\w+ *=)|[-+]?(?i:nan|inf))`)
 
 // Parse reads weights as people save them: our own formats, JSON, TOML, YAML,
 // constants in source code, CSV, a list of numbers, or an mdptetris file.
@@ -289,7 +290,8 @@ func (r *reading) named(items []*node) (Vector, error) {
 	}
 	items = slices.DeleteFunc(slices.Clone(items), func(n *node) bool {
 		other := oneOf(n.key, otherKeys) || strings.Contains(strings.ToLower(n.key), "fitness")
-		return other || !isFeature(n.key) && !isNumber(n.text)
+		_, edits := suggest.Nearest(n.key, features.Names(features.All()))
+		return other || !isFeature(n.key) && !isNumber(n.text) && edits > len(n.key)/4
 	})
 	lee := len(items) == 4 && !slices.ContainsFunc(items, func(n *node) bool { return !oneOf(n.key, leeKeys) })
 	v, lines := Vector{}, map[string]int{}

@@ -14,6 +14,7 @@ import (
 	"stackwright/internal/cluster"
 	"stackwright/internal/progress"
 	"stackwright/internal/run"
+	"stackwright/internal/tune"
 	"stackwright/internal/words"
 	"stackwright/sim"
 	"stackwright/weights"
@@ -51,7 +52,7 @@ func (m *machineFlags) tune(cmd *cobra.Command, open func() (*run.Run, error)) e
 		return err
 	}
 	ctx, meter := cli.Interruptible(cmd.Context()), progress.New(os.Stderr)
-	machines, pieces, where := run.Machines{Games: local, Local: local}, local.Pieces, fmt.Sprintf("%d workers", local.Workers())
+	machines, pieces, where := tune.Machines{Games: local, Local: local}, local.Pieces, fmt.Sprintf("%d workers", local.Workers())
 	var workers func() string
 	if m.access.URL != "" {
 		threads := local.Workers()

@@ -32,6 +32,9 @@ func Serve(in io.Reader, out io.Writer, player *weights.Player, o Orientations) 
 	words.Split(bufio.ScanWords)
 	for words.Scan() {
 		word := strings.TrimPrefix(words.Text(), "\ufeff")
+		if word == "" {
+			continue
+		}
 		if word == "W" {
 			return nil
 		}

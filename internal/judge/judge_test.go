@@ -121,7 +121,7 @@ func expected(p *weights.Player, b board.Board, dealt Deal) (mean *big.Rat, wors
 			continue
 		}
 		pieces, longest := big.NewRat(int64(len(dealt)+1), 1), len(dealt)+1
-		if m, _ := p.Choose(&b, piece); m.Lines == 0 {
+		if m, ok := p.Choose(&b, piece); ok && m.Lines == 0 {
 			pieces, longest = expected(p, m.After, append(dealt[:len(dealt):len(dealt)], piece))
 		}
 		mean, worst, choices = mean.Add(mean, pieces), max(worst, longest), choices+1
@@ -130,8 +130,9 @@ func expected(p *weights.Player, b board.Board, dealt Deal) (mean *big.Rat, wors
 }
 
 func TestProofIsExact(t *testing.T) {
-	for _, name := range []string{"judge", "dellacherie"} {
-		p := shipped(t, name)
+	// The second needs two bags now and then.
+	for _, name := range []string{"judge", "testdata/two-bags.json"} {
+		p := testenv.Must(testenv.Must(weights.Find(name, nil))(t).Player())(t)
 		mean, worst := expected(p, board.Board{Height: board.JudgeHeight}, nil)
 		if proof := prove(t, p, DefaultLimit); !proof.AlwaysWins || proof.Mean().Cmp(mean) != 0 || proof.Worst() != worst {
 			t.Errorf("%s is %v; want %v and %d", name, proof, mean, worst)

@@ -13,12 +13,6 @@ import (
 	"stackwright/weights"
 )
 
-// Machines are where a run's games are played.
-type Machines struct {
-	Games sim.Simulator // for tuning and the final test
-	Local *sim.Local    // for the proof and the report
-}
-
 // Status is a run after a generation.
 type Status struct {
 	Generation int
@@ -58,12 +52,12 @@ var errTimeUp = errors.New("the time limit was reached")
 // Tune goes on until a limit is reached, then tests the champion. If the context
 // ends first, it saves the run as of its last whole generation and returns the
 // context's cause. onStatus is called at the start and after each generation.
-func (r *Run) Tune(ctx context.Context, m Machines, onStatus func(Status)) (Result, error) {
+func (r *Run) Tune(ctx context.Context, m tune.Machines, onStatus func(Status)) (Result, error) {
 	if err := r.save(); err != nil { // a folder that cannot be written fails now, not after a generation
 		return Result{}, err
 	}
 	page := &reporter{run: r, local: m.Local}
-	reason, err := r.generations(ctx, m.Games, page, onStatus)
+	reason, err := r.generations(ctx, m, page, onStatus)
 	if saveErr := r.save(); saveErr != nil {
 		return Result{}, saveErr
 	}
@@ -80,7 +74,7 @@ func (r *Run) Tune(ctx context.Context, m Machines, onStatus func(Status)) (Resu
 	return result, err
 }
 
-func (r *Run) generations(ctx context.Context, games sim.Simulator, page *reporter, onStatus func(Status)) (Reason, error) {
+func (r *Run) generations(ctx context.Context, m tune.Machines, page *reporter, onStatus func(Status)) (Reason, error) {
 	began := time.Now().Add(-r.Elapsed)
 	if r.Limits.Time > 0 {
 		var cancel context.CancelFunc
@@ -96,7 +90,7 @@ func (r *Run) generations(ctx context.Context, games sim.Simulator, page *report
 		if reason != "" {
 			return reason, nil
 		}
-		next, record, err := tune.Step(ctx, games, state)
+		next, record, err := tune.Step(ctx, m, state)
 		if r.Elapsed = time.Since(began); errors.Is(err, errTimeUp) {
 			continue // to meet that limit
 		} else if err != nil {
@@ -113,7 +107,7 @@ func (r *Run) generations(ctx context.Context, games sim.Simulator, page *report
 }
 
 // finish tests the champion, and marks the run as finished once every file is written.
-func (r *Run) finish(ctx context.Context, m Machines, reason Reason, page *reporter) (Result, error) {
+func (r *Run) finish(ctx context.Context, m tune.Machines, reason Reason, page *reporter) (Result, error) {
 	score, err := tune.Test(ctx, m.Games, &r.State)
 	if err != nil {
 		return Result{}, fmt.Errorf("the final test: %w", err)

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"stackwright/board"
+	"stackwright/internal/judge"
 	"stackwright/sim"
 	"stackwright/weights"
 )
@@ -26,9 +27,6 @@ func (g *generation) validate(ctx context.Context, challenger *weights.Policy, t
 	plan := func(length float64) (board.Rules, sim.Plan) {
 		rules, p := set.planFor(set.Rules.Height, float64(c.Credit)/2, length, 4)
 		p.Seed = validation.Seed(set.Seed, uint64(g.Generation))
-		if set.exact() { // the same continuations every time, so that scores compare
-			p.Seed, p.Parts = validation.Seed(set.Seed), 1
-		}
 		return rules, p
 	}
 	rules, p := plan(c.Length)
@@ -36,7 +34,7 @@ func (g *generation) validate(ctx context.Context, challenger *weights.Policy, t
 	if p.Method == sim.Splitting {
 		cost = p.Cost(rules)
 	}
-	if !set.exact() && g.Generation > alwaysValidated && 2*cost > c.Credit {
+	if g.Generation > alwaysValidated && 2*cost > c.Credit {
 		return nil
 	}
 
@@ -61,7 +59,7 @@ func (g *generation) validate(ctx context.Context, challenger *weights.Policy, t
 	value, noise := merit(rules, scores[0])
 	if len(scores) > 1 {
 		held, heldNoise := merit(rules, scores[1])
-		if value <= held-2*math.Hypot(noise, heldNoise) && (value < held || set.exact()) {
+		if value < held-2*math.Hypot(noise, heldNoise) {
 			winner, value, noise = 1, held, heldNoise
 		}
 	}
@@ -71,6 +69,49 @@ func (g *generation) validate(ctx context.Context, challenger *weights.Policy, t
 	s := scores[winner]
 	c.Policy, c.Fitness, c.Stderr, c.Estimate = rivals[winner], Fitness(rules, s), s.Stderr, s.Estimate
 	c.Length, c.Generation, c.Credit = gameLength(s), g.Generation, 0
+	return nil
+}
+
+// validateByProof is validate for the judge's game, where every continuation can
+// be played: seeded ones would miss a rare long game or a rare loss. Training
+// fitness is optimistic, so only a challenger that it favours is worth a proof.
+func (g *generation) validateByProof(ctx context.Context, challenger *weights.Policy, trained float64) error {
+	c := &g.Champion
+	if c.Generation == 0 && c.Policy != nil { // a warm start
+		if err := g.crownIfBetter(ctx, c.Policy, -judgeCap); err != nil {
+			return err
+		}
+	}
+	if c.Generation == 0 || trained > c.Fitness {
+		if err := g.crownIfBetter(ctx, challenger, trained); err != nil {
+			return err
+		}
+	}
+	c.Generation = g.Generation
+	return nil
+}
+
+// crownIfBetter proves a policy. One without a proof has its training fitness, less the charge for a loss.
+func (g *generation) crownIfBetter(ctx context.Context, p *weights.Policy, trained float64) error {
+	const limit = 30_000 // positions; a good bot needs a tenth of that
+	rules, c := g.Settings.Rules, &g.Champion
+	player, err := p.Player()
+	if err != nil {
+		return err
+	}
+	proof, err := judge.Prove(ctx, g.Local, player, rules.Height, limit)
+	if err != nil {
+		return err
+	}
+	g.Pieces += int64(proof.Positions)
+	fitness := trained - lossCharge
+	if proof.AlwaysWins && int64(proof.Worst()) <= rules.Cap() {
+		mean, _ := proof.Mean().Float64()
+		fitness = Fitness(rules, sim.Score{Mean: mean, Longest: int64(proof.Worst())})
+	}
+	if c.Generation == 0 || fitness > c.Fitness {
+		*c = Champion{Policy: p, Fitness: fitness, Length: board.Pieces, Generation: g.Generation, Mark: fitness, Improved: g.Generation}
+	}
 	return nil
 }
 

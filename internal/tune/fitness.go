@@ -7,6 +7,9 @@ import (
 	"stackwright/sim"
 )
 
+// lossCharge is what any chance of losing the judge's game costs, in pieces.
+const lossCharge = 2
+
 // Fitness turns a score into the figure to maximise. For the judge it is minus
 // the mean pieces, less a charge for a worst case over 6 and a far greater one
 // for any loss. Otherwise it is the score's mean.
@@ -19,7 +22,7 @@ func Fitness(rules board.Rules, s sim.Score) float64 {
 		cost += 0.01*float64(max(0, s.Longest-6)) + 0.04*float64(max(0, s.Longest-7))
 	}
 	if s.Lost > 0 {
-		cost += 1 + 100*float64(s.Lost)/float64(s.Games)
+		cost += lossCharge + 100*float64(s.Lost)/float64(s.Games)
 	}
 	return -cost
 }

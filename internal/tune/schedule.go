@@ -34,10 +34,7 @@ const (
 func (s *Settings) planFor(height int, pieces, length float64, parts int) (board.Rules, sim.Plan) {
 	rules := s.Rules
 	rules.Height = height
-	switch {
-	case s.exact():
-		return rules, sim.Plan{Method: sim.Orders, Parts: parts}
-	case s.endless():
+	if s.endless() {
 		// Parts stay short enough to share among workers.
 		const longestPart = 1e6
 		split := sim.SplittingPlan(rules, 0, max(parts, int(pieces/longestPart)), int64(pieces))
@@ -52,9 +49,9 @@ func (s *Settings) planFor(height int, pieces, length float64, parts int) (board
 
 func (g *generation) trainingPlan() (board.Rules, sim.Plan) {
 	if g.Settings.exact() {
-		rules, plan := g.Settings.planFor(g.Stage.Height, 0, 0, 1)
+		rules := g.Settings.Rules
 		rules.MaxPieces = min(rules.Cap(), judgeCap)
-		return rules, plan
+		return rules, sim.Plan{Method: sim.Orders, Parts: 1}
 	}
 	return g.Settings.planFor(g.Stage.Height, g.Stage.Effort, g.Stage.Length, 2)
 }

@@ -27,21 +27,27 @@ type Record struct {
 	Weights                      []float64 // of the search's centre, one vector after the other
 }
 
+// Machines are where a run's games are played.
+type Machines struct {
+	Games sim.Simulator
+	Local *sim.Local // for proofs
+}
+
 // generation is a step in progress.
 type generation struct {
 	State
-	sim    sim.Simulator
+	Machines
 	search ga.Optimizer
 	widen  float64 // the factor by which the schedule would spread the next candidates, or 0
 }
 
 // Step plays one generation and returns the state after it.
-func Step(ctx context.Context, simulator sim.Simulator, before State) (State, Record, error) {
+func Step(ctx context.Context, m Machines, before State) (State, Record, error) {
 	search, err := ga.Load(before.Optimizer)
 	if err != nil {
 		return before, Record{}, err
 	}
-	g := &generation{State: before, sim: simulator, search: search}
+	g := &generation{State: before, Machines: m, search: search}
 	record, err := g.play(ctx)
 	if err == nil {
 		g.Optimizer, err = ga.Save(g.search)
@@ -79,9 +85,11 @@ func (g *generation) play(ctx context.Context) (Record, error) {
 	}
 	record.Diversity = math.Sqrt(record.Diversity)
 	if set.exact() {
-		challenger = candidates[field[0].index]
+		err = g.validateByProof(ctx, candidates[field[0].index], field[0].merit)
+	} else {
+		err = g.validate(ctx, challenger, g.Pieces-started)
 	}
-	if err := g.validate(ctx, challenger, g.Pieces-started); err != nil {
+	if err != nil {
 		return Record{}, err
 	}
 	if c := g.Champion; c.Generation == g.Generation {
@@ -118,7 +126,7 @@ func (g *generation) describe(field []runner, center *weights.Policy) Record {
 }
 
 func (g *generation) measure(ctx context.Context, rules board.Rules, plan sim.Plan, list []*weights.Player) ([]sim.Score, error) {
-	scores, err := sim.Measure(ctx, g.sim, rules, plan, list...)
+	scores, err := sim.Measure(ctx, g.Games, rules, plan, list...)
 	for _, s := range scores {
 		g.Pieces += s.Pieces
 	}

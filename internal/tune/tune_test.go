@@ -20,28 +20,30 @@ func settings(t *testing.T, rules board.Rules, set string) Settings {
 
 // spy notes the jobs and pieces that pass through it.
 type spy struct {
-	sim.Simulator
+	*sim.Local
 	seeds  map[board.Seed]bool
 	pieces int64
 }
 
 func newSpy(t *testing.T) *spy {
-	return &spy{Simulator: testenv.Must(sim.NewLocal(0, ""))(t), seeds: map[board.Seed]bool{}}
+	return &spy{Local: testenv.Must(sim.NewLocal(0, ""))(t), seeds: map[board.Seed]bool{}}
 }
 
 func (s *spy) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, error) {
-	results, err := s.Simulator.Run(ctx, b)
+	results, err := s.Local.Run(ctx, b)
 	for i, r := range results {
 		s.seeds[b.Jobs[i].Seed], s.pieces = true, s.pieces+r.Pieces
 	}
 	return results, err
 }
 
-func steps(t *testing.T, s sim.Simulator, set Settings, n int) (state State, last Record) {
+func (s *spy) machines() Machines { return Machines{s, s.Local} }
+
+func steps(t *testing.T, s *spy, set Settings, n int) (state State, last Record) {
 	state = testenv.Must(Start(set))(t)
 	for range n {
 		var err error
-		if state, last, err = Step(t.Context(), s, state); err != nil {
+		if state, last, err = Step(t.Context(), s.machines(), state); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -97,7 +99,7 @@ func TestAnAbandonedStepChangesNothing(t *testing.T) {
 	state, _ := steps(t, newSpy(t), settings(t, board.JudgeRules(), "classic"), 1)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if after, _, err := Step(ctx, newSpy(t), state); err == nil || !reflect.DeepEqual(after, state) {
+	if after, _, err := Step(ctx, newSpy(t).machines(), state); err == nil || !reflect.DeepEqual(after, state) {
 		t.Error(err)
 	}
 }
