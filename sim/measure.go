@@ -143,18 +143,17 @@ func Estimate(ctx context.Context, s Simulator, rules board.Rules, seed board.Se
 }
 
 // PlanFor returns a plan that spends about that many pieces on each player,
-// however strong they are. It plays a few short games to find out, and turns to
-// splitting if games without a cap on pieces would be too long to play many of.
-func PlanFor(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, pieces int64, players ...*weights.Player) (Plan, error) {
+// however strong they are. It plays a few short pilot games to find out, and turns
+// to splitting if games without a cap on pieces would be too long to play many of.
+func PlanFor(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, pieces int64, players ...*weights.Player) (plan Plan, pilots []Score, err error) {
 	const pilotGames, fewestGames, enoughGames, mostGames = 8, 8, 200, 10_000
 	pilot := rules
 	pilot.MaxPieces = min(rules.Cap(), max(pieces/enoughGames, 1000))
-	scores, err := Measure(ctx, s, pilot, Plan{Games, seed.Derive(math.MaxUint64), 1, pilotGames}, players...)
-	if err != nil {
-		return Plan{}, err
+	if pilots, err = Measure(ctx, s, pilot, Plan{Games, seed.Derive(math.MaxUint64), 1, pilotGames}, players...); err != nil {
+		return Plan{}, nil, err
 	}
 	length := int64(1)
-	for _, score := range scores {
+	for _, score := range pilots {
 		// A game that was cut short may be about as long again.
 		length = max(length, min(rules.Cap(), score.Pieces/max(1, pilotGames-score.Capped)))
 		if score.Capped == pilotGames {
@@ -162,7 +161,7 @@ func PlanFor(ctx context.Context, s Simulator, rules board.Rules, seed board.See
 		}
 	}
 	if rules.Objective == board.Survival && rules.MaxPieces == 0 && length > pilot.MaxPieces {
-		return SplittingPlan(rules, seed, int(min(max(pieces/100_000, 8), 64)), pieces), nil
+		return SplittingPlan(rules, seed, int(min(max(pieces/100_000, 8), 64)), pieces), pilots, nil
 	}
-	return GamesPlan(rules, seed, min(max(pieces/length, fewestGames), mostGames)), nil
+	return GamesPlan(rules, seed, min(max(pieces/length, fewestGames), mostGames)), pilots, nil
 }

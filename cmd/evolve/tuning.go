@@ -99,7 +99,7 @@ func printResult(cmd *cobra.Command, r *run.Run, result run.Result) {
 	rules, dir, play := r.Settings().Rules, words.Argument(r.Dir), cli.Program("play")
 	cli.Print(cmd, "Stopped because %s: %s generations, %s pieces.",
 		result.Reason.Explain(), words.Int(r.State.Generation), words.Int(r.State.Pieces))
-	cli.Print(cmd, "Champion, on test seeds (%s more pieces): %s.", words.Int(result.TestPieces), words.Score(rules, result.Best.Score))
+	cli.Print(cmd, "Champion, in the final test (%s more pieces): %s.", words.Int(result.TestPieces), words.Score(rules, result.Best.Score))
 	if result.Proof != nil {
 		cli.Print(cmd, "It is %v.", result.Proof)
 	}

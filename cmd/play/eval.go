@@ -62,9 +62,15 @@ func (f *evalFlags) measure(cmd *cobra.Command, players ...*weights.Player) (sco
 	ctx, seed := cmd.Context(), tune.Evaluation.Seed(f.seed)
 	plan := sim.GamesPlan(f.rules, seed, f.games)
 	if f.games == 0 && !f.estimate {
-		if plan, err = sim.PlanFor(ctx, local, f.rules, seed, defaultPieces, players...); err != nil {
+		var pilots []sim.Score
+		if plan, pilots, err = sim.PlanFor(ctx, local, f.rules, seed, defaultPieces, players...); err != nil {
 			return nil, err
 		}
+		defer func() {
+			for i := range scores {
+				scores[i].Pieces += pilots[i].Pieces
+			}
+		}()
 		f.estimate = plan.Method == sim.Splitting
 	}
 	if !f.estimate {

@@ -25,6 +25,7 @@ type Chart struct {
 	Legend          []Key
 	plot            *plot.Plot
 	logX, logY      bool
+	ceiling         float64 // if not 0, greater values are drawn at this one
 }
 
 // Key is an entry of a legend.
@@ -62,6 +63,9 @@ func newChart(id, title, xLabel, yLabel string) Chart {
 
 // drawable drops the points that the axes cannot show.
 func (c *Chart) drawable(points plotter.XYs) plotter.XYs {
+	for i := 0; c.ceiling != 0 && i < len(points); i++ {
+		points[i].Y = min(points[i].Y, c.ceiling)
+	}
 	return slices.DeleteFunc(points, func(p plotter.XY) bool {
 		return math.IsNaN(p.X+p.Y) || math.IsInf(p.X+p.Y, 0) || c.logX && p.X <= 0 || c.logY && p.Y <= 0
 	})

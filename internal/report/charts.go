@@ -32,11 +32,11 @@ func validation(r tune.Record) float64 { return r.Validation }
 
 func fitnessAxis(runs []Run) string {
 	if runs[0].rules().Objective == board.Judge {
-		return "pieces + penalties (lower is better)"
+		return "pieces + penalties"
 	}
 	for _, r := range runs {
 		if slices.ContainsFunc(r.History, func(record tune.Record) bool { return record.Estimate }) {
-			return r.rules().Unit() + " (partly estimates)"
+			return r.rules().Unit() + " (est.)"
 		}
 	}
 	return runs[0].rules().Unit()
@@ -44,7 +44,11 @@ func fitnessAxis(runs []Run) string {
 
 func fitnessChart(r *Run) Chart {
 	c := newChart("fitness", "Fitness by generation", "generation", fitnessAxis([]Run{*r}))
-	c.logY = r.rules().Objective != board.Score
+	c.logY = r.rules().Objective == board.Survival
+	if r.rules().Objective == board.Judge {
+		c.ceiling = 1.35 * shown(board.JudgeRules(), r.State.Champion.Fitness)
+		c.Note = "Lower is better. Early candidates that lose games are drawn at the top edge."
+	}
 	if r.History[0].Height != r.rules().Height {
 		c.Note = "Candidates train on short boards first, so their scores climb in steps. The champion is always scored on the real board."
 	}
@@ -52,9 +56,9 @@ func fitnessChart(r *Run) Chart {
 		r.fitness(generation, func(r tune.Record) float64 { return r.Lower }), r.fitness(generation, func(r tune.Record) float64 { return r.Upper }))
 	c.line("median", palette[0], r.fitness(generation, func(r tune.Record) float64 { return r.Median }))
 	c.line("best (partly luck)", palette[5], r.fitness(generation, func(r tune.Record) float64 { return r.Best }))
-	c.line("champion, on validation seeds", palette[1], r.fitness(generation, validation))
+	c.line("champion, held out", palette[1], r.fitness(generation, validation))
 	if r.Test != nil {
-		c.dots("champion, on test seeds", palette[6], 3.5, plotter.XYs{{X: float64(r.State.Generation), Y: r.Test.Mean}})
+		c.dots("champion, final test", palette[6], 3.5, plotter.XYs{{X: float64(r.State.Generation), Y: r.Test.Mean}})
 	}
 	return c
 }
@@ -77,8 +81,8 @@ func inks(runs []Run, i int) (ink int, label string) {
 
 func progressChart(runs []Run) Chart {
 	c := newChart("progress", "Held-out score by pieces simulated", "pieces simulated", fitnessAxis(runs))
-	c.Note = "Lines are the champion on validation seeds; a dot is its final score on test seeds."
-	c.logX, c.logY = true, runs[0].rules().Objective != board.Score
+	c.Note = "Lines are the champion in validation; a dot is its score in the final test."
+	c.logX, c.logY = true, runs[0].rules().Objective == board.Survival
 	for i, r := range runs {
 		ink, label := inks(runs, i)
 		c.line(label, palette[ink], r.fitness(pieces, validation))

@@ -70,7 +70,9 @@ func summarize(r Run) summary {
 		return s
 	}
 	if score, seeds := r.score(); r.Test != nil {
-		s.Result = words.Score(set.Rules, score) + ", on test seeds"
+		if s.Result = words.Score(set.Rules, score); !score.Proved {
+			s.Result += ", on test seeds"
+		}
 	} else {
 		s.Result = fmt.Sprintf("So far %s ± %s %s%s, on %s seeds",
 			words.Figure(score.Mean), words.Error(score.Stderr), set.Rules.Unit(), estimated(score), seeds)

@@ -27,6 +27,7 @@ const (
 	historyFile    = "history.csv"
 	settingsFile   = "settings.toml"
 	lockFile       = "lock"
+	ignoreFile     = ".gitignore"
 	// ReportFile is the name of a run's report.
 	ReportFile = "report.html"
 )
@@ -49,8 +50,11 @@ func NewDir(now time.Time) (string, error) {
 	}
 	name := filepath.Join(parent, now.Format("run-20060102-150405"))
 	for dir, n := name, 2; ; dir, n = fmt.Sprint(name, "-", n), n+1 {
-		if err := os.Mkdir(dir, 0o755); !errors.Is(err, fs.ErrExist) {
-			return dir, err
+		switch err := os.Mkdir(dir, 0o755); {
+		case err == nil:
+			return dir, os.WriteFile(filepath.Join(dir, ignoreFile), []byte("*\n"), 0o644)
+		case !errors.Is(err, fs.ErrExist):
+			return "", err
 		}
 	}
 }
@@ -82,7 +86,7 @@ func checkEmpty(dir string) error {
 	entries, err := os.ReadDir(dir)
 	for _, e := range entries {
 		// A start that was killed before its first checkpoint leaves these.
-		if e.Name() == lockFile || e.Name() == checkpointFile+files.TempSuffix {
+		if e.Name() == lockFile || e.Name() == ignoreFile || e.Name() == checkpointFile+files.TempSuffix {
 			continue
 		}
 		if Holds(dir) {

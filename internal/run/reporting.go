@@ -65,7 +65,7 @@ func measureShipped(ctx context.Context, local *sim.Local, rules board.Rules, pi
 	if err != nil {
 		return sim.Score{}, err
 	}
-	plan, err := sim.PlanFor(ctx, local, rules, tune.Evaluation.Seed(0), pieces, player)
+	plan, _, err := sim.PlanFor(ctx, local, rules, tune.Evaluation.Seed(0), pieces, player)
 	if err != nil {
 		return sim.Score{}, err
 	}

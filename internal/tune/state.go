@@ -59,7 +59,9 @@ func Start(s Settings) (State, error) {
 	center, spread := make([]float64, s.Dimensions()), 1.0
 	if s.Start != nil {
 		center, spread = s.genome(s.Start), warmSpread
-		state.Champion.Policy = s.policy(center)
+		// Until they are measured, assume that its games are long.
+		state.Champion = Champion{Policy: s.policy(center), Length: float64(s.Rules.Cap())}
+		state.Stage.Length = state.Champion.Length
 	} else if s.endless() {
 		state.Stage.Height = min(firstHeight, s.Rules.Height)
 	}

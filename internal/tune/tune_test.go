@@ -95,6 +95,14 @@ func TestWarmStartBeginsWithTheSamePlay(t *testing.T) {
 	}
 }
 
+func TestWarmStartFromANearImmortalBotIsCheap(t *testing.T) {
+	set := settings(t, board.Rules{Objective: board.Survival, Height: 14, Randomizer: board.Bag}, "dt")
+	set.Start, set.Population = testenv.Must(weights.Shipped("dt20"))(t), 4
+	if state, last := steps(t, newSpy(t), set, 1); state.Pieces > 2e6 || !last.Estimate {
+		t.Errorf("the first generation took %d pieces", state.Pieces)
+	}
+}
+
 func TestAnAbandonedStepChangesNothing(t *testing.T) {
 	state, _ := steps(t, newSpy(t), settings(t, board.JudgeRules(), "classic"), 1)
 	ctx, cancel := context.WithCancel(t.Context())

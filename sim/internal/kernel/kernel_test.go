@@ -57,16 +57,26 @@ func (p *position) best(list []*features.Feature, weights []int16) (best *modelM
 	return best, score
 }
 
-// check plays the positions, a few at a time and then all at once, so that both
-// the scorer alone and the sieve meet them. Policies differ from lane to lane.
-func check(t *testing.T, k *Kernel, all []position, list []*features.Feature, vectors [][]int16) {
+func randomVectors(r *rand.Rand, list []*features.Feature) [][]int16 {
+	vectors := make([][]int16, 5)
+	for i := range vectors {
+		for range list {
+			vectors[i] = append(vectors[i], int16(r.IntN(1<<16-1)-math.MaxInt16))
+		}
+	}
+	return vectors
+}
+
+// check plays the positions in calls of each size: a few at a time go straight
+// to the scorer, and many go through the sieve. Policies differ from lane to lane.
+func check(t *testing.T, k *Kernel, all []position, list []*features.Feature, vectors [][]int16, sizes ...int) {
 	t.Helper()
 	const switchHeight = 5
 	k.Reset(all[0].board.Height, list)
 	for i := range vectors {
 		k.AddPolicy(vectors[i], vectors[(i+1)%len(vectors)], switchHeight)
 	}
-	for _, size := range []int{2, len(all)} {
+	for _, size := range sizes {
 		games := make([]Game, len(all))
 		for i := range all {
 			games[i] = Game{Piece: all[i].piece, Policy: uint32(i % len(vectors))}
@@ -124,16 +134,10 @@ func TestKernelsMatchTheNaiveModel(t *testing.T) {
 		for _, kind := range Available() {
 			k := New(kind)
 			for _, f := range features.All() {
-				check(t, k, all, []*features.Feature{f}, [][]int16{{1}, {-1}})
+				check(t, k, all, []*features.Feature{f}, [][]int16{{1}, {-1}}, 2, len(all))
 			}
 			for _, list := range [][]*features.Feature{sifted, sifted[:7], sifted[:14], features.All(), {&unvectored, sifted[5]}} {
-				vectors := make([][]int16, 5)
-				for i := range vectors {
-					for range list {
-						vectors[i] = append(vectors[i], int16(r.IntN(1<<16-1)-math.MaxInt16))
-					}
-				}
-				check(t, k, all, list, vectors)
+				check(t, k, all, list, randomVectors(r, list), 2, len(all))
 			}
 		}
 	}

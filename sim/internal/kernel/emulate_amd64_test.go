@@ -1,0 +1,239 @@
+//go:build !noasm
+
+package kernel
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"stackwright/features"
+	"stackwright/internal/testenv"
+)
+
+// An interpreter for the generated assembly lets any CPU check the logic of the
+// AVX-512 routines. It runs the AVX2 ones too, which checks the interpreter.
+
+type vector [64]byte
+
+type instruction struct {
+	op   string
+	args []string
+}
+
+// machine runs one variant's routines.
+type machine struct {
+	code   map[string][]instruction
+	data   []byte
+	size   int // of a register, in bytes
+	v      [32]vector
+	mask   uint64
+	x      int
+	zero   bool // the flag
+	bases  map[string]unsafe.Pointer
+	blocks uint64
+}
+
+var (
+	textLine   = regexp.MustCompile(`^TEXT ·(\w+)`)
+	dataLine   = regexp.MustCompile(`^DATA (\w+)Data<>\+\d+\(SB\)/8, \$(\w+)`)
+	memoryForm = regexp.MustCompile(`^(-?\d*)\((\w+)\)(\(CX\*1\))?$`)
+)
+
+func emulated(t *testing.T, name string, native variant) *variant {
+	m, routine := &machine{code: map[string][]instruction{}, size: 4 * native.words}, ""
+	for line := range strings.Lines(string(testenv.Must(os.ReadFile("vector_gen_amd64.s"))(t))) {
+		words := strings.Fields(strings.ReplaceAll(line, ",", " "))
+		if text := textLine.FindStringSubmatch(line); text != nil {
+			routine = text[1]
+		} else if data := dataLine.FindStringSubmatch(line); data != nil && data[1] == name {
+			m.data = binary.LittleEndian.AppendUint64(m.data, testenv.Must(strconv.ParseUint(data[2], 0, 64))(t))
+		} else if len(words) > 0 && strings.HasPrefix(routine, name) && (line[0] == '\t' || line[0] == 'l') {
+			m.code[routine] = append(m.code[routine], instruction{words[0], words[1:]})
+		}
+	}
+	call := func(routine string) func(frame, second *uint32, blocks uint64) {
+		return func(frame, second *uint32, blocks uint64) {
+			m.blocks = blocks
+			m.bases = map[string]unsafe.Pointer{"DI": unsafe.Pointer(frame), "SI": unsafe.Pointer(second), "DX": unsafe.Pointer(&m.data[128])}
+			m.run(m.code[name+routine])
+		}
+	}
+	native.score = call("Score")
+	native.prepare = func(frame *uint32, blocks uint64) { call("Prepare")(frame, nil, blocks) }
+	for i := range native.sift {
+		native.sift[i] = call("Sift" + strconv.Itoa(i+1))
+	}
+	return &native
+}
+
+func immediate(arg string) int {
+	n, _ := strconv.ParseInt(arg[1:], 0, 64)
+	return int(n)
+}
+
+// operand returns the bytes of a register or of a place in memory.
+func (m *machine) operand(arg string) []byte {
+	if n, err := strconv.Atoi(arg[1:]); err == nil && (arg[0] == 'Y' || arg[0] == 'Z') {
+		return m.v[n][:m.size]
+	}
+	form := memoryForm.FindStringSubmatch(arg)
+	offset, _ := strconv.Atoi(form[1])
+	if form[3] != "" {
+		offset += m.x
+	}
+	return unsafe.Slice((*byte)(unsafe.Add(m.bases[form[2]], offset)), m.size)
+}
+
+func (m *machine) run(code []instruction) {
+	for pc := 0; code[pc].op != "RET"; pc++ {
+		switch op, args := code[pc].op, code[pc].args; op {
+		case "MOVQ", "LEAQ", "VZEROUPPER":
+		case "XORQ":
+			m.x = 0
+		case "ADDQ":
+			m.x += immediate(args[0])
+		case "CMPQ":
+			m.zero = m.x == immediate(args[1])
+		case "TESTQ":
+			m.zero = m.blocks&uint64(immediate(args[0])) == 0
+		case "VPTEST":
+			m.zero = slices.Max(m.operand(args[0])) == 0
+		case "VPTESTMD":
+			m.mask = uint64(min(slices.Max(m.operand(args[0])), 1))
+		case "KORTESTW":
+			m.zero = uint16(m.mask) == 0
+		case "JZ", "JNZ":
+			if m.zero == (op == "JZ") {
+				pc = slices.IndexFunc(code, func(i instruction) bool { return i.op == args[0]+":" })
+			}
+		case "VMOVDQU", "VMOVDQU32":
+			copy(m.operand(args[1]), m.operand(args[0]))
+		default:
+			if op[0] != 'l' {
+				m.compute(op, args)
+			}
+		}
+	}
+}
+
+func lane(v []byte, width, i int) int64 {
+	var bytes [8]byte
+	copy(bytes[8-width:], v[i*width:])
+	return int64(binary.LittleEndian.Uint64(bytes[:])) >> (64 - 8*width)
+}
+
+// compute runs "op b, a, destination", as Intel's manual defines it.
+func (m *machine) compute(op string, args []string) {
+	var a, b []byte
+	var out vector
+	last := len(args) - 1
+	if args[0] != "K1" {
+		a = m.operand(args[last-1])
+		if b = a; args[0][0] != '$' {
+			b = m.operand(args[0])
+		}
+	}
+	name, width := op[:len(op)-1], map[byte]int{'B': 1, 'W': 2, 'D': 4}[op[len(op)-1]]
+	if whole, ok := map[string]int{"VPAND": 4, "VPANDN": 4, "VPOR": 4, "VPXOR": 4, "VCVTDQ2PS": 4, "VPUNPCKLWD": 2, "VPUNPCKHWD": 2}[op]; ok {
+		name, width = op, whole
+	}
+	mask := uint64(0)
+	for i := range m.size / width {
+		var x, y, r int64
+		if a != nil {
+			x, y = lane(a, width, i), lane(b, width, i)
+		}
+		ux, uy := x&(1<<(8*width)-1), y&(1<<(8*width)-1)
+		// Shuffles, packs and unpacks work within each 16 bytes.
+		group, at := i*width/16*16, i%(16/width)
+		switch name {
+		case "VPAND":
+			r = x & y
+		case "VPANDN":
+			r = ^x & y
+		case "VPOR":
+			r = x | y
+		case "VPXOR":
+			r = x ^ y
+		case "VPADD":
+			r = x + y
+		case "VPSUB":
+			r = x - y
+		case "VPSUBUS":
+			r = max(ux-uy, 0)
+		case "VPMULL":
+			r = x * y
+		case "VPMAXS":
+			r = max(x, y)
+		case "VPMINS":
+			r = min(x, y)
+		case "VPMINU":
+			r = min(ux, uy)
+		case "VPABS":
+			r = max(x, -x)
+		case "VPOPCNT":
+			r = int64(bits.OnesCount64(uint64(ux)))
+		case "VPSLL":
+			r = ux << immediate(args[0])
+		case "VPSRL":
+			r = ux >> immediate(args[0])
+		case "VPSLLV":
+			r = ux << uy
+		case "VPCMPEQ", "VPCMPGT":
+			if x == y && name == "VPCMPEQ" || x > y && name == "VPCMPGT" {
+				r, mask = -1, mask|1<<i
+			}
+		case "VPMOVM2":
+			r = -int64(m.mask >> i & 1)
+		case "VCVTDQ2PS":
+			r = int64(math.Float32bits(float32(x)))
+		case "VPSHUF":
+			if y >= 0 {
+				r = int64(a[group+int(y&15)])
+			}
+		case "VPMADDW":
+			r = lane(a, 2, 2*i)*lane(b, 2, 2*i) + lane(a, 2, 2*i+1)*lane(b, 2, 2*i+1)
+		case "VPMADDUBS":
+			r = int64(a[2*i])*lane(b, 1, 2*i) + int64(a[2*i+1])*lane(b, 1, 2*i+1)
+		case "VPUNPCKLWD", "VPUNPCKHWD":
+			r = lane([][]byte{a, b}[at%2][group:], 2, at/2+4*strings.Count(name, "H"))
+		case "VPACKUSD":
+			r = min(max(lane([][]byte{a, b}[at/4][group:], 4, at%4), 0), math.MaxUint16)
+		case "VPACKSSD":
+			r = min(max(lane([][]byte{a, b}[at/4][group:], 4, at%4), math.MinInt16), math.MaxInt16)
+		default:
+			panic("cannot emulate " + op)
+		}
+		for k := range width {
+			out[i*width+k] = byte(r >> (8 * k))
+		}
+	}
+	if args[last] == "K1" {
+		m.mask = mask
+	} else {
+		copy(m.operand(args[last]), out[:])
+	}
+}
+
+func TestEmulatedAssemblyMatchesTheNaiveModel(t *testing.T) {
+	if !slices.Contains(Available(), AVX2) {
+		t.Skip("the gather routines run natively, and need AVX2")
+	}
+	r, all := rand.New(rand.NewPCG(3, 4)), features.All()
+	boards := positions(r, 24, 400)
+	for name, pair := range map[string][2]variant{"avx2": {avx2Low, avx2Tall}, "avx512": {avx512Low, avx512Tall}} {
+		k := &Kernel{engines: [2]*engine{newEngine(emulated(t, name+"Low", pair[0])), newEngine(emulated(t, name+"Tall", pair[1]))}}
+		sifted := all[:slices.Index(all, features.ByName("clear_4"))+1]
+		check(t, k, boards, sifted, randomVectors(r, sifted), len(boards))
+		check(t, k, boards[:20], all, randomVectors(r, all), 20)
+	}
+}
