@@ -118,7 +118,8 @@ func Estimate(ctx context.Context, s Simulator, rules board.Rules, seed board.Se
 		if s.Mean == 0 {
 			return 0
 		}
-		return float64(len(s.parts)) * math.Pow(s.Stderr/s.Mean/precision, 2)
+		excess := s.Stderr / s.Mean / precision
+		return float64(len(s.parts)) * excess * excess
 	}
 
 	score, err := measure(pilotParts)

@@ -61,6 +61,8 @@ var forms = []string{
 	"feature,weight\nholes,-1.5\nlines,2\n",
 	"holes,\"-1,5\"\nlines,2\n",
 	"sep=;\nExported: 2026-01-02;\n;\n\"Feature\";\"Weight\";Note\nHoles;-1,5;bad\nLines;2;\n;\n",
+	"weight,feature\n-1.5,holes\n2,lines\n",
+	",holes,,-1.5\n,lines,,2\n",
 	"Feature\tWeight\nholes\t-1.5\nlines\t2\n",
 	"| feature | weight |\n|---|---|\n| holes | -1.5 |\n| lines | 2 |\n",
 	"holes,lines\n-1.5,2\n",

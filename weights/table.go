@@ -13,7 +13,7 @@ import (
 
 // This file turns tables into trees: CSV with any separator, and columns of plain text.
 
-// row is a table's line, without its empty cells at either end.
+// row is a table's line, without the empty cells at its end.
 type row struct {
 	line  int
 	cells []string
@@ -93,16 +93,27 @@ func splitRows(text string) ([]row, error) {
 			rows = append(rows, row{i + 1, cells})
 		}
 	}
-	for len(rows) > 0 && !slices.ContainsFunc(rows, func(r row) bool { return r.cells[0] != "" }) {
-		skip := len(rows[0].cells)
-		for _, r := range rows {
-			skip = min(skip, slices.IndexFunc(r.cells, func(c string) bool { return c != "" }))
-		}
-		for i := range rows {
-			rows[i].cells = rows[i].cells[skip:]
+	return withoutEmptyColumns(rows), nil
+}
+
+func withoutEmptyColumns(rows []row) []row {
+	used := map[int]bool{}
+	for _, r := range rows {
+		for i, cell := range r.cells {
+			if cell != "" {
+				used[i] = true
+			}
 		}
 	}
-	return rows, nil
+	for k, r := range rows {
+		rows[k].cells = r.cells[:0]
+		for i, cell := range r.cells {
+			if used[i] {
+				rows[k].cells = append(rows[k].cells, cell)
+			}
+		}
+	}
+	return rows
 }
 
 func splitCells(line string, sep rune) (cells []string, err error) {
@@ -179,14 +190,19 @@ func (r *reading) tableTree(rows []row) (*node, error) {
 // longTree reads a table with a feature on each row. Row first is one of them.
 func longTree(rows []row, first int) (*node, error) {
 	name := max(0, slices.IndexFunc(rows[first].cells, isFeature))
+	weight, high, width := name+1, -1, name+2
+	if name > 0 && len(rows[first].cells) == name+1 {
+		weight = name - 1
+	}
 	// Rows just above with a number there are data too, perhaps misspelt.
-	for first > 0 && isNumber(rows[first-1].leaf(name+1, "").text) {
+	for first > 0 && isNumber(rows[first-1].leaf(weight, "").text) {
 		first--
 	}
-	weight, high, width := name+1, -1, name+2
-	if first > 0 && len(rows[first-1].cells) > name+1 {
+	if first > 0 && len(rows[first-1].cells) > max(name, weight) {
 		heads := rows[first-1].cells
-		weight = max(weight, slices.IndexFunc(heads, func(h string) bool { return oneOf(h, weightKeys) }))
+		if titled := slices.IndexFunc(heads, func(h string) bool { return oneOf(h, weightKeys) }); titled >= 0 && titled != name {
+			weight = titled
+		}
 		high, width = slices.IndexFunc(heads, func(h string) bool { return oneOf(h, "highweight") }), len(heads)
 	}
 	root := &node{line: 1, nested: true, keyed: true}

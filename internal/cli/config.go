@@ -43,7 +43,7 @@ func ApplyTOML(flags *pflag.FlagSet, text string) (start *weights.Policy, err er
 	if err := toml.Unmarshal([]byte(text), &table); err != nil {
 		if at := (*toml.DecodeError)(nil); errors.As(err, &at) {
 			line, _ := at.Position()
-			return nil, fmt.Errorf("line %d: %w (text needs quotes, as in time = \"8h\")", line, err)
+			return nil, fmt.Errorf("line %d: %w (a line looks like height = 10, or time = \"8h\")", line, err)
 		}
 		return nil, err
 	}

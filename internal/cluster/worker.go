@@ -62,19 +62,17 @@ func Work(ctx context.Context, a Access, local *sim.Local, print func(string)) e
 	return w.serve(ctx)
 }
 
-func (w *worker) serve(parent context.Context) error {
-	ctx, stop := context.WithCancelCause(parent)
+func (w *worker) serve(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
 	var wg sync.WaitGroup
 	for _, local := range w.threads {
 		wg.Go(func() { w.pull(ctx, local) })
 	}
-	stop(w.report(ctx))
+	err := w.report(ctx)
+	stop()
 	wg.Wait()
 	_ = w.FlushTimeout(beat) // hands back unfinished jobs at once; they would time out anyway
-	if parent.Err() != nil {
-		return nil
-	}
-	return context.Cause(ctx)
+	return err
 }
 
 // report sends heartbeats until the context ends, or until the worker is

@@ -48,13 +48,16 @@ func Positions(in io.Reader, do func(sim.Position) error) error {
 }
 
 func parsePosition(line []byte) (p sim.Position, err error) {
-	given := struct {
+	var given struct {
 		Height int      `json:"height"`
 		Board  []string `json:"board"`
 		Piece  string   `json:"piece"`
-	}{Height: board.JudgeHeight}
-	if json.Unmarshal(line, &given) != nil {
-		return p, errors.New(`want one position a line, as JSON such as {"height": 20, "board": ["####..####"], "piece": "O"}`)
+	}
+	if err = json.Unmarshal(line, &given); err == nil && (given.Height == 0 || given.Board == nil) {
+		err = errors.New("height or board is missing")
+	}
+	if err != nil {
+		return p, fmt.Errorf(`%w; want one position a line, such as {"height": 20, "board": ["####..####"], "piece": "O"}`, err)
 	}
 	var ok bool
 	if p.Piece, ok = board.ParsePiece(strings.ToUpper(given.Piece)); !ok {

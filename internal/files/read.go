@@ -57,7 +57,7 @@ func Decode(data []byte) (string, error) {
 		return "", ErrTooLarge
 	}
 	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	var from encoding.Encoding = encoding.Nop
+	from := encoding.Nop
 	switch {
 	case starts("\xff\xfe\x00\x00") || starts("\x00\x00\xfe\xff"):
 		from = utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)

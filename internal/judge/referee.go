@@ -2,6 +2,7 @@ package judge
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -75,7 +76,9 @@ func newReferee(fromBot io.Reader, toBot io.Writer) *referee {
 // send ignores a failure: a bot that has stopped reading shows in what it answers.
 func (r *referee) send(line string) { _, _ = io.WriteString(r.toBot, line+"\n") }
 
-func (r *referee) flooded() bool { return r.output.N == 0 || r.words.Err() == bufio.ErrTooLong }
+func (r *referee) flooded() bool {
+	return r.output.N == 0 || errors.Is(r.words.Err(), bufio.ErrTooLong)
+}
 
 const flooding = "the bot floods its output"
 

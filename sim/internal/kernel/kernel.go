@@ -87,7 +87,7 @@ func New(kind Kind) *Kernel {
 // Reset sets the board's height and the features, and forgets all policies.
 func (k *Kernel) Reset(height int, list []*features.Feature) {
 	k.height = height
-	k.policies.reset(list)
+	k.reset(list)
 	for _, e := range k.engines {
 		e.fill(e.frame[e.heightAt:], uint32(height))
 	}

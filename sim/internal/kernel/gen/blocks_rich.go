@@ -63,8 +63,6 @@ func nibbles(flags ...bool) (n int) {
 	return n
 }
 
-func (v *view) nibble(counts *node, k int) *node { return v.field(counts, 4*k, 4) }
-
 func (v *view) surface() []*node {
 	// steps counts four kinds of step, and shapes four kinds of two steps in a row.
 	steps := func(f func(step int) int) *node {

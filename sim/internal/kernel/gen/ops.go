@@ -120,7 +120,7 @@ func (b *builder) shift(op, symbol string, x *node, n int) *node {
 		return x
 	}
 	if b.scalar() {
-		return b.instr(fmt.Sprint("%s", symbol, n), -1, x)
+		return b.instr(fmt.Sprintf("%%s%s%d", symbol, n), -1, x)
 	}
 	return b.instr(op, n, x)
 }
@@ -134,12 +134,12 @@ func (b *builder) shl(x *node, n int) *node {
 	return b.shift(b.sized("VPSLL"), "<<", x, n)
 }
 
-// field returns size bits of x, from bit low up.
-func (b *builder) field(x *node, low, size int) *node {
-	if low+size == b.bits {
-		return b.shr(x, low)
+// nibble returns bits 4k to 4k+3 of x.
+func (b *builder) nibble(x *node, k int) *node {
+	if 4*k+4 == b.bits {
+		return b.shr(x, 4*k)
 	}
-	return b.and(b.shr(x, low), b.num(1<<size-1))
+	return b.and(b.shr(x, 4*k), b.num(15))
 }
 
 // all combines the values with op.

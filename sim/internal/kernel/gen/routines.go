@@ -257,18 +257,16 @@ func (v *view) score() {
 
 // drop lands the piece, and returns where the mask of the full rows is kept.
 func (v *view) drop() address {
-	shape := func(i int) *node { return v.field(v.input(moveRow+i/4), i%4*4, 4) }
+	shape := func(i int) *node { return v.nibble(v.input(moveRow+i/4), i%4) }
 	// A column whose lowest cell is b up in the piece stops it at row height - b:
 	// the length of the column times 4 >> b, over 4.
 	reach := v.overPiece(v.or, func(i int) *node {
 		v.store(v.perColumn("before", i), v.input(boardRow+i))
-		var factor *node
+		const factors = 0x4241424042414240 // a nibble for each pattern of cells
 		if v.scalar() {
-			factor = v.instr("uint32(uint64(0x4241424042414240)>>(4*%s&63)) & 15", -1, shape(i))
-		} else {
-			factor = v.shuffle(shape(i), func(cells int) int { return 0x4241424042414240 >> (4 * cells) & 15 })
+			return v.mul(v.before(i), v.instr(fmt.Sprintf("uint32(uint64(%#x)>>(4*%%s&63)) & 15", factors), -1, shape(i)))
 		}
-		return v.mul(v.before(i), factor)
+		return v.mul(v.before(i), v.shuffle(shape(i), func(cells int) int { return factors >> (4 * cells) & 15 }))
 	})
 	row := v.length(v.shr(reach, 2))
 	unit := v.plus(v.below(row), 1)
@@ -278,9 +276,9 @@ func (v *view) drop() address {
 	}
 	full, facts := v.overPiece(v.and, v.col), v.input(moveRow+3)
 	// Bits 4-7 and 8-11 of facts hold, row by row, the piece's cells less one.
-	extra := func(plane int) cells { return cells{v.and(full, v.mul(v.field(facts, 4+4*plane, 4), unit)), plane} }
+	extra := func(plane int) cells { return cells{v.and(full, v.mul(v.nibble(facts, 1+plane), unit)), plane} }
 	v.store(v.perMove("row", 0), row)
-	v.store(v.perMove("pieceHeight", 0), v.field(facts, 0, 4))
+	v.store(v.perMove("pieceHeight", 0), v.nibble(facts, 0))
 	v.store(v.perMove("lines", 0), v.count(full))
 	v.store(v.perMove("eroded", 0), v.add(v.count(full), v.weigh([]cells{extra(0), extra(1)})))
 	v.store(v.perMove("full", 0), full)

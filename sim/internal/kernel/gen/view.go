@@ -165,8 +165,9 @@ func (v *view) running(total func() *node, op func(x, y *node) *node, change fun
 		return v.load(at)
 	case delta:
 		return op(v.overPiece(op, change), v.load(at))
+	default:
+		return total()
 	}
-	return total()
 }
 
 // span describes terms, one for each position from first to last. The term at
@@ -241,6 +242,7 @@ func (v *view) combine(s span, op func(x, y *node) *node, terms []*node) *node {
 			v.store(right(i+s.first-s.left), total)
 			total = op(total, terms[i-1])
 		}
+	case whole:
 	}
 	return all(op, terms...)
 }
