@@ -140,6 +140,9 @@ func TestWrongBotsGetTheirVerdicts(t *testing.T) {
 		s.write("bot.sh", bot)
 		s.fails("play grade --time-limit 700ms -- sh bot.sh", wants...)
 	}
+	// The last of these moves would complete a row, but sticks out at the top.
+	s.write("bot.sh", "echo 2 1 2 6 2 5 2 9 2 1 2 8 3 3 0 5 2 1 2 7 2 1 2 4 0 4 3 10 3 7 0 5 2 1 0 9 2 4 2 1 2 7 2 8 2 3 2 1 1 6 1 7 2 2 2 8 0 1 0 4 2 3 0 9 2 5 0 1 0 5 2 7 0 3 3 9 2 4 1 1 1 7; sleep 60")
+	s.fails("play grade --sequence ZSIOJTLJTSOLZIZILOTJSJSTLOIZLIZOJSTZJLIOS -- sh bot.sh", "Wrong Answer", "piece 41", "over the top")
 	s.fails("play grade -- ./absent", "cannot start")
 	s.write("bad.json", `{"holes": 1, "lines": -9}`)
 	proof := strings.Split(strings.TrimSpace(s.fails("play prove --limit 20k --weights bad.json", "loses")), "\n")

@@ -20,6 +20,8 @@ const (
 	judgeCap = 2 * board.Pieces
 	// leastGames is the fewest that say anything about a candidate and its noise.
 	leastGames = 4
+	// mostGames is the effort's ceiling, so that generations stop growing dearer.
+	mostGames = 400
 	// tolerable is the share of the candidates' variance that may be noise.
 	tolerable = 0.5
 	// A generation costs at most generationShare / weights of the run so far, so
@@ -77,7 +79,11 @@ func (g *generation) adjustEffort(field []runner) {
 	}
 	stage.Length = gameLength(field[len(field)/4].score)
 	most := generationShare * float64(g.Pieces) / float64(g.Settings.Dimensions()*len(field))
-	switch total, noise := spread(field); {
+	total, noise := spread(field)
+	if most = min(most, mostGames*stage.Length); field[0].score.Estimate {
+		most = min(most, mostGames*noise*spent) // the error of that many games
+	}
+	switch {
 	case noise > tolerable*total:
 		if stage.Effort = max(stage.Effort, spent/2) * 1.25; stage.Effort > most {
 			g.widen = 1.1

@@ -9,6 +9,7 @@ import (
 	"stackwright/board"
 	"stackwright/features"
 	"stackwright/internal/naive"
+	"stackwright/internal/testenv"
 )
 
 // position is a board and a piece, with every move as the naive model sees it.
@@ -191,16 +192,19 @@ func TestChoose(t *testing.T) {
 	}
 }
 
-func BenchmarkPlay(b *testing.B) {
-	var list []*features.Feature
-	for _, name := range []string{"landing_height", "eroded_cells", "row_transitions", "column_transitions", "holes", "well_sums"} {
-		list = append(list, features.ByName(name))
-	}
-	for _, kind := range Available() {
-		b.Run(string(kind), func(b *testing.B) {
-			k, games, dealer := New(kind), make([]Game, 1024), board.NewDealer(board.Uniform, 1)
+// BenchmarkLayouts plays dellacherie with the kernel's choices, and with each undone.
+func BenchmarkLayouts(b *testing.B) {
+	list := testenv.Must(features.Parse("dellacherie"))(b)
+	for name, undo := range map[string]func(*Kernel){
+		"as built":     func(*Kernel) {},
+		"32-bit lanes": func(k *Kernel) { k.engines[0] = k.engines[1] },
+		"no sieve":     func(k *Kernel) { k.blocks |= 1 << 63 },
+	} {
+		b.Run(name, func(b *testing.B) {
+			k, games, dealer := New(testenv.Must(Choose(""))(b)), make([]Game, 1024), board.NewDealer(board.Uniform, 1)
 			k.Reset(20, list)
 			k.AddPolicy([]int16{-1, 2, -2, -2, -8, -2}, nil, 0)
+			undo(k)
 			for b.Loop() {
 				for i := range games {
 					if games[i].Lost {
