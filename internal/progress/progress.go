@@ -5,6 +5,7 @@ package progress
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -92,9 +93,9 @@ func (m *Meter) Stop() {
 }
 
 func (m *Meter) show() {
-	cluster := ""
+	workers := ""
 	if m.workers != nil { // before the lock, since the cluster takes its own and then ours, to write notes
-		cluster = ", " + m.workers()
+		workers = m.workers()
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -102,16 +103,23 @@ func (m *Meter) show() {
 		return
 	}
 	elapsed, done := time.Since(m.began), m.status.Done()
-	line := m.describe(elapsed, done) + cluster
+	line := m.describe(elapsed, done)
+	if time.Since(m.logged) >= min(max(5*time.Second, elapsed/4), 30*time.Minute) {
+		m.logged = time.Now()
+		switch stamp := elapsed.Round(time.Second); {
+		case m.bar == nil:
+			fmt.Fprintf(m.out, "%v: %s\n", stamp, strings.TrimSuffix(line+"; "+workers, "; "))
+		case workers != "": // too long to fit beside the bar
+			_ = m.bar.Clear()
+			fmt.Fprintf(m.out, "%v: %s\n", stamp, workers)
+		}
+	}
 	if m.bar != nil {
 		if width, _, err := term.GetSize(int(m.out.Fd())); err == nil && width > 24 {
 			line = fmt.Sprintf("%.*s", width-21, line)
 		}
 		m.bar.Describe(line + "\x1b[K")
 		_ = m.bar.Set(int(barSteps * max(done, 0)))
-	} else if time.Since(m.logged) >= min(max(5*time.Second, elapsed/4), 30*time.Minute) {
-		m.logged = time.Now()
-		fmt.Fprintf(m.out, "%v: %s\n", elapsed.Round(time.Second), line)
 	}
 }
 

@@ -15,6 +15,8 @@ const (
 	validationShare = 0.1
 	// The first generations are always validated, so that a short run has a champion worth the name.
 	alwaysValidated = 8
+	// earlyPieces bounds what a policy can cost in those.
+	earlyPieces = 30_000_000
 )
 
 // validate sets the challenger against the champion on validation seeds and the
@@ -27,6 +29,11 @@ func (g *generation) validate(ctx context.Context, challenger *weights.Policy, t
 	plan := func(length float64) (board.Rules, sim.Plan) {
 		rules, p := set.planFor(set.Rules.Height, float64(c.Credit)/2, length, 4)
 		p.Seed = validation.Seed(set.Seed, uint64(g.Generation))
+		if p.Method == sim.Games && !set.endless() && g.Generation <= alwaysValidated {
+			// An early challenger may play to the cap, however soon the champion dies.
+			p.Size = min(p.Size, max(2*leastGames, earlyPieces/rules.Cap()))
+			p.Parts = min(p.Parts, int(p.Size))
+		}
 		return rules, p
 	}
 	rules, p := plan(c.Length)

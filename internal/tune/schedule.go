@@ -107,8 +107,8 @@ func (g *generation) growIfDue() {
 	stage.Height, stage.Began, g.widen = next, g.Generation, 1.5
 }
 
-// restartIfStuck begins the search anew when it has stopped improving: by turns
-// near the champion and from scratch. Without noise, a search soon settles on
+// restartIfStuck begins the search anew when it has stopped improving: at random,
+// near the champion or from scratch. Without noise, a search soon settles on
 // one of many local peaks.
 func (g *generation) restartIfStuck(best float64) error {
 	const patience = 40

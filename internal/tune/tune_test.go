@@ -2,6 +2,8 @@ package tune
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"testing"
@@ -101,6 +103,32 @@ func TestWarmStartFromANearImmortalBotIsCheap(t *testing.T) {
 	if state, last := steps(t, newSpy(t), set, 1); state.Pieces > 2e6 || !last.Estimate {
 		t.Errorf("the first generation took %d pieces", state.Pieces)
 	}
+}
+
+func TestFirstValidationUnderALargeCapIsBounded(t *testing.T) {
+	set := settings(t, board.Rules{Objective: board.Survival, Height: 20, Randomizer: board.Bag, MaxPieces: 10_000_000}, "dt")
+	g := &generation{State: testenv.Must(Start(set))(t)}
+	g.Generation, g.Games = 1, refuser{}
+	var refused gamesAsked
+	if err := g.validate(t.Context(), testenv.Must(weights.Shipped("bcts"))(t), 1e8); !errors.As(err, &refused) || refused > 8 {
+		t.Error(err)
+	}
+}
+
+// refuser plays nothing, and fails with the number of games that it was asked for.
+type (
+	refuser    struct{}
+	gamesAsked int64
+)
+
+func (n gamesAsked) Error() string { return fmt.Sprint(int64(n), " games") }
+
+func (refuser) Run(_ context.Context, b *sim.Batch) ([]sim.Result, error) {
+	var n gamesAsked
+	for _, job := range b.Jobs {
+		n += gamesAsked(job.Size)
+	}
+	return nil, n
 }
 
 func TestAnAbandonedStepChangesNothing(t *testing.T) {
