@@ -114,6 +114,8 @@ func TestRefusals(t *testing.T) {
 		weights.HistoryHeader + ",holes\n1,2,3": "best.json",
 		`{"weights": {"holes": -1}, "high_weights": {"holes": -1}}`:                        "switch_height",
 		`{"heightWeight": -1, "linesWeight": 1, "holesWeight": -1, "bumpinessWeight": -1}`: "ambiguous",
+		strings.Repeat("a=1\n", 1e6):                                                       "statements",
+		strings.Repeat("holes,", 1e6):                                                      "columns",
 		strings.Repeat("[", 100_000):                                                       "nested",
 		strings.Repeat(" ", 16<<20+1):                                                      "16 MB",
 	} {

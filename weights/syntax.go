@@ -16,8 +16,10 @@ import (
 
 // Limits that keep absurd files cheap to refuse.
 const (
-	maxDepth = 32
-	maxNodes = 1 << 21
+	maxDepth      = 32
+	maxNodes      = 1 << 21
+	maxStatements = 10_000
+	maxColumns    = 10_000
 )
 
 // node is a word or quoted text, a list, or an object.
@@ -31,9 +33,10 @@ type node struct {
 }
 
 type parser struct {
-	rest  string
-	line  int
-	nodes int
+	rest       string
+	line       int
+	nodes      int
+	statements int
 }
 
 func (p *parser) errorf(format string, args ...any) error {
@@ -200,6 +203,9 @@ func parseTree(text string) (*node, error) {
 		if p.skip(" \t"); p.at("\n") {
 			continue
 		}
+		if p.statements++; p.statements > maxStatements {
+			return nil, p.errorf("the file has more than %d statements, far more than there are features", maxStatements)
+		}
 		n, bullet := &node{line: p.line, nested: true, keyed: true}, strings.HasPrefix(p.rest, "- ")
 		if bullet {
 			p.take(2)
@@ -235,9 +241,6 @@ func parseTree(text string) (*node, error) {
 // statement reads "key = value". A key with no value opens an object, and a
 // line that states nothing gives nil.
 func (p *parser) statement(bullet bool) (n *node, err error) {
-	if p.nodes++; p.nodes > maxNodes {
-		return nil, p.errorf("the file has more than %d values", maxNodes)
-	}
 	n = &node{line: p.line}
 	m := leftSide.FindStringSubmatch(p.rest[:min(len(p.rest), 300)])
 	if m == nil {

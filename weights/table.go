@@ -79,8 +79,9 @@ func splitRows(text string) ([]row, error) {
 		if ruleLine.MatchString(line) {
 			continue
 		}
-		if total += 1 + strings.Count(line, string(sep)); total > 2*maxNodes {
-			return nil, fmt.Errorf("the file has more than %d values", 2*maxNodes)
+		width := 1 + strings.Count(line, string(sep))
+		if total += width; width > maxColumns || total > 2*maxNodes {
+			return nil, fmt.Errorf("line %d: the table has more than %d columns or %d cells", i+1, maxColumns, 2*maxNodes)
 		}
 		cells, err := splitCells(line, sep)
 		if err != nil {
