@@ -162,7 +162,7 @@ func PlanFor(ctx context.Context, s Simulator, rules board.Rules, seed board.See
 		}
 	}
 	if rules.Objective == board.Survival && rules.MaxPieces == 0 && length > pilot.MaxPieces {
-		return SplittingPlan(rules, seed, int(min(max(pieces/100_000, 8), 64)), pieces), pilots, nil
+		return SplittingPlan(rules, seed, int(min(max(pieces/200_000, 4), 64)), pieces), pilots, nil
 	}
 	return GamesPlan(rules, seed, min(max(pieces/length, fewestGames), mostGames)), pilots, nil
 }

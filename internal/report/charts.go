@@ -128,6 +128,7 @@ func rivalChart(runs []Run, rivals []Rival) Chart {
 	rules := runs[0].rules()
 	c := newChart("rivals", "Beside the published controllers", rules.Unit(), "")
 	c.Note, c.logX = fmt.Sprintf("All under the same rules (%v). Bars span two standard errors each way.", rules), rules.Objective == board.Survival
+	c.plot.Legend.Top, c.plot.Legend.Left = true, c.logX // the corner that the dots leave free
 	var names plot.ConstantTicks
 	add := func(name, label string, ink int, s *weights.Score) {
 		y := float64(len(names))

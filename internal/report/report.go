@@ -115,7 +115,10 @@ func Page(runs []Run, rivals []Rival) ([]byte, error) {
 		Charts []Chart
 		Mixed  bool
 	}{Charts: Charts(runs, rivals)}
-	for _, r := range runs {
+	for i, r := range runs {
+		if len(runs) > 1 { // the number that a chart's axis calls it by
+			r.Name = fmt.Sprintf("Run %d: %s", i+1, r.Name)
+		}
 		data.Runs = append(data.Runs, summarize(r))
 		data.Mixed = data.Mixed || r.rules() != runs[0].rules()
 	}

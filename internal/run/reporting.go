@@ -24,13 +24,15 @@ type reporter struct {
 }
 
 // write draws the report. The rivals get a small share of the run's pieces, so
-// their error bars shrink as it goes on.
+// their error bars shrink as it goes on. Even their least effort is dear beside
+// a run's first seconds, so the earliest reports go without them.
 func (p *reporter) write(ctx context.Context, test *weights.Score) error {
 	r := p.run
 	if r.State.Generation == 0 {
 		return nil
 	}
-	if effort := min(max(r.State.Pieces/2000, 100_000), 2e7); effort >= 4*p.effort {
+	effort := min(max(r.State.Pieces/2000, 100_000), 2e7)
+	if effort >= 4*p.effort && (test != nil || r.Elapsed > 30*time.Second) {
 		if rivals := measureRivals(ctx, p.local, r.State.Settings.Rules, effort, 2*time.Second+r.Elapsed/200); ctx.Err() == nil {
 			p.rivals, p.effort = rivals, effort
 		}
