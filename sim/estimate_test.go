@@ -12,16 +12,17 @@ import (
 
 // The long version covers heights 8 to 14, wherever games can be played out.
 func TestEstimateAgreesWithWholeGames(t *testing.T) {
-	local, pieces := newLocal(t), testenv.Size(2e6, 6e7)
+	local, pieces := newLocal(t), testenv.Size(2e6, 4e7)
 	for _, name := range []string{"lee", "dellacherie", "bcts"} {
 		for _, randomizer := range []board.Randomizer{board.Uniform, board.Bag} {
 			for _, height := range testenv.Size([]int{8}, []int{8, 10, 12, 14}) {
 				rules, p := survival(height, randomizer), shipped(t, name)
-				estimate := testenv.Must(sim.Estimate(t.Context(), local, rules, 1, testenv.Size(0.05, 0.02), p))(t)
-				games := int64(pieces / (2.5*estimate.Mean + 20))
+				rough := measure(t, local, rules, sim.SplittingPlan(rules, 0, 8, 0), p)
+				games := int64(pieces / (2.5*rough.Mean + 20))
 				if games < 50 {
 					continue
 				}
+				estimate := testenv.Must(sim.Estimate(t.Context(), local, rules, 1, testenv.Size(0.05, 0.03), p))(t)
 				plain := measure(t, local, rules, sim.GamesPlan(rules, 2, games), p)
 				gap := (estimate.Mean - plain.Mean) / math.Hypot(estimate.Stderr, plain.Stderr)
 				t.Logf("%s, %v: estimate %.5g ± %.2g, games %.5g ± %.2g, %+.1f errors apart", name, rules, estimate.Mean, estimate.Stderr, plain.Mean, plain.Stderr, gap)

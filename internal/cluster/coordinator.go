@@ -49,7 +49,7 @@ func Coordinate(ctx context.Context, a Access, local *sim.Local, threads int, pr
 		_ = m.Respond(strconv.AppendInt(nil, c.batch.Load(), 10)) // unanswered, a worker just plays on
 	})
 	own, errOwn := newWorker(l, threads, local.Kernel())
-	if err := errors.Join(errResults, errStatus, errRun, errOwn); err != nil {
+	if err := errors.Join(errResults, errStatus, errRun, errOwn, l.Publish(rollCall, nil)); err != nil {
 		l.Close()
 		return nil, err
 	}

@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// A message is cut to about messagePieces: long beside its own cost, and
-	// short beside a generation, so that fast and slow workers finish together.
-	messagePieces = 1_000_000
+	// A message is cut to about messagePieces: enough jobs to fill a kernel's
+	// lanes, yet short beside a generation, so that fast and slow workers finish together.
+	messagePieces = 4_000_000
 	// About one piece in checkShare is played again by the coordinator.
-	checkShare = 100
+	checkShare = 200
 	// window is the most messages that one run has on the server.
 	window = 4096
 )

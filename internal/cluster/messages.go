@@ -25,6 +25,7 @@ const (
 	resultsPrefix = "stackwright.results."
 	runPrefix     = "stackwright.run." // asks a coordinator which batch it is on
 	statusSubject = "stackwright.workers"
+	rollCall      = "stackwright.rollcall" // asks every worker for its status now
 )
 
 // Limits that a worker checks before it runs a job message.

@@ -84,6 +84,10 @@ func (w *worker) report(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = sub.Unsubscribe() }() // fails only on a closed connection
+	calls := make(chan *nats.Msg, 64)
+	if _, err := w.ChanSubscribe(rollCall, calls); err != nil {
+		return err
+	}
 	ticker := time.NewTicker(beat)
 	defer ticker.Stop()
 	send := func() {
@@ -101,6 +105,8 @@ func (w *worker) report(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-ticker.C:
+			send()
+		case <-calls:
 			send()
 		case m := <-verdicts:
 			var v verdictMessage
