@@ -71,15 +71,11 @@ func (c *Coordinator) Pieces() int64 { return c.pieces.Load() }
 // Server returns the server's URL, without any login.
 func (c *Coordinator) Server() string { return c.server }
 
-// Close withdraws the run's jobs and disconnects.
+// Close disconnects. It leaves the run's jobs for the workers to drop: a purge
+// would touch the queue that other runs share.
 func (c *Coordinator) Close() {
 	c.stop()
 	c.helpers.Wait()
-	ctx, cancel := context.WithTimeout(context.Background(), beat/2)
-	defer cancel()
-	if stream, err := c.js.Stream(ctx, streamName); err == nil {
-		_ = stream.Purge(ctx, jetstream.WithPurgeSubject(c.subject())) // workers drop a dead run's jobs anyway
-	}
 	c.Conn.Close()
 }
 
