@@ -16,7 +16,8 @@ import (
 
 // Simulator runs batches of jobs. Local is one; a cluster is another.
 type Simulator interface {
-	// Run returns a result for each job, in order.
+	// Run returns a result for each job, in order. If the context ends first, it
+	// returns the cause, and may return the results as far as they got.
 	Run(ctx context.Context, b *Batch) ([]Result, error)
 }
 
@@ -36,6 +37,10 @@ const (
 
 // BagOrders is the number of orders of one bag.
 const BagOrders = 5040
+
+// LeastOrderSets is how many sets of orders it takes to measure the error
+// between sets. With fewer, a score's error is larger than it need be.
+const LeastOrderSets = 32
 
 // Batch is a list of jobs under the same rules.
 type Batch struct {
@@ -73,6 +78,9 @@ type Result struct {
 	Sum     uint64 `json:"sum,omitempty"` // of the objective's figure
 	// Squares is the sum of its squares: the high 64 bits, then the low.
 	Squares [2]uint64 `json:"squares,omitzero"`
+	// If the context ended: the games that were under way, and their figures so far.
+	Unfinished    int64  `json:"unfinished,omitempty"`
+	UnfinishedSum uint64 `json:"unfinished_sum,omitempty"`
 
 	// Of splitting: expected lines and deaths of one game that restarts when it
 	// dies. They come from correctly rounded operations in a fixed order, so
@@ -95,6 +103,8 @@ func (r *Result) add(o Result) {
 	r.Lost += o.Lost
 	r.Longest = max(r.Longest, o.Longest)
 	r.Sum += o.Sum
+	r.Unfinished += o.Unfinished
+	r.UnfinishedSum += o.UnfinishedSum
 	var carry uint64
 	r.Squares[1], carry = bits.Add64(r.Squares[1], o.Squares[1], 0)
 	r.Squares[0] += o.Squares[0] + carry
@@ -155,7 +165,7 @@ func (b *Batch) featureList() ([]*features.Feature, error) {
 func (b *Batch) CheckResult(i int, r Result) error {
 	games := map[Method]int64{Games: b.Jobs[i].Size, Orders: BagOrders}[b.Method]
 	sane := func(x float64) bool { return x >= 0 && x < math.MaxInt64 }
-	if r.Games != games || r.Pieces < 1 || min(r.Capped, r.Lost, r.Longest) < 0 || max(r.Capped, r.Lost) > games ||
+	if r.Games != games || r.Unfinished != 0 || r.Pieces < 1 || min(r.Capped, r.Lost, r.Longest) < 0 || max(r.Capped, r.Lost) > games ||
 		!sane(r.Lines) || !sane(r.Deaths) || !sane(r.Rarest) || b.Method == Splitting && r.Rarest == 0 {
 		return fmt.Errorf("impossible result %+v", r)
 	}

@@ -43,5 +43,6 @@ func (l *Local) Choose(player *weights.Player, positions []Position) []Choice {
 		}
 		positions = positions[n:]
 	}
+	w.flushTally()
 	return choices
 }

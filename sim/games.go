@@ -80,11 +80,20 @@ func (t *table) join(w *worker) bool {
 	return true
 }
 
-func (t *table) leave() {
+// leave takes a worker from the table. It holds games only if it was stopped early.
+func (t *table) leave(w *worker) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.abandon(w.seats)
 	t.busy--
 	t.wake.Broadcast()
+}
+
+// abandon records games that will not be finished.
+func (t *table) abandon(seats []seat) {
+	for _, s := range seats {
+		t.results[s.job].add(Result{Pieces: s.pieces, Unfinished: 1, UnfinishedSum: uint64(s.figure)})
+	}
 }
 
 func (t *table) handOver(w *worker) {
@@ -102,6 +111,7 @@ func (t *table) finish(w *worker, over []int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	judge := t.batch.Rules.Objective == board.Judge
+	w.tally.games.Add(int64(len(over)))
 	for _, i := range slices.Backward(over) {
 		g, s := &w.games[i], &w.seats[i]
 		r, won := &t.results[s.job], judge && g.Lines > 0
@@ -155,6 +165,6 @@ func (w *worker) playGames(ctx context.Context, t *table) {
 				t.handOver(w)
 			}
 		}
-		t.leave()
+		t.leave(w)
 	}
 }

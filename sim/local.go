@@ -24,8 +24,11 @@ type Local struct {
 	kind    kernel.Kind
 	mu      sync.Mutex
 	workers []*worker
-	pieces  atomic.Int64
+	tally   tally
 }
+
+// tally counts work as it is done, for progress reports.
+type tally struct{ pieces, games atomic.Int64 }
 
 // Kernels lists the kernels that this CPU can run.
 func Kernels() []string {
@@ -56,7 +59,7 @@ func NewLocal(workers int, kernelName string) (*Local, error) {
 	}
 	l := &Local{kind: kind}
 	for range workers {
-		l.workers = append(l.workers, &worker{played: &l.pieces})
+		l.workers = append(l.workers, &worker{tally: &l.tally})
 	}
 	return l, nil
 }
@@ -67,15 +70,19 @@ func (l *Local) Kernel() string { return string(l.kind) }
 // Workers returns the number of workers.
 func (l *Local) Workers() int { return len(l.workers) }
 
-// Pieces returns about how many pieces have been simulated so far, for progress
-// reports. It may be called while a batch runs.
-func (l *Local) Pieces() int64 { return l.pieces.Load() }
+// Pieces returns how many pieces have been simulated so far. It may be called
+// while a batch runs, and then lags a little.
+func (l *Local) Pieces() int64 { return l.tally.pieces.Load() }
+
+// Games returns how many whole games have ended so far. It may be called while a batch runs.
+func (l *Local) Games() int64 { return l.tally.games.Load() }
 
 // worker is the memory of one goroutine.
 type worker struct {
 	kernel *kernel.Kernel
-	played *atomic.Int64
-	unsaid int // pieces not yet added to played
+	tally  *tally
+	// untallied pieces are added to the tally in bulk, since all workers contend for it.
+	untallied int
 
 	// games is the pool; the slice for the method in use runs parallel to it.
 	games, nextGames     []kernel.Game
@@ -96,10 +103,14 @@ func (w *worker) load(kind kernel.Kind, height int, list []*features.Feature, po
 
 func (w *worker) play() {
 	w.kernel.Play(w.games)
-	if w.unsaid += len(w.games); w.unsaid >= 1<<16 {
-		w.played.Add(int64(w.unsaid))
-		w.unsaid = 0
+	if w.untallied += len(w.games); w.untallied >= 1<<16 {
+		w.flushTally()
 	}
+}
+
+func (w *worker) flushTally() {
+	w.tally.pieces.Add(int64(w.untallied))
+	w.untallied = 0
 }
 
 // Run implements Simulator.
@@ -116,6 +127,7 @@ func (l *Local) Run(ctx context.Context, b *Batch) ([]Result, error) {
 	case Games:
 		table := newTable(b, results, len(l.workers))
 		work = func(w *worker) { w.playGames(ctx, table) }
+		defer func() { table.abandon(table.seats) }() // handed over, if no one was left to take them
 	case Orders:
 		work = inChunks(ctx, len(b.Jobs), 1, func(w *worker, from, _ int) { results[from] = w.playOrders(b.Rules, b.Jobs[from]) })
 	case Splitting:
@@ -130,13 +142,11 @@ func (l *Local) Run(ctx context.Context, b *Batch) ([]Result, error) {
 		wg.Go(func() {
 			w.load(l.kind, b.Rules.Height, list, b.Policies)
 			work(w)
+			w.flushTally()
 		})
 	}
 	wg.Wait()
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	return results, nil
+	return results, context.Cause(ctx)
 }
 
 // inChunks returns work that takes chunks of 0..n until none is left.

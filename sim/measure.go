@@ -31,6 +31,14 @@ func GamesPlan(rules board.Rules, seed board.Seed, games int64) Plan {
 	return Plan{Games, seed, int(min(games, 256)), games}
 }
 
+// WithTightError returns the plan, with at least LeastOrderSets if it plays sets of orders.
+func (p Plan) WithTightError() Plan {
+	if p.Method == Orders {
+		p.Parts = max(p.Parts, LeastOrderSets)
+	}
+	return p
+}
+
 // SplittingPlan returns a plan that spends about that many pieces on a player,
 // in that many parts, or the least that gives a sound estimate.
 func SplittingPlan(rules board.Rules, seed board.Seed, parts int, pieces int64) Plan {
@@ -43,7 +51,8 @@ func (p Plan) Cost(rules board.Rules) int64 {
 	return int64(p.Parts*expectedWalkers(rules)) * (p.Size + warmUp(rules, p.Size))
 }
 
-// Measure scores the players.
+// Measure scores the players. If the context ends first, it returns the cause,
+// with Partial scores if the simulator gives its results so far.
 func Measure(ctx context.Context, s Simulator, rules board.Rules, plan Plan, players ...*weights.Player) ([]Score, error) {
 	if plan.Parts < 1 || plan.Parts > MaxJobs/max(1, len(players)) {
 		return nil, fmt.Errorf("a plan of %d parts is out of range", plan.Parts)
@@ -63,14 +72,15 @@ func Measure(ctx context.Context, s Simulator, rules board.Rules, plan Plan, pla
 		}
 	}
 	results, err := s.Run(ctx, b)
-	if err != nil {
-		return nil, err
-	}
 	var scores []Score
 	for parts := range slices.Chunk(results, plan.Parts) {
-		scores = append(scores, newScore(plan.Method, parts))
+		if err == nil {
+			scores = append(scores, newScore(plan.Method, parts))
+		} else {
+			scores = append(scores, partialScore(plan.Method, rules, parts))
+		}
 	}
-	return scores, nil
+	return scores, err
 }
 
 // spread lays one of a player's vectors out over a longer list of features.
@@ -83,64 +93,6 @@ func spread(p *weights.Player, vector []int16, list []*features.Feature) []int16
 		wide[slices.Index(list, f)] = vector[i]
 	}
 	return wide
-}
-
-// Limits of Estimate's precision.
-const (
-	FinestPrecision   = 0.001
-	CoarsestPrecision = 0.5
-)
-
-// Estimate returns a player's lines a game by splitting, to a relative standard
-// error of precision. It ignores the rules' cap on pieces.
-//
-// A pilot finds how long a part must run for its deaths to be well averaged.
-// The pilot's parts are then discarded, and fresh ones are added until the
-// error is small enough. If even the longest pilot meets no death, the result is a Floor.
-func Estimate(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, precision float64, player *weights.Player) (Score, error) {
-	if !(precision >= FinestPrecision && precision <= CoarsestPrecision) {
-		return Score{}, fmt.Errorf("precision must be %v to %v, not %v", FinestPrecision, CoarsestPrecision, precision)
-	}
-	const pilotParts, leastParts, longestPart, mostAtOnce = 16, 48, 1 << 17, 1 << 12
-	var spent int64
-	round, steps := uint64(0), 6*leastWarmUp(rules)
-	measure := func(parts int) (Score, error) {
-		round++
-		scores, err := Measure(ctx, s, rules, Plan{Splitting, seed.Derive(round), parts, steps}, player)
-		if err != nil {
-			return Score{}, err
-		}
-		spent += scores[0].Pieces
-		return scores[0], nil
-	}
-	// partsFor returns how many parts like the score's would reach the precision.
-	partsFor := func(s Score) float64 {
-		if s.Mean == 0 {
-			return 0
-		}
-		excess := s.Stderr / s.Mean / precision
-		return float64(len(s.parts)) * excess * excess
-	}
-
-	score, err := measure(pilotParts)
-	for ; err == nil && (score.Floor || score.Stderr > 0.15*score.Mean) && steps < longestPart; score, err = measure(pilotParts) {
-		steps *= 3
-	}
-	if err == nil && !score.Floor {
-		if parts := partsFor(score); parts > mostAtOnce/4 { // longer parts waste less on warming up
-			steps = min(int64(float64(steps)*parts/(mostAtOnce/4)), 8*longestPart)
-			score, err = measure(mostAtOnce / 8)
-		} else {
-			score, err = measure(max(leastParts, int(0.8*parts)))
-		}
-	}
-	for err == nil && !score.Floor && score.Stderr > precision*score.Mean {
-		var more Score
-		more, err = measure(min(mostAtOnce, pilotParts+int(partsFor(score))-len(score.parts)))
-		score = score.Pool(more)
-	}
-	score.Pieces = spent
-	return score, err
 }
 
 // PlanFor returns a plan that spends about that many pieces on each player,
@@ -164,5 +116,5 @@ func PlanFor(ctx context.Context, s Simulator, rules board.Rules, seed board.See
 	if rules.Objective == board.Survival && rules.MaxPieces == 0 && length > pilot.MaxPieces {
 		return SplittingPlan(rules, seed, int(min(max(pieces/200_000, 4), 64)), pieces), pilots, nil
 	}
-	return GamesPlan(rules, seed, min(max(pieces/length, fewestGames), mostGames)), pilots, nil
+	return GamesPlan(rules, seed, min(max(pieces/length, fewestGames), mostGames)).WithTightError(), pilots, nil
 }

@@ -50,6 +50,7 @@ func (w *worker) playOrders(rules board.Rules, job Job) (r Result) {
 		}
 		w.games, w.branches = w.games[:open], w.branches[:open]
 	}
+	w.tally.games.Add(BagOrders)
 	return r
 }
 

@@ -17,9 +17,12 @@ type Score struct {
 	Mean, Stderr float64
 	// Estimate says that Mean comes from splitting and not from whole games.
 	Estimate bool
-	// Floor says that splitting met no death, so Mean is only a rough lower bound.
-	Floor  bool
-	Pieces int64 // every piece simulated
+	// Floor says that Mean is only a rough lower bound: splitting met no death, or
+	// the measurement was stopped before enough games had ended.
+	Floor bool
+	// Partial says that the context ended before the measurement did.
+	Partial bool
+	Pieces  int64 // every piece simulated
 	// Of whole games: how many, how many hit the cap on pieces, how many ended
 	// without a row under the judge's objective, and the most pieces in one.
 	Games, Capped, Lost, Longest int64
@@ -54,11 +57,62 @@ func newScore(method Method, parts []Result) Score {
 		return s
 	}
 	s.Mean = figure / games
-	if method != Games {
+	switch method {
+	case Games:
+		s.Stderr = total.errorOfGames()
+	case Orders:
+		s.Stderr = s.errorOfOrders(total)
+	case Splitting:
 		s.Stderr = standardError(s.residuals())
-	} else if games > 1 {
-		squares := math.Ldexp(float64(total.Squares[0]), 64) + float64(total.Squares[1])
-		s.Stderr = math.Sqrt(max(0, squares/games-s.Mean*s.Mean) / (games - 1))
+	}
+	return s
+}
+
+// errorOfGames returns the standard error of the mean of independent games.
+func (r Result) errorOfGames() float64 {
+	if r.Games < 2 {
+		return 0
+	}
+	games := float64(r.Games)
+	mean, squares := float64(r.Sum)/games, math.Ldexp(float64(r.Squares[0]), 64)+float64(r.Squares[1])
+	return math.Sqrt(max(0, squares/games-mean*mean) / (games - 1))
+}
+
+// errorOfOrders returns the standard error of sets of orders. Only games that
+// outlast the first bag differ between sets, and those can be so rare that a few
+// sets agree by chance.
+func (s *Score) errorOfOrders(total Result) float64 {
+	switch {
+	case s.Longest <= board.Pieces: // the mean is exact
+		return 0
+	case len(s.parts) < LeastOrderSets: // as if the first bags were random too, which errs on the safe side
+		return total.errorOfGames()
+	}
+	return max(standardError(s.residuals()), 1/float64(s.Games)) // one more piece in one game
+}
+
+// partialScore is newScore for jobs that were stopped early. Short games end
+// first, so those that ended are no fair sample by themselves.
+func partialScore(method Method, rules board.Rules, parts []Result) Score {
+	var total Result
+	for _, r := range parts {
+		total.add(r)
+	}
+	s := newScore(method, slices.DeleteFunc(slices.Clone(parts), func(r Result) bool { return r.Games == 0 && r.Lines+r.Deaths == 0 }))
+	s.Partial, s.Pieces = true, total.Pieces
+	earned, started := float64(total.Sum+total.UnfinishedSum), float64(total.Games+total.Unfinished)
+	switch {
+	case total.Unfinished == 0:
+	case rules.Objective == board.Survival && rules.MaxPieces == 0 && total.Capped == 0 && total.Games > 0:
+		// Deaths come at a steady rate, so every line counts, over the deaths so far.
+		s.Mean = earned / float64(total.Games)
+		s.Stderr = s.Mean / math.Sqrt(float64(total.Games))
+	case total.Unfinished < total.Games:
+		// The games left out may all lie a standard deviation to one side.
+		deviation := s.Stderr * math.Sqrt(float64(total.Games))
+		s.Stderr = math.Hypot(s.Stderr, deviation*float64(total.Unfinished)/started)
+	default:
+		s.Mean, s.Stderr, s.Floor = earned/started, earned/started, true
 	}
 	return s
 }
@@ -103,7 +157,7 @@ func margin(stderr float64, samples int64) float64 {
 
 // Margin returns the half width of Mean's 95% interval: infinite after one game.
 func (s Score) Margin() float64 {
-	if s.method == Games {
+	if s.method == Games || s.method == Orders && len(s.parts) < LeastOrderSets {
 		return margin(s.Stderr, s.Games)
 	}
 	return margin(s.Stderr, int64(len(s.parts)))
@@ -114,13 +168,23 @@ func (s Score) Margin() float64 {
 // those are paired, so that the luck they share cancels.
 func Difference(a, b Score) (difference, halfWidth float64) {
 	pulls, others := a.residuals(), b.residuals()
-	if len(pulls) != len(others) || a.method != b.method || a.Floor || b.Floor {
+	if !paired(a, b) {
 		return a.Mean - b.Mean, math.Hypot(a.Margin(), b.Margin())
 	}
 	for i := range pulls {
 		pulls[i] -= others[i]
 	}
-	return a.Mean - b.Mean, margin(standardError(pulls), int64(len(pulls)))
+	stderr := standardError(pulls)
+	if a.method == Orders && a.Mean != b.Mean && max(a.Longest, b.Longest) > board.Pieces {
+		stderr = max(stderr, 1/float64(a.Games)) // as in errorOfOrders
+	}
+	return a.Mean - b.Mean, margin(stderr, int64(len(pulls)))
+}
+
+// paired reports whether two scores from one seed have like parts.
+func paired(a, b Score) bool {
+	fewSets := a.method == Orders && len(a.parts) < LeastOrderSets
+	return len(a.parts) == len(b.parts) && a.method == b.method && !a.Floor && !b.Floor && !a.Partial && !b.Partial && !fewSets
 }
 
 // Summary returns the score as a weight file keeps it.

@@ -41,6 +41,10 @@ type Score struct {
 	Proved   bool    `json:"proved,omitempty"`   // Mean and Worst are exact, and no sequence loses
 }
 
+// Rough reports whether Mean may be off several times over: it is a Floor, or an
+// estimate from so few deaths that splitting may have missed the commonest kind.
+func (s *Score) Rough() bool { return s.Floor || s.Estimate && s.Stderr > s.Mean/3 }
+
 // Weight file formats. A file has the lowest that can hold its policy.
 const (
 	formatOneVector  = 1

@@ -3,7 +3,6 @@ package words
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,56 +12,30 @@ import (
 	"stackwright/weights"
 )
 
-// Int writes a whole number with commas between the thousands.
-func Int[T int | int64](n T) string {
-	s := strconv.FormatInt(int64(n), 10)
-	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
-		s = s[:i] + "," + s[i:]
-	}
-	return s
-}
-
-// Figure writes a measured value to about four digits.
-func Figure(x float64) string {
-	switch size := math.Abs(x); {
-	case math.IsInf(x, 0):
-		return "unknown"
-	case size >= 1e10:
-		return strings.Replace(strconv.FormatFloat(x, 'e', 2, 64), "e+", "e", 1)
-	case size >= 1e9:
-		return Int(int64(math.Round(x/1e6))) + " M"
-	case size >= 1e6:
-		return strconv.FormatFloat(x/1e6, 'g', 4, 64) + " M"
-	case size >= 1000:
-		return Int(int64(math.Round(x)))
-	case size >= 10 || size < 1:
-		return strconv.FormatFloat(x, 'g', 4, 64)
-	}
-	return strconv.FormatFloat(x, 'g', 5, 64)
-}
-
-// Error writes a standard error, to fewer digits than a figure.
-func Error(x float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 1, 64), 64) // it was just formatted
-	return Figure(rounded)
-}
-
 // Score describes a score under its rules: the figure, its standard error, and how it was got.
 func Score(rules board.Rules, s *weights.Score) string {
-	text := fmt.Sprintf("%s ± %s %s", Figure(s.Mean), Error(s.Stderr), rules.Unit())
+	text := PlusMinus(s.Mean, s.Stderr) + " " + rules.Unit()
 	switch {
 	case s.Proved:
 		return fmt.Sprintf("%s %s, at most %d (proved)", Figure(s.Mean), rules.Unit(), s.Worst)
-	case s.Floor:
+	case s.Floor && s.Mean == 0:
+		return "no figure: too little was played"
+	case s.Floor && s.Estimate:
 		return fmt.Sprintf("over %s %s (a rough estimate: splitting met no death)", Figure(s.Mean), rules.Unit())
+	case s.Floor:
+		return fmt.Sprintf("over %s %s (only %s games ended)", Figure(s.Mean), rules.Unit(), Int(s.Games))
+	case s.Rough():
+		return text + " (a rough estimate, by splitting: it may be several times too high)"
 	case s.Estimate:
 		return text + " (estimate, by splitting)"
-	case s.Games == 1:
+	case s.Games == 1 && s.Stderr == 0:
 		text = fmt.Sprintf("%s %s (1 game, so no error can be given", Figure(s.Mean), rules.Unit())
 	default:
 		text += fmt.Sprintf(" (%s games", Int(s.Games))
 	}
 	switch {
+	case rules.Objective == board.Judge && s.Capped > 0:
+		text += fmt.Sprintf("; %s lost; %s had no row yet at the cap of %s pieces", Int(s.Lost-s.Capped), Int(s.Capped), Int(rules.Cap()))
 	case rules.Objective == board.Judge:
 		text += fmt.Sprintf("; %s lost; the longest took %d pieces", Int(s.Lost), s.Worst)
 	case rules.Objective == board.Score:

@@ -1,0 +1,83 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+
+	"stackwright/board"
+	"stackwright/weights"
+)
+
+// Limits of Estimate's precision.
+const (
+	FinestPrecision   = 0.001
+	CoarsestPrecision = 0.5
+)
+
+// Estimate returns a player's lines a game by splitting, to a relative standard
+// error of precision. It ignores the rules' cap on pieces. If the context ends
+// first, it returns the cause, and a Partial score of what is known by then.
+//
+// A pilot finds how long a part must run for its deaths to be well averaged.
+// The pilot's parts are then discarded, and fresh ones are added until the
+// error is small enough. If even the longest pilot meets no death, the result is a Floor.
+func Estimate(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, precision float64, player *weights.Player) (Score, error) {
+	return EstimateWithProgress(ctx, s, rules, seed, precision, player, func(Score) {})
+}
+
+// EstimateWithProgress is Estimate, and calls progress with the score so far after each round.
+func EstimateWithProgress(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, precision float64, player *weights.Player,
+	progress func(Score),
+) (Score, error) {
+	if !(precision >= FinestPrecision && precision <= CoarsestPrecision) {
+		return Score{}, fmt.Errorf("precision must be %v to %v, not %v", FinestPrecision, CoarsestPrecision, precision)
+	}
+	const pilotParts, leastParts, longestPart, mostAtOnce = 16, 48, 1 << 17, 1 << 12
+	var spent int64
+	round, steps := uint64(0), 6*leastWarmUp(rules)
+	everything := Score{method: Splitting} // with the pilots, which are better than nothing if time runs out
+	measure := func(parts int) (Score, error) {
+		round++
+		scores, err := Measure(ctx, s, rules, Plan{Splitting, seed.Derive(round), parts, steps}, player)
+		if scores == nil {
+			return Score{}, err
+		}
+		spent, everything = spent+scores[0].Pieces, everything.Pool(scores[0])
+		progress(everything)
+		return scores[0], err
+	}
+	// partsFor returns how many parts like the score's would reach the precision.
+	partsFor := func(s Score) float64 {
+		if s.Mean == 0 {
+			return 0
+		}
+		excess := s.Stderr / s.Mean / precision
+		return float64(len(s.parts)) * excess * excess
+	}
+
+	score, err := measure(pilotParts)
+	for ; err == nil && (score.Floor || score.Stderr > 0.15*score.Mean) && steps < longestPart; score, err = measure(pilotParts) {
+		steps *= 3
+	}
+	if err == nil && !score.Floor {
+		if parts := partsFor(score); parts > mostAtOnce/4 { // longer parts waste less on warming up
+			steps = min(int64(float64(steps)*parts/(mostAtOnce/4)), 8*longestPart)
+			score, err = measure(mostAtOnce / 8)
+		} else {
+			score, err = measure(max(leastParts, int(0.8*parts)))
+		}
+	}
+	for err == nil && !score.Floor && score.Stderr > precision*score.Mean {
+		var more Score
+		more, err = measure(min(mostAtOnce, pilotParts+int(partsFor(score))-len(score.parts)))
+		score = score.Pool(more)
+	}
+	if err != nil {
+		score = everything
+		if score.Partial = true; len(score.parts) < 2 {
+			score.Stderr = score.Mean // one part cannot tell its own error
+		}
+	}
+	score.Pieces = spent
+	return score, err
+}
