@@ -2,8 +2,11 @@ package cluster
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"stackwright/board"
 	"stackwright/sim"
@@ -23,7 +26,7 @@ func sampleBatch(policies, jobsEach int) *sim.Batch {
 func TestCutKeepsEveryJobInOrderAndWithinTheLimits(t *testing.T) {
 	for _, c := range [][4]int{{1, 1, 0, 0}, {50, 2, 3, 0}, {700, 3, 1, 10}, {5, 4, 64, 1e7}} {
 		b, next := sampleBatch(c[0], c[1]), 0
-		for _, p := range cut(b, c[2], int64(c[3])) {
+		for _, p := range cut(b, c[2], int64(c[3]), maxMessageJobs) {
 			if err := checkLimits(&p.work); err != nil {
 				t.Fatal(c, err)
 			}
@@ -40,10 +43,46 @@ func TestCutKeepsEveryJobInOrderAndWithinTheLimits(t *testing.T) {
 	}
 }
 
+func TestMessagesFitTheServersLimit(t *testing.T) {
+	const limit, big = 4096, math.MinInt64
+	at, id := ticket{strings.Repeat("R", 26), math.MaxInt64, sim.MaxJobs}, identity{version, strings.Repeat("f", 16)}
+	longest := sim.Result{Pieces: big, Games: big, Capped: big, Lost: big, Longest: big, Sum: math.MaxUint64, Squares: [2]uint64{math.MaxUint64, math.MaxUint64}}
+	for _, weights := range []int{1, 72} {
+		b := sampleBatch(300, 1)
+		b.Rules = board.Rules{Objective: board.Survival, Height: 24, Randomizer: board.Uniform, MaxPieces: board.PieceLimit, Points: [4]int64{1e6, 1e6, 1e6, 1e6}}
+		for i := range b.Policies {
+			b.Policies[i].Low, b.Jobs[i].Seed, b.Jobs[i].Size = slices.Repeat([]int16{-32000}, weights), math.MaxUint64, maxJobSize
+		}
+		for _, p := range cut(b, 1, 0, jobsPerMessage(b, limit)) {
+			results := resultMessage{id, at, strings.Repeat("w", 200), slices.Repeat([]sim.Result{longest}, len(p.work.Jobs))}
+			if size := max(len(encode(jobMessage{id, at, p.work})), len(encode(results))); size > limit {
+				t.Fatalf("%d weights: a message of %d bytes", weights, size)
+			}
+		}
+	}
+}
+
+func TestTheRotaSharesTimeEqually(t *testing.T) {
+	r, total := rota{runs: map[string]*turn{}}, map[string]time.Duration{}
+	jobs := map[string]time.Duration{"long": time.Second / 2, "short": time.Millisecond}
+	r.hear("long")
+	r.charge("long", time.Hour) // before the other came, which gives the other no hour to catch up
+	for total["long"]+total["short"] < time.Minute {
+		r.hear("long")
+		r.hear("short")
+		run := r.turns()[0].run
+		r.charge(run, jobs[run])
+		total[run] += jobs[run]
+	}
+	if gap := (total["long"] - total["short"]).Abs(); gap > mostCredit+time.Second {
+		t.Error(total)
+	}
+}
+
 func TestLateAndRepeatedResultsAreDropped(t *testing.T) {
 	id := identity{version, "sig"}
-	c := &Coordinator{roster: roster{link: &link{id: id}, members: map[string]*member{}}, run: "run", self: "me"}
-	d := &dispatch{Coordinator: c, number: 5, parts: cut(sampleBatch(2, 1), 2, 0), sent: 2}
+	c := &Coordinator{roster: roster{link: &link{id: id}, run: "run", members: map[string]*member{}}, self: "me"}
+	d := &dispatch{Coordinator: c, number: 5, parts: cut(sampleBatch(2, 1), 2, 0, 1), sent: 2}
 	for i, at := range []ticket{{"run", 4, 0}, {"other", 5, 0}, {"run", 5, 1}, {"run", 5, 1}} {
 		if err := d.receive(t.Context(), encode(resultMessage{id, at, "me", []sim.Result{{Games: 1, Pieces: int64(i + 1)}}})); err != nil {
 			t.Fatal(err)

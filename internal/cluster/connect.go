@@ -31,7 +31,7 @@ type Access struct {
 	KeyFile         string
 }
 
-// link is a connection to the work queue.
+// link is a connection to the server.
 type link struct {
 	*nats.Conn
 	js      jetstream.JetStream
@@ -136,7 +136,7 @@ func connect(ctx context.Context, a Access, local *sim.Local, print func(string)
 		return nil, errors.New(l.censor(fmt.Sprintf("cannot connect to a NATS server at %s: %v. Is nats-server -js running there?", l.server, err)))
 	}
 	if l.js, err = jetstream.New(l.Conn); err == nil {
-		_, err = l.queue(ctx)
+		_, err = l.stream(ctx)
 	}
 	if err == nil {
 		return l, nil
@@ -146,35 +146,6 @@ func connect(ctx context.Context, a Access, local *sim.Local, print func(string)
 		return nil, fmt.Errorf("the NATS server at %s has no JetStream: start it with nats-server -js", l.server)
 	}
 	return nil, errors.New(l.censor(fmt.Sprintf("cannot set up the work queue at %s: %v", l.server, err)))
-}
-
-const (
-	streamName = "STACKWRIGHT"
-	// ackWait is how long a worker may be silent before its job goes to another.
-	ackWait = 6 * beat
-	// callTime bounds a request to the server.
-	callTime = 5 * time.Second
-)
-
-// queue returns the work queue, making it if need be, as after a server's restart.
-func (l *link) queue(ctx context.Context) (jetstream.Consumer, error) {
-	ctx, cancel := context.WithTimeout(ctx, callTime)
-	defer cancel()
-	_, err := l.js.CreateStream(ctx, jetstream.StreamConfig{
-		Name: streamName, Subjects: []string{jobsPrefix + ">"}, Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage,
-		// A full queue refuses new jobs; it never drops old ones. Those of a dead run expire.
-		Discard: jetstream.DiscardNew, MaxBytes: 128 << 20, MaxAge: 24 * time.Hour,
-	})
-	if err != nil && !errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
-		return nil, err
-	}
-	if consumer, err := l.js.Consumer(ctx, streamName, l.id.token()); err == nil {
-		return consumer, nil
-	}
-	return l.js.CreateOrUpdateConsumer(ctx, streamName, jetstream.ConsumerConfig{
-		Durable: l.id.token(), FilterSubject: jobsPrefix + l.id.token() + ".*", AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait,
-		MaxDeliver: -1, MaxAckPending: 1 << 16, MaxWaiting: 1 << 14,
-	})
 }
 
 func sleep(ctx context.Context, d time.Duration) {

@@ -19,10 +19,10 @@ type Coordinator struct {
 	roster
 	local   *sim.Local // for spot checks
 	self    string     // the name of its own worker, if it has one
-	run     string
 	batch   atomic.Int64
 	results chan *nats.Msg
 	pieces  atomic.Int64
+	refusal atomic.Pointer[error] // the latest reason why the server did not take a job
 
 	jobCost   map[sim.Method]int64 // pieces in a job of the last batch
 	unchecked int64                // pieces accepted, less checkShare times those re-checked
@@ -40,7 +40,7 @@ func Coordinate(ctx context.Context, a Access, local *sim.Local, threads int, pr
 		return nil, err
 	}
 	c := &Coordinator{
-		roster: roster{link: l, members: map[string]*member{}}, local: local, run: rand.Text(),
+		roster: roster{link: l, run: rand.Text(), members: map[string]*member{}}, local: local,
 		results: make(chan *nats.Msg, 1<<14), jobCost: map[sim.Method]int64{},
 	}
 	_, errResults := l.ChanSubscribe(resultsPrefix+c.run, c.results)
@@ -48,14 +48,16 @@ func Coordinate(ctx context.Context, a Access, local *sim.Local, threads int, pr
 	_, errRun := l.Subscribe(runPrefix+c.run, func(m *nats.Msg) {
 		_ = m.Respond(strconv.AppendInt(nil, c.batch.Load(), 10)) // unanswered, a worker just plays on
 	})
+	_, errReceipts := l.Subscribe(receiptPrefix+c.run, c.onReceipt)
+	_, errQueue := c.queue(ctx)
 	own, errOwn := newWorker(l, threads, local.Kernel())
-	if err := errors.Join(errResults, errStatus, errRun, errOwn, l.Publish(rollCall, nil)); err != nil {
+	if err := errors.Join(errResults, errStatus, errRun, errReceipts, errQueue, errOwn, l.Publish(rollCall, nil)); err != nil {
 		l.Close()
 		return nil, err
 	}
 	ctx, c.stop = context.WithCancel(ctx)
 	if threads > 0 {
-		c.self = own.name
+		c.self, own.onlyRun = own.name, c.run
 		c.helpers.Go(func() {
 			if err := own.serve(ctx); err != nil {
 				c.note("%v", err)
@@ -71,30 +73,27 @@ func (c *Coordinator) Pieces() int64 { return c.pieces.Load() }
 // Server returns the server's URL, without any login.
 func (c *Coordinator) Server() string { return c.server }
 
-// Close disconnects. It leaves the run's jobs for the workers to drop: a purge
-// would touch the queue that other runs share.
+// Close removes the run from the server, and disconnects.
 func (c *Coordinator) Close() {
 	c.stop()
 	c.helpers.Wait()
+	if c.IsConnected() {
+		c.removeQueue()
+	}
 	c.Conn.Close()
 }
 
-func (c *Coordinator) subject() string { return jobsPrefix + c.id.token() + "." + c.run }
+// onReceipt hears the server's answer to a job that was published.
+func (c *Coordinator) onReceipt(m *nats.Msg) {
+	var receipt struct{ Error *jetstream.APIError }
+	if decode(m.Data, &receipt) == nil && receipt.Error != nil {
+		c.refused(receipt.Error)
+	}
+}
 
-// queued returns how many of this run's jobs the server holds.
-func (c *Coordinator) queued(ctx context.Context) (uint64, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*beat)
-	defer cancel()
-	stream, err := c.js.Stream(ctx, streamName)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		_, err = c.queue(ctx)
-		return 0, err
-	} else if err != nil {
-		return 0, err
+// refused tells the user of the first job of a batch that the server does not take.
+func (c *Coordinator) refused(err error) {
+	if c.refusal.Swap(&err) == nil {
+		c.note("the NATS server did not take a job, which will be sent again: %v", err)
 	}
-	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(c.subject()))
-	if err != nil {
-		return 0, err
-	}
-	return info.State.Subjects[c.subject()], nil
 }

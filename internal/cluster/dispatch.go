@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nats-io/nats.go"
+
 	"stackwright/internal/words"
 	"stackwright/sim"
 )
@@ -21,6 +23,8 @@ const (
 	checkShare = 200
 	// window is the most messages that one run has on the server.
 	window = 4096
+	// firstPatience is how long a run may go without a result before it says so.
+	firstPatience = 10 * time.Second
 )
 
 // part is the jobs of one message.
@@ -30,10 +34,24 @@ type part struct {
 	worker  string
 }
 
-// cut divides a batch into equal parts, the same number for each thread.
-func cut(b *sim.Batch, threads int, jobCost int64) []part {
+// jobsPerMessage returns how many of a batch's jobs surely fit in a message of
+// that many bytes, and their results in another.
+func jobsPerMessage(b *sim.Batch, bytes int) int {
+	// The longest that each can be as JSON, with every number at its greatest.
+	const envelope, job, result = 500, 70, 260
+	policy := 0
+	for _, p := range b.Policies {
+		policy = max(policy, len(encode(p))+1)
+	}
+	room := min(bytes, maxMessageBytes) - envelope - len(encode(b.Features))
+	// A single job may fit although the worst case does not; if not, publishing it says so.
+	return min(max(room/max(job+policy, result), 1), maxMessageJobs)
+}
+
+// cut divides a batch into equal parts of at most mostJobs, the same number for each thread.
+func cut(b *sim.Batch, threads int, jobCost int64, mostJobs int) []part {
 	jobs, threads := len(b.Jobs), max(threads, 1)
-	rounds := max(int(int64(jobs)*jobCost/int64(threads*messagePieces)), (jobs-1)/(threads*maxMessageJobs)+1)
+	rounds := max(int(int64(jobs)*jobCost/int64(threads*messagePieces)), (jobs-1)/(threads*mostJobs)+1)
 	parts := make([]part, min(jobs, rounds*threads))
 	for i := range parts {
 		work := sim.Batch{Method: b.Method, Rules: b.Rules, Features: b.Features}
@@ -57,6 +75,12 @@ type dispatch struct {
 	parts  []part
 	sent   int // parts below this have been published
 	done   int
+	failed error // why the batch can never be sent
+
+	// Of the wait since the last result.
+	answered time.Time
+	patience time.Duration // until the user is told
+	stuck    bool          // at the last look, jobs were waiting and no worker had taken one
 }
 
 // Run implements sim.Simulator. It waits for as long as workers or the server are away.
@@ -64,7 +88,9 @@ func (c *Coordinator) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, erro
 	if err := b.Check(); err != nil {
 		return nil, err
 	}
-	d := &dispatch{Coordinator: c, number: c.batch.Add(1), parts: cut(b, c.threads(), c.jobCost[b.Method])}
+	d := &dispatch{Coordinator: c, number: c.batch.Add(1), parts: cut(b, c.threads(), c.jobCost[b.Method], jobsPerMessage(b, int(c.MaxPayload())))}
+	c.refusal.Store(nil)
+	d.progressed()
 	for i := range d.parts {
 		if err := checkLimits(&d.parts[i].work); err != nil {
 			return nil, fmt.Errorf("workers would reject this batch: %w", err)
@@ -76,6 +102,9 @@ func (c *Coordinator) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, erro
 		for ; d.sent < min(len(d.parts), d.done+window); d.sent++ {
 			d.publish(d.sent)
 		}
+		if d.failed != nil {
+			return nil, d.failed
+		}
 		select {
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
@@ -85,6 +114,7 @@ func (c *Coordinator) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, erro
 				return nil, err
 			}
 			if d.done != before {
+				d.progressed()
 				quiet.Reset(2 * beat)
 			}
 		case <-quiet.C:
@@ -105,25 +135,59 @@ func (c *Coordinator) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, erro
 
 // publish does not wait for the server's receipt: recover finds whatever is lost.
 func (d *dispatch) publish(i int) {
-	if d.IsConnected() {
-		_ = d.Publish(d.subject(), encode(jobMessage{d.id, ticket{d.run, d.number, i}, d.parts[i].work}))
+	if !d.IsConnected() {
+		return
+	}
+	message := encode(jobMessage{d.id, ticket{d.run, d.number, i}, d.parts[i].work})
+	if err := d.PublishRequest(d.subject(), receiptPrefix+d.run, message); errors.Is(err, nats.ErrMaxPayload) {
+		d.failed = fmt.Errorf("a job takes %d bytes, but the NATS server's max_payload is %d: raise it", len(message), d.MaxPayload())
+	} else if err != nil {
+		d.refused(err)
 	}
 }
 
-// recover sends the unanswered parts again if the server holds none of them:
-// it has restarted, or their results were lost or rejected.
+func (d *dispatch) progressed() { d.answered, d.patience, d.stuck = time.Now(), firstPatience, false }
+
+// recover looks into a silence, and sends the unanswered parts again if no worker
+// will get them: the server has restarted or was purged, or their results were lost.
 func (d *dispatch) recover(ctx context.Context) {
 	if d.threads() == 0 && !d.waiting {
 		d.waiting = true
 		d.note("no worker is connected: waiting for one. Start it with: evolve worker --nats %s", d.server)
 	}
-	if n, err := d.queued(ctx); err != nil || n > 0 || len(d.results) > 0 {
+	queue, err := d.queue(ctx)
+	if err != nil {
+		d.reportStall(fmt.Sprint("the queue cannot be reached: ", err))
+		return
+	}
+	info := queue.CachedInfo()
+	d.reportStall(fmt.Sprintf("%d messages of jobs are waiting and %d are being played, on %d threads", info.NumPending, info.NumAckPending, d.threads()))
+	// After a purge the server may count jobs as pending that it will never
+	// deliver. A new queue starts from the first job, and loses nothing while none is being played.
+	wasStuck := d.stuck
+	if d.stuck = info.NumPending > 0 && info.NumAckPending == 0 && d.threads() > 0; d.stuck && wasStuck {
+		_ = d.js.DeleteConsumer(ctx, streamName, d.run)
+		_, _ = d.queue(ctx) // or else at the next look
+		d.stuck = false
+	}
+	if info.NumPending > 0 || info.NumAckPending > 0 || len(d.results) > 0 {
 		return
 	}
 	for i, p := range d.parts[:d.sent] {
 		if p.results == nil {
 			d.publish(i)
 		}
+	}
+}
+
+// reportStall tells the user that the run is not moving, ever more rarely.
+func (d *dispatch) reportStall(state string) {
+	if silence := time.Since(d.answered); silence >= d.patience {
+		d.patience *= 2
+		if refusal := d.refusal.Load(); refusal != nil {
+			state += fmt.Sprint("; the server refused a job: ", *refusal)
+		}
+		d.note("no progress for %v: %s", silence.Round(time.Second), state)
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package cluster spreads a run's games over machines, through a NATS server.
 //
-// A coordinator cuts each batch into job messages on a JetStream work queue,
+// A coordinator cuts each batch into job messages on its JetStream work queue,
 // which delivers each to one worker and redelivers it if that worker falls
 // silent. Results and the workers' status go over plain NATS: a lost result only
 // means that its job is sent again. Since a job's result depends on the job
@@ -17,12 +17,13 @@ import (
 )
 
 // version is that of the messages below.
-const version = 1
+const version = 2
 
 // Subjects. A job's is jobsPrefix + identity + "." + run; the others end in the run.
 const (
 	jobsPrefix    = "stackwright.jobs."
 	resultsPrefix = "stackwright.results."
+	receiptPrefix = "stackwright.receipts."
 	runPrefix     = "stackwright.run." // asks a coordinator which batch it is on
 	statusSubject = "stackwright.workers"
 	rollCall      = "stackwright.rollcall" // asks every worker for its status now
@@ -44,17 +45,17 @@ type identity struct {
 	Signature string `json:"signature"`
 }
 
-// token names the queue of those with this identity. Others never see its jobs.
+// token is the identity as a part of a subject.
 func (id identity) token() string { return fmt.Sprintf("v%d-%s", id.Version, id.Signature) }
 
 // mismatch returns why a machine with the other identity cannot help, or "".
 func (id identity) mismatch(other identity) string {
 	switch {
-	case other.Version != id.Version:
-		return fmt.Sprintf("its message version is %d, not %d: install the same release everywhere", other.Version, id.Version)
 	case other.Signature != id.Signature:
 		return fmt.Sprintf("its bench signature is %.20q, not %q, so it would play other moves: install the same release everywhere",
 			other.Signature, id.Signature)
+	case other.Version != id.Version:
+		return fmt.Sprintf("its message version is %d, not %d: install the same release everywhere", other.Version, id.Version)
 	}
 	return ""
 }
@@ -85,9 +86,12 @@ type statusMessage struct {
 	Worker  string `json:"worker"`
 	Threads int    `json:"threads"`
 	Pieces  int64  `json:"pieces"` // since it started
+	// OnlyRun is set by a coordinator's own threads, which serve no other run.
+	OnlyRun string `json:"only_run,omitempty"`
 }
 
 type verdictMessage struct {
+	Run     string `json:"run,omitempty"` // that wants the worker
 	Refusal string `json:"refusal,omitempty"`
 	Final   bool   `json:"final,omitempty"` // the worker should stop, even if another run would have it
 }

@@ -29,6 +29,7 @@ type member struct {
 // roster follows the workers' heartbeats.
 type roster struct {
 	*link
+	run     string
 	mu      sync.Mutex
 	members map[string]*member
 }
@@ -43,7 +44,7 @@ func (r *roster) member(name string) *member {
 
 func (r *roster) onStatus(m *nats.Msg) {
 	var status statusMessage
-	if decode(m.Data, &status) != nil || len(status.Worker) > 200 {
+	if decode(m.Data, &status) != nil || len(status.Worker) > 200 || status.OnlyRun != "" && status.OnlyRun != r.run {
 		return
 	}
 	r.mu.Lock()
@@ -58,7 +59,11 @@ func (r *roster) onStatus(m *nats.Msg) {
 		w.rate += 0.4 * (float64(max(0, status.Pieces-w.pieces))/gap.Seconds() - w.rate)
 	}
 	w.threads, w.pieces, w.seen = min(max(status.Threads, 1), 1024), status.Pieces, time.Now()
-	_ = m.Respond(encode(w.refusal)) // it asks again with its next beat
+	verdict := w.refusal
+	if verdict.Refusal == "" {
+		verdict.Run = r.run
+	}
+	_ = m.Respond(encode(verdict)) // it asks again with its next beat
 }
 
 func (w *member) present() bool {
@@ -91,7 +96,7 @@ func (r *roster) rule(name string, agrees bool) {
 	defer r.mu.Unlock()
 	w := r.member(name)
 	if !agrees {
-		w.refusal = verdictMessage{"a result of its disagrees with the coordinator's own", true}
+		w.refusal = verdictMessage{Refusal: "a result of its disagrees with the coordinator's own", Final: true}
 		r.note("worker %s disagrees with a local re-check: its results are ignored from now on", words.Plain(name))
 		if w.checked {
 			r.note("warning: earlier generations used results of that worker; repeat the run without it to be sure of them")

@@ -17,11 +17,13 @@ import (
 	"stackwright/sim"
 )
 
-// worker takes jobs from the queue, a job at a time on each thread.
+// worker takes jobs from the runs' queues, a job at a time on each thread.
 type worker struct {
 	*link
 	name    string
 	threads []*sim.Local
+	onlyRun string // if set, it serves no other
+	rota    rota
 
 	mu     sync.Mutex
 	latest map[string]sighting // by run
@@ -36,6 +38,7 @@ type sighting struct {
 func newWorker(l *link, threads int, kernel string) (*worker, error) {
 	host, _ := os.Hostname() // the name only labels the worker
 	w := &worker{link: l, name: fmt.Sprintf("%s-%d-%s", host, os.Getpid(), strings.ToLower(rand.Text()[:3])), latest: map[string]sighting{}}
+	w.rota.runs = map[string]*turn{}
 	for range threads {
 		local, err := sim.NewLocal(1, kernel)
 		if err != nil {
@@ -91,7 +94,7 @@ func (w *worker) report(ctx context.Context) error {
 	ticker := time.NewTicker(beat)
 	defer ticker.Stop()
 	send := func() {
-		status := statusMessage{identity: w.id, Worker: w.name, Threads: len(w.threads)}
+		status := statusMessage{identity: w.id, Worker: w.name, Threads: len(w.threads), OnlyRun: w.onlyRun}
 		for _, local := range w.threads {
 			status.Pieces += local.Pieces()
 		}
@@ -112,7 +115,10 @@ func (w *worker) report(ctx context.Context) error {
 			var v verdictMessage
 			switch {
 			case decode(m.Data, &v) != nil || v.Refusal == "":
-				refusedSince = time.Time{}
+				if refusedSince = (time.Time{}); runName.MatchString(v.Run) {
+					w.rota.hear(v.Run)
+				}
+			case w.onlyRun != "" && !v.Final: // by a coordinator of another release
 			case refusedSince.IsZero() && !v.Final:
 				refusedSince = time.Now()
 			case v.Final || time.Since(refusedSince) > 3*beat/2:
@@ -124,31 +130,45 @@ func (w *worker) report(ctx context.Context) error {
 
 // pull takes one job at a time, so that none waits behind a busy thread.
 func (w *worker) pull(ctx context.Context, local *sim.Local) {
-	var queue jetstream.Consumer
+	const pause = 10 * time.Millisecond
 	for ctx.Err() == nil {
-		var err error
-		var m jetstream.Msg
-		if queue == nil {
-			queue, err = w.queue(ctx)
-		}
-		if err == nil {
-			wait, cancel := context.WithTimeout(ctx, 4*beat)
-			m, err = queue.Next(jetstream.FetchContext(wait))
-			cancel()
-		}
-		switch {
-		case m != nil:
-			w.handle(ctx, local, m)
-		case errors.Is(err, nats.ErrTimeout) || errors.Is(err, context.DeadlineExceeded):
-			queue = nil // idle, or the queue is gone
-		default:
-			queue = nil
-			sleep(ctx, beat/2)
+		if !w.serveOne(ctx, local) {
+			sleep(ctx, pause)
 		}
 	}
 }
 
-// handle runs a job. A failure to reach the server is ignored throughout: the
+// serveOne plays a job of the least served run that has one, and reports whether there was any.
+func (w *worker) serveOne(ctx context.Context, local *sim.Local) bool {
+	for _, t := range w.rota.turns() {
+		if m := w.takeFrom(ctx, t); m != nil {
+			began := time.Now()
+			w.handle(ctx, local, m)
+			w.rota.charge(t.run, time.Since(began))
+			return true
+		}
+	}
+	return false
+}
+
+func (w *worker) takeFrom(ctx context.Context, t turn) (m jetstream.Msg) {
+	var err error
+	if t.queue == nil {
+		lookup, cancel := context.WithTimeout(ctx, 2*beat)
+		t.queue, err = w.js.Consumer(lookup, streamName, t.run)
+		cancel()
+	}
+	if err == nil {
+		m, err = take(ctx, t.queue, t.wait)
+	}
+	if err != nil { // the queue is gone; if its coordinator is not, it will make another
+		t.queue = nil
+	}
+	w.rota.update(t.run, func(kept *turn) { kept.queue = t.queue })
+	return m
+}
+
+// handle runs a job. A failure to reach the server ends nothing: the
 // job is then delivered again, or sent again by its coordinator.
 func (w *worker) handle(ctx context.Context, local *sim.Local, m jetstream.Msg) {
 	job, err := decodeJob(m.Data(), w.id)
@@ -172,7 +192,9 @@ func (w *worker) handle(ctx context.Context, local *sim.Local, m jetstream.Msg) 
 	}()
 	results, err := local.Run(work, &job.Work)
 	if err == nil {
-		_ = w.Publish(resultsPrefix+job.Run, encode(resultMessage{w.id, job.ticket, w.name, results}))
+		if err := w.Publish(resultsPrefix+job.Run, encode(resultMessage{w.id, job.ticket, w.name, results})); err != nil {
+			w.note("cannot send a result: %v", err)
+		}
 	}
 	if err != nil && ctx.Err() != nil {
 		_ = m.Nak()

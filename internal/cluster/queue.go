@@ -1,0 +1,106 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// All runs keep their jobs in one stream. Each has a consumer of its own, its
+// queue, so that a worker can choose whom to serve.
+
+const (
+	streamName = "STACKWRIGHT"
+	// ackWait is how long a worker may be silent before its job goes to another.
+	ackWait = 6 * beat
+	// callTime bounds a request to the server.
+	callTime = 5 * time.Second
+	// leftoverTime is how long the server keeps the jobs and the queue of a run that was killed.
+	leftoverTime = time.Hour
+)
+
+// stream returns the stream, making it if need be, as after a server's restart.
+// It looks first, since a server that is asked to make it again wants room for two.
+func (l *link) stream(ctx context.Context) (jetstream.Stream, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTime)
+	defer cancel()
+	stream, err := l.js.Stream(ctx, streamName)
+	if !errors.Is(err, jetstream.ErrStreamNotFound) {
+		return stream, err
+	}
+	stream, err = l.js.CreateStream(ctx, jetstream.StreamConfig{
+		Name: streamName, Subjects: []string{jobsPrefix + ">"}, Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage,
+		// A full stream refuses new jobs; it never drops old ones.
+		Discard: jetstream.DiscardNew, MaxBytes: 128 << 20, MaxAge: leftoverTime,
+	})
+	if err != nil {
+		if made, errLook := l.js.Stream(ctx, streamName); errLook == nil { // by another, just now
+			return made, nil
+		}
+	}
+	return stream, err
+}
+
+func (c *Coordinator) subject() string { return jobsPrefix + c.id.token() + "." + c.run }
+
+// queue returns the run's queue, making it if need be.
+func (c *Coordinator) queue(ctx context.Context) (jetstream.Consumer, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTime)
+	defer cancel()
+	if queue, err := c.js.Consumer(ctx, streamName, c.run); err == nil {
+		return queue, nil
+	}
+	stream, err := c.stream(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+		Durable: c.run, FilterSubject: c.subject(), AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait,
+		MaxDeliver: -1, MaxAckPending: 1 << 16, MaxWaiting: 1 << 14, InactiveThreshold: leftoverTime,
+	})
+}
+
+// removeQueue drops the run's jobs and its queue. It takes the jobs rather than
+// purging them, which on nats-server 2.9 makes other queues skip theirs.
+// Whatever it fails to remove expires.
+func (c *Coordinator) removeQueue() {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*beat)
+	defer cancel()
+	queue, err := c.js.Consumer(ctx, streamName, c.run)
+	if err != nil {
+		return
+	}
+	if left := queue.CachedInfo().NumPending; left > 0 {
+		if jobs, err := queue.FetchNoWait(int(left)); err == nil {
+			for job := range jobs.Messages() {
+				_ = job.Ack()
+			}
+		}
+	}
+	_ = c.js.DeleteConsumer(ctx, streamName, c.run)
+}
+
+// take returns a job from a queue, or nil if none comes within the wait.
+func take(ctx context.Context, queue jetstream.Consumer, wait time.Duration) (jetstream.Msg, error) {
+	var jobs jetstream.MessageBatch
+	var err error
+	if wait > 0 {
+		jobs, err = queue.Fetch(1, jetstream.FetchMaxWait(wait))
+	} else {
+		jobs, err = queue.FetchNoWait(1)
+	}
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case job := <-jobs.Messages():
+		if job != nil {
+			return job, nil
+		}
+		return nil, jobs.Error()
+	}
+}
