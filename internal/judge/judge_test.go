@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"strings"
 	"testing"
+	"time"
 
 	"stackwright/board"
 	"stackwright/internal/testenv"
@@ -17,13 +18,13 @@ func shipped(t *testing.T, name string) *weights.Player {
 }
 
 func replay(t *testing.T, sequence, answers string, o Orientations) Outcome {
-	return Validate(strings.NewReader(answers), io.Discard, NewDeal(testenv.Must(ParseSequence(sequence))(t), 0), o)
+	return Validate(strings.NewReader(answers), io.Discard, NewDeal(testenv.Must(ParseSequence(sequence))(t), 0), o, time.Minute)
 }
 
 func TestTheProblemsSampleWins(t *testing.T) {
 	var said strings.Builder
 	deal := testenv.Must(ParseInput("SOTJI"))(t)
-	out := Validate(strings.NewReader("1 1\n2 4\n2 2\n3 9\n0 6\n"), &said, deal, Orientations{})
+	out := Validate(strings.NewReader("1 1\n2 4\n2 2\n3 9\n0 6\n"), &said, deal, Orientations{}, time.Minute)
 	if out.Verdict != Accepted || said.String() != "S\nO\nT\nJ\nI\nW\n" {
 		t.Errorf("%v, after %q", out, said.String())
 	}
@@ -103,7 +104,7 @@ func FuzzParsers(f *testing.F) {
 		if _, again := ParseSequence(deal.String()); err == nil && (again != nil || len(deal) < longestGame) {
 			t.Errorf("%q deals %v", text, deal)
 		}
-		if out := Validate(strings.NewReader(text), io.Discard, NewDeal(nil, 0), Orientations{}); out.Verdict == WrongAnswer && out.Reason == "" {
+		if out := Validate(strings.NewReader(text), io.Discard, NewDeal(nil, 0), Orientations{}, time.Minute); out.Verdict == WrongAnswer && out.Reason == "" {
 			t.Errorf("%q is wrong for no reason", text)
 		}
 	})

@@ -1,10 +1,8 @@
 package judge
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -31,14 +29,13 @@ func endOrphans(running map[int]bool) {
 	}
 }
 
+// children asks of every process whether this one could wait for it, which is
+// far quicker than reading its parent from /proc.
 func children() (pids []int) {
-	stats, _ := filepath.Glob("/proc/[0-9]*/stat") // the pattern is well formed
-	self := []byte(strconv.Itoa(os.Getpid()))
-	for _, path := range stats {
-		stat, err := os.ReadFile(path)
-		// After the name in brackets come the state and the parent.
-		if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); err == nil && len(fields) > 1 && bytes.Equal(fields[1], self) {
-			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+	entries, _ := os.ReadDir("/proc") // without it, groups are still ended
+	for _, entry := range entries {
+		var info unix.Siginfo
+		if pid, err := strconv.Atoi(entry.Name()); err == nil && unix.Waitid(unix.P_PID, pid, &info, unix.WEXITED|unix.WNOWAIT|unix.WNOHANG, nil) == nil {
 			pids = append(pids, pid)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"sync/atomic"
@@ -64,35 +63,20 @@ func (g *Grader) playOne(ctx context.Context, deal Deal) (Outcome, error) {
 		close(exited)
 	}()
 
-	out := converse(fromBot, toBot, deal, g.Orientations)
+	out := newReferee(fromBot, toBot).converse(deal, g.Orientations)
 	if out.Verdict != Accepted && !out.silent {
 		kill()
 	}
 	<-exited
 	out.Stderr, out.Time = string(stderr), time.Since(started)
 	switch {
-	case out.Verdict != Accepted && !out.silent && !late.Load():
-	case late.Load() && out.Verdict == Accepted:
-		out.Verdict, out.Reason = TimeLimit, fmt.Sprintf("the bot won, but was still running after %v: it must exit when it reads W", g.TimeLimit)
 	case late.Load():
-		out.Verdict, out.Reason = TimeLimit, fmt.Sprintf("no answer to piece %d within %v. Does the bot end each answer with a newline, and flush its output?",
-			len(out.Sent), g.TimeLimit)
+		out.overran(g.TimeLimit)
+	case out.Verdict != Accepted && !out.silent:
 	case exit != nil && out.Verdict == Accepted:
 		out.Verdict, out.Reason = RuntimeError, fmt.Sprintf("the bot won, but then ended with %v: it must exit with 0 after W", exit)
 	case exit != nil:
 		out.Verdict, out.Reason = RuntimeError, fmt.Sprintf("the bot ended with %v before it answered piece %d", exit, len(out.Sent))
 	}
 	return out, nil
-}
-
-// converse plays a game, and after a win reads the bot's output to its end.
-func converse(fromBot io.Reader, toBot io.Writer, deal Deal, o Orientations) Outcome {
-	r := newReferee(fromBot, toBot)
-	out := r.play(deal, o)
-	if out.Verdict == Accepted {
-		if out.Reason = r.afterWin(); out.Reason != "" {
-			out.Verdict = WrongAnswer
-		}
-	}
-	return out
 }

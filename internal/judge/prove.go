@@ -21,16 +21,18 @@ const DefaultLimit = 1_000_000
 const huntWidth = 1000
 
 // Proof is the result of playing every sequence of pieces that the bag allows.
-// If neither AlwaysWins nor Losing is set, the tree passed the limit.
+// If neither AlwaysWins nor Losing is set, the tree passed the limit or the proof was interrupted.
 type Proof struct {
 	AlwaysWins bool
 	Losing     string // a sequence that the policy loses
 	Positions  int    // visited; equal ones count once
 	Limit      int
+	// Interrupted says that the context ended first.
+	Interrupted bool
 
-	// If AlwaysWins:
-	Chance []*big.Rat // of winning with exactly i pieces
-	Table  []Node     // the policy's moves; a game starts at node 0
+	// Chance is that of winning with exactly i pieces. After an interruption, it goes as far as the proof did.
+	Chance []*big.Rat
+	Table  []Node // the policy's moves, if AlwaysWins; a game starts at node 0
 }
 
 // Node is a board and a bag, with the move for each piece that can come next.
@@ -55,6 +57,15 @@ func (p *Proof) Mean() *big.Rat {
 	return mean
 }
 
+// won returns the share of games that are known to be won.
+func (p *Proof) won() (share float64) {
+	for _, chance := range p.Chance {
+		part, _ := chance.Float64()
+		share += part
+	}
+	return share
+}
+
 // String states the result in a line.
 func (p *Proof) String() string {
 	switch {
@@ -62,6 +73,9 @@ func (p *Proof) String() string {
 		return fmt.Sprintf("proved to win always, in at most %d pieces and %s on average", p.Worst(), p.Mean().FloatString(4))
 	case p.Losing != "":
 		return "NOT safe: it loses the sequence " + p.Losing
+	case p.Interrupted:
+		return fmt.Sprintf("not proved: interrupted after %d positions. No sequence loses within %d pieces, and exactly %.4g%% of games are won by then",
+			p.Positions, p.Worst(), 100*p.won())
 	}
 	return fmt.Sprintf("not proved: its tree passes the limit of %d positions, though no loss was found", p.Limit)
 }
@@ -82,6 +96,8 @@ func (p *Proof) MarshalJSON() ([]byte, error) {
 		fields["mean_exact"], fields["distribution"] = p.Mean().RatString(), distribution
 	case p.Losing != "":
 		fields["always_wins"], fields["result"], fields["losing_sequence"] = false, "loses", p.Losing
+	case p.Interrupted:
+		fields["partial"], fields["safe_pieces"], fields["won_share"] = true, p.Worst(), p.won()
 	}
 	return json.Marshal(fields)
 }
@@ -100,7 +116,8 @@ type visit struct {
 }
 
 // Prove walks the tree of a policy's games a piece at a time, merging equal
-// states. It holds at most limit positions.
+// states. It holds at most limit positions. If the context ends first, it
+// returns the cause, with what is known by then.
 func Prove(ctx context.Context, local *sim.Local, player *weights.Player, height, limit int) (*Proof, error) {
 	proof := &Proof{Limit: limit, Chance: []*big.Rat{new(big.Rat)}}
 	level := []visit{{state: state{left: board.FullSet}, ways: *big.NewInt(1)}}
@@ -110,18 +127,21 @@ func Prove(ctx context.Context, local *sim.Local, player *weights.Player, height
 		if complete = complete && proof.Positions+len(level)*choices <= limit; !complete {
 			level, proof.Table = tallest(level), nil
 		}
+		before := proof.Positions
 		proof.Positions += len(level) * choices
 		w := walk{proof: proof, index: map[state]int{}, first: len(proof.Table) + len(level)}
 		for chunk := range slices.Chunk(level, 4096) {
 			if ctx.Err() != nil {
-				return nil, context.Cause(ctx)
+				return &Proof{Interrupted: true, Chance: proof.Chance, Positions: before, Limit: limit}, context.Cause(ctx)
 			}
 			if losing := w.expand(local, player, height, chunk); losing != "" {
 				return &Proof{Losing: losing, Positions: proof.Positions, Limit: limit}, nil
 			}
 		}
 		sequences.Mul(sequences, big.NewInt(int64(choices)))
-		proof.Chance, level = append(proof.Chance, new(big.Rat).SetFrac(&w.wins, sequences)), w.next
+		if level = w.next; complete {
+			proof.Chance = append(proof.Chance, new(big.Rat).SetFrac(&w.wins, sequences))
+		}
 	}
 	if !complete {
 		return &Proof{Positions: proof.Positions, Limit: limit}, nil

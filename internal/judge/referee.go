@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -130,32 +131,47 @@ func judgeMove(b *board.Board, piece board.Piece, r, x int, o Orientations) (m b
 	return m, ""
 }
 
-// afterWin waits for the end of the bot's output, and returns what is wrong with it, if anything.
-func (r *referee) afterWin() (problem string) {
+// converse plays a game, and after a win reads the bot's output to its end.
+func (r *referee) converse(deal Deal, o Orientations) Outcome {
+	out := r.play(deal, o)
 	switch {
+	case out.Verdict != Accepted:
 	case r.words.Scan():
-		return fmt.Sprintf("the bot wrote %.40q after W", r.words.Text())
+		out.Verdict, out.Reason = WrongAnswer, fmt.Sprintf("the bot wrote %.40q after W", r.words.Text())
 	case r.flooded():
-		return flooding
+		out.Verdict, out.Reason = WrongAnswer, flooding
 	}
-	return ""
+	return out
 }
 
-// Validate referees one game for a judge system, which runs and times the bot itself.
-func Validate(fromBot io.Reader, toBot io.Writer, deal Deal, o Orientations) Outcome {
-	r := newReferee(fromBot, toBot)
-	out := r.play(deal, o)
-	if out.Verdict != Accepted {
-		return out
+// DefaultTimeLimit is the judge's limit on a game.
+const DefaultTimeLimit = time.Second
+
+// overran gives its verdict to a game that was stopped at the time limit.
+func (o *Outcome) overran(limit time.Duration) {
+	o.Reason = fmt.Sprintf("no answer to piece %d within %v. Does the bot end each answer with a newline, and flush its output?", len(o.Sent), limit)
+	if o.Verdict == Accepted {
+		o.Reason = fmt.Sprintf("the bot won, but was still running after %v: it must exit when it reads W", limit)
 	}
-	done := make(chan string, 1)
-	go func() { done <- r.afterWin() }()
-	select {
-	case out.Reason = <-done:
-	case <-time.After(time.Second): // whether it exits in time is the system's business
-	}
-	if out.Reason != "" {
-		out.Verdict = WrongAnswer
+	o.Verdict = TimeLimit
+}
+
+// Validate referees one game for a judge system, which runs the bot itself. As
+// under a Grader, the bot's output must end within the time limit.
+func Validate(fromBot io.Reader, toBot io.Writer, deal Deal, o Orientations, limit time.Duration) Outcome {
+	// Not every input takes a deadline, but a pipe of our own can be cut.
+	heard, relay := io.Pipe()
+	defer heard.Close()
+	go func() {
+		_, err := io.Copy(relay, fromBot)
+		relay.CloseWithError(err)
+	}()
+	timer := time.AfterFunc(limit, func() { relay.CloseWithError(os.ErrDeadlineExceeded) })
+	defer timer.Stop()
+	r := newReferee(heard, toBot)
+	out := r.converse(deal, o)
+	if errors.Is(r.words.Err(), os.ErrDeadlineExceeded) {
+		out.overran(limit)
 	}
 	return out
 }
