@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"image/gif"
 	"regexp"
@@ -56,7 +55,7 @@ func TestBakedBotsInEveryLanguage(t *testing.T) {
 	testenv.Tool(t, "g++")
 	python := testenv.Tool(t, "/usr/bin/python3", "python3") + " -SE"
 	s := newShell(t)
-	s.write("figure.txt", "T\n###\n.#.\n\nL\n#.\n#.\n##\n")
+	s.write("figure.txt", "T\n#.\n##\n#.\n\nL\n#.\n#.\n##\n")
 	const figure = " --orientations figure.txt"
 	s.ok("for f in go cpp py; do play bake"+figure+" -o bot.$f; done && "+buildGo+" && "+buildCpp, "proved")
 	// The summary's mean and count follow from every move of every game.
@@ -122,6 +121,24 @@ func TestValidatorThroughDpipe(t *testing.T) {
 	s.ok("cat feedback/judgemessage.txt", "off the side")
 }
 
+func TestValidatorAndGraderAgree(t *testing.T) {
+	s := newShell(t)
+	s.ok("echo SOTJI > in && mkdir feedback && mkfifo toBot")
+	for bot, verdict := range map[string]string{
+		"play":                         "Accepted",
+		"play; echo junk":              "Wrong Answer",
+		"play; sleep 1.2; echo junk":   "Time Limit",
+		"sleep 1.2; play":              "Time Limit",
+		"sleep 0.6; play; sleep 0.6;:": "Time Limit",
+	} {
+		s.write("bot.sh", bot)
+		statuses := map[bool][2]int{true: {0, 42}, false: {1, 43}}[verdict == "Accepted"]
+		s.finish(s.start("play grade --sequence SOTJI -- sh bot.sh"), statuses[0], verdict)
+		s.finish(s.start("sh bot.sh < toBot | play validator in none feedback > toBot"), statuses[1])
+		s.ok("cat feedback/judgemessage.txt", verdict)
+	}
+}
+
 func TestWrongBotsGetTheirVerdicts(t *testing.T) {
 	s := newShell(t)
 	for bot, wants := range map[string][]string{
@@ -164,25 +181,19 @@ func TestGraderLeavesNoProcess(t *testing.T) {
 
 func TestJSONOutputs(t *testing.T) {
 	s := newShell(t)
-	parse := func(line string) (v map[string]any) {
-		if err := json.Unmarshal([]byte(s.ok(line+" --json 2>/dev/null")), &v); err != nil {
-			t.Fatal(line, err)
-		}
-		return v
-	}
-	if v := parse("play eval --weights bcts --games 3 --max-pieces 100"); v["capped"] != 3.0 || v["games"] != 3.0 || v["pieces"] != 300.0 ||
+	if v := s.json("play eval --weights bcts --games 3 --max-pieces 100"); v["capped"] != 3.0 || v["games"] != 3.0 || v["pieces"] != 300.0 ||
 		v["kernel"] == nil || v["stderr"] == nil {
 		t.Error(v)
 	}
-	if v := parse("play eval --weights lee --height 8 --estimate"); v["estimate"] != true || v["games"] != nil ||
+	if v := s.json("play eval --weights lee --height 8 --estimate"); v["estimate"] != true || v["games"] != nil ||
 		v["stderr"].(float64) > 0.05*v["mean"].(float64) {
 		t.Error(v)
 	}
-	if v := parse("play prove"); v["always_wins"] != true || v["worst"].(float64) > 7 || v["mean"].(float64) > 4.38 {
+	if v := s.json("play prove"); v["always_wins"] != true || v["worst"].(float64) > 7 || v["mean"].(float64) > 4.38 {
 		t.Error(v)
 	}
 	const position = `echo '{"height": 6, "board": ["####..####"], "piece": "O", "other": 1}' | play explain --weights bcts`
-	v := parse(position)
+	v := s.json(position)
 	if best := v["best"].(map[string]any); best["x"] != 5.0 || len(v["moves"].([]any)) != 9 ||
 		len(best["features"].(map[string]any)) != len(features.All()) || fmt.Sprint(best["after"]) != "[....##....]" {
 		t.Error(best)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"stackwright/internal/testenv"
 	"stackwright/sim"
@@ -121,7 +122,9 @@ func TestClusterRefusals(t *testing.T) {
 	config := "-c " + filepath.Join(testenv.Root(), "deploy", "nats-server.conf") + " -sd ."
 	n := startServer(s, variable+token, config)
 	s.write("token", token+"\r\n")
-	out := s.fails(strings.TrimPrefix(n.line, variable+token), "STACKWRIGHT_NATS_TOKEN") +
+	unset := strings.TrimPrefix(n.line, variable+token)
+	s.fails(variable+unset, "not a valid subject")
+	out := s.fails(unset, "STACKWRIGHT_NATS_TOKEN") +
 		s.fails("evolve worker"+n.flag(), "refused the login") +
 		s.fails(variable+"sw-wrong-token "+tinyRun+n.flag(), "refused the login") +
 		s.fails("evolve worker --nats nats://me:sw-wrong-token@"+n.address, "refused the login") +
@@ -182,4 +185,54 @@ func TestClusterRejectsBadMessages(t *testing.T) {
 	s.sameRun("want", "got")
 	worker.kill()
 	s.finish(worker, -1, "rejected a job: it is malformed", "600000 bytes", "size 99999999")
+}
+
+func TestClusterFitsASmallServer(t *testing.T) {
+	s := newShell(t)
+	s.write("small.conf", "max_payload: 8KB\njetstream { max_memory_store: 200MB }\n")
+	s.write("tiny.conf", "max_payload: 600\njetstream {}\n")
+	n := startServer(s, "", "-c small.conf -sd small")
+	n.worker()
+	n.worker()
+	const run = "evolve --objective survival --features rich --height 6 --population 300 --generations 2"
+	s.ok(run + " --out want && " + run + " --out got --workers 0" + n.flag())
+	s.sameRun("want", "got")
+	s.fails(run+startServer(s, "", "-c tiny.conf -sd tiny").flag(), "max_payload is 600")
+}
+
+func TestClusterOutlivesPurges(t *testing.T) {
+	s := newShell(t)
+	n, run := startServer(s, "", "-js -sd ."), survivalRun+" --generations 3"
+	s.ok(run + " --out want")
+	operator := testenv.Must(nats.Connect(n.address))(t)
+	defer operator.Close()
+	js := testenv.Must(jetstream.New(operator))(t)
+	for i, filter := range []string{"stackwright.jobs.other.run", "stackwright.jobs.>"} {
+		coordinator := s.start(fmt.Sprint("exec ", run, n.flag(), " --workers 0 --out got", i))
+		s.awaitOutput(coordinator, "no worker is connected")
+		testenv.Must(js.Publish(t.Context(), "stackwright.jobs.other.run", nil))(t)
+		if err := testenv.Must(js.Stream(t.Context(), "STACKWRIGHT"))(t).Purge(t.Context(), jetstream.WithPurgeSubject(filter)); err != nil {
+			t.Fatal(err)
+		}
+		worker := n.worker()
+		s.finish(coordinator, 0)
+		s.sameRun("want", fmt.Sprint("got", i))
+		worker.kill()
+	}
+}
+
+func TestAStalledRunSaysSo(t *testing.T) {
+	t.Parallel() // it only waits
+	s := newShell(t)
+	s.awaitOutput(s.start("exec "+tinyRun+" --workers 0"+startServer(s, "", "-js -sd .").flag()), "no progress for")
+}
+
+func TestASmallRunFinishesBesideALargeOne(t *testing.T) {
+	s := newShell(t)
+	n := startServer(s, "", "-js -sd .")
+	n.worker()
+	large := s.start("exec evolve --objective score --population 1000 --max-pieces 5k --from bcts --time 1h --workers 0 --out large" + n.flag())
+	s.awaitOutput(large, "Run folder")
+	s.ok(tinyRun+" --generations 5 --workers 1"+n.flag(), "5 generations")
+	s.ok(tinyRun+" --generations 5 --workers 0"+n.flag(), "5 generations")
 }

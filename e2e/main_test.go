@@ -7,9 +7,12 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -23,6 +26,9 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
+	// Go's own cache stays where it is.
+	goCache, _ := exec.Command("go", "env", "GOCACHE").Output()
+	_ = os.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
 	install := exec.Command("go", "install", "./cmd/...")
 	install.Dir, install.Env = testenv.Root(), append(os.Environ(), "GOBIN="+bin)
 	out, err := install.CombinedOutput()
@@ -32,6 +38,7 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(fmt.Sprint(err, string(out)))
 	}
+	_ = os.Setenv("XDG_CACHE_HOME", filepath.Join(bin, "cache")) // reports keep scores there
 	m.Run()
 	_ = os.RemoveAll(bin)
 }
@@ -42,7 +49,42 @@ type shell struct {
 	dir string
 }
 
-func newShell(t *testing.T) shell { return shell{t, t.TempDir()} }
+func newShell(t *testing.T) shell {
+	if err := dependOnSources(); err != nil {
+		t.Fatal(err)
+	}
+	return shell{t, t.TempDir()}
+}
+
+// dependOnSources looks at every source file. The commands are built in another
+// process, which the test cache cannot see, but it does note the files that a
+// test looks at. It notes nothing before m.Run, so TestMain cannot do this.
+var dependOnSources = sync.OnceValue(func() error {
+	return filepath.WalkDir(testenv.Root(), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && slices.Contains([]string{".git", "results", "dist"}, entry.Name()) {
+			return fs.SkipDir
+		}
+		if err == nil {
+			_, err = os.Lstat(path)
+		}
+		return err
+	})
+})
+
+// copyTestdata copies the files that earlier releases wrote.
+func (s shell) copyTestdata() {
+	if err := os.CopyFS(s.dir, os.DirFS(filepath.Join(testenv.Root(), "e2e", "testdata"))); err != nil {
+		s.Fatal(err)
+	}
+}
+
+func atoi(text string) int {
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		panic(err)
+	}
+	return n
+}
 
 // log is output that may be read while it is written.
 type log struct {

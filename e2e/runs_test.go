@@ -3,10 +3,10 @@
 package e2e
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	tinyRun     = "evolve --features classic --population 8"
+	tinyRun     = "evolve --features classic --population 8 --height 6"
 	survivalRun = "evolve --objective survival --features dt --height 9 --randomizer uniform --population 12 --seed 0"
 )
 
@@ -116,6 +116,14 @@ func TestDamageLeavesTheLastGoodState(t *testing.T) {
 		s.sameRun("want", dir)
 	}
 
+	_, body, _ := strings.Cut(strings.Replace(good, "format 1", "format 99", 1), "\n")
+	s.ok("cp -r start newer")
+	s.write("newer/checkpoint", fmt.Sprintf("%x\n%s", sha256.Sum256([]byte(body)), body))
+	untouched := s.ok("cksum newer/*")
+	if s.fails("evolve resume newer --generations 6", "a newer release wrote it, in format 99"); s.ok("cksum newer/*") != untouched {
+		t.Error("a newer release's folder changed")
+	}
+
 	s.ok("cp -r start both && echo x > both/checkpoint && echo x > both/checkpoint.previous")
 	s.fails("evolve resume both --generations 6", "damaged", "nothing was changed")
 
@@ -134,9 +142,7 @@ func TestDamageLeavesTheLastGoodState(t *testing.T) {
 // Every later release must open these. Never regenerate them.
 func TestStoredFormats(t *testing.T) {
 	s := newShell(t)
-	if err := os.CopyFS(s.dir, os.DirFS(filepath.Join(testenv.Root(), "e2e", "testdata"))); err != nil {
-		t.Fatal(err)
-	}
+	s.copyTestdata()
 	for _, name := range []string{"weights-format1.json", "weights-format2.json"} {
 		if got := s.ok("evolve export --weights " + name + " 2>/dev/null"); got != s.read(name) {
 			t.Errorf("%s opens as %s", name, got)

@@ -79,7 +79,7 @@ func changes(r *run.Run, name, value string) bool {
 	var s settingFlags
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	s.add(flags)
-	saved, err := r.SettingsFile()
+	saved, err := r.SettingsText()
 	if err != nil || name == "from" || flags.Set(name, value) != nil {
 		return true
 	}

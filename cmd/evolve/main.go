@@ -115,7 +115,7 @@ func resumeCommand() *cobra.Command {
 		for _, name := range fixed {
 			if flags.Changed(name) && changes(r, name, flags.Lookup(name).Value.String()) {
 				refusals = append(refusals, fmt.Errorf("--%s would change the run's result, so resume refuses it. To build on its champion: evolve --from %s",
-					name, words.Argument(r.Dir)))
+					name, words.Argument(r.Dir())))
 			}
 		}
 		if err := errors.Join(refusals...); err != nil {
@@ -125,9 +125,7 @@ func resumeCommand() *cobra.Command {
 			cli.Note("warning: %s", r.Fallback)
 		}
 		if !r.SetLimits(limits) {
-			cli.Print(cmd, "The run in %s is finished, at generation %d, and nothing was changed. To extend it, give a further limit, such as --time 1h.",
-				words.Plain(r.Dir), r.State.Generation)
-			return nil
+			return machines.restore(cmd, r)
 		}
 		return machines.tune(cmd, func() (*run.Run, error) { return r, nil })
 	}

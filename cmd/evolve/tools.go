@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,7 +11,7 @@ import (
 
 	"stackwright/features"
 	"stackwright/internal/cli"
-	"stackwright/internal/files"
+	"stackwright/internal/progress"
 	"stackwright/internal/report"
 	"stackwright/internal/run"
 	"stackwright/sim"
@@ -27,37 +28,48 @@ func reportCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the page to write (default: report.html, in the run's folder or for several runs here)")
 	cmd.Flags().StringVar(&plots, "plots", "", "also save each plot as a PNG file in this folder")
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
-		local, err := sim.NewLocal(0, "")
-		if err != nil {
-			return err
-		}
-		runs, rivals, notes, err := run.Views(cmd.Context(), local, dirs)
-		if err != nil {
-			return err
-		}
-		for _, note := range notes {
-			cli.Note("warning: %s", note)
+		var runs []report.Run
+		for _, dir := range dirs {
+			r, err := run.Read(dir)
+			if err != nil {
+				return err
+			}
+			if r.Fallback != "" {
+				cli.Note("warning: %s", r.Fallback)
+			}
+			runs = append(runs, report.View(r))
+			r.Close()
 		}
 		if out == "" && len(dirs) == 1 {
 			out = filepath.Join(dirs[0], run.ReportFile)
 		}
-		out = cmp.Or(out, run.ReportFile)
+		output := cli.Output{Path: cmp.Or(out, run.ReportFile), Format: "html"}
+		local, err := sim.NewLocal(0, "")
+		if err := errors.Join(err, output.Check()); err != nil {
+			return err
+		}
+		const effort = 10_000_000 // pieces for each controller that has no score yet
+		stopShowing := progress.New(os.Stderr).Show(progress.Work{
+			Status: func() (string, float64) { return "scoring the published controllers", -1 }, Pieces: local.Pieces,
+		})
+		rivals := report.Rivals(cmd.Context(), local, runs[0].State.Settings.Rules, effort)
+		stopShowing()
 		page, err := report.Page(runs, rivals)
 		if err == nil {
-			err = cli.WriteResult(cmd, out, page, "")
+			err = output.Write(cmd, page)
 		}
 		if err == nil && plots != "" {
-			err = savePlots(plots, report.Charts(runs, rivals))
+			err = savePlots(cmd, plots, report.Charts(runs, rivals))
 		}
-		if err == nil && out != "-" {
-			cli.Print(cmd, "%s", out)
+		if err == nil && !output.IsStdout() {
+			cli.Print(cmd, "%s", output.Path)
 		}
 		return err
 	}
 	return cmd
 }
 
-func savePlots(dir string, charts []report.Chart) error {
+func savePlots(cmd *cobra.Command, dir string, charts []report.Chart) error {
 	err := os.MkdirAll(dir, 0o755)
 	for _, c := range charts {
 		var picture []byte
@@ -65,7 +77,7 @@ func savePlots(dir string, charts []report.Chart) error {
 			picture, err = c.PNG()
 		}
 		if err == nil {
-			err = files.Write(filepath.Join(dir, c.ID+".png"), picture)
+			err = cli.Output{Path: filepath.Join(dir, c.ID+".png"), Format: "png"}.Write(cmd, picture)
 		}
 	}
 	return err
@@ -96,11 +108,12 @@ func exportCommand() *cobra.Command {
 			".csv": weights.CSV, ".toml": weights.TOML, ".dat": weights.Mdptetris,
 			".go": weights.Go, ".c": weights.C, ".h": weights.C, ".py": weights.Python,
 		}
-		data, err := found.Export(cmp.Or(weights.Format(format), byEnding[strings.ToLower(filepath.Ext(out))], weights.JSON))
+		chosen := cmp.Or(weights.Format(format), byEnding[strings.ToLower(filepath.Ext(out))], weights.JSON)
+		data, err := found.Export(chosen)
 		if err != nil {
 			return err
 		}
-		return cli.WriteResult(cmd, out, data, found.Path)
+		return cli.Output{Path: out, Format: string(chosen), Inputs: []string{found.Path}}.Write(cmd, data)
 	}
 	return cmd
 }

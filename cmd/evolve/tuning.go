@@ -4,20 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"stackwright/board"
 	"stackwright/internal/cli"
 	"stackwright/internal/cluster"
 	"stackwright/internal/progress"
+	"stackwright/internal/report"
 	"stackwright/internal/run"
 	"stackwright/internal/tune"
 	"stackwright/internal/words"
 	"stackwright/sim"
-	"stackwright/weights"
 )
 
 // machineFlags say where games are played, which never changes a result.
@@ -52,8 +51,9 @@ func (m *machineFlags) tune(cmd *cobra.Command, open func() (*run.Run, error)) e
 		return err
 	}
 	ctx, meter := cli.Interruptible(cmd.Context()), progress.New(os.Stderr)
-	machines, pieces, where := tune.Machines{Games: local, Local: local}, local.Pieces, fmt.Sprintf("%d workers", local.Workers())
+	machines, where := tune.Machines{Games: local, Local: local, Played: local.Pieces}, fmt.Sprintf("%d workers", local.Workers())
 	var workers func() string
+	clusterFlag := ""
 	if m.access.URL != "" {
 		threads := local.Workers()
 		if m.none(cmd) {
@@ -64,7 +64,8 @@ func (m *machineFlags) tune(cmd *cobra.Command, open func() (*run.Run, error)) e
 			return err
 		}
 		defer c.Close()
-		machines.Games, pieces, workers, where = c, c.Pieces, c.Workers, fmt.Sprintf("%d workers here and those at %s", threads, c.Server())
+		machines.Games, machines.Played, workers = c, c.Pieces, c.Workers
+		where, clusterFlag = fmt.Sprintf("%d workers here and those at %s", threads, c.Server()), " --nats "+c.Server()
 	}
 	r, err := open()
 	if err != nil {
@@ -75,40 +76,47 @@ func (m *machineFlags) tune(cmd *cobra.Command, open func() (*run.Run, error)) e
 	set := r.Settings()
 	cli.Note("Tuning %d weights for %v (%s, population %d, seed %d) from generation %d.",
 		set.Dimensions(), set.Rules, set.Algorithm, set.Population, set.Seed, r.State.Generation)
-	cli.Note("Run folder: %s. Kernel: %s, %s.", words.Plain(r.Dir), local.Kernel(), where)
-	meter.Start(pieces, workers)
-	result, err := r.Tune(ctx, machines, meter.Update)
-	meter.Stop()
-
-	resume := fmt.Sprintf("%s resume %s", cli.Program("evolve"), words.Argument(r.Dir))
-	if c, ok := machines.Games.(*cluster.Coordinator); ok {
-		resume += " --nats " + c.Server()
+	dir := r.Dir()
+	cli.Note("Run folder: %s. Kernel: %s, %s.", words.Plain(dir), local.Kernel(), where)
+	r.Warn = meter.Note
+	show, stopShowing := showRun(meter, machines.Played, workers)
+	result, err := r.Tune(ctx, machines, show, report.Keeper(ctx, r, local))
+	stopShowing()
+	if r.Astray() {
+		cli.Note("warning: the run's folder was moved during the run. Its files went with it, and are no longer in %s.", words.Plain(dir))
+	} else if r.Dir() != dir {
+		cli.Note("note: the run's folder was renamed to %s during the run.", words.Plain(r.Dir()))
 	}
-	switch {
-	case errors.Is(err, cli.ErrInterrupted):
-		cli.Print(cmd, "Interrupted, and saved at generation %d; the final test was skipped. To go on:\n  %s", r.State.Generation, resume)
-		return cli.Interrupted
-	case err != nil:
-		return fmt.Errorf("%w\nThe last good checkpoint is whole. Once that is mended: %s", err, resume)
+	if err != nil {
+		return explainStop(cmd, r, err, fmt.Sprintf("%s resume %s%s", cli.Program("evolve"), words.Argument(r.Dir()), clusterFlag))
 	}
 	printResult(cmd, r, result)
 	return nil
 }
 
-func printResult(cmd *cobra.Command, r *run.Run, result run.Result) {
-	rules, dir, play := r.Settings().Rules, words.Argument(r.Dir), cli.Program("play")
-	cli.Print(cmd, "Stopped because %s: %s generations, %s pieces.",
-		result.Reason.Explain(), words.Int(r.State.Generation), words.Int(r.State.Pieces))
-	cli.Print(cmd, "Champion, in the final test (%s more pieces): %s.", words.Int(result.TestPieces), words.Score(rules, result.Best.Score))
-	if result.Proof != nil {
-		cli.Print(cmd, "It is %v.", result.Proof)
+// restore mends the files of a run that is finished.
+func (m *machineFlags) restore(cmd *cobra.Command, r *run.Run) error {
+	local, err := sim.NewLocal(m.workers, "")
+	if err != nil {
+		return err
 	}
-	cli.Print(cmd, "Weights: %s\nReport:  %s", filepath.Join(r.Dir, weights.RunFile), filepath.Join(r.Dir, run.ReportFile))
-	if rules.Objective == board.Judge {
-		cli.Print(cmd, "Next, bake the bot to submit:\n  %s bake --weights %s -o %s", play, dir, words.Argument(filepath.Join(r.Dir, "bot.go")))
-	} else {
-		cli.Print(cmd, "Next, set it beside a published controller:\n  %s compare %s dt20 %s", play, dir, cli.RuleFlags(rules))
+	r.Warn = func(line string) { cli.Note("%s", line) }
+	restored, err := r.Restore(cmd.Context(), tune.Machines{Games: local, Local: local, Played: local.Pieces})
+	if err != nil {
+		return err
 	}
+	outcome := "nothing was changed"
+	if len(restored) > 0 {
+		outcome = strings.Join(restored, " and ") + " had to be restored from the checkpoint"
+	}
+	if !r.HasReport() {
+		if report.Redraw(cmd.Context(), r, local); r.HasReport() {
+			outcome += ", but for drawing " + run.ReportFile + " again"
+		}
+	}
+	cli.Print(cmd, "The run in %s is finished, at generation %d, and %s. To extend it, give a further limit, such as --time 1h.",
+		words.Plain(r.Dir()), r.State.Generation, outcome)
+	return nil
 }
 
 func workerCommand() *cobra.Command {

@@ -1,12 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"stackwright/board"
 	"stackwright/internal/cli"
-	"stackwright/internal/tune"
 	"stackwright/internal/words"
 	"stackwright/sim"
 	"stackwright/weights"
@@ -14,72 +15,104 @@ import (
 
 // gapJSON is the leader's margin over another policy.
 type gapJSON struct {
-	Leader        string      `json:"leader"`
-	Other         string      `json:"other"`
-	Difference    float64     `json:"difference"`
-	Interval      *[2]float64 `json:"interval"` // 95%
-	MoreThanNoise bool        `json:"more_than_noise"`
+	Leader        string       `json:"leader"`
+	Other         string       `json:"other"`
+	Figure        sim.Figure   `json:"figure"`
+	Difference    float64      `json:"difference"`
+	Interval      *[2]float64  `json:"interval"` // 95%
+	MoreThanNoise bool         `json:"more_than_noise"`
+	Undecided     sim.Obstacle `json:"undecided,omitempty"`
 }
 
 func compareCommand() *cobra.Command {
-	var f evalFlags
+	var f measureFlags
 	cmd := &cobra.Command{
 		Use:     "compare W W...",
 		Short:   "Score several policies on the same seeds, and say whether they differ by more than noise",
 		Example: "  play compare bcts dt10 --height 10 --randomizer uniform --games 4000",
 		Args:    cobra.MinimumNArgs(2),
+
+		ValidArgsFunction: cli.CompleteWeights,
 	}
 	f.add(cmd)
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		players := make([]*weights.Player, len(names))
-		for i, name := range names {
-			var err error
-			if _, players[i], err = cli.Announce(weights.Find(name, nil)); err != nil {
+		var policies []*weights.Policy
+		for _, name := range names {
+			found, _, err := cli.Announce(weights.Find(name, nil))
+			if err != nil {
 				return err
 			}
+			policies = append(policies, found.Policy)
 		}
-		scores, err := f.measure(cmd, players...)
+		m, err := f.measure(cmd, policies...)
 		if err != nil {
 			return err
-		}
-		leader := 0
-		for i, s := range scores {
-			if tune.Fitness(f.rules, s) > tune.Fitness(f.rules, scores[leader]) {
-				leader = i
-			}
 		}
 		var result struct {
 			Policies    []scoreJSON `json:"policies"`
 			Differences []gapJSON   `json:"differences"`
 		}
-		for i, s := range scores {
-			result.Policies = append(result.Policies, f.json(names[i], s))
-			if gap, margin := sim.Difference(scores[leader], s); i != leader {
-				result.Differences = append(result.Differences, gapJSON{names[leader], names[i], gap, interval(gap, margin), gap > margin || -gap > margin})
+		leader := sim.Leader(m.rules, m.scores)
+		for i, s := range m.scores {
+			result.Policies = append(result.Policies, m.json(names[i], s))
+			if c := sim.Compare(m.rules, m.scores[leader], s); i != leader {
+				result.Differences = append(result.Differences,
+					gapJSON{names[leader], names[i], c.Figure, c.Difference, interval(c.Difference, c.Margin), c.MoreThanNoise, c.Undecided})
 			}
 		}
 		if f.asJSON {
-			return printJSON(cmd, result)
+			return cmp.Or(printJSON(cmd, result), m.exit)
 		}
-		cli.Print(cmd, "%v; the same seeds for all; ± is one standard error", f.rules)
-		for i, s := range scores {
-			cli.Print(cmd, "  %-14s %s, %s", words.Plain(names[i]), words.Score(f.rules, s.Summary(f.rules)), describe(result.Policies[i].Interval))
+		cli.Print(cmd, "%v; the same seeds for all; ± is one standard error", m.rules)
+		for i, s := range m.scores {
+			line := words.Score(m.rules, s.Summary(m.rules))
+			if !s.Floor {
+				line += ", " + describe(result.Policies[i].Interval, words.ScaleOf(s.Mean).Figure)
+			}
+			cli.Print(cmd, "  %-14s %s", words.Plain(names[i]), line)
 		}
 		for _, gap := range result.Differences {
-			verdict := "The difference between %s and %s is within noise: %s, %s."
-			if gap.MoreThanNoise {
-				verdict = "%s beats %s by more than noise: the difference is %s, %s."
-			}
-			cli.Print(cmd, verdict, words.Plain(gap.Leader), words.Plain(gap.Other), words.Figure(gap.Difference), describe(gap.Interval))
+			cli.Print(cmd, "%s", gap.verdict(m.rules))
 		}
-		return nil
+		return m.exit
 	}
 	return cmd
 }
 
-func describe(interval *[2]float64) string {
+func (gap gapJSON) verdict(rules board.Rules) string {
+	leader, other := words.Plain(gap.Leader), words.Plain(gap.Other)
+	if gap.Undecided != "" {
+		return fmt.Sprintf("Between %s and %s it is undecided: %s", leader, other, gap.remedy(rules))
+	}
+	what, write := "the difference is", words.ScaleOf(gap.Difference).Figure
+	if gap.Figure == sim.ByLosses {
+		what, write = "the difference in games lost is", func(share float64) string { return words.Figure(100*share) + "%" }
+	}
+	figures := fmt.Sprintf("%s %s, %s.", what, write(gap.Difference), describe(gap.Interval, write))
+	if gap.MoreThanNoise {
+		return fmt.Sprintf("%s beats %s by more than noise: %s", leader, other, figures)
+	}
+	return fmt.Sprintf("The difference between %s and %s is within noise: %s", leader, other, figures)
+}
+
+// remedy says why a comparison is undecided, and what to run.
+func (gap gapJSON) remedy(rules board.Rules) string {
+	cause := "the cap on pieces cut games short, so their means are only floors. Without it:"
+	if gap.Undecided == sim.OnlyAFloor {
+		cause = "a score is only a rough bound. Let it run to its end; if splitting still meets no death, try a lower --height:"
+	} else {
+		rules.MaxPieces = 0
+	}
+	flags := cli.RuleFlags(rules)
+	if rules.Objective == board.Survival && rules.MaxPieces == 0 {
+		flags += " --estimate"
+	}
+	return fmt.Sprintf("%s\n  %s compare %s %s %s", cause, cli.Program("play"), words.Argument(gap.Leader), words.Argument(gap.Other), flags)
+}
+
+func describe(interval *[2]float64, write func(float64) string) string {
 	if interval == nil {
 		return "too few games for an interval"
 	}
-	return fmt.Sprintf("95%% interval %s to %s", words.Figure(interval[0]), words.Figure(interval[1]))
+	return fmt.Sprintf("95%% interval %s to %s", write(interval[0]), write(interval[1]))
 }

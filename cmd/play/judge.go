@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +14,7 @@ import (
 	"stackwright/internal/cli"
 	"stackwright/internal/files"
 	"stackwright/internal/judge"
+	"stackwright/internal/progress"
 	"stackwright/internal/words"
 	"stackwright/sim"
 	"stackwright/weights"
@@ -32,17 +32,16 @@ func (f *proofFlags) add(cmd *cobra.Command) {
 	cli.Count(cmd.Flags(), &f.limit, "limit", 1, 50_000_000, "the most positions that the proof may visit")
 }
 
-func (f *proofFlags) prove(cmd *cobra.Command) (weights.Found, *judge.Proof, error) {
-	found, player, err := f.weights.Load()
-	if err != nil {
-		return found, nil, err
-	}
+// prove proves the policy. After Ctrl-C it returns what is known, beside the error.
+func (f *proofFlags) prove(cmd *cobra.Command, player *weights.Player) (*judge.Proof, error) {
 	local, err := sim.NewLocal(1, "")
 	if err != nil {
-		return found, nil, err
+		return nil, err
 	}
-	proof, err := judge.Prove(cmd.Context(), local, player, board.JudgeHeight, f.limit)
-	return found, proof, err
+	defer progress.New(os.Stderr).Show(progress.Work{Status: func() (string, float64) {
+		return fmt.Sprintf("proving: %s positions", words.Int(local.Pieces())), float64(local.Pieces()) / float64(f.limit)
+	}})()
+	return judge.Prove(cli.Interruptible(cmd.Context()), local, player, board.JudgeHeight, f.limit)
 }
 
 func printJSON(cmd *cobra.Command, v any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(v) }
@@ -58,19 +57,26 @@ func proveCommand() *cobra.Command {
 	flags.add(cmd)
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		found, proof, err := flags.prove(cmd)
+		found, player, err := flags.weights.Load()
 		if err != nil {
 			return err
 		}
-		if *asJSON {
+		proof, err := flags.prove(cmd, player)
+		if proof == nil {
+			return err
+		}
+		if err = nil; *asJSON {
 			err = printJSON(cmd, proof)
 		} else {
 			printProof(cmd, found, proof)
 		}
-		if err == nil && !proof.AlwaysWins {
-			return cli.Exit(1)
+		switch {
+		case err != nil || proof.AlwaysWins:
+			return err
+		case proof.Interrupted:
+			return cli.Interrupted
 		}
-		return err
+		return cli.Exit(1)
 	}
 	return cmd
 }
@@ -91,7 +97,7 @@ func printProof(cmd *cobra.Command, found weights.Found, proof *judge.Proof) {
 			spec = found.Name
 		}
 		cli.Print(cmd, "Replay it with:\n  %s grade --sequence %s -- %[1]s --weights %[3]s", play, proof.Losing, words.Argument(spec))
-	default:
+	case !proof.Interrupted:
 		cli.Print(cmd, "A greater --limit may settle it.")
 	}
 }
@@ -108,22 +114,30 @@ func bakeCommand() *cobra.Command {
 	orientations := addOrientations(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		lang, errLang := bake.ChooseLanguage(name, out)
-		o, err := orientations()
+		o, err := judge.LoadOrientations(*orientations)
 		if err := errors.Join(errLang, err); err != nil {
 			return err
 		}
-		found, proof, err := flags.prove(cmd)
+		found, player, err := flags.weights.Load()
+		if err != nil {
+			return err
+		}
+		output := cli.Output{Path: out, Format: string(lang), Inputs: []string{found.Path, *orientations}}
+		if err := output.Check(); err != nil {
+			return err
+		}
+		proof, err := flags.prove(cmd, player)
 		if err != nil {
 			return err
 		}
 		source, err := bake.Bake(lang, found.Policy, proof, o)
 		if err == nil {
-			err = cli.WriteResult(cmd, out, source, found.Path)
+			err = output.Write(cmd, source)
 		}
 		if err != nil {
 			return err
 		}
-		if out == "" || out == "-" {
+		if output.IsStdout() {
 			cli.Note("The bot is %v.", proof)
 		} else {
 			cli.Print(cmd, "Baked %s (%s, %d KB). It is %v.", words.Plain(out), lang, (len(source)+999)/1000, proof)
@@ -139,7 +153,7 @@ func gradeCommand() *cobra.Command {
 		sequence string
 		seed     uint64
 	)
-	games, g := 100, &judge.Grader{TimeLimit: time.Second}
+	games, g := 100, &judge.Grader{TimeLimit: judge.DefaultTimeLimit}
 	cmd := &cobra.Command{
 		Use:     "grade [--all | --games N | --sequence SOTJI] -- COMMAND...",
 		Short:   "Be the judge for any program",
@@ -163,7 +177,7 @@ func gradeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if g.Orientations, err = orientations(); err != nil {
+		if g.Orientations, err = judge.LoadOrientations(*orientations); err != nil {
 			return err
 		}
 		g.Command, g.Seed = command, board.Seed(seed)
@@ -196,19 +210,21 @@ func validatorCommand() *cobra.Command {
 			"INPUT holds a seed, or the first pieces, or both; ANSWER is not read.",
 		Args: cobra.MinimumNArgs(3),
 	}
-	orientations := addOrientations(cmd.Flags())
+	orientations, limit := addOrientations(cmd.Flags()), judge.DefaultTimeLimit
+	cli.Duration(cmd.Flags(), &limit, "time-limit", "the time that the game may take, by the clock")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		message := cli.Output{Path: filepath.Join(args[2], "judgemessage.txt"), Format: "text", Inputs: []string{args[0], args[1], *orientations}}
 		text, errInput := files.ReadText(args[0])
-		o, err := orientations()
-		if err := errors.Join(errInput, err); err != nil {
+		o, err := judge.LoadOrientations(*orientations)
+		if err := errors.Join(errInput, err, message.Check()); err != nil {
 			return err
 		}
 		deal, err := judge.ParseInput(text)
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
-		outcome := judge.Validate(os.Stdin, os.Stdout, deal, o)
-		if err := files.Write(filepath.Join(args[2], "judgemessage.txt"), fmt.Appendln(nil, outcome)); err != nil {
+		outcome := judge.Validate(os.Stdin, os.Stdout, deal, o, limit)
+		if err := message.Write(cmd, fmt.Appendln(nil, outcome)); err != nil {
 			return err
 		}
 		if outcome.Verdict == judge.Accepted {

@@ -25,7 +25,7 @@ func main() {
 	w.Add(root.Flags())
 	orientations := addOrientations(root.Flags())
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
-		o, err := orientations()
+		o, err := judge.LoadOrientations(*orientations)
 		if err != nil {
 			return err
 		}
@@ -47,10 +47,9 @@ func main() {
 	cli.Main(root)
 }
 
-// addOrientations adds the flag, and returns a function that loads its file.
-func addOrientations(flags *pflag.FlagSet) func() (judge.Orientations, error) {
-	path := flags.String("orientations", "", "a file that draws the pieces at r = 0, if the judge's differ from ours")
-	return func() (judge.Orientations, error) { return judge.LoadOrientations(*path) }
+// addOrientations adds the flag that names a file for judge.LoadOrientations.
+func addOrientations(flags *pflag.FlagSet) (path *string) {
+	return flags.String("orientations", "", "a file that draws the pieces at r = 0, if the judge's differ from ours")
 }
 
 func weightsCommand() *cobra.Command {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -66,19 +67,21 @@ func watchCommand() *cobra.Command {
 	flags := cmd.Flags()
 	w.Add(flags)
 	rules.Add(flags, board.Survival)
+	rules.AddOwn()
 	cli.Seed(flags, &seed)
 	speed := flags.Float64("speed", 8, "frames a second")
 	path := flags.String("gif", "", fmt.Sprintf("save the game, up to %d frames, to this file", watch.FilmFrames))
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		r, err := rules.Get()
-		if err != nil {
-			return err
-		}
 		if !(*speed >= watch.MinSpeed && *speed <= watch.MaxSpeed) {
 			return fmt.Errorf("speed must be %v to %v, not %v", watch.MinSpeed, watch.MaxSpeed, *speed)
 		}
 		found, player, err := w.Load()
 		if err != nil {
+			return err
+		}
+		output := cli.Output{Path: *path, Format: "gif", Inputs: []string{found.Path}}
+		r, err := rules.For(found.Policy)
+		if err := errors.Join(err, output.Check()); err != nil {
 			return err
 		}
 		var film *watch.Film
@@ -102,7 +105,7 @@ func watchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return cli.WriteResult(cmd, *path, picture, found.Path)
+		return output.Write(cmd, picture)
 	}
 	return cmd
 }

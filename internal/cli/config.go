@@ -47,7 +47,7 @@ func ApplyTOML(flags *pflag.FlagSet, text string) (start *weights.Policy, err er
 		}
 		return nil, err
 	}
-	known := slices.DeleteFunc(FlagNames(flags), func(name string) bool { return name == "config" || name == "help" })
+	known := slices.DeleteFunc(FlagNames(flags), func(name string) bool { return name == "config" || name == "help" || name == "version" })
 	seen := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		name := strings.ReplaceAll(strings.ToLower(key), "_", "-")

@@ -67,7 +67,8 @@ func Main(root *cobra.Command) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	stdout := &checkedWriter{Writer: os.Stdout}
 	root.SetOut(stdout)
-	root.SilenceUsage, root.SilenceErrors, root.CompletionOptions.HiddenDefaultCmd = true, true, true
+	root.SilenceUsage, root.SilenceErrors, root.Version = true, true, version()
+	addCompletions(root)
 	root.SuggestionsMinimumDistance = 2
 	root.SetFlagErrorFunc(explainFlagError)
 	root.Args = func(cmd *cobra.Command, args []string) error {

@@ -1,5 +1,5 @@
-// Package progress shows how a run is going: a bar on a terminal, and otherwise
-// plain lines that grow rarer, so that a night's log stays short.
+// Package progress shows how long work is going: a bar on a terminal, and
+// otherwise plain lines that grow rarer, so that a night's log stays short.
 package progress
 
 import (
@@ -11,30 +11,28 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
-
-	"stackwright/internal/run"
-	"stackwright/internal/words"
 )
+
+// Work is what a meter reads. Its functions are called from another goroutine.
+type Work struct {
+	// Status describes the work so far, and gives the share of it that is over, or -1 if nothing tells.
+	Status func() (text string, done float64)
+	// Pieces counts those simulated. It may be nil.
+	Pieces func() int64
+	// Detail is more than fits beside a bar. It may be nil.
+	Detail func() string
+}
 
 // Meter is the display. It is safe for concurrent use.
 type Meter struct {
 	out *os.File
 	mu  sync.Mutex
-	bar *progressbar.ProgressBar // nil unless out is a terminal
-
-	// Set by Start.
-	pieces  func() int64
-	workers func() string
-	status  run.Status
-	began   time.Time
-	already float64 // the share of the run that was over then
-	logged  time.Time
-	stop    chan struct{}
+	bar *progressbar.ProgressBar // nil unless it is showing work on a terminal
 }
 
 const barSteps = 1000
 
-// New returns a meter that shows nothing but notes until it is started.
+// New returns a meter that shows nothing but notes until it is given work.
 func New(out *os.File) *Meter { return &Meter{out: out} }
 
 // Note prints a line without disturbing the bar.
@@ -42,102 +40,77 @@ func (m *Meter) Note(line string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.bar != nil {
-		_ = m.bar.Clear() // a display that fails must not stop a run
+		_ = m.bar.Clear() // a display that fails must not stop the work
 	}
 	fmt.Fprintln(m.out, line)
 }
 
-// Start begins to show progress. pieces counts those simulated; workers
-// describes a cluster's, and may be nil.
-func (m *Meter) Start(pieces func() int64, workers func() string) {
+// Show shows the work's progress until stop is called.
+func (m *Meter) Show(w Work) (stop func()) {
+	stopping := make(chan struct{})
+	var showing sync.WaitGroup
+	_, already := w.Status()
+	showing.Go(func() { m.follow(w, max(already, 0), stopping) })
+	return func() {
+		close(stopping)
+		showing.Wait()
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if m.bar != nil {
+			_ = m.bar.Clear()
+		}
+		m.bar = nil
+	}
+}
+
+// follow updates the display. already is the share of the work that was over at the start.
+func (m *Meter) follow(w Work, already float64, stopping <-chan struct{}) {
+	terminal := term.IsTerminal(int(m.out.Fd())) && os.Getenv("TERM") != "dumb"
+	began, tick := time.Now(), time.Tick(200*time.Millisecond)
+	for nextLine := time.Second; ; {
+		select {
+		case <-stopping:
+			return
+		case <-tick:
+		}
+		elapsed := time.Since(began)
+		line, done := w.Status()
+		if w.Pieces != nil {
+			line += fmt.Sprintf(", %.1f M pieces/s", float64(w.Pieces())/1e6/elapsed.Seconds())
+		}
+		if done > already && done < 1 {
+			line += fmt.Sprintf(", %v left", time.Duration(min(float64(elapsed)*(1-done)/(done-already), 1e18)).Round(time.Second))
+		}
+		if elapsed >= nextLine {
+			nextLine = elapsed + min(max(5*time.Second, elapsed/4), 30*time.Minute)
+			var parts []string
+			if !terminal {
+				parts = append(parts, line)
+			}
+			if w.Detail != nil {
+				parts = append(parts, w.Detail())
+			}
+			if len(parts) > 0 {
+				m.Note(fmt.Sprintf("%v: %s", elapsed.Round(time.Second), strings.Join(parts, "; ")))
+			}
+		}
+		if terminal {
+			m.draw(line, done)
+		}
+	}
+}
+
+func (m *Meter) draw(line string, done float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.pieces, m.workers, m.began, m.stop = pieces, workers, time.Now(), make(chan struct{})
-	m.logged = m.began.Add(-4 * time.Second)
-	if term.IsTerminal(int(m.out.Fd())) && os.Getenv("TERM") != "dumb" {
+	if m.bar == nil {
 		m.bar = progressbar.NewOptions(barSteps+1, progressbar.OptionSetWriter(m.out), progressbar.OptionSetWidth(10),
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
 			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionUseANSICodes(true))
 	}
-	go func(stop chan struct{}) {
-		for tick := time.Tick(200 * time.Millisecond); ; {
-			select {
-			case <-stop:
-				return
-			case <-tick:
-				m.show()
-			}
-		}
-	}(m.stop)
-}
-
-// Update takes the run's latest status.
-func (m *Meter) Update(s run.Status) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.status.Done == nil {
-		m.already = s.Done()
+	if width, _, err := term.GetSize(int(m.out.Fd())); err == nil && width > 24 {
+		line = fmt.Sprintf("%.*s", width-21, line)
 	}
-	m.status = s
-}
-
-// Stop removes the display.
-func (m *Meter) Stop() {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	close(m.stop)
-	if m.bar != nil {
-		_ = m.bar.Clear()
-	}
-	m.bar, m.status = nil, run.Status{}
-}
-
-func (m *Meter) show() {
-	workers := ""
-	if m.workers != nil { // before the lock, since the cluster takes its own and then ours, to write notes
-		workers = m.workers()
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.status.Done == nil {
-		return
-	}
-	elapsed, done := time.Since(m.began), m.status.Done()
-	line := m.describe(elapsed, done)
-	if time.Since(m.logged) >= min(max(5*time.Second, elapsed/4), 30*time.Minute) {
-		m.logged = time.Now()
-		switch stamp := elapsed.Round(time.Second); {
-		case m.bar == nil:
-			fmt.Fprintf(m.out, "%v: %s\n", stamp, strings.TrimSuffix(line+"; "+workers, "; "))
-		case workers != "": // too long to fit beside the bar
-			_ = m.bar.Clear()
-			fmt.Fprintf(m.out, "%v: %s\n", stamp, workers)
-		}
-	}
-	if m.bar != nil {
-		if width, _, err := term.GetSize(int(m.out.Fd())); err == nil && width > 24 {
-			line = fmt.Sprintf("%.*s", width-21, line)
-		}
-		m.bar.Describe(line + "\x1b[K")
-		_ = m.bar.Set(int(barSteps * max(done, 0)))
-	}
-}
-
-func (m *Meter) describe(elapsed time.Duration, done float64) string {
-	s := m.status
-	line := fmt.Sprintf("gen %d", s.Generation)
-	if s.Generation > 0 {
-		line += ", best " + words.Figure(s.Champion.Fitness)
-	}
-	if s.Champion.Estimate {
-		line += " (est.)"
-	}
-	line += fmt.Sprintf(", %.1f M pieces/s", float64(m.pieces())/1e6/elapsed.Seconds())
-	switch {
-	case s.Testing:
-		line += ", final test"
-	case done > m.already:
-		line += fmt.Sprintf(", %v left", time.Duration(min(float64(elapsed)*(1-done)/(done-m.already), 1e18)).Round(time.Second))
-	}
-	return line
+	m.bar.Describe(line + "\x1b[K")
+	_ = m.bar.Set(int(barSteps * min(max(done, 0), 1)))
 }

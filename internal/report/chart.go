@@ -126,25 +126,34 @@ func (t ticks) Ticks(low, high float64) (list []plot.Tick) {
 			list = append(list, plot.Tick{Value: k*step + 0, Label: "?"})
 		}
 	}
-	for i := range list {
-		list[i].Label = short(list[i].Value)
+	list = slices.DeleteFunc(list, func(tick plot.Tick) bool { return tick.Value < low || tick.Value > high })
+	largest := max(math.Abs(low), math.Abs(high))
+	for i, tick := range list {
+		list[i].Label = tickLabel(tick.Value, largest, t.log)
 	}
-	return slices.DeleteFunc(list, func(tick plot.Tick) bool { return tick.Value < low || tick.Value > high })
+	return list
 }
 
-func short(x float64) string {
-	suffix := ""
-	switch size := math.Abs(x); {
-	case x == 0:
+// tickLabel writes a value in the one notation of an axis that reaches largest.
+func tickLabel(x, largest float64, log bool) string {
+	if x == 0 {
 		return "0"
-	case size >= 1e10:
-		return strconv.FormatFloat(x, 'g', 3, 64)
-	case size >= 1e6:
-		x, suffix = x/1e6, "M"
-	case size >= 1e4:
-		x, suffix = x/1e3, "k"
 	}
-	return strconv.FormatFloat(x, 'g', 5, 64) + suffix
+	size := largest // a linear axis also has one unit throughout
+	if log {
+		size = math.Abs(x)
+	}
+	unit, suffix := 1.0, ""
+	switch {
+	case largest >= 1e9:
+		exponent := int(math.Floor(math.Log10(size) + 1e-9)) // Log10 falls just short at some powers of ten
+		unit, suffix = math.Pow10(exponent), fmt.Sprint("e", exponent)
+	case size >= 1e6:
+		unit, suffix = 1e6, "M"
+	case size >= 1e3 && largest >= 1e4:
+		unit, suffix = 1e3, "k"
+	}
+	return strconv.FormatFloat(x/unit, 'g', 5, 64) + suffix
 }
 
 // scaled returns the plot with its axes set up for its data.

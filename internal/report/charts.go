@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -136,18 +137,30 @@ func rivalChart(runs []Run, rivals []Rival) Chart {
 		c.line("", palette[ink], plotter.XYs{{X: max(s.Mean-2*s.Stderr, s.Mean/10), Y: y}, {X: s.Mean + 2*s.Stderr, Y: y}})
 		c.dots(label, palette[ink], 3, plotter.XYs{{X: s.Mean, Y: y}})
 	}
+	var leftOut []string
 	for _, rival := range rivals {
-		add(rival.Name, "published", len(palette)-1, rival.Score)
+		if rival.Score == nil {
+			leftOut = append(leftOut, rival.Name)
+		} else {
+			add(rival.Name, "published", len(palette)-1, rival.Score)
+		}
 	}
 	for i, r := range runs {
-		if score, seeds := r.score(); r.rules() == rules {
-			ink, label := inks(runs, i)
-			name := "champion"
-			if len(runs) > 1 {
-				name = fmt.Sprint("run ", i+1)
-			}
+		ink, label := inks(runs, i)
+		name := "champion"
+		if len(runs) > 1 {
+			name = fmt.Sprint("run ", i+1)
+		}
+		switch score, seeds := r.score(); {
+		case r.rules() != rules:
+		case score.Rough() || cutShort(rules, score):
+			leftOut = append(leftOut, name)
+		default:
 			add(name, fmt.Sprintf("%s, on %s seeds", label, seeds), ink, score)
 		}
+	}
+	if len(leftOut) > 0 {
+		c.Note += fmt.Sprintf(" Left out, for want of a sound figure at this effort: %s. Use play compare for those.", strings.Join(leftOut, ", "))
 	}
 	c.plot.Y.Tick.Marker, c.plot.Y.Min, c.plot.Y.Max = names, -0.4, float64(len(names))-0.6
 	return c

@@ -6,9 +6,11 @@ import (
 	_ "embed"
 	"fmt"
 	"html/template"
+	"path/filepath"
 	"slices"
 
 	"stackwright/board"
+	"stackwright/internal/run"
 	"stackwright/internal/tune"
 	"stackwright/internal/words"
 	"stackwright/weights"
@@ -26,10 +28,18 @@ type Run struct {
 	Settings string         // the file that the command reads
 }
 
-// Rival is a published controller, scored under the first run's rules.
-type Rival struct {
-	Name  string
-	Score *weights.Score
+// View returns what the page shows of a run.
+func View(r *run.Run) Run {
+	const points = 300
+	settings, _ := r.SettingsText() // saving it has already worked
+	v := Run{
+		Name: filepath.Base(filepath.Clean(r.Dir())), State: &r.State, History: r.History(points), Weights: run.WeightNames(&r.State.Settings),
+		Test: r.Final, Command: "evolve --config " + words.Argument(r.Path(run.SettingsFile)), Settings: string(settings),
+	}
+	if r.Stopped != "" {
+		v.Stopped = r.Stopped.Explain()
+	}
+	return v
 }
 
 func (r *Run) rules() board.Rules { return r.State.Settings.Rules }
@@ -74,8 +84,7 @@ func summarize(r Run) summary {
 			s.Result += ", on test seeds"
 		}
 	} else {
-		s.Result = fmt.Sprintf("So far %s ± %s %s%s, on %s seeds",
-			words.Figure(score.Mean), words.Error(score.Stderr), set.Rules.Unit(), estimated(score), seeds)
+		s.Result = fmt.Sprintf("So far %s %s%s, on %s seeds", words.PlusMinus(score.Mean, score.Stderr), set.Rules.Unit(), estimated(score), seeds)
 	}
 	p := r.State.Champion.Policy
 	for _, name := range set.Features {
@@ -89,7 +98,10 @@ func summarize(r Run) summary {
 }
 
 func estimated(s *weights.Score) string {
-	if s.Estimate {
+	switch {
+	case s.Rough():
+		return " (rough estimate)"
+	case s.Estimate:
 		return " (estimate)"
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"stackwright/internal/tune"
+	"stackwright/weights"
 )
 
 // A checkpoint file has four parts: a line with the SHA-256 of all that
@@ -25,6 +26,8 @@ type checkpoint struct {
 	Elapsed time.Duration `json:"elapsed"`           // under these limits
 	Changed bool          `json:"changed,omitempty"` // the limits are not those that the run began with
 	Stopped Reason        `json:"stopped,omitempty"` // set once the final test is done
+	// Final is the score of that test. A checkpoint may lack it, and leave it to the weight file.
+	Final   *weights.Score `json:"final,omitempty"`
 	history history
 }
 
@@ -57,6 +60,10 @@ func decodeCheckpoint(data []byte) (c checkpoint, err error) {
 	if err := json.Unmarshal(parts[1], &c); err != nil {
 		return c, err
 	}
-	c.history = parts[2]
-	return c, c.State.Settings.Check()
+	if err := c.State.Settings.Check(); err != nil {
+		return c, err
+	}
+	// The header is written anew, since a stored one may name two columns alike.
+	c.history = append(newHistory(&c.State.Settings), history(parts[2]).rows()...)
+	return c, nil
 }

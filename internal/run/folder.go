@@ -3,11 +3,13 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,23 +25,29 @@ import (
 const (
 	checkpointFile = "checkpoint"
 	previousFile   = "checkpoint.previous"
-	damagedFile    = "checkpoint.damaged"
 	historyFile    = "history.csv"
-	settingsFile   = "settings.toml"
 	lockFile       = "lock"
 	ignoreFile     = ".gitignore"
+	// damagedSuffix ends the name of a bad file that was set aside.
+	damagedSuffix = ".damaged"
+	// SettingsFile is the name of the file that repeats a run.
+	SettingsFile = "settings.toml"
 	// ReportFile is the name of a run's report.
 	ReportFile = "report.html"
 )
 
 // Run is a run folder and its state.
 type Run struct {
-	Dir string
+	// Warn is told of trouble that does not end the run. It may be nil.
+	Warn func(string)
 	// Fallback, if not empty, says why the earlier checkpoint was used.
 	Fallback string
 
 	checkpoint
-	lock *flock.Flock
+	folder  files.Folder
+	lock    *flock.Flock
+	created bool            // this process began the run
+	unsaved map[string]bool // files whose last save failed
 }
 
 // NewDir makes a new, empty folder under results/, which git ignores.
@@ -64,92 +72,142 @@ func Create(dir string, state tune.State, limits Limits) (*Run, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, fmt.Errorf("cannot make the run folder: %w", err)
 	}
-	if err := checkEmpty(dir); err != nil {
-		return nil, err
-	}
-	r := &Run{Dir: dir, checkpoint: checkpoint{State: state, Limits: limits, history: newHistory(&state.Settings)}}
-	if err := r.acquire(); err != nil {
-		return nil, err
-	}
-	err := checkEmpty(dir) // again, now that no other process can be starting here
-	if err == nil {
-		err = r.save()
-	}
+	// It is checked again once no other process can be starting here.
+	r, err := open(dir, (*Run).checkEmpty, (*Run).acquire, (*Run).checkEmpty)
 	if err != nil {
+		return nil, err
+	}
+	r.checkpoint, r.created = checkpoint{State: state, Limits: limits, history: newHistory(&state.Settings)}, true
+	if err := r.save(); err != nil {
 		r.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-func checkEmpty(dir string) error {
-	entries, err := os.ReadDir(dir)
+// Open takes a run's folder for this process alone, and loads the run.
+func Open(dir string) (*Run, error) {
+	if !holdsRun(dir) {
+		return nil, noRun(dir)
+	}
+	return open(dir, (*Run).acquire, (*Run).load)
+}
+
+// Read loads a run to look at, without disturbing a process that is working on it.
+func Read(dir string) (*Run, error) {
+	if !holdsRun(dir) {
+		return nil, noRun(dir)
+	}
+	return open(dir, (*Run).load)
+}
+
+// open opens a folder, and takes the steps in turn until one fails.
+func open(dir string, steps ...func(*Run) error) (*Run, error) {
+	folder, err := files.OpenFolder(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the run folder: %w", err)
+	}
+	r := &Run{folder: folder, unsaved: map[string]bool{}}
+	for _, step := range steps {
+		if err := step(r); err != nil {
+			r.Close()
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func noRun(dir string) error { return fmt.Errorf("%s holds no run: it has no checkpoint", dir) }
+
+func (r *Run) checkEmpty() error {
+	entries, err := fs.ReadDir(r.folder.FS(), ".")
 	for _, e := range entries {
 		// A start that was killed before its first checkpoint leaves these.
 		if e.Name() == lockFile || e.Name() == ignoreFile || e.Name() == checkpointFile+files.TempSuffix {
 			continue
 		}
-		if Holds(dir) {
+		if dir := r.Dir(); holdsRun(dir) {
 			return fmt.Errorf("%s already holds a run, and a run is never overwritten: choose another --out, or go on with: evolve resume %s",
 				dir, words.Argument(dir))
 		}
-		return fmt.Errorf("%s is not empty, and nothing is ever overwritten: choose another --out", dir)
+		return fmt.Errorf("%s is not empty, and nothing is ever overwritten: choose another --out", r.Dir())
 	}
 	return err
 }
 
-// Holds reports whether a folder holds a run.
-func Holds(dir string) bool {
-	for _, name := range []string{checkpointFile, previousFile} {
-		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-			return true
-		}
-	}
-	return false
+func holds(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
 }
 
-// Owns reports whether a path is one of the files that a run depends on.
+func holdsRun(dir string) bool { return holds(dir, checkpointFile) || holds(dir, previousFile) }
+
+// Owns reports whether a write to path would reach a file that a run depends on.
 func Owns(path string) bool {
-	name := filepath.Base(path)
-	return Holds(filepath.Dir(path)) &&
-		(strings.HasPrefix(name, checkpointFile) || name == weights.RunFile || name == historyFile || name == settingsFile)
+	target, _ := files.Resolve(path) // if that fails, so will the write
+	return slices.ContainsFunc([]string{path, target}, func(path string) bool {
+		name := strings.TrimSuffix(strings.ToLower(filepath.Base(path)), files.TempSuffix) // some file systems ignore case
+		dir := filepath.Dir(path)
+		archived := holds(dir, historyFile) && holds(dir, SettingsFile) // kept without its checkpoints
+		return (holdsRun(dir) || archived) &&
+			(strings.HasPrefix(name, checkpointFile) || slices.Contains([]string{weights.RunFile, historyFile, SettingsFile, lockFile}, name))
+	})
 }
 
-// Open takes a run's folder for this process alone, and loads the run.
-func Open(dir string) (*Run, error) {
-	r := &Run{Dir: dir}
-	if !Holds(dir) {
-		return nil, r.load()
-	}
-	if err := r.acquire(); err != nil {
-		return nil, err
-	}
-	if err := r.load(); err != nil {
-		r.Close()
-		return nil, err
-	}
-	return r, nil
-}
+// Dir returns the folder's path, which follows it if it is renamed.
+func (r *Run) Dir() string { return cmp.Or(r.folder.Path(), r.folder.Name()) }
 
-func (r *Run) path(name string) string { return filepath.Join(r.Dir, name) }
+// Astray reports whether the folder was moved to where Dir cannot follow it.
+func (r *Run) Astray() bool { return r.folder.Path() == "" }
+
+// Path returns the path of one of the run's files, to show to the user.
+func (r *Run) Path(name string) string { return filepath.Join(r.Dir(), name) }
 
 func (r *Run) acquire() error {
-	r.lock = flock.New(r.path(lockFile), flock.SetPermissions(0o644))
+	r.lock = flock.New(r.Path(lockFile), flock.SetPermissions(0o644))
 	switch got, err := r.lock.TryLock(); {
 	case err != nil:
 		return fmt.Errorf("cannot lock the run folder: %w", err)
 	case !got:
-		return fmt.Errorf("%s is locked: another evolve process is using it", r.Dir)
+		return fmt.Errorf("%s is locked: another evolve process is using it", r.Dir())
+	}
+	// The lock was taken by path, which may have come to name another folder.
+	locked, errLocked := r.lock.Stat()
+	own, errOwn := r.folder.Stat(lockFile)
+	if errLocked != nil || errOwn != nil || !os.SameFile(locked, own) {
+		return fmt.Errorf("%s was moved while it was being locked: try again", r.folder.Name())
 	}
 	return nil
 }
 
 // Close releases the folder. So does the end of the process, however it ends.
-func (r *Run) Close() { _ = r.lock.Close() }
+func (r *Run) Close() {
+	if r.lock != nil {
+		_ = r.lock.Close()
+	}
+	_ = r.folder.Close()
+}
+
+// Discard removes a run that this process began and that has no generation, so
+// that a refused command can be mended and given again. It reports whether it did.
+func (r *Run) Discard() bool {
+	if !r.created || r.State.Generation > 0 {
+		return false
+	}
+	dir := r.folder.Path()
+	for _, name := range []string{checkpointFile, previousFile, historyFile, SettingsFile, weights.RunFile, ignoreFile} {
+		_ = r.folder.Remove(name) // not all of them exist
+	}
+	if r.Close(); dir != "" { // Windows removes nothing that is open
+		_ = os.Remove(filepath.Join(dir, lockFile))
+		_ = os.Remove(dir) // only if it is empty
+	}
+	return true
+}
 
 func (r *Run) load() error {
 	read := func(name string) error {
-		data, err := os.ReadFile(r.path(name))
+		data, err := r.folder.ReadFile(name)
 		if errors.Is(err, fs.ErrNotExist) {
 			return fs.ErrNotExist
 		}
@@ -158,21 +216,18 @@ func (r *Run) load() error {
 		}
 		return err
 	}
-	latest := read(checkpointFile)
-	switch {
-	case latest == nil:
-		return nil
+	switch latest := read(checkpointFile); {
 	case errors.Is(latest, errNewer):
-		return fmt.Errorf("cannot use %s: %w", r.path(checkpointFile), latest)
-	case !Holds(r.Dir):
-		return fmt.Errorf("%s holds no run: it has no checkpoint", r.Dir)
+		return fmt.Errorf("cannot use %s: %w", r.Path(checkpointFile), latest)
+	case latest != nil:
+		if earlier := read(previousFile); earlier != nil {
+			return fmt.Errorf("cannot use %s (%w) nor %s (%w); nothing was changed. To start anew from its champion: evolve --from %s",
+				r.Path(checkpointFile), latest, previousFile, earlier, words.Argument(r.Dir()))
+		}
+		r.Fallback = fmt.Sprintf("cannot use %s (%v): falling back to the earlier checkpoint, of generation %d",
+			r.Path(checkpointFile), latest, r.State.Generation)
 	}
-	if earlier := read(previousFile); earlier != nil {
-		return fmt.Errorf("cannot use %s (%w) nor %s (%w); nothing was changed. To start anew from its champion: evolve --from %s",
-			r.path(checkpointFile), latest, previousFile, earlier, words.Argument(r.Dir))
-	}
-	r.Fallback = fmt.Sprintf("cannot use %s (%v): falling back to the earlier checkpoint, of generation %d",
-		r.path(checkpointFile), latest, r.State.Generation)
+	r.recoverFinalScore()
 	return nil
 }
 
@@ -186,76 +241,6 @@ func (r *Run) SetLimits(l Limits) bool {
 		return r.Stopped == ""
 	}
 	r.Changed = r.Changed || !l.same(r.Limits) || l.Time > 0
-	r.Limits, r.Elapsed, r.Stopped = l, 0, ""
+	r.Limits, r.Elapsed, r.Stopped, r.Final = l, 0, "", nil
 	return true
-}
-
-// save writes the checkpoint, and then the files that derive from it.
-func (r *Run) save() error {
-	if err := r.saveCheckpoint(); err != nil {
-		return err
-	}
-	if err := files.Write(r.path(historyFile), r.history); err != nil {
-		return err
-	}
-	if err := r.saveSettings(); err != nil {
-		return err
-	}
-	return r.saveBest(r.State.Best())
-}
-
-func (r *Run) saveCheckpoint() error {
-	data, err := r.encode()
-	if err != nil {
-		return err
-	}
-	// A bad checkpoint must not push out the good earlier one.
-	replaced := previousFile
-	if r.Fallback != "" {
-		replaced = damagedFile
-	}
-	if err := files.WriteKeeping(r.path(checkpointFile), data, r.path(replaced)); err != nil {
-		return err
-	}
-	r.Fallback = ""
-	files.SyncDir(r.Dir)
-	return nil
-}
-
-func (r *Run) saveBest(p *weights.Policy) error {
-	if p == nil {
-		return nil
-	}
-	data, err := p.Export(weights.JSON)
-	if err != nil {
-		return err
-	}
-	return r.writeIfChanged(weights.RunFile, data)
-}
-
-// SettingsFile returns the text of the file that repeats the run.
-func (r *Run) SettingsFile() ([]byte, error) { return settingsTOML(r.Settings(), r.repeatLimits()) }
-
-func (r *Run) saveSettings() error {
-	data, err := r.SettingsFile()
-	if err != nil {
-		return err
-	}
-	return r.writeIfChanged(settingsFile, data)
-}
-
-func (r *Run) writeIfChanged(name string, data []byte) error {
-	if old, err := os.ReadFile(r.path(name)); err == nil && string(old) == string(data) {
-		return nil
-	}
-	return files.Write(r.path(name), data)
-}
-
-// repeatLimits returns the limits under which a new run would end as this one
-// does. The clock does not repeat, so a finished run gives its generations.
-func (r *Run) repeatLimits() Limits {
-	if r.Stopped != "" && (r.Changed || r.Limits.Time > 0) {
-		return Limits{Generations: r.State.Generation}
-	}
-	return r.Limits
 }

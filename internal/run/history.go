@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,16 +18,29 @@ type history []byte
 const fixedColumns = 11
 
 func newHistory(s *tune.Settings) history {
-	head := weights.HistoryHeader + ",upper_quartile,median_fitness,lower_quartile,validation,validation_stderr,estimate,diversity"
-	return history(head + "," + strings.Join(weightColumns(s), ",") + "\n")
+	columns := strings.Split(weights.HistoryHeader+",upper_quartile,median_fitness,lower_quartile,validation,validation_stderr,estimate,diversity", ",")
+	for _, name := range WeightNames(s) {
+		for slices.Contains(columns, name) { // as the feature "diversity" is
+			name += "_weight"
+		}
+		columns = append(columns, name)
+	}
+	return history(strings.Join(columns, ",") + "\n")
 }
 
-func weightColumns(s *tune.Settings) []string {
-	columns := append([]string(nil), s.Features...)
+// WeightNames returns the names of a record's weights.
+func WeightNames(s *tune.Settings) []string {
+	names := slices.Clone(s.Features)
 	for _, name := range s.Features[:s.Dimensions()-len(s.Features)] {
-		columns = append(columns, "high_"+name)
+		names = append(names, "high_"+name)
 	}
-	return columns
+	return names
+}
+
+// rows returns all but the header.
+func (h history) rows() []byte {
+	_, rows, _ := bytes.Cut(h, []byte("\n"))
+	return rows
 }
 
 func (h history) with(r tune.Record) history {
@@ -46,10 +60,10 @@ func (h history) with(r tune.Record) history {
 	return append(h, '\n')
 }
 
-// sample returns about that many records, evenly spread: the last of each
+// History returns about that many records, evenly spread: the last of each
 // stretch that has a validation, or failing that its last.
-func (h history) sample(most int) (records []tune.Record) {
-	lines := bytes.Split(bytes.TrimSpace(h), []byte("\n"))[1:]
+func (r *Run) History(most int) (records []tune.Record) {
+	lines := bytes.Fields(r.history.rows())
 	stride := len(lines)/most + 1
 	for from := 0; from < len(lines); from += stride {
 		stretch := lines[from:min(from+stride, len(lines))]

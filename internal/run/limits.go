@@ -1,6 +1,7 @@
 package run
 
 import (
+	"fmt"
 	"time"
 
 	"stackwright/board"
@@ -50,9 +51,9 @@ func (r Reason) Explain() string {
 // reached returns the limit that ends the run here, or "".
 func (l Limits) reached(s *tune.State, elapsed time.Duration) Reason {
 	switch {
-	case s.Generation == 0 && (l.Time == 0 || elapsed < l.Time):
+	case s.Generation == 0:
 		return ""
-	case l.Target != nil && s.Generation > 0 && s.Champion.Fitness >= *l.Target:
+	case l.Target != nil && s.Champion.Fitness >= *l.Target:
 		return ByTarget
 	case l.Generations > 0 && s.Generation >= l.Generations:
 		return ByGenerations
@@ -77,6 +78,23 @@ func (l Limits) done(s *tune.State, elapsed time.Duration) float64 {
 		}
 	}
 	return share
+}
+
+// Flags returns the flags that give these limits, each after a space.
+func (l Limits) Flags() (flags string) {
+	add := func(set bool, name string, value any) {
+		if set {
+			flags += fmt.Sprintf(" --%s %v", name, value)
+		}
+	}
+	add(l.Generations > 0, "generations", l.Generations)
+	add(l.Time > 0, "time", l.Time)
+	add(l.Budget > 0, "budget", l.Budget)
+	add(l.Patience > 0, "patience", l.Patience)
+	if l.Target != nil {
+		add(true, "target", *l.Target)
+	}
+	return flags
 }
 
 func (l Limits) same(o Limits) bool {

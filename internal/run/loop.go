@@ -7,135 +7,193 @@ import (
 	"time"
 
 	"stackwright/board"
+	"stackwright/internal/files"
 	"stackwright/internal/judge"
 	"stackwright/internal/tune"
 	"stackwright/sim"
 	"stackwright/weights"
 )
 
-// Status is a run after a generation.
+// Phase is what a run is doing.
+type Phase int
+
+// The phases. A run ends in one of the last two, unless it fails.
+const (
+	Tuning Phase = iota
+	Testing
+	Finished
+	Interrupted
+)
+
+// Status is a run between two generations.
 type Status struct {
+	Phase      Phase
 	Generation int
-	Testing    bool // tuning is over
 	Champion   tune.Champion
 	// Done returns the share of the run that is over now, or -1 if no limit tells.
 	Done func() float64
 }
 
-// Result is how a run ended.
+// Listener hears of a run's progress: at its start, after each generation, and
+// at its end. The run waits for it, and it may look at the run meanwhile.
+type Listener func(Status)
+
+// Result is the final test of a run's champion.
 type Result struct {
-	Reason     Reason
-	Best       *weights.Policy // with its score on the test seeds
-	TestPieces int64
-	Proof      *judge.Proof // under the judge's rules
+	Score  *weights.Score // on the test seeds
+	Pieces int64
+	Proof  *judge.Proof // under the judge's objective, with a bag
 }
 
-// pace spaces out a chore so that it takes at most a share of the time.
-type pace struct {
-	share float64
-	least time.Duration // between two
-	next  time.Time
+// Errors for a limit that leaves no room for the first generation.
+var (
+	ErrTimeTooShort = errors.New("the time limit came before the first generation was over")
+	errOverBudget   = errors.New("the budget was passed")
+)
+
+// BudgetError refuses a budget that the first generation would pass.
+type BudgetError struct {
+	Least int64 // the budget that would do
+	Exact bool  // if not, Least is only as far as the cost was followed
 }
 
-func (p *pace) ifDue(chore func() error) error {
-	began := time.Now()
-	if began.Before(p.next) {
-		return nil
+func (e *BudgetError) Error() string {
+	if e.Exact {
+		return fmt.Sprintf("the budget is too small for the first generation: the least that would do is --budget %d", e.Least)
 	}
-	err := chore()
-	p.next = time.Now().Add(max(p.least, time.Duration(float64(time.Since(began))/p.share)))
-	return err
+	return fmt.Sprintf("the budget is too small for the first generation, which takes over %d pieces: lower --max-pieces or --population, or raise --budget", e.Least)
 }
-
-var errTimeUp = errors.New("the time limit was reached")
 
 // Tune goes on until a limit is reached, then tests the champion. If the context
 // ends first, it saves the run as of its last whole generation and returns the
-// context's cause. onStatus is called at the start and after each generation.
-func (r *Run) Tune(ctx context.Context, m tune.Machines, onStatus func(Status)) (Result, error) {
+// context's cause.
+func (r *Run) Tune(ctx context.Context, m tune.Machines, listeners ...Listener) (Result, error) {
 	if err := r.save(); err != nil { // a folder that cannot be written fails now, not after a generation
 		return Result{}, err
 	}
-	page := &reporter{run: r, local: m.Local}
-	reason, err := r.generations(ctx, m, page, onStatus)
+	began := time.Now().Add(-r.Elapsed)
+	announce := func(phase Phase) {
+		state, limits := r.State, r.Limits
+		status := Status{phase, state.Generation, state.Champion, func() float64 { return limits.done(&state, time.Since(began)) }}
+		for _, listen := range listeners {
+			listen(status)
+		}
+	}
+	reason, err := r.generations(ctx, m, began, announce)
 	if saveErr := r.save(); saveErr != nil {
 		return Result{}, saveErr
 	}
-	if err == nil && r.State.Generation == 0 {
-		err = errors.New("the time limit came before the first generation was over: resume with more time")
-	}
 	var result Result
 	if err == nil {
-		result, err = r.finish(ctx, m, reason, page)
+		announce(Testing)
+		result, err = r.test(ctx, m)
 	}
 	if err != nil && ctx.Err() != nil {
-		return Result{}, errors.Join(context.Cause(ctx), page.write(ctx, nil))
+		announce(Interrupted)
+		return Result{}, context.Cause(ctx)
+	} else if err != nil {
+		return Result{}, err
 	}
-	return result, err
+	// The checkpoint comes last, so that a run that is killed here finishes again.
+	r.Stopped, r.Final = reason, result.Score
+	if err := r.saveCopies(); err != nil {
+		return Result{}, err
+	}
+	announce(Finished)
+	if err := r.saveCheckpoint(); err != nil || !r.unsaved[weights.RunFile] {
+		return result, err
+	}
+	return result, fmt.Errorf("the run is finished, but %s could not be written", r.Path(weights.RunFile))
 }
 
-func (r *Run) generations(ctx context.Context, m tune.Machines, page *reporter, onStatus func(Status)) (Reason, error) {
-	began := time.Now().Add(-r.Elapsed)
+func (r *Run) generations(ctx context.Context, m tune.Machines, began time.Time, announce func(Phase)) (Reason, error) {
 	if r.Limits.Time > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadlineCause(ctx, began.Add(r.Limits.Time), errTimeUp)
+		ctx, cancel = context.WithDeadlineCause(ctx, began.Add(r.Limits.Time), ErrTimeTooShort)
 		defer cancel()
 	}
-	saves := pace{share: 0.008, least: 200 * time.Millisecond}
-	reports := pace{share: 0.004, least: 5 * time.Second, next: time.Now().Add(2 * time.Second)}
+	// Apart, so that waiting for a copy that is open elsewhere delays no checkpoint.
+	checkpoints, copies := Throttle{Share: 0.005, Least: 200 * time.Millisecond}, Throttle{Share: 0.003, Least: 200 * time.Millisecond}
 	for {
-		state, limits := r.State, r.Limits
-		reason := limits.reached(&state, r.Elapsed)
-		onStatus(Status{state.Generation, reason != "", state.Champion, func() float64 { return limits.done(&state, time.Since(began)) }})
-		if reason != "" {
+		announce(Tuning)
+		if reason := r.Limits.reached(&r.State, r.Elapsed); reason != "" {
 			return reason, nil
 		}
-		next, record, err := tune.Step(ctx, m, state)
-		if r.Elapsed = time.Since(began); errors.Is(err, errTimeUp) {
-			continue // to meet that limit
+		err := r.step(ctx, m)
+		r.Elapsed = time.Since(began)
+		switch {
+		case errors.Is(err, errOverBudget):
+			return ByBudget, nil
+		case errors.Is(err, ErrTimeTooShort) && r.State.Generation > 0:
+			return ByTime, nil
+		case err != nil:
+			return "", err
+		}
+		if checkpoints.IfDue(func() { err = r.saveCheckpoint() }); errors.Is(err, files.ErrBusy) {
+			r.noteSave(checkpointFile, err)
 		} else if err != nil {
 			return "", err
 		}
-		r.State, r.history = next, r.history.with(record)
-		if err := saves.ifDue(r.save); err != nil {
-			return "", err
-		}
-		if err := reports.ifDue(func() error { return page.write(ctx, nil) }); err != nil {
+		if copies.IfDue(func() { err = r.saveCopies() }); err != nil && !errors.Is(err, files.ErrBusy) {
 			return "", err
 		}
 	}
 }
 
-// finish tests the champion, and marks the run as finished once every file is written.
-func (r *Run) finish(ctx context.Context, m tune.Machines, reason Reason, page *reporter) (Result, error) {
+// step plays a generation, and keeps it unless it passes the budget. Nothing
+// tells its cost beforehand, so it is stopped on reaching the budget.
+func (r *Run) step(ctx context.Context, m tune.Machines) error {
+	// A first generation is followed further, to tell the user what would do.
+	const followed = 200_000_000
+	budget, first := r.Limits.Budget, r.State.Generation == 0
+	allowed := budget - r.State.Pieces
+	if first {
+		allowed = max(allowed, followed)
+	}
+	if budget > 0 {
+		var stop context.CancelFunc
+		ctx, stop = WithinPieces(ctx, m.Played, allowed, errOverBudget)
+		defer stop()
+	}
+	next, record, err := tune.Step(ctx, m, r.State)
+	over := err == nil && budget > 0 && next.Pieces > budget
+	switch {
+	case first && over:
+		return &BudgetError{next.Pieces, true}
+	case first && errors.Is(err, errOverBudget):
+		return &BudgetError{allowed, false}
+	case over:
+		return errOverBudget
+	case err == nil:
+		r.State, r.history = next, r.history.with(record)
+	}
+	return err
+}
+
+// test scores the champion on seeds that nothing else uses, and proves it if it can.
+func (r *Run) test(ctx context.Context, m tune.Machines) (Result, error) {
 	score, err := tune.Test(ctx, m.Games, &r.State)
 	if err != nil {
 		return Result{}, fmt.Errorf("the final test: %w", err)
 	}
-	result, rules := Result{Reason: reason, Best: r.State.Best(), TestPieces: score.Pieces}, r.State.Settings.Rules
-	result.Best.Score = score.Summary(rules)
+	rules := r.State.Settings.Rules
+	result := Result{Score: score.Summary(rules), Pieces: score.Pieces}
 	if rules.Objective == board.Judge && rules.Randomizer == board.Bag {
-		if result.Proof, err = prove(ctx, m.Local, result.Best); err != nil {
-			return Result{}, err
-		}
+		err = result.prove(ctx, m.Local, r.State.Best())
 	}
-	r.Stopped = reason
-	if err := errors.Join(r.saveBest(result.Best), r.saveSettings(), page.write(ctx, result.Best.Score)); err != nil {
-		return Result{}, err
-	}
-	return result, r.saveCheckpoint()
+	return result, err
 }
 
 // prove proves a policy if it can, and then gives it its exact score.
-func prove(ctx context.Context, local *sim.Local, p *weights.Policy) (*judge.Proof, error) {
+func (r *Result) prove(ctx context.Context, local *sim.Local, p *weights.Policy) error {
 	player, err := p.Player()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	proof, err := judge.Prove(ctx, local, player, p.Rules.Height, judge.DefaultLimit)
-	if err == nil && proof.AlwaysWins && int64(proof.Worst()) <= p.Rules.Cap() {
-		mean, _ := proof.Mean().Float64()
-		p.Score = &weights.Score{Mean: mean, Worst: proof.Worst(), Proved: true}
+	r.Proof, err = judge.Prove(ctx, local, player, p.Rules.Height, judge.DefaultLimit)
+	if err == nil && r.Proof.AlwaysWins && int64(r.Proof.Worst()) <= p.Rules.Cap() {
+		mean, _ := r.Proof.Mean().Float64()
+		r.Score = &weights.Score{Mean: mean, Worst: r.Proof.Worst(), Proved: true}
 	}
-	return proof, err
+	return err
 }

@@ -62,5 +62,5 @@ func settingsTOML(s tune.Settings, l Limits) ([]byte, error) {
 		file.Start = &StartTable{p.SwitchHeight, p.Weights, p.High}
 	}
 	data, err := toml.Marshal(file)
-	return fmt.Appendf(nil, "# Repeat this run with: evolve --config %s\n%s", settingsFile, data), err
+	return fmt.Appendf(nil, "# Repeat this run with: evolve --config %s\n%s", SettingsFile, data), err
 }

@@ -133,7 +133,7 @@ func Test(ctx context.Context, simulator sim.Simulator, s *State) (sim.Score, er
 	}
 	seed, pieces := finalTest.Seed(set.Seed), min(max(s.Pieces/4, 2e6), 2e8)
 	games := int64(float64(pieces) / max(s.Champion.Length, 1))
-	plan := sim.GamesPlan(set.Rules, seed, min(max(games, 16), mostGames))
+	plan := sim.GamesPlan(set.Rules, seed, min(max(games, 16), mostGames)).WithTightError()
 	if set.endless() && games < fewestGames {
 		plan = sim.SplittingPlan(set.Rules, seed, parts, pieces)
 	}

@@ -31,6 +31,8 @@ type Record struct {
 type Machines struct {
 	Games sim.Simulator
 	Local *sim.Local // for proofs
+	// Played counts the pieces that both have simulated so far. It may lag, but never runs ahead.
+	Played func() int64
 }
 
 // generation is a step in progress.

@@ -2,10 +2,10 @@ package tune
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"testing"
 
 	"stackwright/board"
@@ -39,7 +39,7 @@ func (s *spy) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, error) {
 	return results, err
 }
 
-func (s *spy) machines() Machines { return Machines{s, s.Local} }
+func (s *spy) machines() Machines { return Machines{s, s.Local, s.Pieces} }
 
 func steps(t *testing.T, s *spy, set Settings, n int) (state State, last Record) {
 	state = testenv.Must(Start(set))(t)
@@ -131,12 +131,33 @@ func (refuser) Run(_ context.Context, b *sim.Batch) ([]sim.Result, error) {
 	return nil, n
 }
 
-func TestAnAbandonedStepChangesNothing(t *testing.T) {
-	state, _ := steps(t, newSpy(t), settings(t, board.JudgeRules(), "classic"), 1)
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if after, _, err := Step(ctx, newSpy(t).machines(), state); err == nil || !reflect.DeepEqual(after, state) {
-		t.Error(err)
+// quitter plays that many batches, and then fails.
+type quitter struct {
+	sim.Simulator
+	batches int
+}
+
+func (q *quitter) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, error) {
+	if q.batches--; q.batches < 0 {
+		return nil, context.Canceled
+	}
+	return q.Simulator.Run(ctx, b)
+}
+
+func TestAStepLeavesTheStateBeforeItWhole(t *testing.T) {
+	state, _ := steps(t, newSpy(t), settings(t, board.Rules{Objective: board.Survival, Height: 6, Randomizer: board.Bag}, "classic"), 1)
+	encoded := func(s State) string { return string(testenv.Must(json.Marshal(s))(t)) }
+	want := encoded(state)
+	for batches := 0; ; batches++ { // abandoned in each round of the race, then in validation, then not at all
+		m := newSpy(t).machines()
+		m.Games = &quitter{m.Games, batches}
+		after, _, err := Step(t.Context(), m, state)
+		if encoded(state) != want || (encoded(after) == want) != (err != nil) || err == nil && batches < 3 {
+			t.Fatalf("after %d batches: %v", batches, err)
+		}
+		if err == nil {
+			return
+		}
 	}
 }
 

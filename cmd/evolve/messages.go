@@ -1,0 +1,92 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"stackwright/board"
+	"stackwright/internal/cli"
+	"stackwright/internal/progress"
+	"stackwright/internal/run"
+	"stackwright/internal/words"
+	"stackwright/weights"
+)
+
+// showRun returns a listener that puts a run's progress on the meter, and a function that takes it off.
+func showRun(meter *progress.Meter, pieces func() int64, workers func() string) (run.Listener, func()) {
+	var latest atomic.Pointer[run.Status]
+	describe := func() (string, float64) {
+		s := latest.Load()
+		text := fmt.Sprint("gen ", s.Generation)
+		if s.Generation > 0 {
+			text += ", best " + words.Figure(s.Champion.Fitness)
+		}
+		if s.Champion.Estimate {
+			text += " (est.)"
+		}
+		if s.Phase != run.Tuning {
+			return text + ", final test", 1
+		}
+		return text, s.Done()
+	}
+	stop := func() {}
+	listen := func(s run.Status) {
+		if first := latest.Swap(&s) == nil; first {
+			stop = meter.Show(progress.Work{Status: describe, Pieces: pieces, Detail: workers})
+		}
+	}
+	return listen, func() { stop() }
+}
+
+// explainStop says why a run did not finish, and how to go on. resume is the command that resumes it.
+func explainStop(cmd *cobra.Command, r *run.Run, err error, resume string) error {
+	limits := r.Limits
+	budget, overBudget := errors.AsType[*run.BudgetError](err)
+	switch {
+	case errors.Is(err, cli.ErrInterrupted):
+		cli.Print(cmd, "Interrupted, and saved at generation %d; the final test was skipped. To go on:\n  %s", r.State.Generation, resume)
+		return cli.Interrupted
+	case errors.Is(err, run.ErrTimeTooShort):
+		limits.Time = max(10*limits.Time, 10*time.Second)
+		return fmt.Errorf("%w. To go on with more time:\n  %s%s", err, resume, limits.Flags())
+	case overBudget && (r.Discard() || !budget.Exact):
+		return err
+	case overBudget:
+		limits.Budget = budget.Least
+		return fmt.Errorf("%w. To go on with that:\n  %s%s", err, resume, limits.Flags())
+	}
+	return fmt.Errorf("%w\nThe last good checkpoint is whole. Once that is mended: %s", err, resume)
+}
+
+func printResult(cmd *cobra.Command, r *run.Run, result run.Result) {
+	rules, proof := r.Settings().Rules, result.Proof
+	cli.Print(cmd, "Stopped because %s: %s generations, %s pieces.", r.Stopped.Explain(), words.Int(r.State.Generation), words.Int(r.State.Pieces))
+	cli.Print(cmd, "Champion, in the final test (%s more pieces): %s.", words.Int(result.Pieces), words.Score(rules, result.Score))
+	switch {
+	case proof == nil:
+	case proof.AlwaysWins && !result.Score.Proved:
+		cli.Print(cmd, "It cannot always win within the cap of %d pieces. With no cap it would take at most %d, and %s on average.",
+			rules.Cap(), proof.Worst(), proof.Mean().FloatString(4))
+	default:
+		cli.Print(cmd, "It is %v.", proof)
+	}
+	cli.Print(cmd, "Weights: %s\nReport:  %s\n%s", r.Path(weights.RunFile), r.Path(run.ReportFile), nextStep(r, result))
+}
+
+// nextStep suggests a command. Only a bot that is proved on the judge's own board is fit to submit.
+func nextStep(r *run.Run, result run.Result) string {
+	rules, dir, play := r.Settings().Rules, words.Argument(r.Dir()), cli.Program("play")
+	switch {
+	case rules.Objective != board.Judge:
+		return fmt.Sprintf("Next, set it beside a published controller:\n  %s compare %s dt20 %s", play, dir, cli.RuleFlags(rules))
+	case result.Proof != nil && !result.Proof.AlwaysWins:
+		return fmt.Sprintf("Do not submit it as it is. Next, tune it further:\n  %s resume %s --time 1m", cli.Program("evolve"), dir)
+	case result.Score.Proved && rules.Height == board.JudgeHeight:
+		return fmt.Sprintf("Next, bake the bot to submit:\n  %s bake --weights %s -o %s", play, dir, words.Argument(r.Path("bot.go")))
+	}
+	return fmt.Sprintf("These are not the judge's own rules. Next, see whether it is safe under those:\n  %s prove --weights %s", play, dir)
+}

@@ -1,0 +1,190 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"stackwright/board"
+	"stackwright/internal/cli"
+	"stackwright/internal/progress"
+	"stackwright/internal/tune"
+	"stackwright/internal/words"
+	"stackwright/sim"
+	"stackwright/weights"
+)
+
+// defaultPieces is about what a policy's score costs when the user sets no effort.
+const defaultPieces = 30e6
+
+// measureFlags are the flags of eval and compare.
+type measureFlags struct {
+	rules            cli.Rules
+	seed             uint64
+	workers          int
+	games            int64
+	estimate, asJSON bool
+	precision        float64
+	time             time.Duration
+}
+
+func (f *measureFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	f.rules.Add(flags, board.Survival)
+	f.rules.AddOwn()
+	cli.Count(flags, &f.games, "games", 1, 1e9, "play this many whole games (default: a few seconds' worth, or an estimate if games are very long)")
+	flags.BoolVar(&f.estimate, "estimate", false, "estimate lines a game by splitting")
+	flags.Float64Var(&f.precision, "precision", 0.05, "the relative standard error that an estimate must reach")
+	cli.Duration(flags, &f.time, "time", "stop after this long, with what is known by then")
+	cli.Seed(flags, &f.seed)
+	cli.Workers(flags, &f.workers, 1)
+	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
+	cmd.MarkFlagsMutuallyExclusive("games", "estimate")
+	cmd.MarkFlagsMutuallyExclusive("games", "precision")
+}
+
+// measurement is the scoring of policies on the same seeds, which no tuning uses.
+type measurement struct {
+	rules    board.Rules
+	plan     sim.Plan
+	entrants []*entrant
+	scores   []sim.Score
+	// exit is the command's outcome once the scores are printed.
+	exit error
+}
+
+// entrant is one of the policies. Each has a simulator of its own and all play
+// at once, so that a measurement that is stopped early knows as much of each.
+type entrant struct {
+	player *weights.Player
+	local  *sim.Local
+	soFar  atomic.Pointer[sim.Score] // of an estimate
+}
+
+var errTimeUp = errors.New("the time is up")
+
+// measure scores the policies. If Ctrl-C or --time stops it, the scores are partial.
+func (f *measureFlags) measure(cmd *cobra.Command, policies ...*weights.Policy) (*measurement, error) {
+	rules, err := f.rules.For(policies...)
+	if err != nil {
+		return nil, err
+	}
+	f.estimate = f.estimate || cmd.Flags().Changed("precision")
+	if f.estimate && (rules.Objective != board.Survival || rules.MaxPieces > 0) {
+		return nil, errors.New("--estimate gives lines a game without a cap: it needs --objective survival, and no --max-pieces")
+	}
+	m := &measurement{rules: rules, scores: make([]sim.Score, len(policies))}
+	for _, p := range policies {
+		player, errPlayer := p.Player()
+		local, err := sim.NewLocal(f.workers, "")
+		if err := errors.Join(errPlayer, err); err != nil {
+			return nil, err
+		}
+		m.entrants = append(m.entrants, &entrant{player: player, local: local})
+	}
+	ctx := cli.Interruptible(cmd.Context())
+	if err := f.choosePlan(ctx, m); err != nil {
+		return nil, err
+	}
+	if f.time > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, f.time, errTimeUp)
+		defer cancel()
+	}
+	stopShowing := progress.New(os.Stderr).Show(m.work(f.time))
+	err = m.run(ctx, f.precision)
+	stopShowing()
+	switch {
+	case errors.Is(err, cli.ErrInterrupted):
+		m.exit = cli.Interrupted
+	case !errors.Is(err, errTimeUp):
+		return m, err
+	}
+	cli.Note("note: stopped early (%v): this is what is known so far", err)
+	return m, nil
+}
+
+func (f *measureFlags) choosePlan(ctx context.Context, m *measurement) (err error) {
+	seed := tune.Evaluation.Seed(f.seed)
+	switch {
+	case f.estimate:
+		m.plan = sim.Plan{Method: sim.Splitting, Seed: seed}
+	case f.games > 0:
+		m.plan = sim.GamesPlan(m.rules, seed, f.games).WithTightError()
+	default:
+		var players []*weights.Player
+		for _, e := range m.entrants {
+			players = append(players, e.player)
+		}
+		m.plan, m.scores, err = sim.PlanFor(ctx, m.entrants[0].local, m.rules, seed, defaultPieces, players...)
+	}
+	if m.plan.Method == sim.Orders {
+		cli.Note("note: the judge's game is played in whole sets of the first bag's 5,040 orders: %d sets", m.plan.Parts)
+	}
+	return err
+}
+
+func (m *measurement) run(ctx context.Context, precision float64) error {
+	var group errgroup.Group
+	for i, e := range m.entrants {
+		group.Go(func() error {
+			score, err := e.measure(ctx, m.rules, m.plan, precision)
+			score.Pieces += m.scores[i].Pieces // the pilot's
+			m.scores[i] = score
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+func (e *entrant) measure(ctx context.Context, rules board.Rules, plan sim.Plan, precision float64) (sim.Score, error) {
+	if plan.Method == sim.Splitting {
+		return sim.EstimateWithProgress(ctx, e.local, rules, plan.Seed, precision, e.player, func(s sim.Score) { e.soFar.Store(&s) })
+	}
+	scores, err := sim.Measure(ctx, e.local, rules, plan, e.player)
+	if scores == nil {
+		return sim.Score{}, err
+	}
+	return scores[0], err
+}
+
+// work describes the measurement to a progress meter.
+func (m *measurement) work(limit time.Duration) progress.Work {
+	total := func(count func(*sim.Local) int64) (sum int64) {
+		for _, e := range m.entrants {
+			sum += count(e.local)
+		}
+		return sum
+	}
+	began, pilotGames, planned := time.Now(), total((*sim.Local).Games), m.plan.Size*int64(len(m.entrants))
+	if m.plan.Method == sim.Orders {
+		planned *= int64(m.plan.Parts) * sim.BagOrders
+	}
+	status := func() (string, float64) {
+		done := -1.0
+		if limit > 0 {
+			done = float64(time.Since(began)) / float64(limit)
+		}
+		if m.plan.Method != sim.Splitting {
+			games := total((*sim.Local).Games) - pilotGames
+			return fmt.Sprintf("%s of %s games", words.Int(games), words.Int(planned)), max(done, float64(games)/float64(planned))
+		}
+		figures := make([]string, len(m.entrants))
+		for i, e := range m.entrants {
+			figures[i] = "no figure yet"
+			if s := e.soFar.Load(); s != nil && !s.Floor {
+				figures[i] = words.PlusMinus(s.Mean, s.Stderr)
+			}
+		}
+		return "estimating: " + strings.Join(figures, " and "), done
+	}
+	return progress.Work{Status: status, Pieces: func() int64 { return total((*sim.Local).Pieces) }}
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"stackwright/internal/files"
+	"stackwright/internal/run"
+	"stackwright/internal/words"
+)
+
+// Output is a file that the user asked for.
+type Output struct {
+	Path string // "" or "-" for stdout
+	// Format is what will be written: a key of formatEndings.
+	Format string
+	// Inputs are the files that the command reads.
+	Inputs []string
+}
+
+// formatEndings gives the endings that name each format. An ending that is not
+// here, such as .txt, names none, and suits any.
+var formatEndings = map[string]string{
+	"json": ".json", "csv": ".csv", "toml": ".toml", "html": ".html .htm", "gif": ".gif", "png": ".png", "mdptetris": "", "text": "",
+	"go": ".go", "python": ".py .pyw", "cpp": ".cpp .cc .cxx .hpp .h", "c": ".c .h .cpp .cc .cxx .hpp",
+	"another": ".js .mjs .cjs .ts .java .kt .cs .rs .rb .swift .lua .php .pl .hs .jl .r .m .sh .bat .ps1 .css " +
+		".yaml .yml .xml .ini .tsv .jsonl .npy .npz .pkl .mat .parquet .xls .xlsx .ods .md .tex .rtf .doc .docx .ipynb " +
+		".pdf .ps .eps .svg .jpg .jpeg .bmp .tif .tiff .webp .apng .mp4 .mov .avi .webm .zip .gz .tar .exe",
+}
+
+// IsStdout reports whether no file was named.
+func (o Output) IsStdout() bool { return o.Path == "" || o.Path == "-" }
+
+// Check refuses a file that is an input or belongs to a run, or whose ending names another format.
+func (o Output) Check() error {
+	if o.IsStdout() {
+		return nil
+	}
+	if target, err := os.Stat(o.Path); err == nil && target.Mode().IsRegular() {
+		for _, input := range o.Inputs {
+			if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
+				return fmt.Errorf("%s is a file being read: choose another file", words.Plain(o.Path))
+			}
+		}
+	}
+	if run.Owns(o.Path) {
+		return fmt.Errorf("%s belongs to a run, which is never overwritten: choose another file", words.Plain(o.Path))
+	}
+	ending := strings.ToLower(filepath.Ext(o.Path))
+	names := func(format string) bool { return slices.Contains(strings.Fields(formatEndings[format]), ending) }
+	for format := range formatEndings {
+		if names(format) && !names(o.Format) {
+			return fmt.Errorf("%s would hold %s, but the ending %s names another format: choose another ending", words.Plain(o.Path), o.Format, ending)
+		}
+	}
+	return nil
+}
+
+// Write checks the output, and writes it.
+func (o Output) Write(cmd *cobra.Command, data []byte) error {
+	if o.IsStdout() {
+		_, err := cmd.OutOrStdout().Write(data)
+		return err
+	}
+	if err := o.Check(); err != nil {
+		return err
+	}
+	return files.Write(o.Path, data)
+}
