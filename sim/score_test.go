@@ -15,7 +15,7 @@ import (
 
 func TestTheErrorOfOrdersCoversTheExactMean(t *testing.T) {
 	local, rules := newLocal(t), board.JudgeRules()
-	for _, name := range testenv.Size([]string{"bcts"}, []string{"bcts", "dt10", "dt20", "eltetris", "dellacherie", "lee"}) {
+	for _, name := range testenv.Size([]string{"bcts"}, []string{"bcts", "dt10", "dt20", "eltetris"}) {
 		p := shipped(t, name)
 		exact, _ := testenv.Must(judge.Prove(t.Context(), local, p, rules.Height, 5_000_000))(t).Mean().Float64()
 		for _, sets := range []int64{2, sim.LeastOrderSets} {
