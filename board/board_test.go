@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"stackwright/board"
-	"stackwright/internal/naive"
+	"stackwright/internal/dev/naive"
 )
 
 func TestShapes(t *testing.T) {

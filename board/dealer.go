@@ -79,10 +79,12 @@ func NewDealer(r Randomizer, seed Seed) Dealer {
 func (d Dealer) Fork(seed Seed) Dealer { return Dealer{seed, d.offer} }
 
 // Next deals a piece.
-func (d *Dealer) Next() Piece {
-	row := &draws[d.offer&FullSet]
-	k := (d.seed.Next() >> 32 * uint64(row.count) >> 32) & 7
-	d.offer = row.next[k]
+func (d *Dealer) Next() Piece { return deal(&d.seed, &d.offer) }
+
+func deal(seed *Seed, offer *Set) Piece {
+	row := &draws[*offer&FullSet]
+	k := (seed.Next() >> 32 * uint64(row.count) >> 32) & 7 // a 32-bit fraction of the count
+	*offer = row.next[k]
 	return row.piece[k]
 }
 

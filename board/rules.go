@@ -1,6 +1,11 @@
 package board
 
-import "fmt"
+import (
+	"fmt"
+
+	"stackwright/internal/base/objective"
+	"stackwright/internal/base/words"
+)
 
 // Objective says what a game is played for.
 type Objective string
@@ -38,19 +43,22 @@ func JudgeRules() Rules { return Rules{Objective: Judge, Height: JudgeHeight, Ra
 // Cap returns the most pieces that a game lasts: MaxPieces, or by default
 // 1,000 under Score and 10 million otherwise.
 func (r Rules) Cap() int64 {
-	switch {
-	case r.MaxPieces > 0:
+	if r.MaxPieces > 0 {
 		return r.MaxPieces
-	case r.Objective == Score:
-		return 1000
 	}
-	return 10_000_000
+	return objective.Of(r.Objective).DefaultCap
 }
+
+// Endless reports whether games go on until they are lost, so that splitting can estimate their lines.
+func (r Rules) Endless() bool { return objective.Of(r.Objective).Endless && r.MaxPieces == 0 }
+
+// Provable reports whether every game that the rules allow can be played, as in the judge's game.
+func (r Rules) Provable() bool { return objective.Of(r.Objective).Provable && r.Randomizer == Bag }
 
 // Check returns an error that names the first rule out of range.
 func (r Rules) Check() error {
-	if r.Objective != Judge && r.Objective != Survival && r.Objective != Score {
-		return fmt.Errorf("unknown objective %.40q: use judge, survival or score", string(r.Objective))
+	if err := words.OneOf("objective", string(r.Objective), objective.Names()); err != nil {
+		return err
 	}
 	if r.MaxPieces < 0 || r.MaxPieces > PieceLimit {
 		return fmt.Errorf("max-pieces must be 1 to %d, not %d", int64(PieceLimit), r.MaxPieces)
@@ -60,7 +68,7 @@ func (r Rules) Check() error {
 			return fmt.Errorf("points must be 0 to %d, not %d", PointLimit, p)
 		}
 	}
-	if r.Objective == Score && r.Points == [4]int64{} {
+	if objective.Of(r.Objective).TakesPoints() && r.Points == [4]int64{} {
 		return fmt.Errorf("points must not all be 0")
 	}
 	if err := CheckHeight(r.Height); err != nil {
@@ -70,24 +78,15 @@ func (r Rules) Check() error {
 }
 
 // Unit names the objective's figure.
-func (r Rules) Unit() string {
-	switch r.Objective {
-	case Judge:
-		return "pieces to the first row"
-	case Score:
-		return "points a game"
-	default:
-		return "lines a game"
-	}
-}
+func (r Rules) Unit() string { return objective.Of(r.Objective).Unit }
 
 // String describes the rules in a few words.
 func (r Rules) String() string {
 	s := fmt.Sprintf("%s, %dx%d, %s", r.Objective, Width, r.Height, r.Randomizer)
-	if r.Objective == Score || r.MaxPieces > 0 {
+	if objective.Of(r.Objective).FixedLength || r.MaxPieces > 0 {
 		s += fmt.Sprintf(", %d pieces", r.Cap())
 	}
-	if p := r.Points; r.Objective == Score {
+	if p := r.Points; objective.Of(r.Objective).TakesPoints() {
 		s += fmt.Sprintf(", points %d,%d,%d,%d", p[0], p[1], p[2], p[3])
 	}
 	return s

@@ -13,7 +13,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/features"
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 	"stackwright/weights"
 )
 
@@ -225,14 +225,14 @@ func TestBadInput(t *testing.T) {
 		"evolve --height 3":                              "4 to 24",
 		"evolve --time 5":                                "unit",
 		"evolve --workers 0":                             "--nats",
-		"evolve --algo sgd":                              "ga, cmaes or ce",
+		"evolve --algo sgd":                              "ce, cmaes or ga",
 		"evolve --points 1,2,3,4":                        "--objective score",
 		"evolve --config typo.toml":                      `"population"`,
 		"evolve --from bcts --features classic":          "landing_height",
 		"evolve --out .":                                 "not empty",
 		"evolve resme x":                                 `"resume"`,
 		"evolve resume absent":                           "no run",
-		"STACKWRIGHT_KERNEL=neon evolve":                 "neon",
+		"STACKWRIGHT_KERNEL=mmx evolve":                  "mmx",
 		"play eval --weights zero.json":                  "zero",
 		"play eval --estimate --objective score":         "survival",
 		"play eval --estimate --precision 0":             "precision",

@@ -15,7 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 	"stackwright/sim"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 )
 
 func TestAMovedRunKeepsToItsOwnFolder(t *testing.T) {

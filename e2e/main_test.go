@@ -18,7 +18,7 @@ import (
 	"testing"
 	"time"
 
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 )
 
 func TestMain(m *testing.M) {

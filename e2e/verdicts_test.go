@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 )
 
 func (s shell) json(line string) (v map[string]any) {

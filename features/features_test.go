@@ -8,8 +8,8 @@ import (
 
 	"stackwright/board"
 	"stackwright/features"
-	"stackwright/internal/naive"
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/naive"
+	"stackwright/internal/dev/testenv"
 )
 
 func TestReferenceValues(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"stackwright/internal/suggest"
+	"stackwright/internal/base/suggest"
 )
 
 // Set is a named list of features.

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
+func init() { methods[string(CMAES)] = func() method { return &cmaes{} } }
+
 // cmaes is the covariance matrix adaptation evolution strategy, with the
 // positive weights and default rates of Hansen's tutorial (arXiv:1604.00772).
 type cmaes struct {

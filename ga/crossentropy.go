@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+func init() { methods[string(CrossEntropy)] = func() method { return &crossEntropy{} } }
+
 // crossEntropy is the noisy cross-entropy method of Szita and Lőrincz (Neural
 // Computation, 2006): it fits independent normals to the best of each
 // generation, and adds noise to their variance so that it does not shrink too

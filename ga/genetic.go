@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+func init() { methods[string(Genetic)] = func() method { return &genetic{} } }
+
 // genetic is a real-coded genetic algorithm.
 //
 // Parents win tournaments. Crossover takes many parents at once, after

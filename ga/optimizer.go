@@ -8,11 +8,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"stackwright/internal/base/words"
 )
 
 // Optimizer proposes generations of candidates and learns from their fitness.
@@ -66,26 +69,24 @@ type Config struct {
 func DefaultPopulation(dimensions int) int { return 32 + 2*dimensions }
 
 // Check returns an error unless a is a known algorithm.
-func (a Algorithm) Check() error {
-	_, err := a.empty()
-	return err
-}
+func (a Algorithm) Check() error { return words.OneOf("algorithm", string(a), Algorithms()) }
+
+// Algorithms lists the optimisers' names.
+func Algorithms() []string { return slices.Sorted(maps.Keys(methods)) }
 
 type method interface {
 	Optimizer
 	start(sigma float64)
 }
 
+// methods makes an empty optimiser of each kind. Each one's file adds it.
+var methods = map[string]func() method{}
+
 func (a Algorithm) empty() (method, error) {
-	switch a {
-	case Genetic:
-		return &genetic{}, nil
-	case CMAES:
-		return &cmaes{}, nil
-	case CrossEntropy:
-		return &crossEntropy{}, nil
+	if err := a.Check(); err != nil {
+		return nil, err
 	}
-	return nil, fmt.Errorf("unknown algorithm %.40q: use ga, cmaes or ce", string(a))
+	return methods[string(a)](), nil
 }
 
 // New returns an optimiser at the start of its search.

@@ -4,14 +4,18 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 
 	"stackwright/board"
 	"stackwright/features"
+	"stackwright/internal/base/objective"
+	"stackwright/weights"
 )
 
 // Simulator runs batches of jobs. Local is one; a cluster is another.
@@ -49,9 +53,12 @@ type Batch struct {
 	Features []string    `json:"features"`
 	Policies []Policy    `json:"policies"`
 	Jobs     []Job       `json:"jobs"`
+
+	// own holds a caller's own features, by their names in Features. They cannot travel in a message.
+	own map[string]*features.Feature
 }
 
-// Policy is a weights.Player's numbers, one for each of its batch's features.
+// Policy is a weights.Player as a batch carries it: a number for each of the batch's features.
 type Policy struct {
 	Low          []int16 `json:"low"`
 	High         []int16 `json:"high,omitempty"`
@@ -91,9 +98,16 @@ type Result struct {
 }
 
 // record adds games that ended alike.
-func (r *Result) record(games, figure, length int64) {
+func (r *Result) record(games int64, counter *objective.Counter, card objective.Card, lost bool) {
+	figure, ending := counter.Close(card, lost)
+	if counter.Missed(ending) {
+		r.Lost += games
+	}
+	if ending == objective.Capped {
+		r.Capped += games
+	}
 	hi, lo := bits.Mul64(uint64(figure*games), uint64(figure))
-	r.add(Result{Games: games, Longest: length, Sum: uint64(figure * games), Squares: [2]uint64{hi, lo}})
+	r.add(Result{Games: games, Longest: card.Pieces, Sum: uint64(figure * games), Squares: [2]uint64{hi, lo}})
 }
 
 func (r *Result) add(o Result) {
@@ -120,34 +134,31 @@ const (
 
 // Check returns an error unless the batch is well formed.
 func (b *Batch) Check() error {
-	_, err := b.featureList()
+	_, err := b.players()
 	return err
 }
 
-func (b *Batch) featureList() ([]*features.Feature, error) {
+// players checks the batch, and returns its policies ready to play.
+func (b *Batch) players() ([]*weights.Player, error) {
 	if err := b.Rules.Check(); err != nil {
 		return nil, err
 	}
-	switch {
-	case b.Method == Games:
-	case b.Method == Orders && b.Rules.Objective == board.Judge && b.Rules.Randomizer == board.Bag:
-	case b.Method == Splitting && b.Rules.Objective == board.Survival:
-	default:
+	if applies := map[Method]bool{Games: true, Orders: b.Rules.Provable(), Splitting: objective.Of(b.Rules.Objective).Endless}; !applies[b.Method] {
 		return nil, fmt.Errorf("method %.40q does not apply to %v", string(b.Method), b.Rules)
 	}
 	var list []*features.Feature
-	seen := map[string]bool{}
 	for _, name := range b.Features {
-		f := features.ByName(name)
-		if f == nil || seen[name] {
+		f := cmp.Or(b.own[name], features.ByName(name))
+		if f == nil || slices.Contains(list, f) {
 			return nil, fmt.Errorf("feature %.60q is unknown or repeated", name)
 		}
-		list, seen[name] = append(list, f), true
+		list = append(list, f)
 	}
-	for _, p := range b.Policies {
-		if len(p.Low) != len(list) || len(p.High) != 0 && len(p.High) != len(list) ||
-			p.SwitchHeight < 0 || p.SwitchHeight > board.MaxHeight {
-			return nil, errors.New("a policy does not fit the batch's features")
+	players := make([]*weights.Player, len(b.Policies))
+	for i, p := range b.Policies {
+		players[i] = &weights.Player{Features: list, Low: p.Low, High: p.High, SwitchHeight: p.SwitchHeight}
+		if err := checkVectors(players[i]); err != nil {
+			return nil, err
 		}
 	}
 	if len(b.Jobs) > MaxJobs {
@@ -158,7 +169,50 @@ func (b *Batch) featureList() ([]*features.Feature, error) {
 			return nil, fmt.Errorf("a job has policy %d and size %d, which is out of range", j.Policy, j.Size)
 		}
 	}
-	return list, nil
+	return players, nil
+}
+
+func checkVectors(p *weights.Player) error {
+	if n := len(p.Features); len(p.Low) != n || len(p.High) != 0 && len(p.High) != n || p.SwitchHeight < 0 || p.SwitchHeight > board.MaxHeight {
+		return errors.New("a policy does not fit its features")
+	}
+	return nil
+}
+
+// setPlayers gives the batch these policies, over all the features that any of them has.
+func (b *Batch) setPlayers(players []*weights.Player) error {
+	list := slices.DeleteFunc(features.All(), func(f *features.Feature) bool {
+		return !slices.ContainsFunc(players, func(p *weights.Player) bool { return slices.Contains(p.Features, f) })
+	})
+	b.Features, b.own = features.Names(list), map[string]*features.Feature{}
+	for _, p := range players {
+		if err := checkVectors(p); err != nil {
+			return err
+		}
+		for i, f := range p.Features {
+			if f == nil || f.Raw == nil || slices.Contains(p.Features[:i], f) {
+				return fmt.Errorf("a player's feature %d is repeated, or has no Raw function", i)
+			}
+			if !slices.Contains(list, f) {
+				name := fmt.Sprintf("own feature %d: %s", len(b.own)+1, f.Name)
+				list, b.Features, b.own[name] = append(list, f), append(b.Features, name), f
+			}
+		}
+	}
+	for _, p := range players {
+		spread := func(vector []int16) []int16 {
+			if len(vector) == 0 {
+				return nil
+			}
+			wide := make([]int16, len(list))
+			for i, f := range p.Features {
+				wide[slices.Index(list, f)] = vector[i]
+			}
+			return wide
+		}
+		b.Policies = append(b.Policies, Policy{spread(p.Low), spread(p.High), p.SwitchHeight})
+	}
+	return nil
 }
 
 // CheckResult returns an error if r cannot be the result of job i.

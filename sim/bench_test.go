@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"stackwright/board"
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 	"stackwright/sim"
 )
 

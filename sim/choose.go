@@ -31,15 +31,14 @@ func (l *Local) Choose(player *weights.Player, positions []Position) []Choice {
 		if other := slices.IndexFunc(positions[:n], func(p Position) bool { return p.Board.Height != height }); other > 0 {
 			n = other
 		}
-		w.load(l.kind, height, player.Features, []Policy{{player.Low, player.High, player.SwitchHeight}})
-		w.games = w.games[:0]
+		w.load(board.Rules{Height: height}, []*weights.Player{player})
 		for i, p := range positions[:n] {
-			w.games = append(w.games, kernel.Game{Piece: p.Piece})
+			w.games = append(w.games, kernel.NewGame(0, board.Supply{Piece: p.Piece}))
 			w.games[i].SetBoard(&p.Board)
 		}
 		w.play()
 		for i := range w.games {
-			choices = append(choices, Choice{w.games[i].Placement(), w.games[i].Lost})
+			choices = append(choices, Choice{w.games[i].Placement(), w.games[i].Lost()})
 		}
 		positions = positions[n:]
 	}

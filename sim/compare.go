@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"stackwright/board"
+	"stackwright/internal/base/objective"
 )
 
 // Figure names what two scores are compared by.
@@ -42,7 +43,7 @@ type Comparison struct {
 func Leader(rules board.Rules, scores []Score) int {
 	leader := 0
 	for i, s := range scores {
-		if order(rules, s, scores[leader]) < 0 {
+		if order(objective.Of(rules.Objective), s, scores[leader]) < 0 {
 			leader = i
 		}
 	}
@@ -50,17 +51,17 @@ func Leader(rules board.Rules, scores []Score) int {
 }
 
 // order is negative if a ranks above b.
-func order(rules board.Rules, a, b Score) int {
+func order(goal *objective.Objective, a, b Score) int {
 	if a.Rough() || b.Rough() {
 		return cmp.Compare(count(a.Rough()), count(b.Rough()))
 	}
-	if byLosses := cmp.Compare(lossShare(rules, a), lossShare(rules, b)); byLosses != 0 {
+	if byLosses := cmp.Compare(lossShare(goal, a), lossShare(goal, b)); byLosses != 0 {
 		return byLosses
 	}
-	if cutShort(rules, a) || cutShort(rules, b) {
+	if cutShort(goal, a) || cutShort(goal, b) {
 		return cmp.Compare(a.Capped*b.Games, b.Capped*a.Games)
 	}
-	return cmp.Compare(gain(rules, b.Mean), gain(rules, a.Mean))
+	return cmp.Compare(goal.Gain(b.Mean), goal.Gain(a.Mean))
 }
 
 func count(yes bool) int {
@@ -73,57 +74,36 @@ func count(yes bool) int {
 // Rough is as for weights.Score.
 func (s Score) Rough() bool { return s.Summary(board.Rules{}).Rough() }
 
-// gain signs a mean so that more is better.
-func gain(rules board.Rules, mean float64) float64 {
-	if rules.Objective == board.Judge {
-		return -mean
-	}
-	return mean
-}
-
 // cutShort reports whether the cap ended games before they had their figure.
-func cutShort(rules board.Rules, s Score) bool { return rules.Objective != board.Score && s.Capped > 0 }
+func cutShort(goal *objective.Objective, s Score) bool { return !goal.FixedLength && s.Capped > 0 }
 
-// losses counts the games in which a piece fitted nowhere. Under the score
-// objective the points already charge for those.
-func losses(rules board.Rules, r Result) int64 {
-	switch rules.Objective {
-	case board.Judge:
-		return r.Lost - r.Capped
-	case board.Survival:
-		return r.Games - r.Capped
-	default:
-		return 0
-	}
-}
-
-func lossShare(rules board.Rules, s Score) float64 {
-	return float64(losses(rules, Result{Games: s.Games, Capped: s.Capped, Lost: s.Lost})) / float64(max(s.Games, 1))
+func lossShare(goal *objective.Objective, s Score) float64 {
+	return float64(goal.Losses(s.totals())) / float64(max(s.Games, 1))
 }
 
 // Compare tests the lead of the score that Leader picks over another, on the figure that ranks them.
 func Compare(rules board.Rules, leader, other Score) Comparison {
-	byMean := Comparison{Figure: ByMean}
+	goal, byMean := objective.Of(rules.Objective), Comparison{Figure: ByMean}
 	byMean.Difference, byMean.Margin = Difference(leader, other)
-	byMean.MoreThanNoise = gain(rules, byMean.Difference) > byMean.Margin
+	byMean.MoreThanNoise = goal.Gain(byMean.Difference) > byMean.Margin
 	undecided := func(why Obstacle) Comparison {
 		return Comparison{Figure: ByMean, Difference: byMean.Difference, Margin: math.Inf(1), Undecided: why}
 	}
 	// A game that is cut short would have scored more. That can only widen a lead in
 	// lines, and only narrow a lead in pieces, where the game might yet have been lost.
 	flattered := other
-	if rules.Objective == board.Judge {
+	if goal.IsRace() {
 		flattered = leader
 	}
-	byLosses := compareLosses(rules, leader, other)
+	byLosses := compareLosses(goal, leader, other)
 	switch {
 	case leader.Rough() || other.Rough():
 		return undecided(OnlyAFloor)
-	case rules.Objective == board.Judge && cutShort(rules, leader):
+	case goal.IsRace() && cutShort(goal, leader):
 		return undecided(HiddenByCap)
 	case byLosses.MoreThanNoise:
 		return byLosses
-	case cutShort(rules, flattered):
+	case cutShort(goal, flattered):
 		return undecided(HiddenByCap)
 	case byLosses.Difference != 0 && !byMean.MoreThanNoise:
 		return byLosses
@@ -131,11 +111,11 @@ func Compare(rules board.Rules, leader, other Score) Comparison {
 	return byMean
 }
 
-func compareLosses(rules board.Rules, leader, other Score) Comparison {
+func compareLosses(goal *objective.Objective, leader, other Score) Comparison {
 	asMean := func(s Score) Score { // of games that count 1 for a loss, and otherwise 0
 		parts := make([]Result, len(s.parts))
 		for i, r := range s.parts {
-			lost := uint64(losses(rules, r))
+			lost := uint64(goal.Losses(objective.Totals{Games: r.Games, Capped: r.Capped, Lost: r.Lost}))
 			parts[i] = Result{Games: r.Games, Longest: r.Longest, Sum: lost, Squares: [2]uint64{0, lost}}
 		}
 		shares := newScore(s.method, parts)

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"stackwright/board"
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 	"stackwright/sim"
 	"stackwright/weights"
 )

@@ -6,20 +6,19 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"stackwright/board"
+	"stackwright/internal/base/objective"
 	"stackwright/sim/internal/kernel"
 )
 
-// seat is what a whole game needs beside its board.
-type seat struct {
-	dealer         board.Dealer
-	pieces, figure int64
-	job            int
+// card is a whole game's score card, and the job that it counts for.
+type card struct {
+	objective.Card
+	job int
 }
 
-// table hands a batch's games to the workers, and takes their outcomes. When
+// dispenser hands a batch's games to the workers, and takes their outcomes. When
 // no new game is left, an idle worker takes over half of a busy one's games.
-type table struct {
+type dispenser struct {
 	batch *Batch
 	pool  int // games that a worker starts with
 
@@ -31,140 +30,116 @@ type table struct {
 	busy  int // workers that hold games
 	idle  atomic.Int32
 	wake  sync.Cond
-	games []kernel.Game // handed over, with their seats
-	seats []seat
+	games []kernel.Game // handed over, with their cards
+	cards []card
 }
 
-func newTable(b *Batch, results []Result, workers int) *table {
+func newDispenser(b *Batch, results []Result, workers int) *dispenser {
 	var total int64
 	for _, j := range b.Jobs {
 		total += j.Size
 	}
-	t := &table{batch: b, results: results, pool: int(min(poolSize, ceilDiv(total, int64(workers))))}
-	t.wake.L = &t.mu
-	return t
+	d := &dispenser{batch: b, results: results, pool: int(min(poolSize, ceilDiv(total, int64(workers))))}
+	d.wake.L = &d.mu
+	return d
 }
 
-// deal tops up a worker's pool with new games. The caller holds the lock.
-func (t *table) deal(w *worker) {
-	for len(w.games) < t.pool && t.job < len(t.batch.Jobs) {
-		job := &t.batch.Jobs[t.job]
-		s := seat{dealer: board.NewDealer(t.batch.Rules.Randomizer, job.Seed.Derive(uint64(t.game))), job: t.job}
-		w.games = append(w.games, kernel.Game{Policy: uint32(job.Policy), Piece: s.dealer.Next()})
-		w.seats = append(w.seats, s)
-		if t.game++; t.game == job.Size {
-			t.job, t.game = t.job+1, 0
+// topUp fills a worker's pool with new games. The caller holds the lock.
+func (d *dispenser) topUp(w *worker) {
+	for len(w.games) < d.pool && d.job < len(d.batch.Jobs) {
+		job := &d.batch.Jobs[d.job]
+		w.games = append(w.games, w.newGame(job.Policy, job.Seed.Derive(uint64(d.game))))
+		w.cards = append(w.cards, card{job: d.job})
+		if d.game++; d.game == job.Size {
+			d.job, d.game = d.job+1, 0
 		}
 	}
 }
 
 // join gives games to a worker that has none, waiting for a hand-over if need
 // be. It reports false when all games are over.
-func (t *table) join(w *worker) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for t.deal(w); len(w.games) == 0; {
+func (d *dispenser) join(w *worker) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for d.topUp(w); len(w.games) == 0; {
 		switch {
-		case len(t.games) > 0:
-			w.games, w.seats = append(w.games, t.games...), append(w.seats, t.seats...)
-			t.games, t.seats = t.games[:0], t.seats[:0]
-		case t.busy == 0:
+		case len(d.games) > 0:
+			w.games, w.cards = append(w.games, d.games...), append(w.cards, d.cards...)
+			d.games, d.cards = d.games[:0], d.cards[:0]
+		case d.busy == 0:
 			return false
 		default:
-			t.idle.Add(1)
-			t.wake.Wait()
-			t.idle.Add(-1)
+			d.idle.Add(1)
+			d.wake.Wait()
+			d.idle.Add(-1)
 		}
 	}
-	t.busy++
+	d.busy++
 	return true
 }
 
-// leave takes a worker from the table. It holds games only if it was stopped early.
-func (t *table) leave(w *worker) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.abandon(w.seats)
-	t.busy--
-	t.wake.Broadcast()
+// leave takes a worker off duty. It holds games only if it was stopped early.
+func (d *dispenser) leave(w *worker) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.abandon(w.cards)
+	d.busy--
+	d.wake.Broadcast()
 }
 
 // abandon records games that will not be finished.
-func (t *table) abandon(seats []seat) {
-	for _, s := range seats {
-		t.results[s.job].add(Result{Pieces: s.pieces, Unfinished: 1, UnfinishedSum: uint64(s.figure)})
+func (d *dispenser) abandon(cards []card) {
+	for _, c := range cards {
+		d.results[c.job].add(Result{Pieces: c.Pieces, Unfinished: 1, UnfinishedSum: uint64(c.Earned)})
 	}
 }
 
-func (t *table) handOver(w *worker) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if half := len(w.games) / 2; len(t.games) == 0 && t.idle.Load() > 0 {
-		t.games, t.seats = append(t.games, w.games[half:]...), append(t.seats, w.seats[half:]...)
-		w.games, w.seats = w.games[:half], w.seats[:half]
-		t.wake.Signal()
+func (d *dispenser) handOver(w *worker) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if half := len(w.games) / 2; len(d.games) == 0 && d.idle.Load() > 0 {
+		d.games, d.cards = append(d.games, w.games[half:]...), append(d.cards, w.cards[half:]...)
+		w.games, w.cards = w.games[:half], w.cards[:half]
+		d.wake.Signal()
 	}
 }
 
-// finish records the games at the given rising indexes, and deals new ones.
-func (t *table) finish(w *worker, over []int) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	judge := t.batch.Rules.Objective == board.Judge
+// finish records the games at the given rising indexes, and starts new ones.
+func (d *dispenser) finish(w *worker, over []int) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	w.tally.games.Add(int64(len(over)))
 	for _, i := range slices.Backward(over) {
-		g, s := &w.games[i], &w.seats[i]
-		r, won := &t.results[s.job], judge && g.Lines > 0
-		r.Pieces += s.pieces
-		if judge {
-			s.figure = s.pieces
-		}
-		r.record(1, s.figure, s.pieces)
-		if judge && !won {
-			r.Lost++
-		}
-		if !g.Lost && !won {
-			r.Capped++
-		}
+		g, c := &w.games[i], &w.cards[i]
+		d.results[c.job].Pieces += c.Pieces
+		d.results[c.job].record(1, &w.counter, c.Card, g.Lost())
 		last := len(w.games) - 1
-		*g, *s = w.games[last], w.seats[last]
-		w.games, w.seats = w.games[:last], w.seats[:last]
+		*g, *c = w.games[last], w.cards[last]
+		w.games, w.cards = w.games[:last], w.cards[:last]
 	}
-	t.deal(w)
+	d.topUp(w)
 }
 
-func (w *worker) playGames(ctx context.Context, t *table) {
-	rules := t.batch.Rules
-	limit, enough, worth := rules.Cap(), int64(1<<62), [8]int64{0, 1, 2, 3, 4}
-	switch rules.Objective {
-	case board.Score:
-		copy(worth[1:], rules.Points[:])
-	case board.Judge:
-		enough = 1
-	case board.Survival:
-	}
-	over := make([]int, 0, poolSize)
-	w.games, w.seats = w.games[:0], w.seats[:0]
-	for ctx.Err() == nil && t.join(w) {
+func (w *worker) playGames(ctx context.Context, d *dispenser) {
+	over, counter := make([]int, 0, poolSize), w.counter
+	w.cards = w.cards[:0]
+	for ctx.Err() == nil && d.join(w) {
 		for step := 1; len(w.games) > 0 && ctx.Err() == nil; step++ {
-			w.play()
+			w.advance()
 			over = over[:0]
-			for i := range w.games {
-				g, s := &w.games[i], &w.seats[i]
-				s.pieces++
-				s.figure += worth[g.Lines&7]
-				g.Piece = s.dealer.Next()
-				if g.Lost || s.pieces >= limit || s.figure >= enough {
+			games, cards := w.games, w.cards[:len(w.games)]
+			for i := range games {
+				if counter.Count(&cards[i].Card, games[i].Lines, games[i].Lost()) {
 					over = append(over, i)
 				}
 			}
 			if len(over) > 0 {
-				t.finish(w, over)
+				d.finish(w, over)
 			}
-			if step%64 == 0 && len(w.games) > 1 && t.idle.Load() > 0 {
-				t.handOver(w)
+			if step%64 == 0 && len(w.games) > 1 && d.idle.Load() > 0 {
+				d.handOver(w)
 			}
 		}
-		t.leave(w)
+		d.leave(w)
 	}
 }

@@ -2,13 +2,14 @@ package sim
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
-	"stackwright/features"
 	"stackwright/sim/internal/kernel"
 )
 
@@ -40,7 +41,7 @@ func Kernels() []string {
 }
 
 // NewLocal returns a simulator with that many workers, or one a core for 0.
-// The kernel is "go", "avx2" or "avx512"; "" takes $STACKWRIGHT_KERNEL, or
+// The kernel is one of Kernels; "" takes $STACKWRIGHT_KERNEL, or
 // failing that the default for this CPU.
 func NewLocal(workers int, kernelName string) (*Local, error) {
 	if workers < 0 || workers > MaxWorkers {
@@ -59,7 +60,7 @@ func NewLocal(workers int, kernelName string) (*Local, error) {
 	}
 	l := &Local{kind: kind}
 	for range workers {
-		l.workers = append(l.workers, &worker{tally: &l.tally})
+		l.workers = append(l.workers, &worker{kind: kind, tally: &l.tally})
 	}
 	return l, nil
 }
@@ -77,45 +78,9 @@ func (l *Local) Pieces() int64 { return l.tally.pieces.Load() }
 // Games returns how many whole games have ended so far. It may be called while a batch runs.
 func (l *Local) Games() int64 { return l.tally.games.Load() }
 
-// worker is the memory of one goroutine.
-type worker struct {
-	kernel *kernel.Kernel
-	tally  *tally
-	// untallied pieces are added to the tally in bulk, since all workers contend for it.
-	untallied int
-
-	// games is the pool; the slice for the method in use runs parallel to it.
-	games, nextGames     []kernel.Game
-	seats                []seat
-	branches, nextBranch []branch
-	walkers, nextWalkers []walker
-}
-
-func (w *worker) load(kind kernel.Kind, height int, list []*features.Feature, policies []Policy) {
-	if w.kernel == nil {
-		w.kernel = kernel.New(kind)
-	}
-	w.kernel.Reset(height, list)
-	for _, p := range policies {
-		w.kernel.AddPolicy(p.Low, p.High, p.SwitchHeight)
-	}
-}
-
-func (w *worker) play() {
-	w.kernel.Play(w.games)
-	if w.untallied += len(w.games); w.untallied >= 1<<16 {
-		w.flushTally()
-	}
-}
-
-func (w *worker) flushTally() {
-	w.tally.pieces.Add(int64(w.untallied))
-	w.untallied = 0
-}
-
 // Run implements Simulator.
 func (l *Local) Run(ctx context.Context, b *Batch) ([]Result, error) {
-	list, err := b.featureList()
+	players, err := b.players()
 	if err != nil {
 		return nil, err
 	}
@@ -125,27 +90,30 @@ func (l *Local) Run(ctx context.Context, b *Batch) ([]Result, error) {
 	var work func(*worker)
 	switch b.Method {
 	case Games:
-		table := newTable(b, results, len(l.workers))
-		work = func(w *worker) { w.playGames(ctx, table) }
-		defer func() { table.abandon(table.seats) }() // handed over, if no one was left to take them
+		d := newDispenser(b, results, len(l.workers))
+		work = func(w *worker) { w.playGames(ctx, d) }
+		defer func() { d.abandon(d.cards) }() // handed over, if no one was left to take them
 	case Orders:
-		work = inChunks(ctx, len(b.Jobs), 1, func(w *worker, from, _ int) { results[from] = w.playOrders(b.Rules, b.Jobs[from]) })
+		work = inChunks(ctx, len(b.Jobs), 1, func(w *worker, from, _ int) { results[from] = w.playOrders(b.Jobs[from]) })
 	case Splitting:
 		// Equal chunks, a whole number of them for each worker, of about a pool each.
 		waves := ceilDiv(len(b.Jobs)*expectedWalkers(b.Rules), len(l.workers)*poolSize)
 		work = inChunks(ctx, len(b.Jobs), ceilDiv(len(b.Jobs), max(1, waves*len(l.workers))), func(w *worker, from, to int) {
-			w.split(ctx, b.Rules, b.Jobs[from:to], results[from:to])
+			w.split(ctx, b.Jobs[from:to], results[from:to])
 		})
 	}
 	var wg sync.WaitGroup
 	for _, w := range l.workers {
 		wg.Go(func() {
-			w.load(l.kind, b.Rules.Height, list, b.Policies)
+			w.load(b.Rules, players)
 			work(w)
 			w.flushTally()
 		})
 	}
 	wg.Wait()
+	if slices.ContainsFunc(l.workers, func(w *worker) bool { return w.kernel.Overflowed() }) {
+		return nil, errors.New("a move's score does not fit in 32 bits: give the player's own features smaller values or weights")
+	}
 	return results, context.Cause(ctx)
 }
 

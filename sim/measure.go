@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"stackwright/board"
-	"stackwright/features"
 	"stackwright/weights"
 )
 
@@ -25,7 +24,7 @@ type Plan struct {
 // GamesPlan returns a plan for about that many whole games: exactly that many,
 // except that the judge's game with a bag is played in whole sets of orders.
 func GamesPlan(rules board.Rules, seed board.Seed, games int64) Plan {
-	if rules.Objective == board.Judge && rules.Randomizer == board.Bag {
+	if rules.Provable() {
 		return Plan{Orders, seed, int(ceilDiv(games, BagOrders)), 1}
 	}
 	return Plan{Games, seed, int(min(games, 256)), games}
@@ -53,16 +52,18 @@ func (p Plan) Cost(rules board.Rules) int64 {
 
 // Measure scores the players. If the context ends first, it returns the cause,
 // with Partial scores if the simulator gives its results so far.
+//
+// A player may have features of the caller's own. A Local plays those at the
+// speed of Go, and calls their Raw functions from several goroutines at once.
 func Measure(ctx context.Context, s Simulator, rules board.Rules, plan Plan, players ...*weights.Player) ([]Score, error) {
 	if plan.Parts < 1 || plan.Parts > MaxJobs/max(1, len(players)) {
 		return nil, fmt.Errorf("a plan of %d parts is out of range", plan.Parts)
 	}
-	list := slices.DeleteFunc(features.All(), func(f *features.Feature) bool {
-		return !slices.ContainsFunc(players, func(p *weights.Player) bool { return slices.Contains(p.Features, f) })
-	})
-	b := &Batch{Method: plan.Method, Rules: rules, Features: features.Names(list)}
-	for i, p := range players {
-		b.Policies = append(b.Policies, Policy{spread(p, p.Low, list), spread(p, p.High, list), p.SwitchHeight})
+	b := &Batch{Method: plan.Method, Rules: rules}
+	if err := b.setPlayers(players); err != nil {
+		return nil, err
+	}
+	for i := range players {
 		for part := range int64(plan.Parts) {
 			job := Job{i, plan.Seed.Derive(uint64(part)), max(plan.Size, 1)}
 			if plan.Method == Games {
@@ -83,18 +84,6 @@ func Measure(ctx context.Context, s Simulator, rules board.Rules, plan Plan, pla
 	return scores, err
 }
 
-// spread lays one of a player's vectors out over a longer list of features.
-func spread(p *weights.Player, vector []int16, list []*features.Feature) []int16 {
-	if len(vector) == 0 {
-		return nil
-	}
-	wide := make([]int16, len(list))
-	for i, f := range p.Features {
-		wide[slices.Index(list, f)] = vector[i]
-	}
-	return wide
-}
-
 // PlanFor returns a plan that spends about that many pieces on each player,
 // however strong they are. It plays a few short pilot games to find out, and turns
 // to splitting if games without a cap on pieces would be too long to play many of.
@@ -113,7 +102,7 @@ func PlanFor(ctx context.Context, s Simulator, rules board.Rules, seed board.See
 			length = rules.Cap()
 		}
 	}
-	if rules.Objective == board.Survival && rules.MaxPieces == 0 && length > pilot.MaxPieces {
+	if rules.Endless() && length > pilot.MaxPieces {
 		return SplittingPlan(rules, seed, int(min(max(pieces/200_000, 4), 64)), pieces), pilots, nil
 	}
 	return GamesPlan(rules, seed, min(max(pieces/length, fewestGames), mostGames)).WithTightError(), pilots, nil

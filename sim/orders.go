@@ -2,50 +2,40 @@ package sim
 
 import (
 	"stackwright/board"
-	"stackwright/sim/internal/kernel"
+	"stackwright/internal/base/objective"
 )
 
 // branch is a node of the tree of first-bag orders: orders that begin alike
 // are played once.
 type branch struct {
-	left   board.Set // in the first bag
-	order  uint64    // the pieces so far, as digits in base 7
-	dealer board.Dealer
+	left  board.Set // in the first bag
+	order uint64    // the pieces so far, as digits in base 7
+	card  objective.Card
 }
 
-func (w *worker) playOrders(rules board.Rules, job Job) (r Result) {
-	w.games = append(w.games[:0], kernel.Game{Policy: uint32(job.Policy)})
+func (w *worker) playOrders(job Job) (r Result) {
+	w.games = append(w.games[:0], w.newGame(job.Policy, 0))
 	w.branches = append(w.branches[:0], branch{left: board.FullSet})
 	orders := int64(BagOrders) // that share a branch
 	for depth := int64(1); len(w.games) > 0; depth++ {
+		for i := 0; depth == board.Pieces+1 && i < len(w.games); i++ {
+			w.games[i].Fork(job.Seed.Derive(w.branches[i].order))
+		}
 		if depth <= board.Pieces {
 			orders /= board.Pieces + 1 - depth
 			w.branchOut()
+			w.play()
 		} else {
-			for i := range w.games {
-				b := &w.branches[i]
-				if depth == board.Pieces+1 {
-					b.dealer = board.NewDealer(board.Bag, job.Seed.Derive(b.order))
-				}
-				w.games[i].Piece = b.dealer.Next()
-			}
+			w.advance()
 		}
-		w.play()
 		r.Pieces += int64(len(w.games))
 		open := 0
 		for i := range w.games {
-			g := &w.games[i]
-			if g.Lines == 0 && !g.Lost && depth < rules.Cap() {
-				w.games[open], w.branches[open] = *g, w.branches[i]
+			if g, b := &w.games[i], &w.branches[i]; w.counter.Count(&b.card, g.Lines, g.Lost()) {
+				r.record(orders, &w.counter, b.card, g.Lost())
+			} else {
+				w.games[open], w.branches[open] = *g, *b
 				open++
-				continue
-			}
-			r.record(orders, depth, depth)
-			if g.Lines == 0 {
-				r.Lost += orders
-			}
-			if g.Lines == 0 && !g.Lost {
-				r.Capped += orders
 			}
 		}
 		w.games, w.branches = w.games[:open], w.branches[:open]
@@ -62,7 +52,7 @@ func (w *worker) branchOut() {
 			if b.left.Has(p) {
 				games = append(games, w.games[i])
 				games[len(games)-1].Piece = p
-				branches = append(branches, branch{left: b.left.Take(p), order: b.order*board.Pieces + uint64(p)})
+				branches = append(branches, branch{b.left.Take(p), b.order*board.Pieces + uint64(p), b.card})
 			}
 		}
 	}

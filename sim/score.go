@@ -4,9 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 
 	"stackwright/board"
+	"stackwright/internal/base/objective"
 	"stackwright/weights"
 )
 
@@ -103,7 +104,7 @@ func partialScore(method Method, rules board.Rules, parts []Result) Score {
 	earned, started := float64(total.Sum+total.UnfinishedSum), float64(total.Games+total.Unfinished)
 	switch {
 	case total.Unfinished == 0:
-	case rules.Objective == board.Survival && rules.MaxPieces == 0 && total.Capped == 0 && total.Games > 0:
+	case rules.Endless() && total.Capped == 0 && total.Games > 0:
 		// Deaths come at a steady rate, so every line counts, over the deaths so far.
 		s.Mean = earned / float64(total.Games)
 		s.Stderr = s.Mean / math.Sqrt(float64(total.Games))
@@ -152,7 +153,10 @@ func margin(stderr float64, samples int64) float64 {
 	if samples < 2 {
 		return math.Inf(1)
 	}
-	return stderr * distuv.StudentsT{Sigma: 1, Nu: float64(samples - 1)}.Quantile(0.975)
+	// Its tail is an incomplete beta function. Package distuv knows that too, but links in all of LAPACK.
+	freedom := float64(samples - 1)
+	x := mathext.InvRegIncBeta(freedom/2, 0.5, 0.05)
+	return stderr * math.Sqrt(freedom*(1-x)/x)
 }
 
 // Margin returns the half width of Mean's 95% interval: infinite after one game.
@@ -187,12 +191,21 @@ func paired(a, b Score) bool {
 	return len(a.parts) == len(b.parts) && a.method == b.method && !a.Floor && !b.Floor && !a.Partial && !b.Partial && !fewSets
 }
 
+// Fitness returns the figure that tuning maximises under the rules' objective.
+func (s Score) Fitness(rules board.Rules) float64 {
+	return objective.Of(rules.Objective).Fitness(s.totals(), rules.Randomizer == board.Bag)
+}
+
+func (s Score) totals() objective.Totals {
+	return objective.Totals{Mean: s.Mean, Games: s.Games, Capped: s.Capped, Lost: s.Lost, Longest: s.Longest}
+}
+
 // Summary returns the score as a weight file keeps it.
 func (s Score) Summary(rules board.Rules) *weights.Score {
 	summary := &weights.Score{
 		Mean: s.Mean, Stderr: s.Stderr, Games: s.Games, Capped: s.Capped, Lost: s.Lost, Estimate: s.Estimate, Floor: s.Floor,
 	}
-	if rules.Objective == board.Judge {
+	if objective.Of(rules.Objective).IsRace() {
 		summary.Worst = int(s.Longest)
 	}
 	return summary

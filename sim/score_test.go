@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"stackwright/board"
-	"stackwright/internal/judge"
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
+	"stackwright/internal/train/proof"
 	"stackwright/sim"
 	"stackwright/weights"
 )
@@ -17,7 +17,7 @@ func TestTheErrorOfOrdersCoversTheExactMean(t *testing.T) {
 	local, rules := newLocal(t), board.JudgeRules()
 	for _, name := range testenv.Size([]string{"bcts"}, []string{"bcts", "dt10", "dt20", "eltetris"}) {
 		p := shipped(t, name)
-		exact, _ := testenv.Must(judge.Prove(t.Context(), local, p, rules.Height, 5_000_000))(t).Mean().Float64()
+		exact, _ := testenv.Must(proof.Prove(t.Context(), local, p, rules.Height, 5_000_000))(t).Mean().Float64()
 		for _, sets := range []int64{2, sim.LeastOrderSets} {
 			beyond := 0
 			for seed := range board.Seed(100) {

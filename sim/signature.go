@@ -10,7 +10,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/features"
-	"stackwright/sim/internal/kernel"
+	"stackwright/weights"
 )
 
 // SignaturePieces is the length of the standard signature.
@@ -70,14 +70,14 @@ func (l *Local) signMoves(digest hash.Hash, round uint64, games, steps int) {
 	defer l.mu.Unlock()
 	w, random, list := l.workers[0], board.Seed(1).Derive(round), signedFeatures(round)
 	height := board.MinHeight + int(round%(board.MaxHeight-board.MinHeight+1))
-	policies := make([]Policy, 8)
-	for i := range policies {
-		policies[i] = Policy{randomVector(&random, list, uint64(i)), randomVector(&random, list, uint64(i)), i * height / 8}
+	players := make([]*weights.Player, 8)
+	for i := range players {
+		low, high := randomVector(&random, list, uint64(i)), randomVector(&random, list, uint64(i))
+		players[i] = &weights.Player{Features: list, Low: low, High: high, SwitchHeight: i * height / 8}
 	}
-	w.load(l.kind, height, list, policies)
-	w.games = w.games[:0]
+	w.load(board.Rules{Height: height}, players)
 	for i := range games {
-		w.games = append(w.games, kernel.Game{Policy: uint32(i % len(policies))})
+		w.games = append(w.games, w.newGame(i%len(players), 0))
 	}
 	dealer, moves := board.NewDealer(board.Uniform, random), make([]byte, games)
 	for range steps {
@@ -87,8 +87,8 @@ func (l *Local) signMoves(digest hash.Hash, round uint64, games, steps int) {
 		w.play()
 		for i := range w.games {
 			g := &w.games[i]
-			if moves[i] = byte(g.Placement().Turn<<4 | g.Placement().Column); g.Lost {
-				moves[i], *g = 0xff, kernel.Game{Policy: g.Policy}
+			if moves[i] = byte(g.Placement().Turn<<4 | g.Placement().Column); g.Lost() {
+				moves[i], *g = 0xff, w.newGame(g.Policy(), 0)
 			}
 		}
 		digest.Write(moves)

@@ -6,12 +6,13 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"stackwright/board"
 	"stackwright/features"
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 	"stackwright/sim"
 	"stackwright/weights"
 )
@@ -159,6 +160,41 @@ func TestPublishedMeans(t *testing.T) {
 		if got := measure(t, local, rules, sim.GamesPlan(rules, 1, 4000), shipped(t, name)); math.Abs(got.Mean/want-1) > 0.08 {
 			t.Errorf("%s averages %.0f lines, want %.0f", name, got.Mean, want)
 		}
+	}
+}
+
+func TestACallersOwnFeatureIsPlayed(t *testing.T) {
+	rules := survival(7, board.Uniform)
+	// It has a built-in's name and another meaning.
+	own := &features.Feature{Name: "holes", Raw: func(m *board.Move) int { return 3*m.Heights[4] + m.Row }}
+	p := &weights.Player{Features: []*features.Feature{own, features.ByName("holes")}, Low: []int16{-1, -9}}
+	var want int64
+	for game := range uint64(50) {
+		dealer := board.NewDealer(rules.Randomizer, board.Seed(3).Derive(0).Derive(game))
+		lines, _ := playOut(p, rules, dealer.Next)
+		want += lines
+	}
+	plan := sim.Plan{Method: sim.Games, Seed: 3, Parts: 1, Size: 50}
+	if got := testenv.Must(sim.Measure(t.Context(), newLocal(t), rules, plan, shipped(t, "lee"), p))(t)[1]; got.Mean != float64(want)/50 || want == 0 {
+		t.Errorf("%v lines, want %d/50", got.Mean, want)
+	}
+	own.Raw = func(*board.Move) int { return 1 << 40 }
+	for want, bad := range map[string]*weights.Player{"32 bits": p, "does not fit": {Features: p.Features}, "no Raw": {Features: []*features.Feature{{}}, Low: []int16{1}}} {
+		if _, err := sim.Measure(t.Context(), newLocal(t), rules, plan, bad); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v, want %s", err, want)
+		}
+	}
+}
+
+func TestASingleGameIsTheBatchsGame(t *testing.T) {
+	rules, p := survival(7, board.Bag), shipped(t, "lee")
+	game, pieces := testenv.Must(newLocal(t).NewGame(rules, p, board.Seed(5).Derive(0).Derive(0)))(t), int64(1)
+	for !game.Step().Over {
+		pieces++
+	}
+	end, want := game.Step(), measure(t, newLocal(t), rules, sim.GamesPlan(rules, 5, 1), p)
+	if !end.Lost || float64(end.Earned) != want.Mean || pieces != want.Pieces {
+		t.Errorf("%+v after %d pieces, want %+v", end, pieces, want)
 	}
 }
 

@@ -47,11 +47,6 @@ func leastWarmUp(rules board.Rules) int64 { return max(80, 40*int64(rules.Height
 // the job, so that its bias fades faster than the noise does.
 func warmUp(rules board.Rules, counted int64) int64 { return max(leastWarmUp(rules), counted/4) }
 
-type walker struct {
-	dealer board.Dealer
-	weight float64
-}
-
 // cloud is one job. Its walkers are adjacent in the worker's pool.
 //
 // Every product below that feeds a sum is converted to float64, which forbids
@@ -66,55 +61,51 @@ type cloud struct {
 
 func (c *cloud) fork() board.Seed { return board.Seed(c.random.Next()) }
 
-func (w *worker) split(ctx context.Context, rules board.Rules, jobs []Job, results []Result) {
+func (w *worker) split(ctx context.Context, jobs []Job, results []Result) {
 	clouds := make([]cloud, len(jobs))
-	w.games, w.walkers = w.games[:0], w.walkers[:0]
+	w.games, w.weights = w.games[:0], w.weights[:0]
 	for i, job := range jobs {
-		clouds[i] = cloud{random: job.Seed, walkers: 1, left: warmUp(rules, job.Size) + job.Size}
+		clouds[i] = cloud{random: job.Seed, walkers: 1, left: warmUp(w.rules, job.Size) + job.Size}
 		results[i].Rarest = 1
-		w.games = append(w.games, kernel.Game{Policy: uint32(job.Policy)})
-		w.walkers = append(w.walkers, walker{board.NewDealer(rules.Randomizer, clouds[i].fork()), 1})
+		w.games, w.weights = append(w.games, w.newGame(job.Policy, clouds[i].fork())), append(w.weights, 1)
 	}
 	for len(w.games) > 0 && ctx.Err() == nil {
-		for i := range w.games {
-			w.games[i].Piece = w.walkers[i].dealer.Next()
-		}
-		w.play()
-		games, walkers := w.games, w.walkers
-		w.nextGames, w.nextWalkers = w.nextGames[:0], w.nextWalkers[:0]
+		w.advance()
+		games, weights := w.games, w.weights
+		w.nextGames, w.nextWeights = w.nextGames[:0], w.nextWeights[:0]
 		for i := range clouds {
 			c, r := &clouds[i], &results[i]
 			n := c.walkers
 			if n == 0 {
 				continue
 			}
-			step := c.survey(rules.Randomizer, games[:n], walkers[:n])
+			step := c.survey(w, games[:n], weights[:n])
 			if c.left > jobs[i].Size {
 				step.Lines, step.Deaths = 0, 0
 			}
 			r.Pieces, r.Lines, r.Deaths, r.Rarest = r.Pieces+int64(n), r.Lines+step.Lines, r.Deaths+step.Deaths, min(r.Rarest, step.Rarest)
 			if c.left, c.walkers = c.left-1, 0; c.left > 0 {
-				c.resample(w, games[:n], walkers[:n])
+				c.resample(w, games[:n], weights[:n])
 			}
-			games, walkers = games[n:], walkers[n:]
+			games, weights = games[n:], weights[n:]
 		}
-		w.games, w.nextGames, w.walkers, w.nextWalkers = w.nextGames, w.games, w.nextWalkers, w.walkers
+		w.games, w.nextGames, w.weights, w.nextWeights = w.nextGames, w.games, w.nextWeights, w.weights
 	}
 }
 
 // survey counts a step's lines and deaths, restarts the dead, and sets each
 // level's ideal weight for a walker.
-func (c *cloud) survey(randomizer board.Randomizer, games []kernel.Game, walkers []walker) (step Result) {
+func (c *cloud) survey(w *worker, games []kernel.Game, weights []float64) (step Result) {
 	var mass [levels]float64
 	top := uint8(0)
-	for i := range games {
-		g, k := &games[i], &walkers[i]
-		if g.Lost {
-			step.Deaths += k.weight
-			*g, k.dealer = kernel.Game{Policy: g.Policy}, board.NewDealer(randomizer, c.fork())
+	for i, weight := range weights {
+		g := &games[i]
+		if g.Lost() {
+			step.Deaths += weight
+			*g = w.newGame(g.Policy(), c.fork())
 		}
-		step.Lines += float64(k.weight * float64(g.Lines))
-		mass[g.Area/levelCells] += k.weight
+		step.Lines += float64(weight * float64(g.Lines))
+		mass[g.Area/levelCells] += weight
 		top = max(top, g.Area/levelCells)
 	}
 	for l, m := range mass[:top+1] {
@@ -130,30 +121,31 @@ func (c *cloud) survey(randomizer board.Randomizer, games []kernel.Game, walkers
 }
 
 // resample appends the cloud's next walkers to the worker's next pool.
-func (c *cloud) resample(w *worker, games []kernel.Game, walkers []walker) {
-	nextGames, next := w.nextGames, w.nextWalkers
+func (c *cloud) resample(w *worker, games []kernel.Game, weights []float64) {
+	nextGames, next := w.nextGames, w.nextWeights
 	var latest [levels]int32 // 1 + the index of each level's last walker in next
-	for i := range games {
-		g, k := &games[i], &walkers[i]
+	for i, weight := range weights {
+		g := &games[i]
 		level := g.Area / levelCells
 		ideal, other := c.ideal[level], latest[level]-1
-		if k.weight >= heavy*ideal {
-			copies := int(k.weight/ideal + 0.5)
-			k.weight /= float64(copies)
+		if weight >= heavy*ideal {
+			copies := int(weight/ideal + 0.5)
+			weight /= float64(copies)
 			for range copies - 1 {
-				nextGames, next = append(nextGames, *g), append(next, walker{k.dealer.Fork(c.fork()), k.weight})
+				nextGames, next = append(nextGames, *g), append(next, weight)
+				nextGames[len(nextGames)-1].Fork(c.fork())
 			}
-		} else if other >= 0 && (k.weight < light*ideal || next[other].weight < light*ideal) {
-			both := k.weight + next[other].weight
-			if float64(int64(c.random.Next()>>11))*0x1p-53*both < k.weight {
-				nextGames[other], next[other].dealer = *g, k.dealer
+		} else if other >= 0 && (weight < light*ideal || next[other] < light*ideal) {
+			both := weight + next[other]
+			if chance := float64(int64(c.random.Next()>>11)) * 0x1p-53; chance*both < weight { // 53 random bits, as a fraction
+				nextGames[other] = *g
 			}
-			next[other].weight = both
+			next[other] = both
 			continue
 		}
-		nextGames, next = append(nextGames, *g), append(next, *k)
+		nextGames, next = append(nextGames, *g), append(next, weight)
 		latest[level] = int32(len(next))
 	}
-	c.walkers = len(next) - len(w.nextWalkers)
-	w.nextGames, w.nextWalkers = nextGames, next
+	c.walkers = len(next) - len(w.nextWeights)
+	w.nextGames, w.nextWeights = nextGames, next
 }

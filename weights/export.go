@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"go/format"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,12 +78,10 @@ func (p *Policy) writeCSV(out *bytes.Buffer) {
 		p.Weights.lines(out, "%s,%s\n")
 		return
 	}
-	both := maps.Clone(p.Weights)
-	maps.Copy(both, p.High)
 	out.WriteString("feature,weight,high_weight\n")
-	for _, f := range both.Features() {
+	for _, f := range p.Features() {
 		out.WriteString(f.Name)
-		for _, v := range []Vector{p.Weights, p.High} {
+		for _, v := range p.Vectors() {
 			out.WriteString(",")
 			if w, ok := v[f.Name]; ok {
 				out.WriteString(number(w))

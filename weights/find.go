@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"stackwright/features"
-	"stackwright/internal/files"
-	"stackwright/internal/suggest"
+	"stackwright/internal/base/files"
+	"stackwright/internal/base/suggest"
 )
 
 //go:embed *.json

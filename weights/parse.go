@@ -11,8 +11,8 @@ import (
 	"unicode"
 
 	"stackwright/features"
-	"stackwright/internal/files"
-	"stackwright/internal/suggest"
+	"stackwright/internal/base/files"
+	"stackwright/internal/base/suggest"
 )
 
 // Keys that other programs use, in lower case and without separators.

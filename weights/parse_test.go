@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"stackwright/features"
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 	"stackwright/weights"
 )
 

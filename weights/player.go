@@ -55,12 +55,17 @@ func quantize(list []*features.Feature, v Vector) (whole []int16, scale int) {
 	return whole, scale
 }
 
+// VectorFor returns the weights that play on a stack of that height.
+func (p *Player) VectorFor(stack int) []int16 {
+	if len(p.High) > 0 && stack >= p.SwitchHeight {
+		return p.High
+	}
+	return p.Low
+}
+
 // Score returns the weighted sum of a move's features.
 func (p *Player) Score(m *board.Move) (score int) {
-	vector := p.Low
-	if len(p.High) > 0 && m.Before.Stack() >= p.SwitchHeight {
-		vector = p.High
-	}
+	vector := p.VectorFor(m.Before.Stack())
 	for i, f := range p.Features {
 		score += int(vector[i]) * f.Raw(m)
 	}

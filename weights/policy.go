@@ -17,33 +17,40 @@ import (
 
 // Policy is a weight file: it plays the move whose weighted features sum highest.
 type Policy struct {
-	Name    string `json:"name,omitempty"`
-	Weights Vector `json:"weights"`
+	Name    string `json:"name,omitempty" toml:"-"`
+	Weights Vector `json:"weights" toml:"weights"`
 	// High, if set, replaces Weights while the stack is SwitchHeight or taller.
-	High         Vector `json:"high_weights,omitempty"`
-	SwitchHeight int    `json:"switch_height,omitempty"`
+	High         Vector `json:"high_weights,omitempty" toml:"high_weights,omitempty"`
+	SwitchHeight int    `json:"switch_height,omitempty" toml:"switch_height,omitempty"`
 
-	Rules  *board.Rules `json:"rules,omitempty"` // that Score was measured under
-	Score  *Score       `json:"score,omitempty"`
-	Origin string       `json:"origin,omitempty"` // who or what made the weights
+	Rules  *board.Rules `json:"rules,omitempty" toml:"-"` // that Score was measured under
+	Score  *Score       `json:"score,omitempty" toml:"-"`
+	Origin string       `json:"origin,omitempty" toml:"-"` // who or what made the weights
 }
 
-// Score is a policy's figure on seeds that its tuning never saw.
-type Score struct {
-	Mean     float64 `json:"mean"`
-	Stderr   float64 `json:"stderr"`
-	Games    int64   `json:"games,omitempty"`
-	Capped   int64   `json:"capped,omitempty"`   // games that were cut short
-	Lost     int64   `json:"lost,omitempty"`     // games without a row, under the judge's objective
-	Estimate bool    `json:"estimate,omitempty"` // by splitting, not from whole games
-	Floor    bool    `json:"floor,omitempty"`    // splitting met no death: Mean is a rough lower bound
-	Worst    int     `json:"worst,omitempty"`    // the longest game, under the judge's objective
-	Proved   bool    `json:"proved,omitempty"`   // Mean and Worst are exact, and no sequence loses
+// Vectors returns the policy's one or two vectors, that for low stacks first.
+func (p *Policy) Vectors() []Vector {
+	if p.High == nil {
+		return []Vector{p.Weights}
+	}
+	return []Vector{p.Weights, p.High}
 }
 
-// Rough reports whether Mean may be off several times over: it is a Floor, or an
-// estimate from so few deaths that splitting may have missed the commonest kind.
-func (s *Score) Rough() bool { return s.Floor || s.Estimate && s.Stderr > s.Mean/3 }
+// Features returns the features that the policy names, in the order of the table.
+func (p *Policy) Features() []*features.Feature {
+	all := Vector{}
+	for _, v := range p.Vectors() {
+		maps.Copy(all, v)
+	}
+	return all.Features()
+}
+
+// Bare returns what decides the policy's play, without what only describes it.
+func (p *Policy) Bare() *Policy {
+	bare := *p
+	bare.Name, bare.Rules, bare.Score, bare.Origin = "", nil, nil, ""
+	return &bare
+}
 
 // Weight file formats. A file has the lowest that can hold its policy.
 const (

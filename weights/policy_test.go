@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"stackwright/features"
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 	"stackwright/weights"
 )
 

@@ -6,14 +6,19 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"stackwright/board"
+	"stackwright/features"
+	"stackwright/internal/base/words"
 	"stackwright/internal/cli"
-	"stackwright/internal/run"
-	"stackwright/internal/tune"
-	"stackwright/internal/words"
+	"stackwright/internal/record/run"
+	"stackwright/internal/settings"
+	"stackwright/internal/train/tune"
 	"stackwright/weights"
 )
 
@@ -25,11 +30,11 @@ func main() {
 
 func startCommand() *cobra.Command {
 	var (
-		settings    settingFlags
-		limits      run.Limits
-		machines    machineFlags
-		out, config string
+		limits            run.Limits
+		machines          machineFlags
+		out, config, from string
 	)
+	set := tune.Settings{Rules: board.JudgeRules()}
 	cmd := &cobra.Command{
 		Use:   "evolve",
 		Short: "Tune the weights of a Tetris bot",
@@ -41,21 +46,24 @@ func startCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVar(&out, "out", "", "the run's folder, new or empty (default: a new one under results/)")
 	flags.StringVar(&config, "config", "", "a TOML file whose keys are these flags; flags win")
-	settings.add(flags)
-	addLimits(flags, &limits)
+	flags.StringVar(&from, "from", "", "start from these weights: a file, a run folder or a name")
+	append(set.Declare(), limits.Declare()...).AddTo(flags)
 	machines.add(flags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		var start *weights.Policy
 		if fromFlag := flags.Changed("from"); config != "" {
-			if start, err = cli.ApplyConfig(flags, config); err != nil {
+			if set.Start, err = settings.ApplyConfig(flags, config); err != nil {
 				return err
 			}
-			if beside := filepath.Join(filepath.Dir(config), settings.from); !fromFlag && settings.from != "" && exists(beside) {
-				settings.from = beside
+			if beside := filepath.Join(filepath.Dir(config), from); !fromFlag && from != "" && exists(beside) {
+				from = beside
 			}
 		}
-		set, err := settings.get(start)
-		if err != nil {
+		if flags.Changed("from") {
+			if set.Start, err = loadStart(from, set.Features, flags.Changed("features")); err != nil {
+				return err
+			}
+		}
+		if err := set.Complete(flags.Changed); err != nil {
 			return err
 		}
 		state, err := tune.Start(set)
@@ -77,6 +85,21 @@ func startCommand() *cobra.Command {
 	return cmd
 }
 
+// loadStart loads the weights of a warm start. Features that the user chose also name a bare list of numbers.
+func loadStart(spec string, names []string, chosen bool) (start *weights.Policy, err error) {
+	var unnamed []*features.Feature
+	if chosen {
+		if unnamed, err = features.Parse(strings.Join(names, ",")); err != nil {
+			return nil, err
+		}
+	}
+	found, _, err := cli.Announce(weights.Find(spec, unnamed))
+	if err != nil {
+		return nil, err
+	}
+	return found.Bare(), nil
+}
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -96,14 +119,15 @@ func resumeCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	// These are taken only to refuse them by name.
-	new(settingFlags).add(flags)
-	flags.String("config", "", "")
-	flags.String("out", "", "")
-	fixed := cli.FlagNames(flags)
+	new(tune.Settings).Declare().AddTo(flags)
+	for _, name := range []string{"from", "config", "out"} {
+		flags.String(name, "", "")
+	}
+	fixed := settings.FlagNames(flags)
 	for _, name := range fixed {
 		flags.Lookup(name).Hidden = true
 	}
-	addLimits(flags, &limits)
+	limits.Declare().AddTo(flags)
 	machines.add(flags)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r, err := run.Open(args[0])
@@ -112,8 +136,10 @@ func resumeCommand() *cobra.Command {
 		}
 		defer r.Close()
 		var refusals []error
+		own := r.Trainer.About().Settings
+		changed := own.Override(flags)
 		for _, name := range fixed {
-			if flags.Changed(name) && changes(r, name, flags.Lookup(name).Value.String()) {
+			if flags.Changed(name) && (!own.Has(name) || slices.Contains(changed, name)) {
 				refusals = append(refusals, fmt.Errorf("--%s would change the run's result, so resume refuses it. To build on its champion: evolve --from %s",
 					name, words.Argument(r.Dir())))
 			}

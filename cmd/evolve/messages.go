@@ -9,10 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"stackwright/board"
+	"stackwright/internal/base/objective"
+	"stackwright/internal/base/progress"
+	"stackwright/internal/base/words"
 	"stackwright/internal/cli"
-	"stackwright/internal/progress"
-	"stackwright/internal/run"
-	"stackwright/internal/words"
+	"stackwright/internal/record/run"
+	"stackwright/internal/settings"
+	"stackwright/internal/train"
 	"stackwright/weights"
 )
 
@@ -23,9 +26,9 @@ func showRun(meter *progress.Meter, pieces func() int64, workers func() string) 
 		s := latest.Load()
 		text := fmt.Sprint("gen ", s.Generation)
 		if s.Generation > 0 {
-			text += ", best " + words.Figure(s.Champion.Fitness)
+			text += ", best " + words.Figure(s.Fitness)
 		}
-		if s.Champion.Estimate {
+		if s.Estimate {
 			text += " (est.)"
 		}
 		if s.Phase != run.Tuning {
@@ -48,24 +51,24 @@ func explainStop(cmd *cobra.Command, r *run.Run, err error, resume string) error
 	budget, overBudget := errors.AsType[*run.BudgetError](err)
 	switch {
 	case errors.Is(err, cli.ErrInterrupted):
-		cli.Print(cmd, "Interrupted, and saved at generation %d; the final test was skipped. To go on:\n  %s", r.State.Generation, resume)
+		cli.Print(cmd, "Interrupted, and saved at generation %d; the final test was skipped. To go on:\n  %s", r.Generation(), resume)
 		return cli.Interrupted
 	case errors.Is(err, run.ErrTimeTooShort):
 		limits.Time = max(10*limits.Time, 10*time.Second)
-		return fmt.Errorf("%w. To go on with more time:\n  %s%s", err, resume, limits.Flags())
+		return fmt.Errorf("%w. To go on with more time:\n  %s %s", err, resume, limits.Flags())
 	case overBudget && (r.Discard() || !budget.Exact):
 		return err
 	case overBudget:
 		limits.Budget = budget.Least
-		return fmt.Errorf("%w. To go on with that:\n  %s%s", err, resume, limits.Flags())
+		return fmt.Errorf("%w. To go on with that:\n  %s %s", err, resume, limits.Flags())
 	}
 	return fmt.Errorf("%w\nThe last good checkpoint is whole. Once that is mended: %s", err, resume)
 }
 
-func printResult(cmd *cobra.Command, r *run.Run, result run.Result) {
-	rules, proof := r.Settings().Rules, result.Proof
-	cli.Print(cmd, "Stopped because %s: %s generations, %s pieces.", r.Stopped.Explain(), words.Int(r.State.Generation), words.Int(r.State.Pieces))
-	cli.Print(cmd, "Champion, in the final test (%s more pieces): %s.", words.Int(result.Pieces), words.Score(rules, result.Score))
+func printResult(cmd *cobra.Command, r *run.Run, result train.Result) {
+	rules, proof := r.Trainer.About().Rules, result.Proof
+	cli.Print(cmd, "Stopped because %s: %s generations, %s pieces.", r.Stopped.Explain(), words.Int(r.Generation()), words.Int(r.Trainer.Progress().Pieces))
+	cli.Print(cmd, "Champion, in the final test (%s more pieces): %s.", words.Int(result.Pieces), result.Score.Describe(rules))
 	switch {
 	case proof == nil:
 	case proof.AlwaysWins && !result.Score.Proved:
@@ -78,11 +81,11 @@ func printResult(cmd *cobra.Command, r *run.Run, result run.Result) {
 }
 
 // nextStep suggests a command. Only a bot that is proved on the judge's own board is fit to submit.
-func nextStep(r *run.Run, result run.Result) string {
-	rules, dir, play := r.Settings().Rules, words.Argument(r.Dir()), cli.Program("play")
+func nextStep(r *run.Run, result train.Result) string {
+	rules, dir, play := r.Trainer.About().Rules, words.Argument(r.Dir()), cli.Program("play")
 	switch {
-	case rules.Objective != board.Judge:
-		return fmt.Sprintf("Next, set it beside a published controller:\n  %s compare %s dt20 %s", play, dir, cli.RuleFlags(rules))
+	case !objective.Of(rules.Objective).Provable:
+		return fmt.Sprintf("Next, set it beside a published controller:\n  %s compare %s dt20 %s", play, dir, settings.RuleFlags(rules))
 	case result.Proof != nil && !result.Proof.AlwaysWins:
 		return fmt.Sprintf("Do not submit it as it is. Next, tune it further:\n  %s resume %s --time 1m", cli.Program("evolve"), dir)
 	case result.Score.Proved && rules.Height == board.JudgeHeight:

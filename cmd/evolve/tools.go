@@ -10,10 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"stackwright/features"
+	"stackwright/internal/base/progress"
+	"stackwright/internal/base/words"
 	"stackwright/internal/cli"
-	"stackwright/internal/progress"
-	"stackwright/internal/report"
-	"stackwright/internal/run"
+	"stackwright/internal/record/report"
+	"stackwright/internal/record/run"
 	"stackwright/sim"
 	"stackwright/weights"
 )
@@ -52,7 +53,7 @@ func reportCommand() *cobra.Command {
 		stopShowing := progress.New(os.Stderr).Show(progress.Work{
 			Status: func() (string, float64) { return "scoring the published controllers", -1 }, Pieces: local.Pieces,
 		})
-		rivals := report.Rivals(cmd.Context(), local, runs[0].State.Settings.Rules, effort)
+		rivals := report.Rivals(cmd.Context(), local, runs[0].About.Rules, effort)
 		stopShowing()
 		page, err := report.Page(runs, rivals)
 		if err == nil {
@@ -91,7 +92,8 @@ func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "export", Short: "Write weights in another format", Args: cobra.NoArgs}
 	w.Add(cmd.Flags())
 	cmd.Flags().StringVar(&names, "features", "", "the features, in order, of a file that has numbers without names")
-	cmd.Flags().StringVar(&format, "format", "", "json, csv, toml, mdptetris, go, c or python (default: by the file's ending, or json)")
+	formats := strings.Fields("json csv toml mdptetris go c python")
+	cli.Choice(cmd.Flags(), &format, "format", words.Or(formats)+" (default: by the file's ending, or json)", formats...)
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the file to write (default: stdout)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		var unnamed []*features.Feature

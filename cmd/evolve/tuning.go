@@ -9,13 +9,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"stackwright/internal/base/progress"
+	"stackwright/internal/base/words"
 	"stackwright/internal/cli"
-	"stackwright/internal/cluster"
-	"stackwright/internal/progress"
-	"stackwright/internal/report"
-	"stackwright/internal/run"
-	"stackwright/internal/tune"
-	"stackwright/internal/words"
+	"stackwright/internal/record/report"
+	"stackwright/internal/record/run"
+	"stackwright/internal/train"
+	"stackwright/internal/train/cluster"
 	"stackwright/sim"
 )
 
@@ -51,7 +51,7 @@ func (m *machineFlags) tune(cmd *cobra.Command, open func() (*run.Run, error)) e
 		return err
 	}
 	ctx, meter := cli.Interruptible(cmd.Context()), progress.New(os.Stderr)
-	machines, where := tune.Machines{Games: local, Local: local, Played: local.Pieces}, fmt.Sprintf("%d workers", local.Workers())
+	machines, where := train.Machines{Games: local, Local: local, Played: local.Pieces}, fmt.Sprintf("%d workers", local.Workers())
 	var workers func() string
 	clusterFlag := ""
 	if m.access.URL != "" {
@@ -73,9 +73,8 @@ func (m *machineFlags) tune(cmd *cobra.Command, open func() (*run.Run, error)) e
 	}
 	defer r.Close()
 
-	set := r.Settings()
-	cli.Note("Tuning %d weights for %v (%s, population %d, seed %d) from generation %d.",
-		set.Dimensions(), set.Rules, set.Algorithm, set.Population, set.Seed, r.State.Generation)
+	about := r.Trainer.About()
+	cli.Note("Tuning %d weights for %v (%s, %s, seed %d) from generation %d.", len(about.Weights), about.Rules, about.Method, about.Detail, about.Seed, r.Generation())
 	dir := r.Dir()
 	cli.Note("Run folder: %s. Kernel: %s, %s.", words.Plain(dir), local.Kernel(), where)
 	r.Warn = meter.Note
@@ -101,7 +100,7 @@ func (m *machineFlags) restore(cmd *cobra.Command, r *run.Run) error {
 		return err
 	}
 	r.Warn = func(line string) { cli.Note("%s", line) }
-	restored, err := r.Restore(cmd.Context(), tune.Machines{Games: local, Local: local, Played: local.Pieces})
+	restored, err := r.Restore(cmd.Context(), train.Machines{Games: local, Local: local, Played: local.Pieces})
 	if err != nil {
 		return err
 	}
@@ -115,7 +114,7 @@ func (m *machineFlags) restore(cmd *cobra.Command, r *run.Run) error {
 		}
 	}
 	cli.Print(cmd, "The run in %s is finished, at generation %d, and %s. To extend it, give a further limit, such as --time 1h.",
-		words.Plain(r.Dir()), r.State.Generation, outcome)
+		words.Plain(r.Dir()), r.Generation(), outcome)
 	return nil
 }
 

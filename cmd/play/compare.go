@@ -7,8 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"stackwright/board"
+	"stackwright/internal/base/words"
 	"stackwright/internal/cli"
-	"stackwright/internal/words"
+	"stackwright/internal/settings"
 	"stackwright/sim"
 	"stackwright/weights"
 )
@@ -65,7 +66,7 @@ func compareCommand() *cobra.Command {
 		}
 		cli.Print(cmd, "%v; the same seeds for all; ± is one standard error", m.rules)
 		for i, s := range m.scores {
-			line := words.Score(m.rules, s.Summary(m.rules))
+			line := s.Summary(m.rules).Describe(m.rules)
 			if !s.Floor {
 				line += ", " + describe(result.Policies[i].Interval, words.ScaleOf(s.Mean).Figure)
 			}
@@ -103,8 +104,8 @@ func (gap gapJSON) remedy(rules board.Rules) string {
 	} else {
 		rules.MaxPieces = 0
 	}
-	flags := cli.RuleFlags(rules)
-	if rules.Objective == board.Survival && rules.MaxPieces == 0 {
+	flags := settings.RuleFlags(rules)
+	if rules.Endless() {
 		flags += " --estimate"
 	}
 	return fmt.Sprintf("%s\n  %s compare %s %s %s", cause, cli.Program("play"), words.Argument(gap.Leader), words.Argument(gap.Other), flags)

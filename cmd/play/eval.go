@@ -7,8 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"stackwright/board"
+	"stackwright/internal/base/objective"
+	"stackwright/internal/base/words"
 	"stackwright/internal/cli"
-	"stackwright/internal/words"
 	"stackwright/sim"
 )
 
@@ -48,7 +49,7 @@ func (m *measurement) json(name string, s sim.Score) scoreJSON {
 	if !s.Estimate {
 		j.Games, j.Capped = &s.Games, &s.Capped
 	}
-	if m.rules.Objective == board.Judge {
+	if objective.Of(m.rules.Objective).IsRace() {
 		j.Lost, j.Worst = &s.Lost, s.Longest
 	}
 	return j
@@ -81,7 +82,7 @@ func evalCommand() *cobra.Command {
 			return cmp.Or(printJSON(cmd, score), m.exit)
 		}
 		cli.Print(cmd, "%s\n%v; %s pieces simulated, %s kernel; ± is one standard error",
-			words.Score(m.rules, m.scores[0].Summary(m.rules)), m.rules, words.Int(score.Pieces), score.Kernel)
+			m.scores[0].Summary(m.rules).Describe(m.rules), m.rules, words.Int(score.Pieces), score.Kernel)
 		return m.exit
 	}
 	return cmd

@@ -10,12 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"stackwright/board"
-	"stackwright/internal/bake"
+	"stackwright/internal/base/files"
+	"stackwright/internal/base/progress"
+	"stackwright/internal/base/words"
+	"stackwright/internal/bot/bake"
+	"stackwright/internal/bot/judge"
 	"stackwright/internal/cli"
-	"stackwright/internal/files"
-	"stackwright/internal/judge"
-	"stackwright/internal/progress"
-	"stackwright/internal/words"
+	"stackwright/internal/train/proof"
 	"stackwright/sim"
 	"stackwright/weights"
 )
@@ -28,12 +29,12 @@ type proofFlags struct {
 
 func (f *proofFlags) add(cmd *cobra.Command) {
 	f.weights.Add(cmd.Flags())
-	f.limit = judge.DefaultLimit
+	f.limit = proof.DefaultLimit
 	cli.Count(cmd.Flags(), &f.limit, "limit", 1, 50_000_000, "the most positions that the proof may visit")
 }
 
 // prove proves the policy. After Ctrl-C it returns what is known, beside the error.
-func (f *proofFlags) prove(cmd *cobra.Command, player *weights.Player) (*judge.Proof, error) {
+func (f *proofFlags) prove(cmd *cobra.Command, player *weights.Player) (*proof.Proof, error) {
 	local, err := sim.NewLocal(1, "")
 	if err != nil {
 		return nil, err
@@ -41,7 +42,7 @@ func (f *proofFlags) prove(cmd *cobra.Command, player *weights.Player) (*judge.P
 	defer progress.New(os.Stderr).Show(progress.Work{Status: func() (string, float64) {
 		return fmt.Sprintf("proving: %s positions", words.Int(local.Pieces())), float64(local.Pieces()) / float64(f.limit)
 	}})()
-	return judge.Prove(cli.Interruptible(cmd.Context()), local, player, board.JudgeHeight, f.limit)
+	return proof.Prove(cli.Interruptible(cmd.Context()), local, player, board.JudgeHeight, f.limit)
 }
 
 func printJSON(cmd *cobra.Command, v any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(v) }
@@ -81,7 +82,7 @@ func proveCommand() *cobra.Command {
 	return cmd
 }
 
-func printProof(cmd *cobra.Command, found weights.Found, proof *judge.Proof) {
+func printProof(cmd *cobra.Command, found weights.Found, proof *proof.Proof) {
 	cli.Print(cmd, "%s is %v.", words.Plain(found.Name), proof)
 	switch play := cli.Program("play"); {
 	case proof.AlwaysWins:
@@ -109,7 +110,7 @@ func bakeCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{Use: "bake -o FILE", Short: "Write the bot as one source file to submit", Args: cobra.NoArgs}
 	flags.add(cmd)
-	cmd.Flags().StringVar(&name, "lang", "", "go, cpp or python (default: by the file's ending, or go)")
+	cli.Choice(cmd.Flags(), &name, "lang", "go, cpp or python (default: by the file's ending, or go)", "go", "cpp", "python")
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the file to write (default: stdout)")
 	orientations := addOrientations(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"stackwright/internal/base/words"
+	"stackwright/internal/bot/judge"
 	"stackwright/internal/cli"
-	"stackwright/internal/judge"
-	"stackwright/internal/words"
 	"stackwright/weights"
 )
 
@@ -66,7 +66,7 @@ func weightsCommand() *cobra.Command {
 				}
 				about := "no score recorded"
 				if found.Rules != nil && found.Score != nil {
-					about = found.Rules.String() + ": " + words.Score(*found.Rules, found.Score)
+					about = found.Rules.String() + ": " + found.Score.Describe(*found.Rules)
 				}
 				cli.Print(cmd, "%-14s %s", words.Plain(name), about)
 				if found.Origin != "" {

@@ -13,10 +13,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"stackwright/board"
+	"stackwright/internal/base/progress"
+	"stackwright/internal/base/words"
 	"stackwright/internal/cli"
-	"stackwright/internal/progress"
-	"stackwright/internal/tune"
-	"stackwright/internal/words"
+	"stackwright/internal/train"
 	"stackwright/sim"
 	"stackwright/weights"
 )
@@ -78,7 +78,7 @@ func (f *measureFlags) measure(cmd *cobra.Command, policies ...*weights.Policy) 
 		return nil, err
 	}
 	f.estimate = f.estimate || cmd.Flags().Changed("precision")
-	if f.estimate && (rules.Objective != board.Survival || rules.MaxPieces > 0) {
+	if f.estimate && !rules.Endless() {
 		return nil, errors.New("--estimate gives lines a game without a cap: it needs --objective survival, and no --max-pieces")
 	}
 	m := &measurement{rules: rules, scores: make([]sim.Score, len(policies))}
@@ -113,7 +113,7 @@ func (f *measureFlags) measure(cmd *cobra.Command, policies ...*weights.Policy) 
 }
 
 func (f *measureFlags) choosePlan(ctx context.Context, m *measurement) (err error) {
-	seed := tune.Evaluation.Seed(f.seed)
+	seed := train.Evaluation.Seed(f.seed)
 	switch {
 	case f.estimate:
 		m.plan = sim.Plan{Method: sim.Splitting, Seed: seed}

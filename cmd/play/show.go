@@ -10,11 +10,11 @@ import (
 	"golang.org/x/term"
 
 	"stackwright/board"
-	"stackwright/internal/bench"
 	"stackwright/internal/cli"
-	"stackwright/internal/explain"
-	"stackwright/internal/tune"
-	"stackwright/internal/watch"
+	"stackwright/internal/inspect/bench"
+	"stackwright/internal/inspect/explain"
+	"stackwright/internal/inspect/watch"
+	"stackwright/internal/train"
 	"stackwright/sim"
 )
 
@@ -92,7 +92,15 @@ func watchCommand() *cobra.Command {
 		if r.MaxPieces == 0 && (!live || film != nil) {
 			r.MaxPieces = offScreenPieces
 		}
-		ctx, game := cli.Interruptible(cmd.Context()), watch.NewGame(r, player, tune.Evaluation.Seed(seed))
+		local, err := sim.NewLocal(1, "")
+		if err != nil {
+			return err
+		}
+		game, err := watch.NewGame(local, r, player, train.Evaluation.Seed(seed))
+		if err != nil {
+			return err
+		}
+		ctx := cli.Interruptible(cmd.Context())
 		if live {
 			err = game.Show(ctx, os.Stdin, os.Stdout, *speed, film)
 		} else {

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"stackwright/features"
+	"stackwright/internal/settings"
 	"stackwright/weights"
 )
 
@@ -44,16 +46,16 @@ func completeFeatures(_ *cobra.Command, _ []string, typed string) (offers []stri
 
 // addCompletions teaches the shell the values of flags, in a command and all below it.
 func addCompletions(cmd *cobra.Command) {
-	oneOf := func(values string) cobra.CompletionFunc {
-		return cobra.FixedCompletions(strings.Fields(values), cobra.ShellCompDirectiveNoFileComp)
-	}
-	for name, complete := range map[string]cobra.CompletionFunc{
-		"weights": CompleteWeights, "from": CompleteWeights, "features": completeFeatures,
-		"objective": oneOf("judge survival score"), "randomizer": oneOf("bag uniform"), "algo": oneOf("ga cmaes ce"),
-		"lang": oneOf("go cpp python"), "format": oneOf("json csv toml mdptetris go c python"),
-	} {
-		_ = cmd.RegisterFlagCompletionFunc(name, complete) // it fails for a flag that this command lacks
-	}
+	byName := map[string]cobra.CompletionFunc{"weights": CompleteWeights, "from": CompleteWeights, "features": completeFeatures}
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		complete := byName[f.Name]
+		if choices := f.Annotations[settings.ChoicesAnnotation]; choices != nil {
+			complete = cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+		}
+		if complete != nil {
+			_ = cmd.RegisterFlagCompletionFunc(f.Name, complete) // it fails only for a flag that has one
+		}
+	})
 	for _, below := range cmd.Commands() {
 		addCompletions(below)
 	}

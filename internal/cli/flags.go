@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"fmt"
+	"strings"
+	"time"
+
 	"github.com/spf13/pflag"
 
 	"stackwright/features"
-	"stackwright/internal/words"
+	"stackwright/internal/base/words"
+	"stackwright/internal/settings"
 	"stackwright/sim"
 	"stackwright/weights"
 )
@@ -17,10 +22,13 @@ type Weights struct{ spec *string }
 
 // Add adds the flag.
 func (w *Weights) Add(flags *pflag.FlagSet) {
-	flags.Var(&value{kind: "W", parse: func(text string) error {
-		w.spec = &text
-		return nil
-	}}, "weights", "a weight file, a run folder, a name in ./weights/, or a shipped name (default: the shipped judge)")
+	settings.List{{
+		Name: "weights", Help: "a weight file, a run folder, a name in ./weights/, or a shipped name (default: the shipped judge)",
+		Value: settings.Value{Kind: "W", Parse: func(text string) error {
+			w.spec = new(strings.TrimSpace(text))
+			return nil
+		}},
+	}}.AddTo(flags)
 }
 
 // Find loads the weights, and says nothing.
@@ -55,4 +63,30 @@ func Announce(found weights.Found, err error) (weights.Found, *weights.Player, e
 // Workers adds the --workers flag; 0 stays if it is not given.
 func Workers(flags *pflag.FlagSet, target *int, least int) {
 	Count(flags, target, "workers", least, sim.MaxWorkers, "threads that simulate (default: one a core)")
+}
+
+// Count adds a flag for a whole number from least to most. The target's value is the default.
+func Count[T int | int64](flags *pflag.FlagSet, target *T, name string, least, most T, help string) {
+	addFlag(flags, name, settings.Count(target, least, most), help)
+}
+
+// Duration adds a flag for a positive time. The target's value is the default.
+func Duration(flags *pflag.FlagSet, target *time.Duration, name, help string) {
+	addFlag(flags, name, settings.Duration(target), help)
+}
+
+// Choice adds a flag whose values a shell can offer. The command checks them.
+func Choice[T ~string](flags *pflag.FlagSet, target *T, name, help string, choices ...string) {
+	addFlag(flags, name, settings.Text(target, choices...), help)
+}
+
+// Seed adds the --seed flag.
+func Seed(flags *pflag.FlagSet, target *uint64) { settings.List{settings.Seed(target)}.AddTo(flags) }
+
+func addFlag(flags *pflag.FlagSet, name string, v settings.Value, help string) {
+	s := settings.Setting{Name: name, Value: v, Help: help}
+	if initial := v.Get(); initial != nil {
+		s.Default = fmt.Sprint(initial)
+	}
+	settings.List{s}.AddTo(flags)
 }

@@ -1,5 +1,5 @@
-// Package cli holds what the two commands share: their start and exit, the
-// flags for rules and weights, and the forms that numbers may take.
+// Package cli holds what the two commands share: their start and exit, their
+// common flags, and the files that they write.
 package cli
 
 import (
@@ -13,10 +13,10 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"stackwright/internal/suggest"
-	"stackwright/internal/words"
+	"stackwright/internal/base/suggest"
+	"stackwright/internal/base/words"
+	"stackwright/internal/settings"
 )
 
 // Exit is an error that has been reported already, and only sets the exit status.
@@ -96,18 +96,12 @@ func Main(root *cobra.Command) {
 
 func explainFlagError(cmd *cobra.Command, err error) error {
 	if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: --"); unknown {
-		if nearest, edits := suggest.Nearest(name, FlagNames(cmd.Flags())); edits <= 2 {
+		if nearest, edits := suggest.Nearest(name, settings.FlagNames(cmd.Flags())); edits <= 2 {
 			return fmt.Errorf("%w: did you mean --%s?", err, nearest)
 		}
 		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
 	}
 	return err
-}
-
-// FlagNames lists the flags of a set.
-func FlagNames(flags *pflag.FlagSet) (names []string) {
-	flags.VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-	return names
 }
 
 // Note tells the user something, on stderr.

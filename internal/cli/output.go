@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"stackwright/internal/files"
-	"stackwright/internal/run"
-	"stackwright/internal/words"
+	"stackwright/internal/base/files"
+	"stackwright/internal/base/words"
+	"stackwright/internal/record/run"
 )
 
 // Output is a file that the user asked for.

@@ -16,7 +16,7 @@ import (
 	"unsafe"
 
 	"stackwright/features"
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/testenv"
 )
 
 // An interpreter for the generated assembly lets any CPU check the logic of the
@@ -225,7 +225,7 @@ func (m *machine) compute(op string, args []string) {
 }
 
 func TestEmulatedAssemblyMatchesTheNaiveModel(t *testing.T) {
-	if !slices.Contains(Available(), AVX2) {
+	if !slices.Contains(Available(), "avx2") {
 		t.Skip("the gather routines run natively, and need AVX2")
 	}
 	r, all := rand.New(rand.NewPCG(3, 4)), features.All()

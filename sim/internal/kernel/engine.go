@@ -7,16 +7,18 @@ import (
 	"stackwright/board"
 )
 
+// routine is generated code. second points to a shape for the sieve, and to the results for a scorer.
+type routine func(frame, second *uint32, blocks uint64)
+
 // variant is one set of generated routines, and the layout of their frame.
 type variant struct {
-	bits, words        int // in a lane, and in a register
-	frameWords         int
-	heightAt, siftedAt int
+	bits, words                int // in a lane, and in a register
+	heightAt, siftedAt, sumsAt int
 
-	gather  func(frame, entries, games, moves, weights *uint32, groups uint64)
-	prepare func(frame *uint32, blocks uint64)
-	sift    [4]func(frame, shape *uint32, blocks uint64) // by the width of the piece
-	score   func(frame, out *uint32, blocks uint64)
+	gather         func(frame, entries, games, moves, weights *uint32, groups uint64)
+	prepare        func(frame *uint32, blocks uint64)
+	sift           [4]routine // by the width of the piece
+	score, measure routine    // the scorers; the second also gives the features' values
 }
 
 // engine is a variant with its memory.
@@ -29,30 +31,43 @@ type engine struct {
 
 // turn is one distinct turn of a piece, ready for the sieve.
 type turn struct {
-	sift  func(frame, shape *uint32, blocks uint64)
-	shape *uint32
+	sift    routine
+	shape   *uint32
+	columns int // that it can be dropped in
 }
 
 func newEngine(v *variant) *engine {
-	e := &engine{variant: v, lanes: v.words * 32 / v.bits, frame: aligned(v.frameWords)}
+	e := &engine{variant: v, lanes: v.words * 32 / v.bits, frame: aligned(frameRegisters * v.words)}
 	for p := range board.Piece(board.Pieces) {
 		for _, at := range p.Placements() {
 			if at.Column > 0 {
 				continue
 			}
 			s := p.Shape(at.Turn)
-			fields := [shapeFields]int{16: s.Height, 17: at.Turn << 4}
+			fields := [shapeFields]int{shapeHeight: s.Height, shapeMove: at.Turn << 4}
 			for j, c := range s.Cols {
-				fields[j], fields[4+j], fields[8+j], fields[12+j] = int(c), s.Bottom[j], s.Top[j], bits.OnesCount32(c)
+				fields[shapeCols+j], fields[shapeBottom+j], fields[shapeTop+j], fields[shapeCells+j] = int(c), s.Bottom[j], s.Top[j], bits.OnesCount32(c)
 			}
 			shape := aligned(shapeFields * v.words)
 			for i, value := range fields {
 				e.fill(shape[i*v.words:], uint32(value))
 			}
-			e.turns[p] = append(e.turns[p], turn{v.sift[s.Width-1], &shape[0]})
+			e.turns[p] = append(e.turns[p], turn{v.sift[s.Width-1], &shape[0], board.Width - s.Width + 1})
 		}
 	}
 	return e
+}
+
+// sifted returns a row of the sieve's result.
+func (e *engine) sifted(row int) []uint32 { return e.frame[e.siftedAt+row*e.lanes:] }
+
+// staleClears returns how many low bits of the sieve's clears are left from an earlier piece.
+func (e *engine) staleClears(p board.Piece) uint { return uint(16*(board.Turns-len(e.turns[p]))) & 63 }
+
+// sums returns a lane's scores of the turn last sifted: one every e.words.
+func (e *engine) sums(lane int) []uint32 {
+	within := lane & (e.words - 1) // its half
+	return e.frame[e.sumsAt+(lane-within)*board.Width+within:]
 }
 
 // fill sets every lane of the register at the start of dst.
@@ -68,17 +83,21 @@ func (v *variant) fill(dst []uint32, value uint32) {
 // aligned returns words that start on a cache line.
 func aligned(words int) []uint32 {
 	s := make([]uint32, words+15)
+	// The address, negated, is the distance to the next multiple of 64.
 	return s[-uintptr(unsafe.Pointer(&s[0]))%64/4:][:words]
 }
 
 // moveRecords describes each move to the scorer: the piece's cells in each of
 // the board's columns, a nibble each and four to a word; then its height, and
 // in two bit planes the cells that it has in each row, less one.
-// pieceMoves lists each piece's moves.
-var moveRecords, pieceMoves = func() (records [1 << entryMoveBits][4]uint32, moves [board.Pieces][]uint32) {
+// pieceMoves lists each piece's moves, and moveOrder gives each move's place in that list.
+var moveRecords, pieceMoves, moveOrder = func() (
+	records [1 << entryMoveBits][moveRecordWords]uint32, moves [board.Pieces][]uint32, order [1 << entryMoveBits]uint8,
+) {
 	for p := range board.Piece(board.Pieces) {
 		for _, at := range p.Placements() {
 			move := uint32(at.Turn<<4 | at.Column)
+			order[uint32(p)<<6|move] = uint8(len(moves[p]))
 			moves[p] = append(moves[p], move)
 			s, record := p.Shape(at.Turn), &records[uint32(p)<<6|move]
 			for j, c := range s.Cols[:s.Width] {
@@ -92,5 +111,5 @@ var moveRecords, pieceMoves = func() (records [1 << entryMoveBits][4]uint32, mov
 			}
 		}
 	}
-	return records, moves
+	return records, moves, order
 }()

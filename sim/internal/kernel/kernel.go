@@ -1,69 +1,30 @@
-// Package kernel chooses and plays one move in each of many games at once.
+// Package kernel chooses moves in many games at once, in three stages.
 //
-// Games with the same piece share a register, a game a lane. The sieve tries
-// every placement on all of them and measures only the columns that change.
-// That is exact for moves that clear no row, so it keeps the best of those and
-// lists the few that do clear. The scorer then plays each listed move in full,
-// a move a lane, and the best one stands. When few games are left, or a feature
-// cannot be measured that way, every placement goes straight to the scorer.
+// Expand lists placements. Games with the same piece share a register, a game a
+// lane. The sieve tries every placement on all of them and measures only the
+// columns that change. That is exact for moves that clear no row, so only the
+// best of those and the few that do clear need go on. When few games are left, or
+// a feature cannot be measured that way, every placement goes on.
+//
+// Evaluate has the scorer play each listed move in full, a move a lane.
+//
+// Select plays each game's best move, or keeps its best few.
 package kernel
 
 //go:generate go run -C gen . -out ../vector_gen_amd64.s -stubs ../vector_gen_amd64.go -pkg kernel
 
 import (
-	"math"
-	"math/bits"
-	"unsafe"
+	"slices"
 
 	"stackwright/board"
-	"stackwright/features"
+	"stackwright/weights"
 )
 
-// Game is one board. The zero value is an empty one, played by policy 0.
-type Game struct {
-	Cols    [board.Width]uint32
-	weights uint32 // byte offset of the vector in use
-	Policy  uint32
-	Piece   board.Piece // to be played next
+// MaxGames is the most games that one call takes.
+const MaxGames = 1 << (31 - entryMoveBits)
 
-	// Play sets these. It reads Stack too, so use SetBoard to load a board.
-	move  uint8
-	Lines uint8 // cleared by the last move
-	Stack uint8 // height of the tallest column
-	Area  uint8 // sum of the columns' heights
-	Lost  bool  // the piece had no legal placement; the board is as it was
-
-	best int64 // score << 32 | (63 - move) << 16 | entry
-}
-
-// The assembly relies on this layout.
-var _, _ = [1]struct{}{}[unsafe.Sizeof(Game{})-64], [1]struct{}{}[unsafe.Offsetof(Game{}.weights)-40]
-
-// SetBoard loads a board.
-func (g *Game) SetBoard(b *board.Board) { g.Cols, g.Stack = b.Cols, uint8(b.Stack()) }
-
-// Placement returns the last move.
-func (g *Game) Placement() board.Placement { return placementOf(uint32(g.move)) }
-
-// Score returns the score of the last move.
-func (g *Game) Score() int32 { return int32(g.best >> 32) }
-
-// An entry names a move to score: game << 9 | piece << 6 | turn << 4 | column.
-const (
-	entryMoveBits = 9
-	// MaxGames is the most games that one call to Play takes.
-	MaxGames = 1 << (32 - entryMoveBits - 1)
-	// lowStack is the tallest stack on which any piece stays within 16 bits.
-	lowStack = 12
-	// scoreAt entries are enough to be worth scoring; one more group of games must still fit.
-	scoreAt = 160
-	// Rows of the scorer's results, after the ten columns.
-	outFacts, outScore, outRows = 10, 11, 12
-)
-
-func placementOf(move uint32) board.Placement {
-	return board.Placement{Turn: int(move >> 4 & 3), Column: int(move & 15)}
-}
+// A list of moves holds at most outStride. Its room is the next power of two, so that a mask can stand in for a bounds check.
+const listBits, listRoom = 11, 1 << 11
 
 // Kernel holds the policies and the working memory of one worker.
 type Kernel struct {
@@ -72,159 +33,71 @@ type Kernel struct {
 	engines [2]*engine // for low stacks, and for tall ones
 	queues  [2][8][]uint32
 
-	entries [outStride]uint32
-	listed  int // entries
-	out     [outRows * outStride]uint32
+	entries [listRoom]uint32 // the moves that wait for the scorer
+	listed  int
+	out     [(outValues + 2*weightWords) * outStride]uint32
+	winners [listRoom]uint64
 	move    board.Move
+
+	scores     []int32
+	candidates Candidates
+	outcomes   Outcomes
+	overflowed bool
 }
 
 // New returns a kernel of a kind that this CPU can run.
 func New(kind Kind) *Kernel {
-	low, tall := kind.variants()
-	return &Kernel{engines: [2]*engine{newEngine(low), newEngine(tall)}}
+	t := kind.target()
+	return &Kernel{engines: [2]*engine{newEngine(t.low), newEngine(t.tall)}}
 }
 
-// Reset sets the board's height and the features, and forgets all policies.
-func (k *Kernel) Reset(height int, list []*features.Feature) {
-	k.height = height
-	k.reset(list)
+// Load sets the board's height, and the policies, which count from 0. They must all list the same features.
+func (k *Kernel) Load(height int, players []*weights.Player) {
+	k.height, k.overflowed = height, false
+	k.load(players)
 	for _, e := range k.engines {
 		e.fill(e.frame[e.heightAt:], uint32(height))
 	}
 }
 
-// Play makes the best move in every game.
-func (k *Kernel) Play(games []Game) {
+// Overflowed reports whether, since Load, a caller's own feature has taken a score beyond 32 bits.
+func (k *Kernel) Overflowed() bool { return k.overflowed }
+
+// Play makes the best move in every game, and returns those moves' scores,
+// which hold until the kernel's next call.
+func (k *Kernel) Play(games []Game) []int32 {
+	k.scores = resize(k.scores, len(games))
 	for i := range games {
-		g := &games[i]
-		g.weights, g.best = k.vectorFor(g), math.MinInt64
-		queue := &k.queues[uint32(lowStack-int32(g.Stack))>>31][g.Piece&7]
-		*queue = append(*queue, uint32(i)<<entryMoveBits|uint32(g.Piece)<<6)
+		k.pickVector(&games[i])
+		k.enqueue(i, &games[i])
 	}
-	for class, e := range k.engines {
-		for p := range board.Piece(board.Pieces) {
-			for queue := k.queues[class][p]; len(queue) > 0; {
-				n := min(len(queue), e.lanes)
-				// A sieve's run costs the same however few lanes are in use.
-				if k.siftable() && 8*n >= 3*e.lanes {
-					k.sieve(e, games, p, queue[:n])
-				} else {
-					k.listAll(p, queue[:n])
-				}
-				if queue = queue[n:]; k.listed >= scoreAt {
-					k.settle(e, games)
-				}
-			}
-			k.queues[class][p] = k.queues[class][p][:0]
-		}
-		if k.listed > 0 {
-			k.settle(e, games)
-		}
-	}
+	k.expand(games, k.siftBest, k.playBest)
+	return k.scores
 }
 
-func (k *Kernel) listAll(p board.Piece, group []uint32) {
-	for _, game := range group {
-		list := k.entries[k.listed:][:len(pieceMoves[p])]
-		for i, move := range pieceMoves[p] {
-			list[i] = game | move
-		}
-		k.listed += len(list)
+// Rate scores every placement of each game's piece, by the vector that
+// PickVectors last gave the game. The result holds until the next call to Rate.
+func (k *Kernel) Rate(games []Game) *Candidates {
+	k.candidates.layOut(games)
+	for i := range games {
+		k.enqueue(i, &games[i])
 	}
+	k.expand(games, k.siftAll, k.rateListed)
+	return &k.candidates
 }
 
-// sieve lists, for each game, its best move that clears no row and all that clear.
-func (k *Kernel) sieve(e *engine, games []Game, p board.Piece, group []uint32) {
-	lanes := group
-	if len(group) < e.lanes { // spare lanes repeat the first game
-		lanes = k.entries[k.listed:][:e.lanes]
-		for i := copy(lanes, group); i < len(lanes); i++ {
-			lanes[i] = group[0]
-		}
+// Best returns up to keep of each game's legal moves, best first, as Apply
+// does. Those of game i end at index ends[i].
+func (k *Kernel) Best(games []Game, keep int, withValues bool) (moves *Outcomes, ends []int) {
+	k.PickVectors(games)
+	rated, kept, ends := k.Rate(games), k.outcomes.Moves[:0], k.outcomes.ends[:0]
+	for i := range games {
+		kept = Select(kept, rated.Of(i, i+1), keep)
+		ends = append(ends, len(kept))
 	}
-	k.gather(e, games, &lanes[0])
-	e.prepare(&e.frame[0], k.blocks)
-	turns := e.turns[p]
-	for _, t := range turns {
-		t.sift(&e.frame[0], t.shape, k.blocks)
-	}
-
-	rows := e.frame[e.siftedAt+e.lanes:]
-	moves, low, high := rows[:len(group)], rows[e.lanes:][:len(group)], rows[2*e.lanes:][:len(group)]
-	n, unused := k.listed, uint(16*(board.Turns-len(turns)))&63
-	for i, game := range group {
-		clears := (uint64(high[i])<<32 | uint64(low[i])) >> unused
-		// Most games have under three clears: write those blindly, to spare a branch.
-		count, next := bits.OnesCount64(clears), (*[3]uint32)(k.entries[n:])
-		next[0] = game | moves[i]
-		next[1] = game | uint32(bits.TrailingZeros64(clears|1<<63))
-		clears &= clears - 1
-		next[2] = game | uint32(bits.TrailingZeros64(clears|1<<63))
-		for j := 3; j <= count; j++ {
-			clears &= clears - 1
-			k.entries[n+j] = game | uint32(bits.TrailingZeros64(clears))
-		}
-		n += 1 + count
-	}
-	k.listed = n
+	k.outcomes.ends = ends
+	return k.Apply(games, kept, withValues), ends
 }
 
-func (k *Kernel) gather(e *engine, games []Game, entries *uint32) {
-	e.gather(&e.frame[0], entries, &games[0].Cols[0], &moveRecords[0][0], &k.vectors[0], k.groups)
-}
-
-// settle scores the listed moves, and plays each game's best.
-func (k *Kernel) settle(e *engine, games []Game) {
-	entries := k.entries[:k.listed]
-	for i := len(entries); i&(e.lanes-1) != 0; i++ {
-		k.entries[i] = entries[0]
-	}
-	for i := 0; i < len(entries); i += e.lanes {
-		k.gather(e, games, &k.entries[i])
-		e.score(&e.frame[0], &k.out[i], k.blocks)
-	}
-	scores := k.out[outScore*outStride:][:len(entries)]
-	if len(k.unvectored) > 0 {
-		k.addUnvectored(games, entries, scores)
-	}
-
-	// A game's entries are adjacent. Gather the games at the front of the list.
-	settled, last := 0, ^uint32(0)
-	for i, entry := range entries {
-		index := entry >> entryMoveBits
-		g := &games[index]
-		g.best = max(g.best, int64(scores[i])<<32|int64(^entry&63)<<16|int64(i))
-		entries[settled] = index
-		settled += int((uint64(index^last) + math.MaxUint32) >> 32)
-		last = index
-	}
-	for _, index := range entries[:settled] {
-		g := &games[index]
-		if g.Lost = g.Score() == math.MinInt32; g.Lost {
-			g.Lines = 0
-			continue
-		}
-		from := (*[outFacts*outStride + 1]uint32)(k.out[uint16(g.best):])
-		c := &g.Cols
-		c[0], c[1], c[2], c[3], c[4] = from[0], from[outStride], from[2*outStride], from[3*outStride], from[4*outStride]
-		c[5], c[6], c[7], c[8], c[9] = from[5*outStride], from[6*outStride], from[7*outStride], from[8*outStride], from[9*outStride]
-		facts := from[outFacts*outStride]
-		g.move, g.Lines, g.Stack, g.Area = ^uint8(g.best>>16)&63, uint8(facts&7), uint8(facts)>>3, uint8(facts>>8)
-	}
-	k.listed = 0
-}
-
-// addUnvectored adds the features that have only their Go function.
-func (k *Kernel) addUnvectored(games []Game, entries, scores []uint32) {
-	for i, entry := range entries {
-		g := &games[entry>>entryMoveBits]
-		b := board.Board{Cols: g.Cols, Height: k.height}
-		if !b.Drop(g.Piece, placementOf(entry), &k.move) {
-			continue
-		}
-		weights := k.extraWeights[int(g.weights)/vectorBytes*len(k.unvectored):]
-		for j, f := range k.unvectored {
-			scores[i] += uint32(int(weights[j]) * f.Raw(&k.move))
-		}
-	}
-}
+// resize returns a slice of that length, with any contents, reusing memory if it can.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -8,8 +8,9 @@ import (
 
 	"stackwright/board"
 	"stackwright/features"
-	"stackwright/internal/naive"
-	"stackwright/internal/testenv"
+	"stackwright/internal/dev/naive"
+	"stackwright/internal/dev/testenv"
+	"stackwright/weights"
 )
 
 // position is a board and a piece, with every move as the naive model sees it.
@@ -44,14 +45,19 @@ func positions(r *rand.Rand, height, n int) []position {
 	return list
 }
 
-func (p *position) best(list []*features.Feature, weights []int16) (best *modelMove, score int) {
+func (m *modelMove) raw(f *features.Feature) int { return int(math.Ldexp(m.values[f.Name], f.Shift)) }
+
+func (m *modelMove) score(list []*features.Feature, vector []int16) (sum int) {
+	for j, f := range list {
+		sum += int(vector[j]) * m.raw(f)
+	}
+	return sum
+}
+
+func (p *position) best(list []*features.Feature, vector []int16) (best *modelMove, score int) {
 	score = math.MinInt
-	for i, m := range p.moves {
-		sum := 0
-		for j, f := range list {
-			sum += int(weights[j]) * int(math.Ldexp(m.values[f.Name], f.Shift))
-		}
-		if sum > score {
+	for i := range p.moves {
+		if sum := p.moves[i].score(list, vector); sum > score {
 			best, score = &p.moves[i], sum
 		}
 	}
@@ -68,23 +74,29 @@ func randomVectors(r *rand.Rand, list []*features.Feature) [][]int16 {
 	return vectors
 }
 
+func gamesOf(all []position, policies int) []Game {
+	games := make([]Game, len(all))
+	for i := range all {
+		games[i] = NewGame(i%policies, board.Supply{Piece: all[i].piece})
+		games[i].SetBoard(&all[i].board)
+	}
+	return games
+}
+
 // check plays the positions in calls of each size: a few at a time go straight
 // to the scorer, and many go through the sieve. Policies differ from lane to lane.
 func check(t *testing.T, k *Kernel, all []position, list []*features.Feature, vectors [][]int16, sizes ...int) {
 	t.Helper()
 	const switchHeight = 5
-	k.Reset(all[0].board.Height, list)
+	var players []*weights.Player
 	for i := range vectors {
-		k.AddPolicy(vectors[i], vectors[(i+1)%len(vectors)], switchHeight)
+		players = append(players, &weights.Player{Features: list, Low: vectors[i], High: vectors[(i+1)%len(vectors)], SwitchHeight: switchHeight})
 	}
+	k.Load(all[0].board.Height, players)
 	for _, size := range sizes {
-		games := make([]Game, len(all))
-		for i := range all {
-			games[i] = Game{Piece: all[i].piece, Policy: uint32(i % len(vectors))}
-			games[i].SetBoard(&all[i].board)
-		}
+		games, scores := gamesOf(all, len(vectors)), []int32(nil)
 		for i := 0; i < len(games); i += size {
-			k.Play(games[i : i+size])
+			scores = append(scores, k.Play(games[i:i+size])...)
 		}
 		for i, g := range games {
 			p, vector := &all[i], i
@@ -93,16 +105,16 @@ func check(t *testing.T, k *Kernel, all []position, list []*features.Feature, ve
 			}
 			want, score := p.best(list, vectors[vector%len(vectors)])
 			if want == nil {
-				if !g.Lost || g.Cols != p.board.Cols {
+				if !g.Lost() || g.Cols != p.board.Cols {
 					t.Fatalf("%v on %q should lose", p.piece, p.board.Rows())
 				}
 				continue
 			}
-			if g.Lost || g.Placement() != want.at || int(g.Score()) != score || g.Cols != want.after.Cols ||
+			if g.Lost() || g.Placement() != want.at || int(scores[i]) != score || g.Cols != want.after.Cols ||
 				float64(g.Lines) != want.values["lines"] || float64(g.Stack) != want.values["max_height"] ||
 				float64(g.Area) != want.values["aggregate_height"] {
 				t.Fatalf("%s (of %d), %d at a time: %v on %q, height %d:\ngot %v scoring %d: %+v\nwant %v scoring %d",
-					list[0].Name, len(list), size, p.piece, p.board.Rows(), p.board.Height, g.Placement(), g.Score(), g, want.at, score)
+					list[0].Name, len(list), size, p.piece, p.board.Rows(), p.board.Height, g.Placement(), scores[i], g, want.at, score)
 			}
 		}
 	}
@@ -147,6 +159,34 @@ func TestKernelsMatchTheNaiveModel(t *testing.T) {
 	}
 }
 
+func TestBestMovesMatchTheNaiveModel(t *testing.T) {
+	r, own := rand.New(rand.NewPCG(5, 6)), *features.ByName("holes")
+	all := positions(r, 18, 400)
+	for _, kind := range Available() {
+		for _, list := range [][]*features.Feature{testenv.Must(features.Parse("rich,contest"))(t), append(features.All()[6:], &own), features.All()[:1]} {
+			k, vector := New(kind), randomVectors(r, list)[0]
+			k.Load(18, []*weights.Player{{Features: list, Low: vector}})
+			for _, keep := range []int{1, 4, 40} {
+				got, ends := k.Best(gamesOf(all, 1), keep, true)
+				for i, p := range all {
+					want, first := slices.Clone(p.moves), append([]int{0}, ends...)[i]
+					slices.SortStableFunc(want, func(a, b modelMove) int { return b.score(list, vector) - a.score(list, vector) })
+					if want = want[:min(keep, len(want))]; ends[i]-first != len(want) {
+						t.Fatalf("%s: %d moves, want %d", kind, ends[i]-first, len(want))
+					}
+					for j, m := range want {
+						move, after, values := got.Moves[first+j], got.Games[first+j], got.Values[(first+j)*len(list):][:len(list)]
+						if move.Placement() != m.at || int(move.Score()) != m.score(list, vector) || move.Game() != i || after.Cols != m.after.Cols ||
+							!slices.EqualFunc(values, list, func(v int32, f *features.Feature) bool { return int(v) == m.raw(f) }) {
+							t.Fatalf("%s: move %d of %v on %q is %v, want %v", kind, j, p.piece, p.board.Rows(), move.Placement(), m.at)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
 // splitClears counts the moves that clear rows with a kept row between them.
 func splitClears(p position) (n int) {
 	var m board.Move
@@ -169,11 +209,10 @@ func splitClears(p position) (n int) {
 func TestPlayDoesNotAllocate(t *testing.T) {
 	for _, kind := range Available() {
 		k, games := New(kind), make([]Game, 200)
-		k.Reset(20, []*features.Feature{features.ByName("holes"), features.ByName("landing_height")})
-		k.AddPolicy([]int16{-4, -1}, nil, 0)
+		k.Load(20, []*weights.Player{{Features: features.All()[:6], Low: []int16{0, -1, 0, 0, 0, -4}}})
 		play := func() {
 			for i := range games {
-				games[i] = Game{Piece: board.Piece(i % board.Pieces)}
+				games[i] = NewGame(0, board.Supply{Piece: board.Piece(i % board.Pieces)})
 			}
 			k.Play(games)
 		}
@@ -184,10 +223,10 @@ func TestPlayDoesNotAllocate(t *testing.T) {
 }
 
 func TestChoose(t *testing.T) {
-	if kind, err := Choose(""); err != nil || kind == AVX512 {
+	if kind, err := Choose(""); err != nil || !kind.target().proven {
 		t.Errorf("the default is %q, %v", kind, err)
 	}
-	if _, err := Choose("neon"); err == nil {
+	if _, err := Choose("mmx"); err == nil {
 		t.Error("an unknown kernel was accepted")
 	}
 }
@@ -202,12 +241,11 @@ func BenchmarkLayouts(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			k, games, dealer := New(testenv.Must(Choose(""))(b)), make([]Game, 1024), board.NewDealer(board.Uniform, 1)
-			k.Reset(20, list)
-			k.AddPolicy([]int16{-1, 2, -2, -2, -8, -2}, nil, 0)
+			k.Load(20, []*weights.Player{{Features: list, Low: []int16{-1, 2, -2, -2, -8, -2}}})
 			undo(k)
 			for b.Loop() {
 				for i := range games {
-					if games[i].Lost {
+					if games[i].Lost() {
 						games[i] = Game{}
 					}
 					games[i].Piece = dealer.Next()

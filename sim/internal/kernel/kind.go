@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -8,26 +9,42 @@ import (
 // Kind names an implementation. They all play the same moves.
 type Kind string
 
-// The kinds.
-const (
-	Go     Kind = "go"
-	AVX2   Kind = "avx2"
-	AVX512 Kind = "avx512"
-)
+// target is a kind's routines. Each generated file registers its own.
+type target struct {
+	kind      Kind
+	supported bool // by this CPU
+	proven    bool // on real hardware
+	low, tall *variant
+}
 
-// Choose returns the named kind, or for "" the default one for this CPU.
-// AVX-512 is never the default: it has not been run on real hardware.
-func Choose(name string) (Kind, error) {
-	kind, available := Kind(name), Available()
-	switch {
-	case name == "" && slices.Contains(available, AVX2):
-		return AVX2, nil
-	case name == "":
-		return Go, nil
-	case slices.Contains(available, kind):
-		return kind, nil
-	case kind == AVX2 || kind == AVX512:
-		return "", fmt.Errorf("this CPU or build cannot run the %s kernel; it can run %v", kind, available)
+// targets holds those that this CPU can run, by rising width.
+var targets []target
+
+func register(t target) {
+	if t.supported {
+		targets = append(targets, t)
+		slices.SortFunc(targets, func(a, b target) int { return cmp.Compare(a.low.words, b.low.words) })
 	}
-	return "", fmt.Errorf("unknown kernel %.40q: use go, avx2 or avx512", name)
+}
+
+func (k Kind) target() target {
+	return targets[slices.IndexFunc(targets, func(t target) bool { return t.kind == k })]
+}
+
+// Available lists the kinds that this CPU can run.
+func Available() (kinds []Kind) {
+	for _, t := range targets {
+		kinds = append(kinds, t.kind)
+	}
+	return kinds
+}
+
+// Choose returns the named kind, or for "" the widest that is proven.
+func Choose(name string) (Kind, error) {
+	for _, t := range slices.Backward(targets) {
+		if t.kind == Kind(name) || name == "" && t.proven {
+			return t.kind, nil
+		}
+	}
+	return "", fmt.Errorf("this CPU and build have no kernel %.40q: they can run %v", name, Available())
 }

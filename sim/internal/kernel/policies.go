@@ -1,67 +1,85 @@
 package kernel
 
-import "stackwright/features"
+import (
+	"math"
+
+	"stackwright/features"
+	"stackwright/weights"
+)
 
 // slot says which block measures a feature, and which 16 bits of a vector weigh it.
 type slot struct{ block, half int }
 
-const vectorBytes = 4 * weightWords
+// slotOf returns a feature's slot, if a block measures it. A caller's own feature has none, whatever its name.
+func slotOf(f *features.Feature) (slot, bool) {
+	s, ok := slots[f.Name]
+	return s, ok && features.ByName(f.Name) == f
+}
 
 // policies holds weight vectors as the routines read them. Policy i has
 // vectors 2i and 2i+1; the second is used from its switch height up.
 type policies struct {
-	features []*features.Feature
 	blocks   uint64 // a bit for each block in use
 	groups   uint64 // a bit for each four words of a vector that those blocks read
 	vectors  []uint32
 	switches []int32
 
-	unvectored   []*features.Feature
-	extraWeights []int16 // of those features, vector by vector
+	wholeVectors [][]int16  // the same vectors, a weight for each feature
+	values       [][]uint32 // for each feature, where its value for each listed move goes
+	unvectored   []unvectored
 }
 
-func (p *policies) reset(list []*features.Feature) {
-	*p = policies{
-		features: list, blocks: 1,
-		vectors: p.vectors[:0], switches: p.switches[:0], extraWeights: p.extraWeights[:0],
+// unvectored is a feature that no block measures, and its place in the policies' list.
+type unvectored struct {
+	*features.Feature
+	index int
+}
+
+func (k *Kernel) load(players []*weights.Player) {
+	p := &k.policies
+	*p = policies{blocks: 1, vectors: p.vectors[:0], switches: p.switches[:0], wholeVectors: p.wholeVectors[:0], values: p.values[:0]}
+	if len(players) == 0 {
+		return
 	}
-	for _, f := range list {
-		if s, ok := slots[f.Name]; ok {
+	halves := make([]int, len(players[0].Features))
+	for i, f := range players[0].Features {
+		if s, ok := slotOf(f); ok {
 			p.blocks |= 1 << s.block
+			halves[i], p.values = s.half, append(p.values, k.out[(outValues+s.half)*outStride:][:outStride])
 		} else {
-			p.unvectored = append(p.unvectored, f)
+			halves[i], p.values = -1, append(p.values, make([]uint32, outStride))
+			p.unvectored = append(p.unvectored, unvectored{f, i})
 		}
 	}
 	for _, s := range slots {
 		p.groups |= p.blocks >> s.block & 1 << (s.half / 8)
 	}
-}
-
-// AddPolicy adds the next policy, counting from 0. Its vectors have a weight
-// for each feature given to Reset. If high is not empty, it is used instead of
-// low when the stack is switchHeight or taller.
-func (p *policies) AddPolicy(low, high []int16, switchHeight int) {
-	if len(high) == 0 {
-		high, switchHeight = low, 1<<8
-	}
-	p.switches = append(p.switches, int32(switchHeight))
-	for _, weights := range [][]int16{low, high} {
-		var vector [weightWords]uint32
-		for i, f := range p.features {
-			if s, ok := slots[f.Name]; ok {
-				vector[s.half/2] |= uint32(uint16(weights[i])) << (s.half % 2 * 16)
-			} else {
-				p.extraWeights = append(p.extraWeights, weights[i])
+	for _, player := range players {
+		p.switches = append(p.switches, int32(min(player.SwitchHeight, math.MaxInt16)))
+		for _, stack := range []int{-1, math.MaxInt} {
+			var words [weightWords]uint32
+			vector := player.VectorFor(stack)
+			for i, half := range halves {
+				if half >= 0 {
+					words[half/2] |= uint32(uint16(vector[i])) << (half % 2 * 16)
+				}
 			}
+			p.vectors, p.wholeVectors = append(p.vectors, words[:]...), append(p.wholeVectors, vector)
 		}
-		p.vectors = append(p.vectors, vector[:]...)
 	}
 }
 
 // siftable reports whether the sieve can measure every feature.
 func (p *policies) siftable() bool { return len(p.unvectored) == 0 && p.blocks>>siftableBlocks == 0 }
 
-// vectorFor returns the byte offset of the vector that plays g's next move.
-func (p *policies) vectorFor(g *Game) uint32 {
-	return (2*g.Policy + uint32(p.switches[g.Policy]-1-int32(g.Stack))>>31) * vectorBytes
+// PickVectors gives each game the vector that its stack calls for.
+func (p *policies) PickVectors(games []Game) {
+	for i := range games {
+		p.pickVector(&games[i])
+	}
+}
+
+// pickVector takes the sign bit of a difference that is negative from the switch height up.
+func (p *policies) pickVector(g *Game) {
+	g.vector = g.vector&^1 | uint32(p.switches[g.vector/2]-1-int32(g.Stack))>>31
 }

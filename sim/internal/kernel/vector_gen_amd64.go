@@ -5,15 +5,6 @@
 package kernel
 
 //go:noescape
-func gather8(frame *uint32, entries *uint32, games *uint32, moves *uint32, weights *uint32, groups uint64)
-
-//go:noescape
-func gather16(frame *uint32, entries *uint32, games *uint32, moves *uint32, weights *uint32, groups uint64)
-
-//go:noescape
-func gather32(frame *uint32, entries *uint32, games *uint32, moves *uint32, weights *uint32, groups uint64)
-
-//go:noescape
 func avx2LowPrepare(frame *uint32, blocks uint64)
 
 //go:noescape
@@ -30,6 +21,12 @@ func avx2LowSift4(frame *uint32, shape *uint32, blocks uint64)
 
 //go:noescape
 func avx2LowScore(frame *uint32, out *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowMeasure(frame *uint32, out *uint32, blocks uint64)
+
+//go:noescape
+func gather16(frame *uint32, entries *uint32, games *uint32, moves *uint32, weights *uint32, groups uint64)
 
 //go:noescape
 func avx2TallPrepare(frame *uint32, blocks uint64)
@@ -50,6 +47,12 @@ func avx2TallSift4(frame *uint32, shape *uint32, blocks uint64)
 func avx2TallScore(frame *uint32, out *uint32, blocks uint64)
 
 //go:noescape
+func avx2TallMeasure(frame *uint32, out *uint32, blocks uint64)
+
+//go:noescape
+func gather8(frame *uint32, entries *uint32, games *uint32, moves *uint32, weights *uint32, groups uint64)
+
+//go:noescape
 func avx512LowPrepare(frame *uint32, blocks uint64)
 
 //go:noescape
@@ -68,6 +71,12 @@ func avx512LowSift4(frame *uint32, shape *uint32, blocks uint64)
 func avx512LowScore(frame *uint32, out *uint32, blocks uint64)
 
 //go:noescape
+func avx512LowMeasure(frame *uint32, out *uint32, blocks uint64)
+
+//go:noescape
+func gather32(frame *uint32, entries *uint32, games *uint32, moves *uint32, weights *uint32, groups uint64)
+
+//go:noescape
 func avx512TallPrepare(frame *uint32, blocks uint64)
 
 //go:noescape
@@ -84,3 +93,6 @@ func avx512TallSift4(frame *uint32, shape *uint32, blocks uint64)
 
 //go:noescape
 func avx512TallScore(frame *uint32, out *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallMeasure(frame *uint32, out *uint32, blocks uint64)

@@ -75,7 +75,7 @@ func (v *view) core() []*node {
 
 // depthBits returns masks of the empty cells of column i by their depth, which
 // is 1 + the unbroken empty cells below. The last holds the deep ones: depths
-// from 8, or in pure Go, where a branch costs less than a plane, from 4. The
+// from 8, or with one lane, where a branch costs less than a plane, from 4. The
 // first three hold the bits of the depth, less what a deep cell has beyond them.
 func (v *view) depthBits(i int) [4]*node {
 	empty := v.not(v.col(i))
@@ -87,7 +87,7 @@ func (v *view) depthBits(i int) [4]*node {
 	even := v.num(0x55555555)
 	odd := v.xor(v.add(empty, v.and(v.xor(empty, from2), even)), even)
 	planes := [4]*node{odd, all(v.xor, from2, from4, from6), from4, from8}
-	if v.scalar() {
+	if v.lanes() == 1 {
 		planes = [4]*node{odd, from2, v.num(0), from4}
 	}
 	for k, plane := range planes {
@@ -136,7 +136,8 @@ func (v *view) wellSums() []*node {
 	return []*node{v.combine(neighbours, v.add, each(0, groups-1, func(g int) *node { return v.load(sum(g)) }))}
 }
 
-// covering returns the filled cells of column i that are above a hole.
+// covering returns the filled cells of column i that are above a hole. Adding 1
+// clears the unbroken cells from the floor up, and no others.
 func (v *view) covering(i int) *node { return v.and(v.col(i), v.plus(v.col(i), 1)) }
 
 // union returns the rows in which any column has a cell of a kind that a move
@@ -188,7 +189,7 @@ func (v *view) rowCounts() (planes [4]*node) {
 	} else {
 		added = each(0, columns-1, v.col)
 	}
-	for _, carry := range added {
+	for _, carry := range added { // binary addition, in all rows at once
 		for k := range planes {
 			planes[k], carry = v.xor(planes[k], carry), v.and(planes[k], carry)
 		}

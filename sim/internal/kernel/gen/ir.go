@@ -25,20 +25,25 @@ type address struct {
 	byX   bool // moves on a register for each column that the piece moves
 }
 
+// instruction is what a target lowers operations to. Only that target reads it.
+type instruction struct {
+	name      string
+	immediate int // or -1
+}
+
 // node is a value: a load, a constant, or an instruction over other values.
 type node struct {
 	id   int
 	run  int
-	op   string // the instruction, or for pure Go a format for its expression
+	code instruction
 	args []*node
-	imm  int // an immediate operand, or -1
 	at   address
 
 	known bool // every lane holds value
 	value uint32
 }
 
-func (n *node) isLoad() bool { return n.op == "" }
+func (n *node) isLoad() bool { return n.code.name == "" }
 
 type store struct {
 	at    address
@@ -49,6 +54,7 @@ type store struct {
 type emitter interface {
 	begin(name string, second string) // second is the name of the second pointer, if any
 	end()
+	data(name string, words []uint32)
 	// run emits the stores and, if cond is not nil, tests it for a set bit.
 	run(stores []store, cond *node)
 	ifBlock(bit int, body func())
@@ -58,7 +64,7 @@ type emitter interface {
 }
 
 type builder struct {
-	*target
+	*variant
 	out     emitter
 	nodes   map[string]*node
 	pending []store
@@ -75,15 +81,18 @@ func (b *builder) intern(key string, n node) *node {
 	return b.nodes[key]
 }
 
-func (b *builder) instr(op string, imm int, args ...*node) *node {
-	key := fmt.Sprint(op, imm)
+func (b *builder) instr(name string, args ...*node) *node { return b.instrWith(name, -1, args...) }
+
+func (b *builder) instrWith(name string, immediate int, args ...*node) *node {
+	code := instruction{name, immediate}
+	key := fmt.Sprint(code)
 	for _, a := range args {
 		if !a.isLoad() && a.run != b.runs {
-			panic("a value outlived its run: " + a.op)
+			panic("a value outlived its run: " + a.code.name)
 		}
 		key += fmt.Sprint(" ", a.id)
 	}
-	return b.intern(key, node{op: op, imm: imm, args: args})
+	return b.intern(key, node{code: code, args: args})
 }
 
 func (b *builder) load(at address) *node {
@@ -130,6 +139,15 @@ func (b *builder) pool(words []uint32) address {
 // pattern returns a constant that repeats the given words.
 func (b *builder) pattern(words ...uint32) *node {
 	return b.load(b.pool(slices.Repeat(words, b.words/len(words))))
+}
+
+// bytePattern returns a constant that repeats the 16 bytes f(0) to f(15).
+func (b *builder) bytePattern(f func(i int) int) *node {
+	words := make([]uint32, 4)
+	for i := range 16 {
+		words[i/4] |= uint32(f(i)) & 0xff << (i % 4 * 8)
+	}
+	return b.pattern(words...)
 }
 
 // splat returns the word that holds v in each of its lanes.

@@ -3,57 +3,17 @@ package main
 import (
 	"fmt"
 	"math"
+	"math/bits"
 )
 
-// Input rows, at the start of the frame: a 32-bit word a lane.
-const (
-	boardRow  = 0  // the columns; two rows go unused
-	moveRow   = 12 // three rows of four columns of the piece, a nibble each; then its height and row counts
-	weightRow = 16 // two weights a word
-)
-
-// Fields of a shape, a register each. The first four have one for each column.
-const (
-	shapeCols   = 0
-	shapeBottom = 4
-	shapeTop    = 8
-	shapeCells  = 12
-	shapeHeight = 16
-	shapeMove   = 17 // the number of the move at column 0
-	shapeFields = 18
-)
-
-// Rows of the sieve's result, a 32-bit word a lane.
-const (
-	siftedScore = iota
-	siftedMove
-	siftedClearsLow // with the next row, 16 bits for each of the last four turns
-	siftedClearsHigh
-	siftedRows
-)
-
-// Score's results are rows of outStride words: ten columns, then these.
-const (
-	outFacts  = 10 // lines, stack height << 3, aggregate height << 8
-	outScore  = 11
-	outStride = 1296
-)
-
-const spillSlots = 64
-
-type dataEmitter interface {
-	emitter
-	data(name string, words []uint32)
-}
-
-func writeRoutines(t *target, out dataEmitter) {
+func writeRoutines(t *variant, out emitter) {
 	t.frame, t.constAt = map[string]int{}, map[string]int{}
-	b := &builder{target: t, out: out, nodes: map[string]*node{}}
+	b := &builder{variant: t, out: out, nodes: map[string]*node{}}
 	b.variable("inputs", (weightRow+weightWords())*t.halves(), 0)
 	b.variable("spills", spillSlots, 0)
 	routine := func(name, second string, v *view, body func(*view)) {
 		v.builder = b
-		out.begin(t.name+name, second)
+		out.begin(t.prefix+name, second)
 		body(v)
 		b.flush(nil)
 		out.end()
@@ -63,7 +23,8 @@ func writeRoutines(t *target, out dataEmitter) {
 		routine(fmt.Sprint("Sift", width), "shape", &view{mode: delta, width: width}, (*view).sift)
 	}
 	routine("Score", "out", &view{mode: whole}, (*view).score)
-	out.data(t.name+"Data", t.constants)
+	routine("Measure", "out", &view{mode: whole, keepValues: true}, (*view).score)
+	out.data(t.prefix+"Data", t.constants)
 }
 
 // wordRow returns the registers of a row of 32-bit words.
@@ -86,19 +47,28 @@ func (v *view) storeWords(places []address, f func(half int) *node) {
 	}
 }
 
-func (v *view) input(row int) *node { return v.narrow(v.loadWords(v.wordRow(address{}, row))) }
+func (v *view) input(row int) *node {
+	return v.narrow(opNarrow, v.loadWords(v.wordRow(address{}, row)))
+}
 
 func (v *view) sifted(row int) []address {
 	return v.wordRow(v.variable("sifted", siftedRows*v.halves(), 0), row)
 }
 
-// sums is where the score of the move adds up.
+// sums is where the score of the move adds up. After sift it holds the score at
+// each column: the first half of the lanes for all ten columns, then the second.
 func (v *view) sums() []address {
 	places := make([]address, v.halves())
 	for i := range places {
-		places[i] = v.perMove("sum", i)
+		places[i] = v.variable("sums", columns*v.halves(), columns*i)
+		places[i].byX = v.mode == delta
 	}
 	return places
+}
+
+// output writes a row of the scorer's results.
+func (v *view) output(row int, halves []*node) {
+	v.storeWords(v.wordRow(address{space: inOut, word: row * outStride}, 0), func(i int) *node { return halves[i] })
 }
 
 // measure returns the score so far plus the weighted features of a block.
@@ -108,6 +78,9 @@ func (v *view) measure(index int) []*node {
 	if len(values) != len(blocks[index].features)+1 {
 		panic(v.block + ": the block's names and values differ in number")
 	}
+	for k := 0; v.keepValues && k < len(values)-1; k++ {
+		v.output(outValues+2*firstWord(index)+k, v.widen(values[k], v.num(0)))
+	}
 	sums := v.loadWords(v.sums())
 	for k := 0; k+1 < len(values); k += 2 {
 		if is(values[k], 0) && is(values[k+1], 0) {
@@ -115,7 +88,7 @@ func (v *view) measure(index int) []*node {
 		}
 		weights := v.loadWords(v.wordRow(address{}, weightRow+firstWord(index)+k/2))
 		for i, product := range v.dot(values[k], values[k+1], weights) {
-			sums[i] = v.binary("VPADDD", "%s + %s", sums[i], product)
+			sums[i] = v.onWords(opAdd, 0, sums[i], product)
 		}
 	}
 	return sums
@@ -136,10 +109,11 @@ func (v *view) measureOptional(repeat func(body func())) {
 
 func once(body func()) { body() }
 
-// ruleOut lowers the score to the least there is, in the lanes of the mask.
+// ruleOut lowers the score to the least there is, in the lanes of the mask. It
+// takes the minimum with the greatest word, whose bits the mask flips to make the least.
 func (v *view) ruleOut(scores []*node, mask *node) []*node {
 	for i, wide := range v.widen(mask, mask) {
-		scores[i] = v.binary("VPMINSD", goMin, scores[i], v.xor(wide, v.word(math.MaxInt32)))
+		scores[i] = v.onWords(opMin, 0, scores[i], v.xor(wide, v.word(math.MaxInt32)))
 	}
 	return scores
 }
@@ -205,20 +179,19 @@ func (v *view) sift() {
 
 		scores := v.ruleOut(v.measure(0), v.or(tooHigh, v.not(quiet)))
 		best := v.loadWords(v.sifted(siftedScore))
-		gains := each(0, len(best)-1, func(i int) *node { return v.binary("VPCMPGTD", goGreater, scores[i], best[i]) })
-		gain := gains[0]
-		if v.bits == 16 {
-			gain = v.instr("VPACKSSDW", -1, gains[0], gains[1])
-		}
+		gains := each(0, len(best)-1, func(i int) *node { return v.onWords(opGreater, 0, scores[i], best[i]) })
+		gain := v.narrow(opNarrowMask, gains)
 		// Moves come in rising order, so the later gain has the greater number.
 		move := v.add(v.shape(shapeMove), v.perX(func(x int) int { return x }))
 		v.store(bestMove, v.max(v.and(gain, move), v.load(bestMove)))
-		v.storeWords(v.sifted(siftedScore), func(i int) *node { return v.binary("VPMAXSD", goMax, scores[i], best[i]) })
+		v.storeWords(v.sifted(siftedScore), func(i int) *node { return v.onWords(opMax, 0, scores[i], best[i]) })
+		v.storeWords(v.sums(), func(i int) *node { return scores[i] })
 	})
 	moves, clears := v.widen(v.load(bestMove), v.num(0)), v.widen(v.load(clearing), v.num(0))
 	low, high := v.loadWords(v.sifted(siftedClearsLow)), v.loadWords(v.sifted(siftedClearsHigh))
+	// The two rows are one 64-bit queue, and this turn's 16 bits go in at the top.
 	push := func(old, next *node) *node {
-		return v.or(v.shift("VPSRLD", ">>", old, 16), v.shift("VPSLLD", "<<", next, 16))
+		return v.or(v.onWords(opShiftRight, 16, old), v.onWords(opShiftLeft, 16, next))
 	}
 	v.storeWords(v.sifted(siftedMove), func(i int) *node { return moves[i] })
 	v.storeWords(v.sifted(siftedClearsLow), func(i int) *node { return push(low[i], high[i]) })
@@ -229,6 +202,7 @@ func (v *view) sift() {
 func (v *view) score() {
 	full := v.drop()
 	v.ifAny(v.load(full), func() {
+		// Each round takes out the lowest full row: keep marks the rows under it, and all else moves down.
 		v.repeat(func() *node {
 			rows := v.load(full)
 			under := v.plus(rows, -1)
@@ -241,18 +215,15 @@ func (v *view) score() {
 			return v.load(full)
 		})
 	})
-	output := func(row int, halves []*node) {
-		v.storeWords(v.wordRow(address{space: inOut, word: row * outStride}, 0), func(i int) *node { return halves[i] })
-	}
 	for i := range columns {
-		output(i, v.widen(v.col(i), v.num(0)))
+		v.output(i, v.widen(v.col(i), v.num(0)))
 		v.store(v.perColumn("colHeight", i), v.length(v.col(i)))
 	}
 	stack, area := v.overPiece(v.max, v.height), v.overPiece(v.add, v.height)
-	output(outFacts, v.widen(all(v.or, v.cleared("lines"), v.shl(stack, 3), v.shl(area, 8)), v.num(0)))
+	v.output(outFacts, v.widen(all(v.or, v.cleared("lines"), v.shl(stack, factsStack), v.shl(area, factsArea)), v.num(0)))
 	v.storeWords(v.sums(), func(int) *node { return v.num(0) })
 	v.measureOptional(once)
-	output(outScore, v.ruleOut(v.measure(0), v.gt(v.add(v.row(), v.pieceHeight()), v.boardHeight())))
+	v.output(outScore, v.ruleOut(v.measure(0), v.gt(v.add(v.row(), v.pieceHeight()), v.boardHeight())))
 }
 
 // drop lands the piece, and returns where the mask of the full rows is kept.
@@ -262,11 +233,7 @@ func (v *view) drop() address {
 	// the length of the column times 4 >> b, over 4.
 	reach := v.overPiece(v.or, func(i int) *node {
 		v.store(v.perColumn("before", i), v.input(boardRow+i))
-		const factors = 0x4241424042414240 // a nibble for each pattern of cells
-		if v.scalar() {
-			return v.mul(v.before(i), v.instr(fmt.Sprintf("uint32(uint64(%#x)>>(4*%%s&63)) & 15", factors), -1, shape(i)))
-		}
-		return v.mul(v.before(i), v.shuffle(shape(i), func(cells int) int { return factors >> (4 * cells) & 15 }))
+		return v.mul(v.before(i), v.lookupTiny(shape(i), func(cells int) int { return 4 >> bits.TrailingZeros(uint(cells)) }))
 	})
 	row := v.length(v.shr(reach, 2))
 	unit := v.plus(v.below(row), 1)

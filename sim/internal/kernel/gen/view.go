@@ -26,7 +26,9 @@ type view struct {
 	mode  mode
 	width int    // of the piece, in delta mode
 	block string // the features being measured
-	folds int    // partial results that the block has used so far
+	// keepValues says that the features' values go to the results too.
+	keepValues bool
+	folds      int // partial results that the block has used so far
 }
 
 func (v *view) changed(i int) bool { return v.mode == delta && i >= 0 && i < v.width }
@@ -146,7 +148,7 @@ func (v *view) memo(name string, i int, value *node) *node {
 	return v.load(at)
 }
 
-// holes returns the holes of column i.
+// holes returns the holes of column i. Under the piece, they are all the empty cells below its lowest.
 func (v *view) holes(i int) *node {
 	if v.changed(i) {
 		return v.without(v.plus(v.piece(i), -1), v.col(i))

@@ -1,0 +1,88 @@
+// Package objective holds all that depends on what a game is played for. Each
+// objective is a file here, and the rest of the program asks it.
+package objective
+
+import (
+	"maps"
+	"slices"
+)
+
+// Objective is what a game is played for.
+type Objective struct {
+	Name  string
+	About string // for the flag's help
+	Unit  string // of a game's figure
+
+	// The game.
+
+	// Worth is what clearing 1 to 4 rows at once earns. With none, the rules' points are.
+	Worth [4]int64
+	// Target, if not 0, makes the game a race: it is won on earning that much,
+	// and its figure is the pieces that it took. Otherwise its figure is what it earned.
+	Target int64
+	// DefaultCap is the most pieces in a game, unless the rules say otherwise.
+	DefaultCap int64
+	// FixedLength says that a game which reaches the cap is complete, and not cut short.
+	FixedLength bool
+
+	// How to measure and compare.
+
+	// Provable says that a game ends with its first row, so that all of a bag's games can be played.
+	Provable bool
+	// Endless says that a game earns lines until it is lost. Such figures span
+	// many powers of ten, and splitting can estimate them.
+	Endless bool
+	// Losses counts the games that rank a policy down, whatever its mean.
+	Losses func(Totals) int64
+	// Remark says how the games ended, or nothing.
+	Remark func(t Totals, limit int64) string
+
+	// How to tune.
+
+	// Fitness is the figure to maximise. bag says whether pieces come in bags.
+	Fitness func(t Totals, bag bool) float64
+	// DefaultBudget is the pieces in a run that is given no limit.
+	DefaultBudget int64
+}
+
+// Totals are what a measurement found.
+type Totals struct {
+	Mean float64
+	// Games were played; Capped of them reached the cap, and Lost were races that were not won.
+	Games, Capped, Lost int64
+	Longest             int64 // the most pieces in a game
+}
+
+var known = map[string]*Objective{}
+
+func register(o *Objective) *Objective {
+	known[o.Name] = o
+	return o
+}
+
+// Names lists the objectives.
+func Names() []string { return slices.Sorted(maps.Keys(known)) }
+
+// Of returns the named objective. For a name that is not among Names, it returns survival.
+func Of[Name ~string](name Name) *Objective {
+	if o, ok := known[string(name)]; ok {
+		return o
+	}
+	return survival
+}
+
+// IsRace reports whether the objective has a Target.
+func (o *Objective) IsRace() bool { return o.Target > 0 }
+
+// TakesPoints reports whether the rules say what rows earn.
+func (o *Objective) TakesPoints() bool { return o.Worth == [4]int64{} }
+
+// Gain signs a figure so that more is better. It also turns a fitness back into a figure.
+func (o *Objective) Gain(figure float64) float64 {
+	if o.IsRace() {
+		return -figure
+	}
+	return figure
+}
+
+func meanAsItIs(t Totals, _ bool) float64 { return t.Mean }

@@ -1,0 +1,116 @@
+// Package progress shows how long work is going: a bar on a terminal, and
+// otherwise plain lines that grow rarer, so that a night's log stays short.
+package progress
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// Work is what a meter reads. Its functions are called from another goroutine.
+type Work struct {
+	// Status describes the work so far, and gives the share of it that is over, or -1 if nothing tells.
+	Status func() (text string, done float64)
+	// Pieces counts those simulated. It may be nil.
+	Pieces func() int64
+	// Detail is more than fits beside a bar. It may be nil.
+	Detail func() string
+}
+
+// Meter is the display. It is safe for concurrent use.
+type Meter struct {
+	out *os.File
+	mu  sync.Mutex
+	bar bool // is on the terminal's last line
+}
+
+// New returns a meter that shows nothing but notes until it is given work.
+func New(out *os.File) *Meter { return &Meter{out: out} }
+
+// Note prints a line without disturbing the bar.
+func (m *Meter) Note(line string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.erase()
+	fmt.Fprintln(m.out, line)
+}
+
+// Show shows the work's progress until stop is called.
+func (m *Meter) Show(w Work) (stop func()) {
+	stopping := make(chan struct{})
+	var showing sync.WaitGroup
+	_, already := w.Status()
+	showing.Go(func() { m.follow(w, max(already, 0), stopping) })
+	return func() {
+		close(stopping)
+		showing.Wait()
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.erase()
+	}
+}
+
+// follow updates the display. already is the share of the work that was over at the start.
+func (m *Meter) follow(w Work, already float64, stopping <-chan struct{}) {
+	terminal := term.IsTerminal(int(m.out.Fd())) && os.Getenv("TERM") != "dumb"
+	began, tick := time.Now(), time.Tick(200*time.Millisecond)
+	for nextLine := time.Second; ; {
+		select {
+		case <-stopping:
+			return
+		case <-tick:
+		}
+		elapsed := time.Since(began)
+		line, done := w.Status()
+		if w.Pieces != nil {
+			line += fmt.Sprintf(", %.1f M pieces/s", float64(w.Pieces())/1e6/elapsed.Seconds())
+		}
+		if done > already && done < 1 {
+			line += fmt.Sprintf(", %v left", time.Duration(min(float64(elapsed)*(1-done)/(done-already), 1e18)).Round(time.Second))
+		}
+		if elapsed >= nextLine {
+			nextLine = elapsed + min(max(5*time.Second, elapsed/4), 30*time.Minute)
+			var parts []string
+			if !terminal {
+				parts = append(parts, line)
+			}
+			if w.Detail != nil {
+				parts = append(parts, w.Detail())
+			}
+			if len(parts) > 0 {
+				m.Note(fmt.Sprintf("%v: %s", elapsed.Round(time.Second), strings.Join(parts, "; ")))
+			}
+		}
+		if terminal {
+			m.draw(line, done)
+		}
+	}
+}
+
+// restOfLine is the terminal's code for erasing from the cursor on.
+const restOfLine = "\x1b[K"
+
+func (m *Meter) erase() {
+	if m.bar {
+		fmt.Fprint(m.out, "\r"+restOfLine)
+	}
+	m.bar = false
+}
+
+func (m *Meter) draw(line string, done float64) {
+	const cells = 10
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	done = min(max(done, 0), 1)
+	line = fmt.Sprintf("%3.0f%% |%-*s| %s", 100*done, cells, strings.Repeat("█", int(cells*done)), line)
+	if width, _, err := term.GetSize(int(m.out.Fd())); err == nil && width > 24 { // a line that wraps cannot be erased
+		line = fmt.Sprintf("%.*s", width-1, line)
+	}
+	fmt.Fprint(m.out, "\r"+line+restOfLine)
+	m.bar = true
+}

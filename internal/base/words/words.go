@@ -1,0 +1,48 @@
+// Package words formats figures and names for people.
+package words
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Or joins choices as "a, b or c".
+func Or(choices []string) string {
+	if len(choices) < 2 {
+		return strings.Join(choices, "")
+	}
+	return strings.Join(choices[:len(choices)-1], ", ") + " or " + choices[len(choices)-1]
+}
+
+// OneOf returns an error unless name is among the choices of its kind.
+func OneOf(kind, name string, choices []string) error {
+	if slices.Contains(choices, name) {
+		return nil
+	}
+	return fmt.Errorf("unknown %s %.40q: use %s", kind, name, Or(choices))
+}
+
+// Plain returns a user's text as it is, or quoted if it could act on a terminal.
+func Plain(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// Argument quotes a path for a shell, if it needs that.
+func Argument(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	if shellSafe.MatchString(path) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}

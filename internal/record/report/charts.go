@@ -1,0 +1,166 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+
+	"stackwright/internal/train"
+	"stackwright/weights"
+)
+
+func generation(r train.Record) float64 { return float64(r.Generation) }
+func pieces(r train.Record) float64     { return float64(r.Pieces) }
+
+func (r *Run) series(x, y func(train.Record) float64) plotter.XYs {
+	points := make(plotter.XYs, len(r.History))
+	for i, record := range r.History {
+		points[i] = plotter.XY{X: x(record), Y: y(record)}
+	}
+	return points
+}
+
+// fitness is a series of fitnesses as they are drawn.
+func (r *Run) fitness(x, y func(train.Record) float64) plotter.XYs {
+	return r.series(x, func(record train.Record) float64 { return r.goal().Gain(y(record)) })
+}
+
+func validation(r train.Record) float64 { return r.Validation }
+
+func fitnessAxis(runs []Run) string {
+	if runs[0].goal().IsRace() {
+		return "pieces + penalties"
+	}
+	for _, r := range runs {
+		if slices.ContainsFunc(r.History, func(record train.Record) bool { return record.Estimate }) {
+			return r.rules().Unit() + " (est.)"
+		}
+	}
+	return runs[0].rules().Unit()
+}
+
+func fitnessChart(r *Run) Chart {
+	c := newChart("fitness", "Fitness by generation", "generation", fitnessAxis([]Run{*r}))
+	c.logY = r.goal().Endless
+	if r.goal().IsRace() {
+		c.ceiling = 1.35 * r.goal().Gain(r.Progress.Fitness)
+		c.Note = "Lower is better. Early candidates that lose games are drawn at the top edge."
+	}
+	if r.History[0].Height != r.rules().Height {
+		c.Note = "Candidates train on short boards first, so their scores climb in steps. The champion is always scored on the real board."
+	}
+	c.band("middle half of the candidates", palette[0],
+		r.fitness(generation, func(r train.Record) float64 { return r.Lower }), r.fitness(generation, func(r train.Record) float64 { return r.Upper }))
+	c.line("median", palette[0], r.fitness(generation, func(r train.Record) float64 { return r.Median }))
+	c.line("best (partly luck)", palette[5], r.fitness(generation, func(r train.Record) float64 { return r.Best }))
+	c.line("champion, held out", palette[1], r.fitness(generation, validation))
+	if r.Test != nil {
+		c.dots("champion, final test", palette[6], 3.5, plotter.XYs{{X: float64(r.Progress.Generation), Y: r.Test.Mean}})
+	}
+	return c
+}
+
+// inks returns each run's colour and its label in a legend. When there are more
+// runs than colours, those with the same optimiser share one.
+func inks(runs []Run, i int) (ink int, label string) {
+	if len(runs) <= len(palette) {
+		return i, runs[i].Name
+	}
+	var algorithms []string
+	for _, r := range runs {
+		if name := r.About.Method; !slices.Contains(algorithms, name) {
+			algorithms = append(algorithms, name)
+		}
+	}
+	label = runs[i].About.Method
+	return slices.Index(algorithms, label), label
+}
+
+func progressChart(runs []Run) Chart {
+	c := newChart("progress", "Held-out score by pieces simulated", "pieces simulated", fitnessAxis(runs))
+	c.Note = "Lines are the champion in validation; a dot is its score in the final test."
+	c.logX, c.logY = true, runs[0].goal().Endless
+	for i, r := range runs {
+		ink, label := inks(runs, i)
+		c.line(label, palette[ink], r.fitness(pieces, validation))
+		if r.Test != nil {
+			c.dots("", palette[ink], 3.5, plotter.XYs{{X: float64(r.Progress.Pieces), Y: r.Test.Mean}})
+		}
+	}
+	return c
+}
+
+func diversityChart(runs []Run) Chart {
+	x, label := generation, "generation"
+	if len(runs) > 1 {
+		x, label = pieces, "pieces simulated"
+	}
+	c := newChart("diversity", "Population diversity", label, "distance from the centre")
+	c.Note = "The root mean square distance of the candidates, as vectors of length 1."
+	c.logX, c.logY = len(runs) > 1, true
+	for i, r := range runs {
+		ink, label := inks(runs, i)
+		c.line(label, palette[ink], r.series(x, func(r train.Record) float64 { return r.Diversity }))
+	}
+	return c
+}
+
+func weightCharts(r *Run) (charts []Chart) {
+	count := (len(r.About.Weights) + len(palette) - 1) / len(palette)
+	for k := range count {
+		c := newChart(fmt.Sprint("weights-", k+1), "Each weight's path", "generation", "weight at the search's centre")
+		if count > 1 {
+			c.Title += fmt.Sprintf(" (%d of %d)", k+1, count)
+		}
+		first := k * len(r.About.Weights) / count
+		for i := first; i < (k+1)*len(r.About.Weights)/count; i++ {
+			c.line(r.About.Weights[i], palette[i-first], r.series(generation, func(r train.Record) float64 { return r.Weights[i] }))
+		}
+		charts = append(charts, c)
+	}
+	return charts
+}
+
+func rivalChart(runs []Run, rivals []Rival) Chart {
+	rules := runs[0].rules()
+	c := newChart("rivals", "Beside the published controllers", rules.Unit(), "")
+	c.Note, c.logX = fmt.Sprintf("All under the same rules (%v). Bars span two standard errors each way.", rules), runs[0].goal().Endless
+	c.plot.Legend.Top, c.plot.Legend.Left = true, c.logX // the corner that the dots leave free
+	var names plot.ConstantTicks
+	add := func(name, label string, ink int, s *weights.Score) {
+		y := float64(len(names))
+		names = append(names, plot.Tick{Value: y, Label: name + estimated(s)})
+		c.line("", palette[ink], plotter.XYs{{X: max(s.Mean-2*s.Stderr, s.Mean/10), Y: y}, {X: s.Mean + 2*s.Stderr, Y: y}})
+		c.dots(label, palette[ink], 3, plotter.XYs{{X: s.Mean, Y: y}})
+	}
+	var leftOut []string
+	for _, rival := range rivals {
+		if rival.Score == nil {
+			leftOut = append(leftOut, rival.Name)
+		} else {
+			add(rival.Name, "published", len(palette)-1, rival.Score)
+		}
+	}
+	for i, r := range runs {
+		ink, label := inks(runs, i)
+		name := "champion"
+		if len(runs) > 1 {
+			name = fmt.Sprint("run ", i+1)
+		}
+		switch score, seeds := r.score(); {
+		case r.rules() != rules:
+		case score.Rough() || cutShort(rules, score):
+			leftOut = append(leftOut, name)
+		default:
+			add(name, fmt.Sprintf("%s, on %s seeds", label, seeds), ink, score)
+		}
+	}
+	if len(leftOut) > 0 {
+		c.Note += fmt.Sprintf(" Left out, for want of a sound figure at this effort: %s. Use play compare for those.", strings.Join(leftOut, ", "))
+	}
+	c.plot.Y.Tick.Marker, c.plot.Y.Min, c.plot.Y.Max = names, -0.4, float64(len(names))-0.6
+	return c
+}

@@ -1,0 +1,190 @@
+package run
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"reflect"
+
+	"stackwright/internal/settings"
+	"stackwright/internal/train"
+	"stackwright/weights"
+)
+
+// The checkpoint is the run. Every other file is a copy of a part of it, for the user.
+
+// copyOf is such a file, and what it should hold.
+type copyOf struct {
+	name string
+	data []byte
+}
+
+func (r *Run) copies() ([]copyOf, error) {
+	text, err := r.SettingsText()
+	list := []copyOf{{historyFile, r.history}, {SettingsFile, text}}
+	if best := r.Best(); best != nil && err == nil {
+		var data []byte
+		data, err = best.Export(weights.JSON)
+		list = append(list, copyOf{weights.RunFile, data})
+	}
+	return list, err
+}
+
+// Best returns the champion as a weight file, with its score if the run is
+// finished, or nil before there is one.
+func (r *Run) Best() *weights.Policy {
+	best := r.Trainer.Best()
+	if best != nil {
+		best.Score = r.Final
+	}
+	return best
+}
+
+// save writes the checkpoint, and then the copies.
+func (r *Run) save() error {
+	if err := r.saveCheckpoint(); err != nil {
+		return err
+	}
+	return r.saveCopies()
+}
+
+func (r *Run) saveCheckpoint() error {
+	data, err := r.encode()
+	if err != nil {
+		return err
+	}
+	// A bad checkpoint must not push out the good earlier one.
+	replaced := previousFile
+	if r.Fallback != "" {
+		replaced = checkpointFile + damagedSuffix
+	}
+	if err := r.folder.WriteKeeping(checkpointFile, data, replaced); err != nil {
+		return err
+	}
+	r.Fallback = ""
+	r.folder.Sync()
+	return nil
+}
+
+func (r *Run) saveCopies() error {
+	copies, err := r.copies()
+	for _, c := range copies {
+		r.SaveCopy(c.name, c.data)
+	}
+	return err
+}
+
+// SaveCopy writes a file that can be made again from the checkpoint. A failure,
+// as when a spreadsheet has the file open, is only a warning.
+func (r *Run) SaveCopy(name string, data []byte) {
+	var err error
+	if info, missing := r.folder.Stat(name); missing != nil || info.Size() != int64(len(data)) || !r.holds(name, data) {
+		err = r.folder.Write(name, data)
+	}
+	r.noteSave(name, err)
+}
+
+func (r *Run) holds(name string, data []byte) bool {
+	old, err := r.folder.ReadFile(name)
+	return err == nil && bytes.Equal(old, data)
+}
+
+// noteSave warns of the first of a series of failures to save a file.
+func (r *Run) noteSave(name string, err error) {
+	if err != nil && !r.unsaved[name] && r.Warn != nil {
+		r.Warn(fmt.Sprintf("warning: %v. The run goes on, and will try again; so will evolve resume", err))
+	}
+	r.unsaved[name] = err != nil
+}
+
+// SettingsText returns the text of the file that repeats the run.
+func (r *Run) SettingsText() ([]byte, error) {
+	about, limits := r.Trainer.About(), r.repeatLimits()
+	keys, errKeys := append(about.Settings, limits.Declare()...).TOML()
+	start, err := settings.StartTOML(about.Start)
+	return fmt.Appendf(nil, "# Repeat this run with: evolve --config %s\n%s%s", SettingsFile, keys, start), errors.Join(errKeys, err)
+}
+
+// repeatLimits returns the limits under which a new run would end as this one
+// does. The clock does not repeat, so a finished run gives its generations.
+func (r *Run) repeatLimits() Limits {
+	if r.Stopped != "" && (r.Changed || r.Limits.Time > 0) {
+		return Limits{Generations: r.Generation()}
+	}
+	return r.Limits
+}
+
+// recoverFinalScore takes the score of a finished run from its weight file, if
+// the checkpoint is one that does not carry it.
+func (r *Run) recoverFinalScore() {
+	if r.Stopped == "" || r.Final != nil {
+		return
+	}
+	data, _ := r.folder.ReadFile(weights.RunFile) // without it, Restore repeats the test
+	if saved, _, err := weights.Parse(data, nil); err == nil && reflect.DeepEqual(saved.Weights, r.Trainer.Best().Weights) {
+		r.Final = saved.Score
+	}
+}
+
+// Restore mends the copies of a finished run, and returns the names of those
+// that were missing or damaged. A file that the user may have edited is left as it is.
+func (r *Run) Restore(ctx context.Context, m train.Machines) (restored []string, err error) {
+	if r.Final == nil {
+		result, err := r.Trainer.Test(ctx, m)
+		if err != nil {
+			return nil, err
+		}
+		r.Final = result.Score
+	}
+	copies, err := r.copies()
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range copies {
+		old, err := r.folder.ReadFile(c.name)
+		keepAs := ""
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return restored, err
+		case bytes.Equal(old, c.data):
+			continue
+		case c.cutTo(old):
+		case c.spoiledAs(old, r):
+			keepAs = c.name + damagedSuffix
+		default:
+			continue
+		}
+		if err := r.folder.WriteKeeping(c.name, c.data, keepAs); err != nil {
+			return restored, err
+		}
+		restored = append(restored, c.name)
+	}
+	return restored, nil
+}
+
+// cutTo reports whether old is the start of the file, with perhaps the zeros that a crash leaves.
+func (c copyOf) cutTo(old []byte) bool {
+	old, whole := bytes.TrimRight(old, "\x00"), c.data
+	if c.name == historyFile { // an older release's header may differ
+		old, whole = history(old).rows(), history(whole).rows()
+	}
+	return len(old) < len(whole) && bytes.HasPrefix(whole, old)
+}
+
+// spoiledAs reports whether old is a weight file that cannot be read, or one from before the run's end.
+func (c copyOf) spoiledAs(old []byte, r *Run) bool {
+	if c.name != weights.RunFile {
+		return false
+	}
+	saved, _, err := weights.Parse(old, nil)
+	return err != nil || saved.Score == nil && saved.Name == r.Trainer.About().Name && saved.Origin != ""
+}
+
+// HasReport reports whether the folder holds a whole report.
+func (r *Run) HasReport() bool {
+	page, _ := r.folder.ReadFile(ReportFile) // a missing one is empty
+	return bytes.HasSuffix(bytes.TrimSpace(page), []byte("</html>"))
+}

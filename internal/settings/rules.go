@@ -1,0 +1,58 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"stackwright/board"
+	"stackwright/internal/base/objective"
+	"stackwright/internal/base/words"
+)
+
+// Rules declares the settings of a game. Its default objective is the one in r.
+func Rules(r *board.Rules) List {
+	var goals []string
+	for _, name := range objective.Names() {
+		goals = append(goals, fmt.Sprintf("%s (%s)", name, objective.Of(name).About))
+	}
+	return List{
+		{"objective", Text(&r.Objective, objective.Names()...), string(r.Objective), words.Or(goals)},
+		{"height", Count(&r.Height, board.MinHeight, board.MaxHeight), strconv.Itoa(board.JudgeHeight), "rows of the board"},
+		{"randomizer", Text(&r.Randomizer, "bag", "uniform"), string(board.Bag), "bag or uniform"},
+		{"max-pieces", Count(&r.MaxPieces, 1, board.PieceLimit), "", "most pieces in a game (default 10M; 1000 for score)"},
+		{"points", points(&r.Points), "", "points for 1 to 4 rows at once, for score (default 100,300,500,800)"},
+	}
+}
+
+// RuleFlags returns the flags that give these rules.
+func RuleFlags(r board.Rules) string { return Rules(&r).Flags() }
+
+// CompleteRules fills in the default points, and checks the rules.
+func CompleteRules(r board.Rules) (board.Rules, error) {
+	switch given, wanted := r.Points != [4]int64{}, objective.Of(r.Objective).TakesPoints(); {
+	case wanted && !given:
+		r.Points = board.DefaultPoints()
+	case given && !wanted:
+		return r, errors.New("--points needs --objective score")
+	}
+	return r, r.Check()
+}
+
+func points(target *[4]int64) Value {
+	return Value{Kind: "a,b,c,d", Get: func() any { return unlessZero(*target, anyList(target[:])) }, Parse: func(text string) error {
+		cells := strings.Split(text, ",")
+		for i, cell := range cells {
+			n, err := strconv.ParseInt(strings.TrimSpace(cell), 10, 64)
+			if err != nil || len(cells) != len(target) {
+				return errors.New("want four whole numbers, such as 100,300,500,800")
+			}
+			target[i] = n
+		}
+		if *target == [4]int64{} {
+			return errors.New("points must not all be 0")
+		}
+		return nil
+	}}
+}

@@ -1,0 +1,126 @@
+package cluster
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"stackwright/internal/base/words"
+)
+
+// absence is the silence after which a worker counts as gone.
+const absence = 6 * beat
+
+// member is what a coordinator knows of a worker.
+type member struct {
+	threads int
+	pieces  int64
+	rate    float64 // pieces a second
+	seen    time.Time
+	refusal verdictMessage
+	checked bool // a result of its has been confirmed
+}
+
+// roster follows the workers' heartbeats.
+type roster struct {
+	*link
+	run     string
+	mu      sync.Mutex
+	members map[string]*member
+}
+
+// member returns a worker's entry. The caller holds the lock.
+func (r *roster) member(name string) *member {
+	if r.members[name] == nil {
+		r.members[name] = &member{seen: time.Now()}
+	}
+	return r.members[name]
+}
+
+func (r *roster) onStatus(m *nats.Msg) {
+	var status statusMessage
+	if decode(m.Data, &status) != nil || len(status.Worker) > 200 || status.OnlyRun != "" && status.OnlyRun != r.run {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	maps.DeleteFunc(r.members, func(_ string, w *member) bool { return !w.refusal.Final && time.Since(w.seen) > 20*absence })
+	w := r.member(status.Worker)
+	if why := r.id.mismatch(status.identity); why != "" && w.refusal.Refusal == "" {
+		w.refusal.Refusal = why
+		r.note("turned away worker %s: %s", words.Plain(status.Worker), why)
+	}
+	if gap := time.Since(w.seen); w.threads > 0 && gap > beat/2 {
+		w.rate += 0.4 * (float64(max(0, status.Pieces-w.pieces))/gap.Seconds() - w.rate)
+	}
+	w.threads, w.pieces, w.seen = min(max(status.Threads, 1), 1024), status.Pieces, time.Now()
+	verdict := w.refusal
+	if verdict.Refusal == "" {
+		verdict.Run = r.run
+	}
+	_ = m.Respond(encode(verdict)) // it asks again with its next beat
+}
+
+func (w *member) present() bool {
+	return w.threads > 0 && w.refusal.Refusal == "" && time.Since(w.seen) < absence
+}
+
+// threads returns how many jobs can run at once.
+func (r *roster) threads() (n int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, w := range r.members {
+		if w.present() {
+			n += w.threads
+		}
+	}
+	return n
+}
+
+// standing reports whether a worker is banned, and whether it has passed a check.
+func (r *roster) standing(name string) (banned, checked bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	w := r.member(name)
+	return w.refusal.Final, w.checked
+}
+
+// rule records the outcome of a check.
+func (r *roster) rule(name string, agrees bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	w := r.member(name)
+	if !agrees {
+		w.refusal = verdictMessage{Refusal: "a result of its disagrees with the coordinator's own", Final: true}
+		r.note("worker %s disagrees with a local re-check: its results are ignored from now on", words.Plain(name))
+		if w.checked {
+			r.note("warning: earlier generations used results of that worker; repeat the run without it to be sure of them")
+		}
+	}
+	w.checked = true
+}
+
+// Workers describes the workers and their rates, in a line.
+func (r *roster) Workers() string {
+	const most = 4
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var list []string
+	for _, name := range slices.Sorted(maps.Keys(r.members)) {
+		if w := r.members[name]; w.present() {
+			list = append(list, fmt.Sprintf("%s %.1f M/s", words.Plain(name), w.rate/1e6))
+		}
+	}
+	switch n := len(list); {
+	case n == 0:
+		return "no worker is connected"
+	case n > most:
+		return fmt.Sprintf("%d workers: %s, ...", n, strings.Join(list[:most], ", "))
+	}
+	return "workers: " + strings.Join(list, ", ")
+}

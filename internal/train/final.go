@@ -1,0 +1,37 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"stackwright/internal/train/proof"
+	"stackwright/sim"
+	"stackwright/weights"
+)
+
+// TestPolicy is the final test of a policy whose games have about that length,
+// with about that many pieces. It proves the policy too, if the rules allow.
+func TestPolicy(ctx context.Context, m Machines, p *weights.Policy, seed uint64, pieces int64, length float64) (Result, error) {
+	const fewestGames, mostGames, parts = 2000, 100_000, 64
+	player, err := p.Player()
+	if err != nil {
+		return Result{}, err
+	}
+	rules, games := *p.Rules, int64(float64(pieces)/max(length, 1))
+	plan := sim.GamesPlan(rules, FinalTest.Seed(seed), min(max(games, 16), mostGames)).WithTightError()
+	if rules.Endless() && games < fewestGames {
+		plan = sim.SplittingPlan(rules, FinalTest.Seed(seed), parts, pieces)
+	}
+	scores, err := sim.Measure(ctx, m.Games, rules, plan, player)
+	if err != nil {
+		return Result{}, fmt.Errorf("the final test: %w", err)
+	}
+	result := Result{Score: scores[0].Summary(rules), Pieces: scores[0].Pieces}
+	if rules.Provable() {
+		if result.Proof, err = proof.Prove(ctx, m.Local, player, rules.Height, proof.DefaultLimit); err == nil {
+			result.Score = cmp.Or(result.Proof.Score(rules), result.Score)
+		}
+	}
+	return result, err
+}

@@ -1,0 +1,96 @@
+// Package train is the seam between a run and its way of training. A run saves,
+// limits and resumes any Trainer; the packages below this one are trainers, and what they use.
+package train
+
+import (
+	"context"
+	"fmt"
+
+	"stackwright/board"
+	"stackwright/internal/settings"
+	"stackwright/internal/train/proof"
+	"stackwright/sim"
+	"stackwright/weights"
+)
+
+// Trainer is a training between two generations. Its JSON is its whole state.
+// It never changes, so a step can be abandoned at any moment.
+type Trainer interface {
+	// Step plays one generation, and returns the trainer after it.
+	Step(context.Context, Machines) (Trainer, Record, error)
+	// Test scores the champion on seeds that nothing else uses.
+	Test(context.Context, Machines) (Result, error)
+	// Best returns the champion as a weight file, or nil before there is one.
+	Best() *weights.Policy
+	Progress() Progress
+	About() About
+}
+
+// About is what stays the same throughout a training.
+type About struct {
+	Kind   string // as given to Register
+	Name   string // of the policy that it makes
+	Rules  board.Rules
+	Seed   uint64
+	Method string // in a word
+	Detail string // more of the method, in a few words
+	// Features are those of the policy, and Weights the names of a Record's weights.
+	Features, Weights []string
+	// Settings, of a copy, and Start are all that the training depends on.
+	Settings settings.List
+	Start    *weights.Policy
+}
+
+// Progress is how far a training has come.
+type Progress struct {
+	Generation int   // completed
+	Pieces     int64 // simulated
+	LastCost   int64 // pieces in the last generation
+	// The champion's latest validation.
+	Fitness, Stderr float64
+	Estimate        bool
+	Improved        int // the last generation that showed a clear gain
+}
+
+// Result is the final test of a champion.
+type Result struct {
+	Score  *weights.Score
+	Pieces int64
+	Proof  *proof.Proof // if the rules are provable
+}
+
+// Record is a generation's row of the history.
+type Record struct {
+	Generation int
+	Pieces     int64 // so far
+	Height     int   // of the training board
+	// Training fitness: the best, and the quartiles. The best is partly luck.
+	Best, Upper, Median, Lower float64
+	// The champion's fitness on validation seeds and the real board; NaN in a
+	// generation without a validation.
+	Validation, ValidationStderr float64
+	Estimate                     bool      // some of these figures come from splitting
+	Diversity                    float64   // root mean square distance of the candidates from their centre
+	Weights                      []float64 // of the search's centre, one vector after the other
+}
+
+// Machines are where a run's games are played.
+type Machines struct {
+	Games sim.Simulator
+	Local *sim.Local // for proofs
+	// Played counts the pieces that both have simulated so far. It may lag, but never runs ahead.
+	Played func() int64
+}
+
+var loaders = map[string]func(state []byte) (Trainer, error){}
+
+// Register says how to restore a kind of trainer from its JSON.
+func Register(kind string, load func(state []byte) (Trainer, error)) { loaders[kind] = load }
+
+// Load restores a trainer.
+func Load(kind string, state []byte) (Trainer, error) {
+	if loaders[kind] == nil {
+		return nil, fmt.Errorf("this release has no trainer %.40q", kind)
+	}
+	return loaders[kind](state)
+}

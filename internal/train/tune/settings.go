@@ -1,0 +1,112 @@
+// Package tune is the trainer of weights: it asks an optimiser for candidates, has a
+// simulator score them, and keeps a champion. Its path depends on the settings
+// alone; limits decide only where on that path a run stops.
+package tune
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"stackwright/board"
+	"stackwright/features"
+	"stackwright/ga"
+	"stackwright/internal/base/words"
+	"stackwright/internal/settings"
+	"stackwright/weights"
+)
+
+// Settings are all that a run's path depends on.
+type Settings struct {
+	Name       string       `json:"name"` // of the tuned policy
+	Rules      board.Rules  `json:"rules"`
+	Algorithm  ga.Algorithm `json:"algo"`
+	Features   []string     `json:"features"`
+	Seed       uint64       `json:"seed"`
+	Population int          `json:"population"`
+	// SwitchHeight, if not 0, tunes a second vector for stacks at least that tall.
+	SwitchHeight int `json:"switch_height,omitempty"`
+	// Start, if set, is the policy that the search begins from.
+	Start *weights.Policy `json:"start,omitempty"`
+}
+
+// Declare ties the settings to their flags and keys. Start has none.
+func (s *Settings) Declare() settings.List {
+	return slices.Concat(
+		settings.List{{Name: "name", Value: settings.Text(&s.Name), Default: "evolved", Help: "the name in the weight file"}},
+		settings.Rules(&s.Rules),
+		settings.List{
+			{Name: "algo", Value: settings.Text(&s.Algorithm, ga.Algorithms()...), Default: string(ga.Genetic), Help: "the optimiser: " + words.Or(ga.Algorithms())},
+			{Name: "features", Value: settings.Features(&s.Features), Default: "standard", Help: `sets or features, separated by commas; see "evolve features"`},
+			{Name: "switch-height", Value: settings.Count(&s.SwitchHeight, 1, board.MaxHeight), Help: "tune a second vector, for stacks at least this tall"},
+			settings.Seed(&s.Seed),
+			{
+				Name: "population", Value: settings.Count(&s.Population, ga.MinPopulation, ga.MaxPopulation),
+				Help: "candidates in a generation (default: 32 + 2 a weight)",
+			},
+		})
+}
+
+// Complete fills in the defaults that depend on other settings, and checks them
+// all. given says whether the user gave a setting.
+func (s *Settings) Complete(given func(name string) bool) (err error) {
+	if s.Rules, err = settings.CompleteRules(s.Rules); err != nil {
+		return err
+	}
+	list, err := features.Parse(strings.Join(s.Features, ","))
+	if err != nil {
+		return err
+	}
+	if s.Start != nil {
+		s.SwitchHeight = cmp.Or(s.SwitchHeight, s.Start.SwitchHeight)
+		for _, f := range s.Start.Features() { // the default set grows to hold the start's features
+			if !given("features") && !slices.Contains(list, f) {
+				list = append(list, f)
+			}
+		}
+	}
+	s.Features = features.Names(list)
+	s.Population = cmp.Or(s.Population, ga.DefaultPopulation(s.Dimensions()))
+	return s.Check()
+}
+
+// Dimensions returns the number of weights being tuned.
+func (s *Settings) Dimensions() int {
+	if s.SwitchHeight > 0 {
+		return 2 * len(s.Features)
+	}
+	return len(s.Features)
+}
+
+// Check returns an error that names the first setting out of range.
+func (s *Settings) Check() error {
+	if err := errors.Join(s.Rules.Check(), s.Algorithm.Check()); err != nil {
+		return err
+	}
+	switch {
+	case len(s.Name) > 200 || !utf8.ValidString(s.Name):
+		return errors.New("name must be text of at most 200 bytes")
+	case s.Population < ga.MinPopulation || s.Population > ga.MaxPopulation:
+		return fmt.Errorf("population must be %d to %d, not %d", ga.MinPopulation, ga.MaxPopulation, s.Population)
+	case s.SwitchHeight < 0 || s.SwitchHeight > s.Rules.Height:
+		return fmt.Errorf("switch-height must be 1 to the board's height, %d, not %d", s.Rules.Height, s.SwitchHeight)
+	case len(s.Features) == 0 || slices.ContainsFunc(s.Features, func(name string) bool { return features.ByName(name) == nil }):
+		return fmt.Errorf("features %q are not all known to this release", s.Features)
+	case s.Start == nil:
+		return nil
+	case len(s.Start.Vectors()) > 1 && s.SwitchHeight == 0:
+		return errors.New("the starting weights have two vectors, so switch-height must be set")
+	}
+	player, err := s.Start.Player()
+	if err != nil {
+		return fmt.Errorf("the starting weights: %w", err)
+	}
+	missing := slices.DeleteFunc(features.Names(player.Features), func(name string) bool { return slices.Contains(s.Features, name) })
+	if len(missing) > 0 {
+		return fmt.Errorf("the starting weights use %s: add that to --features", strings.Join(missing, ","))
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+package tune
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+
+	"stackwright/ga"
+	"stackwright/internal/train"
+	"stackwright/weights"
+)
+
+// kind is empty, as checkpoints of format 1 name no trainer.
+const kind = ""
+
+func init() {
+	train.Register(kind, func(data []byte) (train.Trainer, error) {
+		s := &State{}
+		if err := json.Unmarshal(data, s); err != nil {
+			return nil, err
+		}
+		return s, s.Settings.Check()
+	})
+}
+
+// State is a tuning between two generations. It is a train.Trainer.
+type State struct {
+	Settings   Settings        `json:"settings"`
+	Optimizer  json.RawMessage `json:"optimizer"`
+	Generation int             `json:"generation"` // completed
+	Pieces     int64           `json:"pieces"`     // simulated, in training and validation
+	LastCost   int64           `json:"last_cost"`  // pieces in the last generation
+	Stage      Stage           `json:"stage"`
+	Champion   Champion        `json:"champion"`
+}
+
+// Stage is how candidates are being scored.
+type Stage struct {
+	Height int     `json:"height"` // of the training board
+	Began  int     `json:"began"`  // generations before this stage
+	Effort float64 `json:"effort"` // pieces for each candidate in the first round of a race
+	Length float64 `json:"length"` // pieces in a good candidate's game
+	// Record is the best fitness since the search last began anew, and Began its
+	// generation. Only a search without noise begins anew.
+	Record float64 `json:"record,omitempty"`
+}
+
+// Champion is the best policy so far, by validation.
+type Champion struct {
+	Policy *weights.Policy `json:"policy"`
+	// Fitness and its Stderr are from its latest validation, if Generation is not 0.
+	Fitness    float64 `json:"fitness"`
+	Stderr     float64 `json:"stderr"`
+	Estimate   bool    `json:"estimate"`
+	Length     float64 `json:"length"`     // pieces in its average game
+	Generation int     `json:"generation"` // of that validation
+	Credit     int64   `json:"credit"`     // pieces saved up for the next one
+	// Mark is the best merit that validation has shown beyond doubt, and Improved its generation.
+	Mark     float64 `json:"mark"`
+	Improved int     `json:"improved"`
+}
+
+// warmSpread is how far from given weights the first candidates lie.
+const warmSpread = 0.25
+
+// Start returns the state before the first generation.
+func Start(s Settings) (*State, error) {
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
+	state := &State{Settings: s, Stage: Stage{Height: s.Rules.Height}}
+	center, spread := make([]float64, s.Dimensions()), 1.0
+	if s.Start != nil {
+		center, spread = s.genome(s.Start), warmSpread
+		// Until they are measured, assume that its games are long.
+		state.Champion = Champion{Policy: s.policy(center), Length: float64(s.Rules.Cap())}
+		state.Stage.Length = state.Champion.Length
+	} else if s.Rules.Endless() {
+		state.Stage.Height = min(firstHeight, s.Rules.Height)
+	}
+	search, err := s.newSearch(center, spread, 0)
+	if err != nil {
+		return nil, err
+	}
+	state.Optimizer, err = ga.Save(search)
+	return state, err
+}
+
+// newSearch returns an optimiser whose first candidates lie about spread from center.
+func (s *Settings) newSearch(center []float64, spread float64, generation int) (ga.Optimizer, error) {
+	return ga.New(ga.Config{
+		Algorithm: s.Algorithm, Population: s.Population, Normalize: true,
+		Start: center, Sigma: spread / math.Sqrt(float64(len(center))),
+		Seed: uint64(train.Searching.Seed(s.Seed, uint64(generation))),
+	})
+}
+
+// Test implements train.Trainer. It spends up to a quarter as many pieces as the tuning did, within bounds.
+func (s *State) Test(ctx context.Context, m train.Machines) (train.Result, error) {
+	return train.TestPolicy(ctx, m, s.Best(), s.Settings.Seed, min(max(s.Pieces/4, 2e6), 2e8), s.Champion.Length)
+}
+
+// Progress implements train.Trainer.
+func (s *State) Progress() train.Progress {
+	c := &s.Champion
+	return train.Progress{
+		Generation: s.Generation, Pieces: s.Pieces, LastCost: s.LastCost,
+		Fitness: c.Fitness, Stderr: c.Stderr, Estimate: c.Estimate, Improved: c.Improved,
+	}
+}
+
+// About implements train.Trainer.
+func (s *State) About() train.About {
+	set := s.Settings
+	names := slices.Clone(set.Features)
+	for _, name := range set.Features[:set.Dimensions()-len(set.Features)] {
+		names = append(names, "high_"+name)
+	}
+	return train.About{
+		Kind: kind, Name: set.Name, Rules: set.Rules, Seed: set.Seed, Method: string(set.Algorithm), Detail: fmt.Sprint("population ", set.Population),
+		Features: set.Features, Weights: names, Settings: set.Declare(), Start: set.Start,
+	}
+}
+
+// Best implements train.Trainer.
+func (s *State) Best() *weights.Policy {
+	if s.Champion.Policy == nil {
+		return nil
+	}
+	p, set := *s.Champion.Policy, &s.Settings
+	p.Rules = &set.Rules
+	p.Origin = fmt.Sprintf("evolve: %s, seed %d, population %d, %d generations, %d pieces",
+		set.Algorithm, set.Seed, set.Population, s.Generation, s.Pieces)
+	if set.Start != nil {
+		p.Origin += ", from given weights"
+	}
+	return &p
+}

@@ -1,0 +1,121 @@
+package kernel
+
+import (
+	"math"
+
+	"stackwright/board"
+)
+
+// Illegal is the score of a move that sticks out at the top. No legal move's is as low.
+const Illegal = math.MinInt32
+
+func (k *Kernel) gather(e *engine, games []Game, entries *uint32) {
+	e.gather(&e.frame[0], entries, &games[0].Cols[0], &moveRecords[0][0], &k.vectors[0], k.groups)
+}
+
+// evaluate plays the listed moves with one of the engine's scorers. It returns
+// them and their scores; the rest of the results are in k.out.
+func (k *Kernel) evaluate(e *engine, scorer routine, games []Game) (entries, scores []uint32) {
+	entries, scores = k.entries[:k.listed], k.out[outScore*outStride:][:k.listed]
+	for i := len(entries); i&(e.lanes-1) != 0; i++ { // spare lanes repeat the first move
+		k.entries[i] = entries[0]
+	}
+	for i := 0; i < len(entries); i += e.lanes {
+		k.gather(e, games, &k.entries[i])
+		scorer(&e.frame[0], &k.out[i], k.blocks)
+	}
+	if len(k.unvectored) > 0 {
+		k.addUnvectored(games, entries, scores)
+	}
+	return entries, scores
+}
+
+// addUnvectored adds the features that have only their Go function.
+func (k *Kernel) addUnvectored(games []Game, entries, scores []uint32) {
+	for i, entry := range entries {
+		g := &games[entry>>entryMoveBits]
+		b := board.Board{Cols: g.Cols, Height: k.height}
+		if !b.Drop(g.Piece, placementOf(entry), &k.move) {
+			continue
+		}
+		sum, vector := int64(int32(scores[i])), k.wholeVectors[g.vector]
+		for _, f := range k.unvectored {
+			value := f.Raw(&k.move)
+			k.values[f.index][i], sum = uint32(value), sum+int64(vector[f.index])*int64(value)
+		}
+		k.overflowed = k.overflowed || sum <= Illegal || sum > math.MaxInt32
+		scores[i] = uint32(sum)
+	}
+}
+
+// commit plays some of the moves that were just evaluated, each on the game that
+// its entry names, and notes their scores. A key's low bits are a place in the list.
+func (k *Kernel) commit(games []Game, keys []uint64) {
+	scores := k.scores[:len(games)]
+	for _, key := range keys {
+		i := key % listRoom
+		entry, from := k.entries[i], (*[outScore*outStride + 1]uint32)(k.out[i:]) // as an array, it needs no bounds checks
+		g, score := &games[entry>>entryMoveBits], int32(from[outScore*outStride])
+		if scores[entry>>entryMoveBits] = score; score == Illegal {
+			g.Lose()
+			continue
+		}
+		c, facts := &g.Cols, from[outFacts*outStride]
+		c[0], c[1], c[2], c[3], c[4] = from[0], from[outStride], from[2*outStride], from[3*outStride], from[4*outStride]
+		c[5], c[6], c[7], c[8], c[9] = from[5*outStride], from[6*outStride], from[7*outStride], from[8*outStride], from[9*outStride]
+		g.move, g.Lines, g.Stack, g.Area = uint8(entry&63), uint8(facts%(1<<factsStack)), uint8(facts)>>factsStack, uint8(facts>>factsArea)
+	}
+}
+
+// rateListed scores the listed moves as candidates.
+func (k *Kernel) rateListed(e *engine, games []Game) {
+	entries, scores := k.evaluate(e, e.score, games)
+	for i, entry := range entries {
+		k.candidates.all[k.candidates.starts[entry>>entryMoveBits]+int(moveOrder[entry%(1<<entryMoveBits)])] = newCandidate(scores[i], entry)
+	}
+}
+
+// Outcomes are moves, and what each leads to.
+type Outcomes struct {
+	Moves []Candidate
+	Games []Game // after each move, with the supply as it was
+	// Values, if asked for, holds each move's raw features, in the order of the policies' list.
+	Values []int32
+
+	ends, places []int
+}
+
+// Apply plays legal moves that Rate gave for these games, each on a copy of its
+// game. The result holds until the next call to Apply.
+func (k *Kernel) Apply(games []Game, moves []Candidate, withValues bool) *Outcomes {
+	o, width := &k.outcomes, 0
+	if withValues {
+		width = len(k.values)
+	}
+	o.Moves, o.Games, o.Values = moves, resize(o.Games, len(moves)), resize(o.Values, len(moves)*width)
+	k.scores = resize(k.scores, len(moves))
+	for class, e := range k.engines {
+		scorer := e.score
+		if withValues {
+			scorer = e.measure
+		}
+		for next := 0; next < len(moves); k.listed = 0 {
+			for o.places = o.places[:0]; next < len(moves) && k.listed < scoreAt; next++ {
+				if engineOf(&games[moves[next].Game()]) == uint32(class) {
+					k.entries[k.listed], o.places = moves[next].entry(), append(o.places, next)
+					k.listed++
+				}
+			}
+			k.evaluate(e, scorer, games)
+			for i, place := range o.places {
+				o.Games[place] = games[moves[place].Game()]
+				k.entries[i], k.winners[i] = uint32(place)<<entryMoveBits|k.entries[i]&63, uint64(i) // now a move of the copy
+				for f, row := range k.values[:width] {
+					o.Values[place*width+f] = int32(row[i])
+				}
+			}
+			k.commit(o.Games, k.winners[:k.listed])
+		}
+	}
+	return o
+}

@@ -1,0 +1,124 @@
+package kernel
+
+import (
+	"math/bits"
+
+	"stackwright/board"
+)
+
+const (
+	// lowStack is the tallest stack on which any piece stays within 16 bits.
+	lowStack = 12
+	// scoreAt entries are enough to be worth scoring; one more group of games must still fit.
+	scoreAt = 160
+)
+
+// engineOf returns the index of the engine for a game's board. A stack over
+// lowStack makes the difference negative, and so sets its top bit.
+func engineOf(g *Game) uint32 { return uint32(lowStack-int32(g.Stack)) >> 31 }
+
+// enqueue sorts a game by its engine and its piece. It waits as an entry without a placement.
+func (k *Kernel) enqueue(index int, g *Game) {
+	queue := &k.queues[engineOf(g)][g.Piece&7] // the mask spares a bounds check
+	*queue = append(*queue, uint32(index)<<entryMoveBits|uint32(g.Piece)<<6)
+}
+
+// expand empties the queues. It has sift list the moves of each group of games
+// that is worth the sieve, and settle deal with the list whenever that is long
+// enough. A game's entries are adjacent, and never split between two lists.
+func (k *Kernel) expand(games []Game, sift func(*engine, board.Piece, []uint32), settle func(*engine, []Game)) {
+	for class, e := range k.engines {
+		for p := range board.Piece(board.Pieces) {
+			for queue := k.queues[class][p]; len(queue) > 0; {
+				n := min(len(queue), e.lanes)
+				// A sieve's run costs the same however few lanes are in use.
+				if k.siftable() && 8*n >= 3*e.lanes {
+					k.prepare(e, games, queue[:n])
+					sift(e, p, queue[:n])
+				} else {
+					k.listAll(p, queue[:n])
+				}
+				if queue = queue[n:]; k.listed >= scoreAt {
+					settle(e, games)
+					k.listed = 0
+				}
+			}
+			k.queues[class][p] = k.queues[class][p][:0]
+		}
+		if k.listed > 0 {
+			settle(e, games)
+			k.listed = 0
+		}
+	}
+}
+
+func (k *Kernel) listAll(p board.Piece, group []uint32) {
+	for _, game := range group {
+		list := k.entries[k.listed:][:len(pieceMoves[p])]
+		for i, move := range pieceMoves[p] {
+			list[i] = game | move
+		}
+		k.listed += len(list)
+	}
+}
+
+// prepare loads a group of games into the sieve's lanes.
+func (k *Kernel) prepare(e *engine, games []Game, group []uint32) {
+	lanes := group
+	if len(group) < e.lanes { // spare lanes repeat the first game
+		lanes = k.entries[k.listed:][:e.lanes]
+		for i := copy(lanes, group); i < len(lanes); i++ {
+			lanes[i] = group[0]
+		}
+	}
+	k.gather(e, games, &lanes[0])
+	e.prepare(&e.frame[0], k.blocks)
+}
+
+// siftBest lists, for each game, its best move that clears no row and all that clear.
+func (k *Kernel) siftBest(e *engine, p board.Piece, group []uint32) {
+	for _, t := range e.turns[p] {
+		t.sift(&e.frame[0], t.shape, k.blocks)
+	}
+	moves, low, high := e.sifted(siftedMove)[:len(group)], e.sifted(siftedClearsLow)[:len(group)], e.sifted(siftedClearsHigh)[:len(group)]
+	n, stale := k.listed, e.staleClears(p)
+	for i, game := range group {
+		clears := (uint64(high[i])<<32 | uint64(low[i])) >> stale // bit m is set if move m clears
+		// Most games have under three clears, and how many is hard to predict. So
+		// write two whatever the count, and let the next game overwrite those that
+		// are not real. Bit 63 spares the test for zero; x &= x-1 drops the lowest bit.
+		count, next := bits.OnesCount64(clears), (*[3]uint32)(k.entries[n:])
+		next[0] = game | moves[i]
+		next[1] = game | uint32(bits.TrailingZeros64(clears|1<<63))
+		clears &= clears - 1
+		next[2] = game | uint32(bits.TrailingZeros64(clears|1<<63))
+		for j := 3; j <= count; j++ {
+			clears &= clears - 1
+			k.entries[n+j] = game | uint32(bits.TrailingZeros64(clears))
+		}
+		n += 1 + count
+	}
+	k.listed = n
+}
+
+// siftAll rates each game's moves that clear no row, and lists those that clear.
+func (k *Kernel) siftAll(e *engine, p board.Piece, group []uint32) {
+	moves, first := pieceMoves[p], 0
+	for _, t := range e.turns[p] {
+		t.sift(&e.frame[0], t.shape, k.blocks)
+		for i, game := range group {
+			list, sums := k.candidates.all[k.candidates.starts[game>>entryMoveBits]+first:][:t.columns], e.sums(i)
+			for x := range list {
+				list[x] = newCandidate(sums[x*e.words], game|moves[first]+uint32(x))
+			}
+		}
+		first += t.columns
+	}
+	low, high := e.sifted(siftedClearsLow), e.sifted(siftedClearsHigh)
+	for i, game := range group {
+		for clears := (uint64(high[i])<<32 | uint64(low[i])) >> e.staleClears(p); clears != 0; clears &= clears - 1 {
+			k.entries[k.listed] = game | uint32(bits.TrailingZeros64(clears))
+			k.listed++
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package kernel
+
+import (
+	"unsafe"
+
+	"stackwright/board"
+)
+
+// Game is the state of one game: its board, and its supply of pieces.
+type Game struct {
+	Cols [board.Width]uint32
+	board.Supply
+	vector uint32 // twice the policy's number, plus 1 while its second vector plays
+
+	// A move sets these. Stack is read too, so use SetBoard to load a board.
+	move  uint8
+	Lines uint8 // cleared by the last move
+	Stack uint8 // height of the tallest column
+	Area  uint8 // sum of the columns' heights
+}
+
+// These indexes are out of range, and so do not compile, unless Game is laid out as the routines read it.
+var _, _ = [1]struct{}{}[unsafe.Sizeof(Game{})-gameBytes], [1]struct{}{}[unsafe.Offsetof(Game{}.vector)-gameVectorAt]
+
+// noMove is the move of a game that is lost.
+const noMove = 0xff
+
+// NewGame returns an empty board, to be played by the kernel's policy of that number.
+func NewGame(policy int, supply board.Supply) Game {
+	return Game{Supply: supply, vector: 2 * uint32(policy)}
+}
+
+// Policy returns the number of the game's policy.
+func (g *Game) Policy() int { return int(g.vector / 2) }
+
+// SetBoard loads a board.
+func (g *Game) SetBoard(b *board.Board) { g.Cols, g.Stack = b.Cols, uint8(b.Stack()) }
+
+// Lose ends the game, and leaves its board as it is.
+func (g *Game) Lose() { g.move, g.Lines = noMove, 0 }
+
+// Lost reports whether the last turn had no legal move.
+func (g *Game) Lost() bool { return g.move == noMove }
+
+// Placement returns the last move.
+func (g *Game) Placement() board.Placement { return placementOf(uint32(g.move)) }
+
+func placementOf(move uint32) board.Placement {
+	return board.Placement{Turn: int(move >> 4 & 3), Column: int(move & 15)}
+}

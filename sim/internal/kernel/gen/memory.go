@@ -1,0 +1,57 @@
+package main
+
+// These constants describe the memory that the kernel's Go code shares with its
+// routines. The generator copies this file into the kernel.
+
+// A Game is one cache line. Its columns come first.
+const (
+	gameBytes    = 64
+	gameVectorAt = 56 // the index of its vector of weights
+)
+
+// An entry names a move: game << entryMoveBits | piece << 6 | turn << 4 | column.
+// Its low bits index the records that describe moves, each of moveRecordWords.
+const (
+	entryMoveBits   = 9
+	moveRecordWords = 4
+)
+
+// A frame holds a routine's variables, in this many registers.
+const frameRegisters = 2048
+
+// Input rows, at the start of the frame: a 32-bit word a lane.
+const (
+	boardRow  = 0  // the columns; two rows go unused
+	moveRow   = 12 // the move's record
+	weightRow = 16 // two weights a word
+)
+
+// Fields of a shape, a register each. The first four have one for each column.
+const (
+	shapeCols   = 0
+	shapeBottom = 4
+	shapeTop    = 8
+	shapeCells  = 12
+	shapeHeight = 16
+	shapeMove   = 17 // the number of the move at column 0
+	shapeFields = 18
+)
+
+// Rows of the sieve's result, a 32-bit word a lane.
+const (
+	siftedScore = iota
+	siftedMove
+	siftedClearsLow // with the next row, 16 bits for each of the last four turns
+	siftedClearsHigh
+	siftedRows
+)
+
+// The scorer's results are rows of outStride words, a word an entry: ten columns, then these.
+const (
+	outFacts  = 10 // lines | stack height << factsStack | aggregate height << factsArea
+	outScore  = 11
+	outValues = 12 // on request, a row for each place in a vector of weights
+	outStride = 1296
+
+	factsStack, factsArea = 3, 8
+)

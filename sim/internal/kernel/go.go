@@ -1,0 +1,32 @@
+package kernel
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// The pure Go routines take the same pointers as the assembly, and see them as
+// arrays so that the compiler can drop the bounds checks.
+
+func frameView(p *uint32) *[frameRegisters]uint32 {
+	return (*[frameRegisters]uint32)(unsafe.Pointer(p))
+}
+
+func shapeView(p *uint32) *[shapeFields]uint32 { return (*[shapeFields]uint32)(unsafe.Pointer(p)) }
+
+// outWords reaches from a move's first result to its last.
+const outWords = (outValues+2*weightWords-1)*outStride + 1
+
+func outView(p *uint32) *[outWords]uint32 {
+	return (*[outWords]uint32)(unsafe.Pointer(p))
+}
+
+// gatherGo copies one entry's board, move and weights to the frame's inputs.
+func gatherGo(frame, entries, games, moves, weights *uint32, groups uint64) {
+	f := frameView(frame)
+	g := (*Game)(unsafe.Add(unsafe.Pointer(games), uintptr(*entries>>entryMoveBits)*gameBytes))
+	*(*[len(g.Cols)]uint32)(f[boardRow:]) = g.Cols
+	*(*[moveRecordWords]uint32)(f[moveRow:]) = *(*[moveRecordWords]uint32)(unsafe.Add(unsafe.Pointer(moves), *entries%(1<<entryMoveBits)*4*moveRecordWords))
+	vector := (*[weightWords]uint32)(unsafe.Add(unsafe.Pointer(weights), g.vector*4*weightWords))
+	copy(f[weightRow:], vector[:4*bits.Len64(groups)])
+}

@@ -1,0 +1,90 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+
+	"stackwright/board"
+)
+
+// playBest scores the listed moves, and plays each game's best.
+//
+// Where one game's entries end is hard to predict, so no branch asks. Each entry
+// gets a key of four parts, from the top: which game of the list it is, its score,
+// its move reversed so that ties go to the lowest, and its place in the list. A
+// later game's keys all beat an earlier one's, so one running maximum serves for all.
+func (k *Kernel) playBest(e *engine, games []Game) {
+	const moveAt, scoreAt, gameAt = listBits, listBits + 6, listBits + 38
+	entries, scores := k.evaluate(e, e.score, games)
+	count, last, best, winners := uint64(0), ^uint32(0), uint64(0), &k.winners
+	for i, score := range scores[:len(entries)] {
+		entry := entries[i]
+		count += (uint64((entry^last)>>entryMoveBits) + math.MaxUint32) >> 32 // carries 1 unless the games are the same
+		// Adding 2^31 makes a score positive, so that it cannot borrow from the part above.
+		best = max(best, count<<gameAt+uint64(score+1<<31)<<scoreAt+uint64(^entry&63)<<moveAt+uint64(i))
+		winners[count%listRoom], last = best, entry
+	}
+	k.commit(games, winners[1:count+1])
+}
+
+// Candidate is a move of a game, with its score. The greater is the better;
+// ties go to the first game, then the lowest turn, then the lowest column.
+type Candidate int64
+
+func newCandidate(score, entry uint32) Candidate { return Candidate(score)<<32 | Candidate(^entry) }
+
+func (c Candidate) entry() uint32 { return ^uint32(c) }
+
+// Score returns the move's score, or Illegal.
+func (c Candidate) Score() int32 { return int32(c >> 32) }
+
+// Game returns the index of the move's game.
+func (c Candidate) Game() int { return int(c.entry() >> entryMoveBits) }
+
+// Placement returns the move.
+func (c Candidate) Placement() board.Placement { return placementOf(c.entry()) }
+
+// Candidates are all the moves of some games, legal or not.
+type Candidates struct {
+	all    []Candidate
+	starts []int // of each game's, and then the end
+}
+
+func (c *Candidates) layOut(games []Game) {
+	c.starts = append(c.starts[:0], 0)
+	for i := range games {
+		c.starts = append(c.starts, c.starts[i]+len(pieceMoves[games[i].Piece]))
+	}
+	c.all = resize(c.all, c.starts[len(games)])
+}
+
+// Of returns the moves of the games from first to before end.
+func (c *Candidates) Of(first, end int) []Candidate { return c.all[c.starts[first]:c.starts[end]] }
+
+// Select appends up to keep of the legal candidates, best first.
+func Select(kept, candidates []Candidate, keep int) []Candidate {
+	const few = 16
+	start := len(kept)
+	if keep > few {
+		kept = append(kept, candidates...)
+		slices.Sort(kept[start:])
+		slices.Reverse(kept[start:])
+		kept = kept[:start+min(keep, len(candidates))]
+	} else {
+		for range keep {
+			kept = append(kept, math.MinInt64)
+		}
+		// Each candidate sinks through the list, leaving the greater of each pair
+		// behind. That takes more steps than a search would, but no branch to mispredict.
+		top := kept[start:]
+		for _, c := range candidates {
+			for i, held := range top {
+				top[i], c = max(held, c), min(held, c)
+			}
+		}
+	}
+	for len(kept) > start && kept[len(kept)-1].Score() == Illegal {
+		kept = kept[:len(kept)-1]
+	}
+	return kept
+}

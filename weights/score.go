@@ -1,0 +1,54 @@
+package weights
+
+import (
+	"fmt"
+
+	"stackwright/board"
+	"stackwright/internal/base/objective"
+	"stackwright/internal/base/words"
+)
+
+// Score is a policy's figure on seeds that its tuning never saw.
+type Score struct {
+	Mean     float64 `json:"mean"`
+	Stderr   float64 `json:"stderr"`
+	Games    int64   `json:"games,omitempty"`
+	Capped   int64   `json:"capped,omitempty"`   // games that were cut short
+	Lost     int64   `json:"lost,omitempty"`     // games without a row, under the judge's objective
+	Estimate bool    `json:"estimate,omitempty"` // by splitting, not from whole games
+	Floor    bool    `json:"floor,omitempty"`    // splitting met no death: Mean is a rough lower bound
+	Worst    int     `json:"worst,omitempty"`    // the longest game, under the judge's objective
+	Proved   bool    `json:"proved,omitempty"`   // Mean and Worst are exact, and no sequence loses
+}
+
+// Rough reports whether Mean may be off several times over: it is a Floor, or an
+// estimate from so few deaths that splitting may have missed the commonest kind.
+func (s *Score) Rough() bool { return s.Floor || s.Estimate && s.Stderr > s.Mean/3 }
+
+// Describe states the score under its rules: the figure, its standard error, and how it was got.
+func (s *Score) Describe(rules board.Rules) string {
+	text, mean := words.PlusMinus(s.Mean, s.Stderr)+" "+rules.Unit(), words.Figure(s.Mean)+" "+rules.Unit()
+	switch {
+	case s.Proved:
+		return fmt.Sprintf("%s, at most %d (proved)", mean, s.Worst)
+	case s.Floor && s.Mean == 0:
+		return "no figure: too little was played"
+	case s.Floor && s.Estimate:
+		return fmt.Sprintf("over %s (a rough estimate: splitting met no death)", mean)
+	case s.Floor:
+		return fmt.Sprintf("over %s (only %s games ended)", mean, words.Int(s.Games))
+	case s.Rough():
+		return text + " (a rough estimate, by splitting: it may be several times too high)"
+	case s.Estimate:
+		return text + " (estimate, by splitting)"
+	case s.Games == 1 && s.Stderr == 0:
+		text = mean + " (1 game, so no error can be given"
+	default:
+		text += fmt.Sprintf(" (%s games", words.Int(s.Games))
+	}
+	totals := objective.Totals{Mean: s.Mean, Games: s.Games, Capped: s.Capped, Lost: s.Lost, Longest: int64(s.Worst)}
+	if remark := objective.Of(rules.Objective).Remark(totals, rules.Cap()); remark != "" {
+		text += "; " + remark
+	}
+	return text + ")"
+}
