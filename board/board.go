@@ -73,6 +73,24 @@ func (b *Board) Drop(p Piece, at Placement, m *Move) bool {
 	return true
 }
 
+// Locked returns the move as it is before any row clears: After and Heights
+// still have the full rows.
+func (m *Move) Locked() *Move {
+	if m.Lines == 0 {
+		return m
+	}
+	locked := *m
+	locked.After = m.Before
+	for j := 0; j < m.Shape.Width; j++ {
+		locked.After.Cols[m.Column+j] |= m.Shape.Cols[j] << m.Row
+	}
+	for x, c := range locked.After.Cols {
+		locked.Heights[x] = bits.Len32(c)
+	}
+	return &locked
+}
+
+// clearRows takes out the lowest full row until none is left: the cells below it stay, and those above move down.
 func (m *Move) clearRows() {
 	full := ^uint32(0)
 	for _, c := range m.After.Cols {

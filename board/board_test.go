@@ -84,6 +84,55 @@ func TestDealers(t *testing.T) {
 	}
 }
 
+func TestNESAndSZ(t *testing.T) {
+	const deals = 560_000
+	nes, sz, repeats, counts := board.NewDealer(board.NES, 1), board.NewDealer(board.SZ, 1), 0.0, map[board.Piece]float64{}
+	for last, i := nes.Next(), 0; i < deals; i++ {
+		p := nes.Next()
+		if counts[sz.Next()]++; p == last {
+			repeats++
+		}
+		last = p
+	}
+	if math.Abs(repeats-deals/28) > 500 || len(counts) != 2 || math.Abs(counts[board.S]-counts[board.Z]) > 3000 {
+		t.Errorf("%v repeats, and %v", repeats, counts)
+	}
+}
+
+func TestAForkKeepsThePiecesShown(t *testing.T) {
+	s := board.Rules{Randomizer: board.Uniform, Preview: 5, Hold: true}.NewSupply(1)
+	shown, clone := s, s
+	clone.Fork(2)
+	for _, want := range shown.Next {
+		for _, supply := range []*board.Supply{&s, &clone} {
+			supply.Deal()
+			if supply.Queue(5); supply.Piece != want || supply.Held != shown.Held {
+				t.Fatalf("%+v, after %+v", supply, shown)
+			}
+		}
+	}
+	if s.Next == clone.Next {
+		t.Error("the fork has the same future")
+	}
+}
+
+func TestWhereAPieceAppears(t *testing.T) {
+	for top, want := range map[[2]string]string{
+		{"###....###", "###...####"}: "", {"......#...", ".........."}: "I", {"..........", "...#......"}: "JLST", {"..........", ".....#...."}: "JLOTZ",
+	} {
+		b, _ := board.Parse(4, []string{top[0], top[1], "#.........", "#........."})
+		blocked := ""
+		for p := range board.Piece(board.Pieces) {
+			if b.Blocks(p) {
+				blocked += p.String()
+			}
+		}
+		if blocked != want {
+			t.Errorf("%q blocks %s, want %s", top, blocked, want)
+		}
+	}
+}
+
 func TestForkKeepsTheBag(t *testing.T) {
 	d, dealt := board.NewDealer(board.Bag, 5), board.Set(0)
 	for i := range 7 {

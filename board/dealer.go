@@ -1,6 +1,10 @@
 package board
 
-import "fmt"
+import (
+	"slices"
+
+	"stackwright/internal/base/words"
+)
 
 // Randomizer is a rule for choosing the next piece.
 type Randomizer string
@@ -9,15 +13,15 @@ type Randomizer string
 const (
 	Bag     Randomizer = "bag"     // each run of seven pieces is a shuffle of all seven
 	Uniform Randomizer = "uniform" // each piece is drawn independently
+	NES     Randomizer = "nes"     // one of eight; on the eighth, or a repeat, one of the seven
+	SZ      Randomizer = "sz"      // S or Z, independently
 )
 
+// Randomizers lists the randomisers' names.
+func Randomizers() []string { return []string{string(Bag), string(Uniform), string(NES), string(SZ)} }
+
 // Check returns an error unless r is a known randomiser.
-func (r Randomizer) Check() error {
-	if r != Bag && r != Uniform {
-		return fmt.Errorf("unknown randomizer %.40q: use bag or uniform", string(r))
-	}
-	return nil
-}
+func (r Randomizer) Check() error { return words.OneOf("randomizer", string(r), Randomizers()) }
 
 // Set is a set of pieces, such as those left in a bag.
 type Set uint8
@@ -62,17 +66,22 @@ func (s Seed) Derive(path ...uint64) Seed {
 
 // Dealer deals a seeded sequence of pieces. A copy deals the same sequence.
 type Dealer struct {
-	seed Seed
-	// offer indexes the draws table: the pieces left in the bag, or 0 for uniform.
-	offer Set
+	seed  Seed
+	offer offer
 }
 
 // NewDealer returns a dealer at the start of a game.
 func NewDealer(r Randomizer, seed Seed) Dealer {
-	if r == Bag {
-		return Dealer{seed, FullSet}
+	switch r {
+	case Bag:
+		return Dealer{seed, offer(FullSet)}
+	case NES:
+		return Dealer{seed, nesFirst}
+	case SZ:
+		return Dealer{seed, onlySZ}
+	default:
+		return Dealer{seed, anyPiece}
 	}
-	return Dealer{seed, 0}
 }
 
 // Fork returns a dealer with the same pieces left in its bag and a new future.
@@ -81,32 +90,66 @@ func (d Dealer) Fork(seed Seed) Dealer { return Dealer{seed, d.offer} }
 // Next deals a piece.
 func (d *Dealer) Next() Piece { return deal(&d.seed, &d.offer) }
 
-func deal(seed *Seed, offer *Set) Piece {
-	row := &draws[*offer&FullSet]
-	k := (seed.Next() >> 32 * uint64(row.count) >> 32) & 7 // a 32-bit fraction of the count
-	*offer = row.next[k]
-	return row.piece[k]
+// offer is all that a randomiser remembers. From 1 to FullSet, it is the pieces left in a bag.
+type offer uint8
+
+const (
+	anyPiece offer = 0
+	onlySZ         = offer(FullSet) + 1
+	nesFirst       = onlySZ + 1
+	nesAfter       = nesFirst + 1 // plus the last piece
+)
+
+// outcome is a piece that can be dealt, and the offer that follows it.
+type outcome struct {
+	piece Piece
+	next  offer
 }
 
-// draws lists, for each offer, its pieces and the offer that follows each, so
-// that dealing takes no branch.
-var draws = func() (table [FullSet + 1]struct {
-	count uint8
-	piece [8]Piece
-	next  [8]Set
-}) {
-	for offer := range FullSet + 1 {
-		row := &table[offer]
-		for p := range Piece(Pieces) {
-			if offer != 0 && !offer.Has(p) {
+// outcomes returns the equally likely outcomes of a deal.
+func (o offer) outcomes() (list []outcome) {
+	for p := range Piece(Pieces) {
+		chances, next := 1, o
+		switch {
+		case o == anyPiece:
+		case o == onlySZ:
+			if p != S && p != Z {
 				continue
 			}
-			row.piece[row.count] = p
-			if offer != 0 {
-				row.next[row.count] = offer.Take(p)
+		case o == nesFirst:
+			next = nesAfter + offer(p)
+		case o >= nesAfter:
+			// Of 8 x 7 pairs of rolls, any piece has 2 through a second roll, and a new one 7 more.
+			if chances, next = 9, nesAfter+offer(p); next == o {
+				chances = 2
 			}
-			row.count++
+		case Set(o).Has(p):
+			next = offer(Set(o).Take(p))
+		default:
+			continue
 		}
+		list = append(list, slices.Repeat([]outcome{{p, next}}, chances)...)
 	}
-	return table
+	return list
+}
+
+// deals lays out every offer's outcomes, so that dealing takes no branch.
+var deals = func() (d struct {
+	spans    [256]struct{ first, count uint16 }
+	outcomes [1024]outcome
+}) {
+	used := 0
+	for o := range nesAfter + Pieces {
+		count := copy(d.outcomes[used:], o.outcomes())
+		d.spans[o].first, d.spans[o].count, used = uint16(used), uint16(count), used+count
+	}
+	return d
 }()
+
+func deal(seed *Seed, o *offer) Piece {
+	span := &deals.spans[*o]
+	k := seed.Next() >> 32 * uint64(span.count) >> 32 // a 32-bit fraction of the count
+	dealt := deals.outcomes[(uint64(span.first)+k)%1024]
+	*o = dealt.next
+	return dealt.piece
+}

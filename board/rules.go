@@ -1,7 +1,9 @@
 package board
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"stackwright/internal/base/objective"
 	"stackwright/internal/base/words"
@@ -32,6 +34,11 @@ type Rules struct {
 	MaxPieces int64 `json:"max_pieces,omitempty"`
 	// Points are earned for clearing 1 to 4 rows at once, under Score.
 	Points [4]int64 `json:"points,omitzero"`
+	// Preview is how many pieces the player sees ahead, up to MaxPreview.
+	Preview int `json:"preview,omitempty"`
+	// Hold lets the player play a held piece in place of the dealt one, and hold that.
+	Hold   bool   `json:"hold,omitempty"`
+	TopOut TopOut `json:"top_out,omitempty"`
 }
 
 // DefaultPoints returns the usual points for 1 to 4 rows.
@@ -74,7 +81,40 @@ func (r Rules) Check() error {
 	if err := CheckHeight(r.Height); err != nil {
 		return err
 	}
+	if r.Preview < 0 || r.Preview > MaxPreview {
+		return fmt.Errorf("preview must be 0 to %d, not %d", MaxPreview, r.Preview)
+	}
+	if err := words.OneOf("top-out", string(cmp.Or(r.TopOut, Fit)), []string{string(Fit), string(Spawn)}); err != nil {
+		return err
+	}
+	if variations := r.Variations(); variations != nil && objective.Of(r.Objective).Provable {
+		return fmt.Errorf("the %s objective's game has no %s: choose another objective, such as survival", r.Objective, words.Or(variations))
+	}
 	return r.Randomizer.Check()
+}
+
+// Searches reports whether a move needs a search: there is a preview, or hold.
+func (r Rules) Searches() bool { return r.Preview > 0 || r.Hold }
+
+// Variations names the rules that depart from the plain game.
+func (r Rules) Variations() (names []string) {
+	if r.Randomizer == NES || r.Randomizer == SZ {
+		names = append(names, "randomizer "+string(r.Randomizer))
+	}
+	return append(names, r.extras()...)
+}
+
+func (r Rules) extras() (names []string) {
+	if r.Preview > 0 {
+		names = append(names, fmt.Sprint("preview ", r.Preview))
+	}
+	if r.Hold {
+		names = append(names, "hold")
+	}
+	if r.TopOut == Spawn {
+		names = append(names, "top-out spawn")
+	}
+	return names
 }
 
 // Unit names the objective's figure.
@@ -89,5 +129,5 @@ func (r Rules) String() string {
 	if p := r.Points; objective.Of(r.Objective).TakesPoints() {
 		s += fmt.Sprintf(", points %d,%d,%d,%d", p[0], p[1], p[2], p[3])
 	}
-	return s
+	return strings.Join(append([]string{s}, r.extras()...), ", ")
 }

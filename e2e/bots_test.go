@@ -80,6 +80,7 @@ func TestBakedGoBotHasEveryFeatureAndBuildsWithOldGo(t *testing.T) {
 	old := testenv.Tool(t, "/usr/lib/go-1.19/bin/go", "/usr/lib/go-1.18/bin/go", "go1.19", "go1.18")
 	s, p := newShell(t), testenv.Must(weights.Shipped("bcts"))(t)
 	p.High, p.SwitchHeight = testenv.Must(weights.Shipped("dt20"))(t).Weights, 6
+	p.Measure = weights.Before
 	for i, f := range features.All() {
 		p.Weights[f.Name] += float64(i%7-3) + 0.5
 		p.High[f.Name] += float64(i%5-2)/8 + 0.06

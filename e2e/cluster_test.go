@@ -57,7 +57,7 @@ func (p process) kill() {
 func TestClusterGivesTheLocalResultForEveryObjective(t *testing.T) {
 	s := newShell(t)
 	n := startServer(s, "", "-js -sd .")
-	runs := []string{tinyRun + " --generations 4", survivalRun + " --generations 36", "evolve --objective score --max-pieces 50 --generations 3"}
+	runs := []string{tinyRun + " --generations 4", survivalRun + " --generations 36", searchRun + " --generations 3"}
 	for i, run := range runs {
 		s.ok(fmt.Sprint(run, " --out want", i))
 	}

@@ -146,14 +146,13 @@ func TestDamageLeavesTheLastGoodState(t *testing.T) {
 func TestStoredFormats(t *testing.T) {
 	s := newShell(t)
 	s.copyTestdata()
-	for _, name := range []string{"weights-format1.json", "weights-format2.json"} {
+	for _, name := range []string{"weights-format1.json", "weights-format2.json", "weights-format3.json"} {
 		if got := s.ok("evolve export --weights " + name + " 2>/dev/null"); got != s.read(name) {
 			t.Errorf("%s opens as %s", name, got)
 		}
 	}
 	s.ok("play prove --weights weights-format1.json", "proved")
-	for _, algo := range []string{"ga", "cmaes", "ce"} {
-		dir := "run-format1-" + algo
+	for _, dir := range []string{"run-format1-ga", "run-format1-cmaes", "run-format1-ce", "run-format2"} {
 		history := s.read(dir + "/history.csv")
 		s.ok("evolve report "+dir+" && evolve resume "+dir, "nothing was changed")
 		s.ok("evolve resume "+dir+" --generations 6", "from generation 3", "6 generations")
@@ -161,8 +160,8 @@ func TestStoredFormats(t *testing.T) {
 			t.Errorf("%s lost its history", dir)
 		}
 		if runtime.GOARCH == "amd64" { // where it was written
-			s.ok("evolve --config " + dir + "/settings.toml --out again-" + algo)
-			s.sameRun(dir, "again-"+algo)
+			s.ok("evolve --config " + dir + "/settings.toml --out again-" + dir)
+			s.sameRun(dir, "again-"+dir)
 		}
 	}
 }

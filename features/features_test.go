@@ -42,7 +42,11 @@ func TestFeaturesMatchTheNaiveModel(t *testing.T) {
 		if m.Shape == nil {
 			continue
 		}
-		want := naive.GridOf(b).Drop(p, m.Placement).Features()
+		model := naive.GridOf(b).Drop(p, m.Placement)
+		if r.IntN(3) == 0 {
+			m, model = *m.Locked(), model.Locked()
+		}
+		want := model.Features()
 		for _, f := range features.All() {
 			if got := f.Value(&m); got != want[f.Name] || got < 0 || f.Raw(&m) > f.Bound {
 				t.Fatalf("%s is %v, want %v within its bound, for %v at %v on %q", f.Name, got, want[f.Name], p, m.Placement, b.Rows())
@@ -60,7 +64,9 @@ func TestFeaturesMatchTheNaiveModel(t *testing.T) {
 func TestScoresFitIn32Bits(t *testing.T) {
 	total := 0
 	for _, f := range features.All() {
-		total += f.Bound
+		if total += f.Bound; f.OfMove() { // a search adds it again for each piece of the preview
+			total += board.MaxPreview * f.Bound
+		}
 	}
 	if total >= 1<<16 {
 		t.Errorf("the bounds total %d", total)

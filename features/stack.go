@@ -23,6 +23,16 @@ func topCells(rows int) func(*board.Move) int {
 	}
 }
 
+// spawnCells counts the cells under the surface in the top rows of columns 4 to 6, and in one row fewer of column 7.
+func spawnCells(rows int) func(*board.Move) int {
+	return func(m *board.Move) (n int) {
+		for x := 3; x <= 6; x++ {
+			n += positive(m.Heights[x] - positive(m.After.Height-rows+x/6))
+		}
+		return n
+	}
+}
+
 // landingSquared is four times the square, since landingHeight is doubled.
 func landingSquared(m *board.Move) int { return landingHeight(m) * landingHeight(m) }
 

@@ -81,12 +81,13 @@ func bumpiness(m *board.Move) (n int) {
 	return n
 }
 
-// rowsMissing counts the rows without a hole that have at most limit empty cells.
+// rowsMissing counts the rows without a hole that have 1 to limit empty cells.
 func rowsMissing(limit int) func(*board.Move) int {
 	return func(m *board.Move) (n int) {
 		holed := holeRows(m)
 		for y := m.After.Stack() - 1; y >= 0; y-- {
-			n += flag(holed>>y&1 == 0 && emptyIn(m, 1<<y) <= limit)
+			empty := emptyIn(m, 1<<y)
+			n += flag(holed>>y&1 == 0 && empty > 0 && empty <= limit)
 		}
 		return n
 	}

@@ -4,7 +4,11 @@
 // library alone and nothing newer than Go 1.18.
 package features
 
-import "stackwright/board"
+import (
+	"strings"
+
+	"stackwright/board"
+)
 
 // Feature is one measure of a move.
 type Feature struct {
@@ -15,6 +19,12 @@ type Feature struct {
 	Bound int
 	// Shift says that Raw is the feature's value times 2^Shift.
 	Shift int
+}
+
+// OfMove reports whether the feature is about the piece or its clear, and not
+// about the board. A search adds up such a feature over all the moves of a sequence.
+func (f *Feature) OfMove() bool {
+	return ByName(f.Name) == f && strings.Contains(" lines landing_height landing_squared eroded_cells contact covered_cells piece_top clear_1 clear_2 clear_3 clear_4 ", " "+f.Name+" ")
 }
 
 // Value measures a move in the feature's own unit.
@@ -116,4 +126,7 @@ var table = []*Feature{
 	{"finish_t", "fits_t if the best row has one gap, else 0", finishes(board.T), 1, 0},
 	{"finish_jl", "fits_jl if the best row has one gap, else 0", finishes(board.J, board.L), 2, 0},
 	{"finish_sz", "fits_sz if the best row has one gap, else 0", finishes(board.S, board.Z), 2, 0},
+
+	{"spawn_cells", "cells under the surface where pieces appear: columns 4 to 6 of the top 2 rows, and column 7 of the top row", spawnCells(2), 7, 0},
+	{"spawn_approach", "spawn_cells for an area that reaches 3 rows lower", spawnCells(5), 19, 0},
 }

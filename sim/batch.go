@@ -51,8 +51,11 @@ type Batch struct {
 	Method   Method      `json:"method"`
 	Rules    board.Rules `json:"rules"`
 	Features []string    `json:"features"`
-	Policies []Policy    `json:"policies"`
-	Jobs     []Job       `json:"jobs"`
+	// All the policies have this beam and this measure.
+	Beam     weights.Beam    `json:"beam,omitempty"`
+	Measure  weights.Measure `json:"measure,omitempty"`
+	Policies []Policy        `json:"policies"`
+	Jobs     []Job           `json:"jobs"`
 
 	// own holds a caller's own features, by their names in Features. They cannot travel in a message.
 	own map[string]*features.Feature
@@ -85,6 +88,9 @@ type Result struct {
 	Sum     uint64 `json:"sum,omitempty"` // of the objective's figure
 	// Squares is the sum of its squares: the high 64 bits, then the low.
 	Squares [2]uint64 `json:"squares,omitzero"`
+	// Where rows earn points: the rows cleared, and those of them in tetrises.
+	Rows       int64 `json:"rows,omitempty"`
+	TetrisRows int64 `json:"tetris_rows,omitempty"`
 	// If the context ended: the games that were under way, and their figures so far.
 	Unfinished    int64  `json:"unfinished,omitempty"`
 	UnfinishedSum uint64 `json:"unfinished_sum,omitempty"`
@@ -117,6 +123,8 @@ func (r *Result) add(o Result) {
 	r.Lost += o.Lost
 	r.Longest = max(r.Longest, o.Longest)
 	r.Sum += o.Sum
+	r.Rows += o.Rows
+	r.TetrisRows += o.TetrisRows
 	r.Unfinished += o.Unfinished
 	r.UnfinishedSum += o.UnfinishedSum
 	var carry uint64
@@ -140,7 +148,7 @@ func (b *Batch) Check() error {
 
 // players checks the batch, and returns its policies ready to play.
 func (b *Batch) players() ([]*weights.Player, error) {
-	if err := b.Rules.Check(); err != nil {
+	if err := cmp.Or(b.Rules.Check(), b.Beam.Check(b.Rules.Preview, b.Rules.Hold), b.Measure.Check()); err != nil {
 		return nil, err
 	}
 	if applies := map[Method]bool{Games: true, Orders: b.Rules.Provable(), Splitting: objective.Of(b.Rules.Objective).Endless}; !applies[b.Method] {
@@ -156,7 +164,7 @@ func (b *Batch) players() ([]*weights.Player, error) {
 	}
 	players := make([]*weights.Player, len(b.Policies))
 	for i, p := range b.Policies {
-		players[i] = &weights.Player{Features: list, Low: p.Low, High: p.High, SwitchHeight: p.SwitchHeight}
+		players[i] = &weights.Player{Features: list, Low: p.Low, High: p.High, SwitchHeight: p.SwitchHeight, Beam: b.Beam, Measure: b.Measure}
 		if err := checkVectors(players[i]); err != nil {
 			return nil, err
 		}
@@ -179,7 +187,19 @@ func checkVectors(p *weights.Player) error {
 	return nil
 }
 
-// setPlayers gives the batch these policies, over all the features that any of them has.
+// playAlike reports whether two players can share a batch.
+func playAlike(a, b *weights.Player) bool { return a.Beam == b.Beam && a.Measure == b.Measure }
+
+// MoveCost returns about how many times as long the dearest player's move takes under the rules as one without a search.
+func MoveCost(rules board.Rules, players ...*weights.Player) int64 {
+	cost := int64(1)
+	for _, p := range players {
+		cost = max(cost, p.Beam.Cost(rules.Preview, rules.Hold))
+	}
+	return cost
+}
+
+// setPlayers gives the batch these policies, over all the features that any of them has. They must play alike.
 func (b *Batch) setPlayers(players []*weights.Player) error {
 	list := slices.DeleteFunc(features.All(), func(f *features.Feature) bool {
 		return !slices.ContainsFunc(players, func(p *weights.Player) bool { return slices.Contains(p.Features, f) })
@@ -210,6 +230,7 @@ func (b *Batch) setPlayers(players []*weights.Player) error {
 			}
 			return wide
 		}
+		b.Beam, b.Measure = p.Beam, p.Measure
 		b.Policies = append(b.Policies, Policy{spread(p.Low), spread(p.High), p.SwitchHeight})
 	}
 	return nil
@@ -219,7 +240,7 @@ func (b *Batch) setPlayers(players []*weights.Player) error {
 func (b *Batch) CheckResult(i int, r Result) error {
 	games := map[Method]int64{Games: b.Jobs[i].Size, Orders: BagOrders}[b.Method]
 	sane := func(x float64) bool { return x >= 0 && x < math.MaxInt64 }
-	if r.Games != games || r.Unfinished != 0 || r.Pieces < 1 || min(r.Capped, r.Lost, r.Longest) < 0 || max(r.Capped, r.Lost) > games ||
+	if r.Games != games || r.Unfinished != 0 || r.Pieces < 1 || min(r.Capped, r.Lost, r.Longest, r.TetrisRows, r.Rows-r.TetrisRows) < 0 || max(r.Capped, r.Lost) > games ||
 		!sane(r.Lines) || !sane(r.Deaths) || !sane(r.Rarest) || b.Method == Splitting && r.Rarest == 0 {
 		return fmt.Errorf("impossible result %+v", r)
 	}

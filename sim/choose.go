@@ -12,12 +12,18 @@ import (
 type Position struct {
 	Board board.Board
 	Piece board.Piece
+	board.Outlook
+}
+
+func (p *Position) rules() board.Rules {
+	return board.Rules{Height: p.Board.Height, Preview: p.Preview, Hold: p.Hold}
 }
 
 // Choice is the move made in a position.
 type Choice struct {
 	board.Placement
-	Lost bool // the piece fits nowhere
+	Lost bool // no piece fits
+	Hold bool // the held piece is played
 }
 
 // Choose returns the player's move in each position, by the kernel in use.
@@ -26,19 +32,19 @@ func (l *Local) Choose(player *weights.Player, positions []Position) []Choice {
 	defer l.mu.Unlock()
 	w, choices := l.workers[0], make([]Choice, 0, len(positions))
 	for len(positions) > 0 {
-		height := positions[0].Board.Height
+		rules := positions[0].rules()
 		n := min(len(positions), poolSize)
-		if other := slices.IndexFunc(positions[:n], func(p Position) bool { return p.Board.Height != height }); other > 0 {
+		if other := slices.IndexFunc(positions[:n], func(p Position) bool { return p.rules() != rules }); other > 0 {
 			n = other
 		}
-		w.load(board.Rules{Height: height}, []*weights.Player{player})
+		w.load(rules, []*weights.Player{player})
 		for i, p := range positions[:n] {
-			w.games = append(w.games, kernel.NewGame(0, board.Supply{Piece: p.Piece}))
+			w.games = append(w.games, kernel.NewGame(0, board.Supply{Piece: p.Piece, Held: p.Held, Next: p.Next}))
 			w.games[i].SetBoard(&p.Board)
 		}
 		w.play()
 		for i := range w.games {
-			choices = append(choices, Choice{w.games[i].Placement(), w.games[i].Lost()})
+			choices = append(choices, Choice{w.games[i].Placement(), w.games[i].Lost(), w.games[i].Piece != positions[i].Piece})
 		}
 		positions = positions[n:]
 	}

@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"stackwright/board"
 	"stackwright/weights"
@@ -14,13 +15,17 @@ const (
 	CoarsestPrecision = 0.5
 )
 
+// searchPatience is the work, in moves without a search, that pilots get when moves need one.
+const searchPatience int64 = 100e6
+
 // Estimate returns a player's lines a game by splitting, to a relative standard
 // error of precision. It ignores the rules' cap on pieces. If the context ends
 // first, it returns the cause, and a Partial score of what is known by then.
 //
 // A pilot finds how long a part must run for its deaths to be well averaged.
 // The pilot's parts are then discarded, and fresh ones are added until the
-// error is small enough. If even the longest pilot meets no death, the result is a Floor.
+// error is small enough. If even the longest pilot meets no death, the result is a Floor. So it
+// is, within seconds, if moves need a search and the pilot is far from any figure.
 func Estimate(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, precision float64, player *weights.Player) (Score, error) {
 	return EstimateWithProgress(ctx, s, rules, seed, precision, player, func(Score) {})
 }
@@ -32,9 +37,14 @@ func EstimateWithProgress(ctx context.Context, s Simulator, rules board.Rules, s
 	if !(precision >= FinestPrecision && precision <= CoarsestPrecision) {
 		return Score{}, fmt.Errorf("precision must be %v to %v, not %v", FinestPrecision, CoarsestPrecision, precision)
 	}
-	const pilotParts, leastParts, longestPart, mostAtOnce = 16, 48, 1 << 17, 1 << 12
+	const leastParts, longestPart, mostAtOnce = 48, 1 << 17, 1 << 12
 	var spent int64
-	round, steps := uint64(0), 6*leastWarmUp(rules)
+	round, pilotParts, steps, patience := uint64(0), 16, 6*leastWarmUp(rules), int64(math.MaxInt64)
+	if rules.Searches() { // pieces are dear, and deaths may be beyond reach
+		patience = searchPatience / MoveCost(rules, player)
+		pilot := SplittingPlan(rules, seed, pilotParts, patience/2)
+		pilotParts, steps = int(min(max(int64(pilotParts)*patience/pilot.Cost(rules), 2), int64(pilotParts))), min(steps, pilot.Size)
+	}
 	everything := Score{method: Splitting} // with the pilots, which are better than nothing if time runs out
 	measure := func(parts int) (Score, error) {
 		round++
@@ -56,8 +66,12 @@ func EstimateWithProgress(ctx context.Context, s Simulator, rules board.Rules, s
 	}
 
 	score, err := measure(pilotParts)
-	for ; err == nil && (score.Floor || score.Stderr > 0.15*score.Mean) && steps < longestPart; score, err = measure(pilotParts) {
+	for ; err == nil && (score.Floor || score.Stderr > 0.15*score.Mean) && steps < longestPart && 3*spent < patience; score, err = measure(pilotParts) {
 		steps *= 3
+	}
+	if err == nil && rules.Searches() && score.Rough() {
+		score.Pieces = spent
+		return FloorFromBelow(ctx, s, rules, seed, score, player)
 	}
 	if err == nil && !score.Floor {
 		if parts := partsFor(score); parts > mostAtOnce/4 { // longer parts waste less on warming up
@@ -80,4 +94,34 @@ func EstimateWithProgress(ctx context.Context, s Simulator, rules board.Rules, s
 	}
 	score.Pieces = spent
 	return score, err
+}
+
+// FloorFromBelow replaces a rough estimate with a Floor. A taller board only
+// lengthens games, so it takes the low end of the interval on the tallest shorter
+// board where a brief estimate is sound. Failing that, it takes what was played with next to no deaths.
+func FloorFromBelow(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, rough Score, player *weights.Player) (Score, error) {
+	const parts, rungs, ruleOfThree = 8, 6, 3 // no event in n tries puts its rate under 3/n, at 95%
+	var total Result
+	for _, r := range rough.parts {
+		total.add(r)
+	}
+	floor, short := rough, rules
+	floor.Floor, floor.Mean = true, total.Lines/(total.Deaths+ruleOfThree)
+	for short.Height = board.MinHeight; short.Height < rules.Height; short.Height += max(1, short.Height/3) {
+		plan := SplittingPlan(short, seed.Derive(math.MaxUint32, uint64(short.Height)), parts, searchPatience/rungs/MoveCost(rules, player))
+		scores, err := Measure(ctx, s, short, plan, player)
+		if err != nil {
+			floor.Partial, floor.Stderr = true, floor.Mean
+			return floor, err
+		}
+		rung := scores[0]
+		if floor.Pieces += rung.Pieces; rung.Rough() {
+			break
+		}
+		if low := rung.Mean - rung.Margin(); low > floor.Mean {
+			floor.Mean, floor.Height = low, short.Height
+		}
+	}
+	floor.Stderr = floor.Mean
+	return floor, nil
 }

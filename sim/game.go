@@ -15,11 +15,12 @@ type Game struct {
 
 // Turn is what happened in one turn of a Game.
 type Turn struct {
-	Supply board.Supply // as the move was made
+	Supply board.Supply // as the move was made: Piece is the one played
 	Move   board.Move   // unless Lost
 	Earned int64        // in the game so far: lines, or points
 	// Over says that the game has ended: because it is Lost, or Won, or else at the cap on pieces.
 	Over, Lost, Won bool
+	Blocked         bool // it is Lost because the piece could not appear
 }
 
 // NewGame returns a game on an empty board.
@@ -51,5 +52,6 @@ func (g *Game) Step() (t Turn) {
 	}
 	_, ending := w.counter.Close(g.card, state.Lost())
 	t.Supply, t.Earned, t.Over, t.Lost, t.Won = state.Supply, g.card.Earned, g.over, state.Lost(), ending == objective.Won
+	t.Blocked = len(w.blocked) > 0
 	return t
 }

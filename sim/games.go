@@ -13,7 +13,8 @@ import (
 // card is a whole game's score card, and the job that it counts for.
 type card struct {
 	objective.Card
-	job int
+	job              int
+	rows, tetrisRows int64 // where rows earn points
 }
 
 // dispenser hands a batch's games to the workers, and takes their outcomes. When
@@ -111,7 +112,7 @@ func (d *dispenser) finish(w *worker, over []int) {
 	w.tally.games.Add(int64(len(over)))
 	for _, i := range slices.Backward(over) {
 		g, c := &w.games[i], &w.cards[i]
-		d.results[c.job].Pieces += c.Pieces
+		d.results[c.job].add(Result{Pieces: c.Pieces, Rows: c.rows, TetrisRows: c.tetrisRows})
 		d.results[c.job].record(1, &w.counter, c.Card, g.Lost())
 		last := len(w.games) - 1
 		*g, *c = w.games[last], w.cards[last]
@@ -123,6 +124,7 @@ func (d *dispenser) finish(w *worker, over []int) {
 func (w *worker) playGames(ctx context.Context, d *dispenser) {
 	over, counter := make([]int, 0, poolSize), w.counter
 	w.cards = w.cards[:0]
+	countRows := objective.Of(w.rules.Objective).TakesPoints()
 	for ctx.Err() == nil && d.join(w) {
 		for step := 1; len(w.games) > 0 && ctx.Err() == nil; step++ {
 			w.advance()
@@ -132,6 +134,10 @@ func (w *worker) playGames(ctx context.Context, d *dispenser) {
 				if counter.Count(&cards[i].Card, games[i].Lines, games[i].Lost()) {
 					over = append(over, i)
 				}
+			}
+			for i := 0; countRows && i < len(games); i++ {
+				cards[i].rows += int64(games[i].Lines)
+				cards[i].tetrisRows += int64(games[i].Lines & 4)
 			}
 			if len(over) > 0 {
 				d.finish(w, over)

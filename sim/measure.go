@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -58,6 +59,14 @@ func (p Plan) Cost(rules board.Rules) int64 {
 func Measure(ctx context.Context, s Simulator, rules board.Rules, plan Plan, players ...*weights.Player) ([]Score, error) {
 	if plan.Parts < 1 || plan.Parts > MaxJobs/max(1, len(players)) {
 		return nil, fmt.Errorf("a plan of %d parts is out of range", plan.Parts)
+	}
+	if other := slices.IndexFunc(players, func(p *weights.Player) bool { return !playAlike(p, players[0]) }); other > 0 {
+		first, errFirst := Measure(ctx, s, rules, plan, players[:other]...)
+		rest, err := Measure(ctx, s, rules, plan, players[other:]...)
+		if first == nil || rest == nil {
+			return nil, cmp.Or(errFirst, err)
+		}
+		return append(first, rest...), cmp.Or(errFirst, err)
 	}
 	b := &Batch{Method: plan.Method, Rules: rules}
 	if err := b.setPlayers(players); err != nil {

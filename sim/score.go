@@ -18,15 +18,19 @@ type Score struct {
 	Mean, Stderr float64
 	// Estimate says that Mean comes from splitting and not from whole games.
 	Estimate bool
-	// Floor says that Mean is only a rough lower bound: splitting met no death, or
+	// Floor says that Mean is only a rough lower bound: splitting met too few deaths, or
 	// the measurement was stopped before enough games had ended.
 	Floor bool
+	// Height, if not 0, is that of the shorter board that a Floor was measured on.
+	Height int
 	// Partial says that the context ended before the measurement did.
 	Partial bool
 	Pieces  int64 // every piece simulated
 	// Of whole games: how many, how many hit the cap on pieces, how many ended
 	// without a row under the judge's objective, and the most pieces in one.
 	Games, Capped, Lost, Longest int64
+	// TetrisShare is the share of lines that were cleared four at once, where rows earn points.
+	TetrisShare float64
 
 	method Method
 	parts  []Result // independent of each other
@@ -50,6 +54,7 @@ func newScore(method Method, parts []Result) Score {
 	s := Score{
 		Estimate: method == Splitting, Pieces: total.Pieces, method: method, parts: parts,
 		Games: total.Games, Capped: total.Capped, Lost: total.Lost, Longest: total.Longest,
+		TetrisShare: float64(total.TetrisRows) / float64(max(total.Rows, 1)),
 	}
 	figure, games := s.share(total)
 	if games == 0 {
@@ -203,10 +208,13 @@ func (s Score) totals() objective.Totals {
 // Summary returns the score as a weight file keeps it.
 func (s Score) Summary(rules board.Rules) *weights.Score {
 	summary := &weights.Score{
-		Mean: s.Mean, Stderr: s.Stderr, Games: s.Games, Capped: s.Capped, Lost: s.Lost, Estimate: s.Estimate, Floor: s.Floor,
+		Mean: s.Mean, Stderr: s.Stderr, Games: s.Games, Capped: s.Capped, Lost: s.Lost, Estimate: s.Estimate, Floor: s.Floor, Height: s.Height,
 	}
 	if objective.Of(rules.Objective).IsRace() {
 		summary.Worst = int(s.Longest)
+	}
+	if objective.Of(rules.Objective).TakesPoints() {
+		summary.TetrisShare = &s.TetrisShare
 	}
 	return summary
 }

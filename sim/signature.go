@@ -36,6 +36,7 @@ func (l *Local) Signature(ctx context.Context, pieces int64) (string, error) {
 		b.Features, b.Policies, b.Jobs = features.Names(list), []Policy{{Low: randomVector(&random, list, 2)}}, []Job{{Size: 20}}
 		results, err := l.Run(ctx, &b)
 		if err == nil {
+			results[0].Rows, results[0].TetrisRows = 0, 0 // they say nothing more of the moves
 			err = json.NewEncoder(digest).Encode(results)
 		}
 		if err != nil {
@@ -48,7 +49,8 @@ func (l *Local) Signature(ctx context.Context, pieces int64) (string, error) {
 // signedFeatures returns a round's features: the first so many of the table.
 func signedFeatures(round uint64) []*features.Feature {
 	list := features.All()
-	counts := []int{7, 10, 14, 7, 10, slices.Index(list, features.ByName("clear_4")) + 1, 7, 10, 14, 7, len(list)}
+	upTo := func(name string) int { return slices.Index(list, features.ByName(name)) + 1 }
+	counts := []int{7, 10, 14, 7, 10, upTo("clear_4"), 7, 10, 14, 7, upTo("finish_sz")}
 	return list[:counts[round%uint64(len(counts))]]
 }
 

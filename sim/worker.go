@@ -4,6 +4,7 @@ import (
 	"stackwright/board"
 	"stackwright/internal/base/objective"
 	"stackwright/sim/internal/kernel"
+	"stackwright/sim/internal/search"
 	"stackwright/weights"
 )
 
@@ -11,9 +12,10 @@ import (
 type worker struct {
 	kind   kernel.Kind
 	kernel *kernel.Kernel
+	search search.Beam
 	tally  *tally
 	// untallied pieces are added to the tally in bulk, since all workers contend for it.
-	untallied int
+	untallied, tallyAt int
 
 	rules   board.Rules
 	counter objective.Counter
@@ -22,9 +24,10 @@ type worker struct {
 	cards                []card
 	branches, nextBranch []branch
 	weights, nextWeights []float64
+	blocked              []blockedGame
 }
 
-// load empties the pool, and sets the rules and the players, which all list the same features.
+// load empties the pool, and sets the rules and the players, which all have the same features, beam and measure.
 func (w *worker) load(rules board.Rules, players []*weights.Player) {
 	if w.kernel == nil {
 		w.kernel = kernel.New(w.kind)
@@ -32,6 +35,11 @@ func (w *worker) load(rules board.Rules, players []*weights.Player) {
 	w.rules, w.counter = rules, objective.Of(rules.Objective).Counter(rules.Cap(), rules.Points)
 	w.kernel.Load(rules.Height, players)
 	w.games = w.games[:0]
+	if len(players) > 0 {
+		s, beam := &w.search, players[0].Beam
+		s.Kernel, s.Preview, s.Hold, s.Width = w.kernel, rules.Preview, rules.Hold, beam.Width()
+		w.tallyAt = 1 << 16 / int(beam.Cost(rules.Preview, rules.Hold))
+	}
 }
 
 func (w *worker) newGame(policy int, seed board.Seed) kernel.Game {
@@ -44,13 +52,37 @@ func (w *worker) advance() {
 	for i := range w.games {
 		w.games[i].Deal()
 	}
+	for i := 0; w.rules.Preview > 0 && i < len(w.games); i++ {
+		w.games[i].Queue(w.rules.Preview)
+	}
+	// A game whose piece cannot appear plays along with the rest, and is then put back as it was.
+	w.blocked = w.blocked[:0]
+	for i := 0; w.rules.TopOut == board.Spawn && i < len(w.games); i++ {
+		const spawnRows = 2
+		if g := &w.games[i]; int(g.Stack) > w.rules.Height-spawnRows && (&board.Board{Cols: g.Cols, Height: w.rules.Height}).Blocks(g.Piece) {
+			w.blocked = append(w.blocked, blockedGame{i, *g})
+		}
+	}
 	w.play()
+	for _, b := range w.blocked {
+		w.games[b.index] = b.game
+		w.games[b.index].Lose()
+	}
+}
+
+type blockedGame struct {
+	index int
+	game  kernel.Game
 }
 
 // play makes a move in every game, with the pieces that it has.
 func (w *worker) play() {
-	w.kernel.Play(w.games)
-	if w.untallied += len(w.games); w.untallied >= 1<<16 {
+	if w.rules.Searches() {
+		w.search.Play(w.games)
+	} else {
+		w.kernel.Play(w.games)
+	}
+	if w.untallied += len(w.games); w.untallied >= w.tallyAt {
 		w.flushTally()
 	}
 }

@@ -2,6 +2,7 @@ package weights
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"go/format"
@@ -28,6 +29,9 @@ const (
 func (p *Policy) Export(f Format) ([]byte, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
+	}
+	if (f == CSV || f == Mdptetris) && p.searchesOtherwise() {
+		return nil, fmt.Errorf("%s cannot express the policy's beam %v and measure %s: use another format", f, p.Beam.Value(), cmp.Or(p.Measure, After))
 	}
 	var out bytes.Buffer
 	switch f {
@@ -69,6 +73,20 @@ func (v Vector) lines(out *bytes.Buffer, format string) {
 	for _, f := range v.Features() {
 		fmt.Fprintf(out, format, f.Name, number(v[f.Name]))
 	}
+}
+
+// searchLines writes the beam and the measure, unless both are the default.
+// Each format takes a name, which name spells in the language's way, and a value.
+func (p *Policy) searchLines(out *bytes.Buffer, name func(string) string, numberLine, textLine string) {
+	if !p.searchesOtherwise() {
+		return
+	}
+	if p.Beam == BeamAll {
+		fmt.Fprintf(out, textLine, name("Beam"), "all")
+	} else {
+		fmt.Fprintf(out, numberLine, name("Beam"), p.Beam.Width())
+	}
+	fmt.Fprintf(out, textLine, name("Measure"), cmp.Or(p.Measure, After))
 }
 
 // writeCSV leaves the name out, so that a spreadsheet has no text of the user's to run.
@@ -126,6 +144,7 @@ func (p *Policy) writeTOML(out *bytes.Buffer) {
 	if p.High != nil {
 		fmt.Fprintf(out, "switch_height = %d\n", p.SwitchHeight)
 	}
+	p.searchLines(out, strings.ToLower, "%s = %d\n", "%s = %q\n")
 	out.WriteString("\n[weights]\n")
 	p.Weights.lines(out, "%s = %s\n")
 	if p.High != nil {
@@ -146,6 +165,7 @@ func (p *Policy) writeGo(out *bytes.Buffer) {
 		out.WriteString("}\n")
 	}
 	fmt.Fprintf(out, "// %s\npackage weights\n\nconst Name = %s\n", banner, quote(p.Name, unicodeEscape))
+	p.searchLines(out, strings.Clone, "const %s = %d\n", "const %s = %q\n")
 	table("Weights", p.Weights)
 	if p.High != nil {
 		fmt.Fprintf(out, "\n// %s\nconst SwitchHeight = %d\n", switchNote, p.SwitchHeight)
@@ -162,6 +182,7 @@ func (p *Policy) writeC(out *bytes.Buffer) {
 		out.WriteString("};\n")
 	}
 	fmt.Fprintf(out, "/* %s */\nstatic const char NAME[] = %s;\n", banner, quote(p.Name, octalEscape))
+	p.searchLines(out, strings.ToUpper, "static const int %s = %d;\n", "static const char %s[] = %q;\n")
 	table("WEIGHTS", p.Weights)
 	if p.High != nil {
 		fmt.Fprintf(out, "\n/* %s */\nstatic const int SWITCH_HEIGHT = %d;\n", switchNote, p.SwitchHeight)
@@ -176,6 +197,7 @@ func (p *Policy) writePython(out *bytes.Buffer) {
 		out.WriteString("}\n")
 	}
 	fmt.Fprintf(out, "# %s\nNAME: str = %s\n", banner, quote(p.Name, unicodeEscape))
+	p.searchLines(out, strings.ToUpper, "%s: int = %d\n", "%s: str = %q\n")
 	table("WEIGHTS", p.Weights)
 	if p.High != nil {
 		fmt.Fprintf(out, "# %s\nSWITCH_HEIGHT: int = %d\n", switchNote, p.SwitchHeight)

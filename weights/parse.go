@@ -23,7 +23,7 @@ const (
 	// Beside weights, these are not misspelt features.
 	otherKeys = "format version name title id index rank seed generation generations gen epoch iteration iter step time date " +
 		"timestamp elapsed seconds games pieces population sigma score bestscore maxscore meanscore avgscore stderr std " +
-		"best mean avg average median worst total switchheight"
+		"best mean avg average median worst total switchheight beam measure"
 )
 
 func oneOf(key, list string) bool {
@@ -150,11 +150,17 @@ func describe(p *Policy, root *node) error {
 		var err error
 		switch {
 		case oneOf(n.key, "format") && isNumber(n.text):
-			if v, _ := parseNumber(n.text); v != formatOneVector && v != formatTwoVectors {
-				return fmt.Errorf("the file has format %s, and this release reads formats 1 and 2: a newer release may read it", n.text)
+			if v, _ := parseNumber(n.text); v != formatOneVector && v != formatTwoVectors && v != formatSearch {
+				return fmt.Errorf("the file has format %s, and this release reads formats 1 to 3: a newer release may read it", n.text)
 			}
 		case oneOf(n.key, "switchheight"):
 			p.SwitchHeight, err = strconv.Atoi(n.text)
+		case oneOf(n.key, "beam"):
+			if p.Beam, err = ParseBeam(n.text); err != nil {
+				return fmt.Errorf("line %d: %w", n.line, err)
+			}
+		case oneOf(n.key, "measure"):
+			p.Measure = Measure(n.text)
 		case oneOf(n.key, "name"):
 			p.Name = n.text
 		case ours && n.key == "origin":

@@ -21,6 +21,28 @@ type Player struct {
 	// takes over while the stack is SwitchHeight or taller.
 	Low, High    []int16
 	SwitchHeight int
+	Beam         Beam
+	Measure      Measure
+}
+
+// Beam is how many sequences a search keeps after each piece. 0 stands for DefaultBeam.
+type Beam int
+
+// Measure says when board features see the board. The empty one is After.
+type Measure string
+
+// The times to measure.
+const (
+	After  Measure = "after"  // full rows are cleared
+	Before Measure = "before" // the piece is locked, and full rows are still there
+)
+
+// View returns a move as the features see it.
+func (when Measure) View(m *board.Move) *board.Move {
+	if when == Before {
+		return m.Locked()
+	}
+	return m
 }
 
 // newPlayer rounds vectors of finite weights. high may be nil.
@@ -66,6 +88,7 @@ func (p *Player) VectorFor(stack int) []int16 {
 // Score returns the weighted sum of a move's features.
 func (p *Player) Score(m *board.Move) (score int) {
 	vector := p.VectorFor(m.Before.Stack())
+	m = p.Measure.View(m)
 	for i, f := range p.Features {
 		score += int(vector[i]) * f.Raw(m)
 	}

@@ -4,6 +4,7 @@ package weights
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,8 +21,10 @@ type Policy struct {
 	Name    string `json:"name,omitempty" toml:"-"`
 	Weights Vector `json:"weights" toml:"weights"`
 	// High, if set, replaces Weights while the stack is SwitchHeight or taller.
-	High         Vector `json:"high_weights,omitempty" toml:"high_weights,omitempty"`
-	SwitchHeight int    `json:"switch_height,omitempty" toml:"switch_height,omitempty"`
+	High         Vector  `json:"high_weights,omitempty" toml:"high_weights,omitempty"`
+	SwitchHeight int     `json:"switch_height,omitempty" toml:"switch_height,omitempty"`
+	Beam         Beam    `json:"beam,omitempty" toml:"-"`
+	Measure      Measure `json:"measure,omitempty" toml:"-"`
 
 	Rules  *board.Rules `json:"rules,omitempty" toml:"-"` // that Score was measured under
 	Score  *Score       `json:"score,omitempty" toml:"-"`
@@ -56,9 +59,18 @@ func (p *Policy) Bare() *Policy {
 const (
 	formatOneVector  = 1
 	formatTwoVectors = 2
+	formatSearch     = 3 // a beam, a measure, or rules beyond the plain game
 )
 
+// searchesOtherwise reports whether the beam or the measure is not the default.
+func (p *Policy) searchesOtherwise() bool {
+	return p.Beam.Width() != DefaultBeam.Width() || p.Measure == Before
+}
+
 func (p *Policy) format() int {
+	if p.searchesOtherwise() || p.Rules != nil && p.Rules.Variations() != nil {
+		return formatSearch
+	}
 	if p.High != nil {
 		return formatTwoVectors
 	}
@@ -67,7 +79,7 @@ func (p *Policy) format() int {
 
 // Check returns an error unless the policy can be played.
 func (p *Policy) Check() error {
-	if err := p.Weights.check(); err != nil {
+	if err := cmp.Or(p.Weights.check(), p.Beam.Check(0, false), p.Measure.Check()); err != nil {
 		return err
 	}
 	if p.High == nil && p.SwitchHeight == 0 {
@@ -108,7 +120,9 @@ func (p *Policy) Player() (*Player, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
 	}
-	return newPlayer(p.Weights, p.High, p.SwitchHeight), nil
+	player := newPlayer(p.Weights, p.High, p.SwitchHeight)
+	player.Beam, player.Measure = p.Beam, p.Measure
+	return player, nil
 }
 
 // Shares returns each feature's part of a move's score, as the Player rounds
@@ -122,7 +136,7 @@ func (p *Policy) Shares(m *board.Move) Vector {
 	list, shares := v.Features(), Vector{}
 	whole, scale := quantize(list, v)
 	for i, f := range list {
-		shares[f.Name] = math.Ldexp(float64(int(whole[i])*f.Raw(m)), -scale)
+		shares[f.Name] = math.Ldexp(float64(int(whole[i])*f.Raw(p.Measure.View(m))), -scale)
 	}
 	return shares
 }
@@ -151,6 +165,9 @@ func (v Vector) MarshalJSON() ([]byte, error) {
 // MarshalJSON writes the policy as a weight file, with its format number.
 func (p Policy) MarshalJSON() ([]byte, error) {
 	type fields Policy
+	if p.format() < formatSearch {
+		p.Beam, p.Measure = 0, ""
+	}
 	return json.Marshal(struct {
 		Format int `json:"format"`
 		fields

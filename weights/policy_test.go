@@ -48,9 +48,13 @@ func TestExportsReadBackExactly(t *testing.T) {
 			if i > 5 && format != weights.Mdptetris {
 				p.Weights, p.High, p.SwitchHeight = random("rich,contest,first-row"), random("classic"), 9
 			}
+			if i%3 == 1 && format != weights.Mdptetris && format != weights.CSV {
+				p.Beam, p.Measure = []weights.Beam{weights.BeamAll, 3}[i%2], weights.Before
+			}
 			data := testenv.Must(p.Export(format))(t)
 			got, _, err := weights.Parse(data, nil)
-			if err != nil || !maps.Equal(got.Weights, p.Weights) || !maps.Equal(got.High, p.High) || got.SwitchHeight != p.SwitchHeight {
+			if err != nil || !maps.Equal(got.Weights, p.Weights) || !maps.Equal(got.High, p.High) || got.SwitchHeight != p.SwitchHeight ||
+				got.Beam != p.Beam || got.Measure != p.Measure {
 				t.Fatalf("%s reads back as %+v, %v, from:\n%s", format, got, err, data)
 			}
 			if format != weights.CSV && format != weights.Mdptetris && got.Name != name {

@@ -16,9 +16,12 @@ type Score struct {
 	Capped   int64   `json:"capped,omitempty"`   // games that were cut short
 	Lost     int64   `json:"lost,omitempty"`     // games without a row, under the judge's objective
 	Estimate bool    `json:"estimate,omitempty"` // by splitting, not from whole games
-	Floor    bool    `json:"floor,omitempty"`    // splitting met no death: Mean is a rough lower bound
+	Floor    bool    `json:"floor,omitempty"`    // too few deaths were seen: Mean is a rough lower bound
+	Height   int     `json:"height,omitempty"`   // of the shorter board that a Floor was measured on
 	Worst    int     `json:"worst,omitempty"`    // the longest game, under the judge's objective
 	Proved   bool    `json:"proved,omitempty"`   // Mean and Worst are exact, and no sequence loses
+	// TetrisShare is the share of lines that were cleared four at once, where rows earn points.
+	TetrisShare *float64 `json:"tetris_share,omitempty"`
 }
 
 // Rough reports whether Mean may be off several times over: it is a Floor, or an
@@ -33,8 +36,10 @@ func (s *Score) Describe(rules board.Rules) string {
 		return fmt.Sprintf("%s, at most %d (proved)", mean, s.Worst)
 	case s.Floor && s.Mean == 0:
 		return "no figure: too little was played"
+	case s.Floor && s.Height > 0:
+		return fmt.Sprintf("over %s (a floor, estimated on %d rows: on %d, splitting met too few deaths)", mean, s.Height, rules.Height)
 	case s.Floor && s.Estimate:
-		return fmt.Sprintf("over %s (a rough estimate: splitting met no death)", mean)
+		return fmt.Sprintf("over %s (a floor: splitting met too few deaths for an estimate)", mean)
 	case s.Floor:
 		return fmt.Sprintf("over %s (only %s games ended)", mean, words.Int(s.Games))
 	case s.Rough():
@@ -49,6 +54,9 @@ func (s *Score) Describe(rules board.Rules) string {
 	totals := objective.Totals{Mean: s.Mean, Games: s.Games, Capped: s.Capped, Lost: s.Lost, Longest: int64(s.Worst)}
 	if remark := objective.Of(rules.Objective).Remark(totals, rules.Cap()); remark != "" {
 		text += "; " + remark
+	}
+	if s.TetrisShare != nil {
+		text += fmt.Sprintf("; %.1f%% of lines by tetrises", 100**s.TetrisShare)
 	}
 	return text + ")"
 }

@@ -71,7 +71,7 @@ func startCommand() *cobra.Command {
 			return err
 		}
 		if limits == (run.Limits{}) {
-			limits = run.DefaultLimits(set.Rules)
+			limits = run.DefaultLimits(state.About())
 		}
 		return machines.tune(cmd, func() (*run.Run, error) {
 			if out == "" {

@@ -20,11 +20,14 @@ import (
 )
 
 // showRun returns a listener that puts a run's progress on the meter, and a function that takes it off.
-func showRun(meter *progress.Meter, pieces func() int64, workers func() string) (run.Listener, func()) {
+func showRun(meter *progress.Meter, rules board.Rules, pieces func() int64, workers func() string) (run.Listener, func()) {
 	var latest atomic.Pointer[run.Status]
 	describe := func() (string, float64) {
 		s := latest.Load()
 		text := fmt.Sprint("gen ", s.Generation)
+		if s.Height < rules.Height {
+			text += fmt.Sprintf(" on %d rows", s.Height)
+		}
 		if s.Generation > 0 {
 			text += ", best " + words.Figure(s.Fitness)
 		}
@@ -68,6 +71,9 @@ func explainStop(cmd *cobra.Command, r *run.Run, err error, resume string) error
 func printResult(cmd *cobra.Command, r *run.Run, result train.Result) {
 	rules, proof := r.Trainer.About().Rules, result.Proof
 	cli.Print(cmd, "Stopped because %s: %s generations, %s pieces.", r.Stopped.Explain(), words.Int(r.Generation()), words.Int(r.Trainer.Progress().Pieces))
+	if height := r.Trainer.Progress().ValidatedOn; height < rules.Height {
+		cli.Print(cmd, "It was tuned on %d rows, the tallest board on which this run had come to rank its candidates. A longer run may go higher.", height)
+	}
 	cli.Print(cmd, "Champion, in the final test (%s more pieces): %s.", words.Int(result.Pieces), result.Score.Describe(rules))
 	switch {
 	case proof == nil:
@@ -85,6 +91,7 @@ func nextStep(r *run.Run, result train.Result) string {
 	rules, dir, play := r.Trainer.About().Rules, words.Argument(r.Dir()), cli.Program("play")
 	switch {
 	case !objective.Of(rules.Objective).Provable:
+		rules.Height = r.Trainer.Progress().ValidatedOn
 		return fmt.Sprintf("Next, set it beside a published controller:\n  %s compare %s dt20 %s", play, dir, settings.RuleFlags(rules))
 	case result.Proof != nil && !result.Proof.AlwaysWins:
 		return fmt.Sprintf("Do not submit it as it is. Next, tune it further:\n  %s resume %s --time 1m", cli.Program("evolve"), dir)

@@ -53,7 +53,7 @@ func reportCommand() *cobra.Command {
 		stopShowing := progress.New(os.Stderr).Show(progress.Work{
 			Status: func() (string, float64) { return "scoring the published controllers", -1 }, Pieces: local.Pieces,
 		})
-		rivals := report.Rivals(cmd.Context(), local, runs[0].About.Rules, effort)
+		rivals := report.Rivals(cmd.Context(), local, runs[0].About.Rules, effort/report.MoveCost(runs[0].About.Rules))
 		stopShowing()
 		page, err := report.Page(runs, rivals)
 		if err == nil {
@@ -126,7 +126,7 @@ func featuresCommand() *cobra.Command {
 		Short: "List the features, with their definitions, and the sets",
 		Args:  cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
-			cli.Print(cmd, "Features are measured after full rows are cleared, unless they say otherwise.\n")
+			cli.Print(cmd, "Features are measured after full rows are cleared, unless they or --measure say otherwise.\n")
 			for _, f := range features.All() {
 				cli.Print(cmd, "  %-19s %s", f.Name, f.Definition)
 			}

@@ -78,7 +78,7 @@ func (m *machineFlags) tune(cmd *cobra.Command, open func() (*run.Run, error)) e
 	dir := r.Dir()
 	cli.Note("Run folder: %s. Kernel: %s, %s.", words.Plain(dir), local.Kernel(), where)
 	r.Warn = meter.Note
-	show, stopShowing := showRun(meter, machines.Played, workers)
+	show, stopShowing := showRun(meter, about.Rules, machines.Played, workers)
 	result, err := r.Tune(ctx, machines, show, report.Keeper(ctx, r, local))
 	stopShowing()
 	if r.Astray() {

@@ -100,7 +100,7 @@ func (gap gapJSON) verdict(rules board.Rules) string {
 func (gap gapJSON) remedy(rules board.Rules) string {
 	cause := "the cap on pieces cut games short, so their means are only floors. Without it:"
 	if gap.Undecided == sim.OnlyAFloor {
-		cause = "a score is only a rough bound. Let it run to its end; if splitting still meets no death, try a lower --height:"
+		cause = "a score is only a rough bound. Let it run to its end; if splitting still meets too few deaths, try a lower --height:"
 	} else {
 		rules.MaxPieces = 0
 	}

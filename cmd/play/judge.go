@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,6 +34,15 @@ func (f *proofFlags) add(cmd *cobra.Command) {
 	cli.Count(cmd.Flags(), &f.limit, "limit", 1, 50_000_000, "the most positions that the proof may visit")
 }
 
+// load loads the weights, and says if they are for a game that the judge's is not.
+func (f *proofFlags) load() (weights.Found, *weights.Player, error) {
+	found, player, err := f.weights.Load()
+	if err == nil && found.Rules != nil && found.Rules.Variations() != nil {
+		cli.Note("note: these weights are for a game with %s; the judge's game has none of that", strings.Join(found.Rules.Variations(), ", "))
+	}
+	return found, player, err
+}
+
 // prove proves the policy. After Ctrl-C it returns what is known, beside the error.
 func (f *proofFlags) prove(cmd *cobra.Command, player *weights.Player) (*proof.Proof, error) {
 	local, err := sim.NewLocal(1, "")
@@ -58,7 +68,7 @@ func proveCommand() *cobra.Command {
 	flags.add(cmd)
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		found, player, err := flags.weights.Load()
+		found, player, err := flags.load()
 		if err != nil {
 			return err
 		}
@@ -119,7 +129,7 @@ func bakeCommand() *cobra.Command {
 		if err := errors.Join(errLang, err); err != nil {
 			return err
 		}
-		found, player, err := flags.weights.Load()
+		found, player, err := flags.load()
 		if err != nil {
 			return err
 		}

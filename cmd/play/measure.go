@@ -85,7 +85,7 @@ func (f *measureFlags) measure(cmd *cobra.Command, policies ...*weights.Policy) 
 	for _, p := range policies {
 		player, errPlayer := p.Player()
 		local, err := sim.NewLocal(f.workers, "")
-		if err := errors.Join(errPlayer, err); err != nil {
+		if err := errors.Join(errPlayer, err, p.Beam.Check(rules.Preview, rules.Hold)); err != nil {
 			return nil, err
 		}
 		m.entrants = append(m.entrants, &entrant{player: player, local: local})
@@ -124,7 +124,7 @@ func (f *measureFlags) choosePlan(ctx context.Context, m *measurement) (err erro
 		for _, e := range m.entrants {
 			players = append(players, e.player)
 		}
-		m.plan, m.scores, err = sim.PlanFor(ctx, m.entrants[0].local, m.rules, seed, defaultPieces, players...)
+		m.plan, m.scores, err = sim.PlanFor(ctx, m.entrants[0].local, m.rules, seed, defaultPieces/sim.MoveCost(m.rules, players...), players...)
 	}
 	if m.plan.Method == sim.Orders {
 		cli.Note("note: the judge's game is played in whole sets of the first bag's 5,040 orders: %d sets", m.plan.Parts)

@@ -24,12 +24,13 @@ func explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "explain",
 		Short:   "Show how a policy scores the moves in each position on stdin",
+		Long:    "Show how a policy scores the moves in each position on stdin.\nA position may also give \"next\", the letters of a preview, and \"held\".",
 		Example: `  echo '{"height": 20, "board": ["####..####"], "piece": "O"}' | play explain --weights bcts`,
 		Args:    cobra.NoArgs,
 	}
 	w.Add(cmd.Flags())
 	asJSON := cmd.Flags().Bool("json", false, "print a line of JSON for each position, with every move and every feature")
-	cli.Count(cmd.Flags(), &top, "top", 1, 34, "how many moves to draw")
+	cli.Count(cmd.Flags(), &top, "top", 1, 68, "how many moves to draw")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		found, player, err := w.Load()
 		if err != nil {
@@ -40,6 +41,9 @@ func explainCommand() *cobra.Command {
 			return err
 		}
 		return explain.Positions(os.Stdin, func(p sim.Position) error {
+			if err := player.Beam.Check(p.Preview, p.Hold); err != nil {
+				return err
+			}
 			e := explain.New(found.Policy, player, p, local.Choose(player, []sim.Position{p})[0])
 			if *asJSON {
 				return printJSON(cmd, e)

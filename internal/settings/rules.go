@@ -9,6 +9,7 @@ import (
 	"stackwright/board"
 	"stackwright/internal/base/objective"
 	"stackwright/internal/base/words"
+	"stackwright/weights"
 )
 
 // Rules declares the settings of a game. Its default objective is the one in r.
@@ -20,9 +21,26 @@ func Rules(r *board.Rules) List {
 	return List{
 		{"objective", Text(&r.Objective, objective.Names()...), string(r.Objective), words.Or(goals)},
 		{"height", Count(&r.Height, board.MinHeight, board.MaxHeight), strconv.Itoa(board.JudgeHeight), "rows of the board"},
-		{"randomizer", Text(&r.Randomizer, "bag", "uniform"), string(board.Bag), "bag or uniform"},
+		{"randomizer", Text(&r.Randomizer, board.Randomizers()...), string(board.Bag), words.Or(board.Randomizers())},
 		{"max-pieces", Count(&r.MaxPieces, 1, board.PieceLimit), "", "most pieces in a game (default 10M; 1000 for score)"},
 		{"points", points(&r.Points), "", "points for 1 to 4 rows at once, for score (default 100,300,500,800)"},
+		{"preview", Count(&r.Preview, 0, board.MaxPreview), "", "pieces that the bot sees ahead (default 0)"},
+		{"hold", Switch(&r.Hold), "", "let the bot hold a piece"},
+		{"top-out", Option(&r.TopOut, board.Fit, board.Spawn), string(board.Fit), "fit (lose when no piece fits) or spawn (also when it cannot appear)"},
+	}
+}
+
+// Policy declares the settings of how a policy plays.
+func Policy(beam *weights.Beam, measure *weights.Measure) List {
+	beamValue := Value{Kind: "K|all", Get: func() any { return unlessZero(*beam, beam.Value()) }, Parse: func(text string) (err error) {
+		if *beam, err = weights.ParseBeam(text); *beam == weights.DefaultBeam {
+			*beam = 0
+		}
+		return err
+	}}
+	return List{
+		{"beam", beamValue, fmt.Sprint(weights.DefaultBeam), "sequences that a search keeps after each piece of the preview"},
+		{"measure", Option(measure, weights.After, weights.Before), string(weights.After), "features see the board after or before full rows clear"},
 	}
 }
 

@@ -58,6 +58,9 @@ func (l List) AddTo(flags *pflag.FlagSet) {
 			}
 		}
 		added := flags.VarPF(f, s.Name, "", s.Help)
+		if s.Value.Kind == switchKind {
+			added.NoOptDefVal = "true"
+		}
 		if s.Value.Choices != nil {
 			added.Annotations = map[string][]string{ChoicesAnnotation: s.Value.Choices}
 		}
@@ -86,7 +89,9 @@ func (l List) Has(name string) bool {
 func (l List) Flags() string {
 	var flags []string
 	for _, s := range l {
-		if v := s.Value.Get(); v != nil {
+		if v := s.Value.Get(); v != nil && s.Value.Kind == switchKind {
+			flags = append(flags, "--"+s.Name)
+		} else if v != nil {
 			flags = append(flags, "--"+s.Name, flagText(v))
 		}
 	}

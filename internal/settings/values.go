@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stackwright/features"
+	"stackwright/internal/base/words"
 )
 
 var (
@@ -48,6 +49,33 @@ func anyList[T any](items []T) (list []any) {
 func Text[T ~string](target *T, choices ...string) Value {
 	return Value{Kind: "string", Choices: choices, Get: func() any { return string(*target) }, Parse: func(text string) error {
 		*target = T(text)
+		return nil
+	}}
+}
+
+// Option is one of some choices. The usual one is held as "", and not written.
+func Option[T ~string](target *T, usual T, others ...T) Value {
+	choices := []string{string(usual)}
+	for _, other := range others {
+		choices = append(choices, string(other))
+	}
+	return Value{Kind: "string", Choices: choices, Get: func() any { return unlessZero(*target, string(*target)) }, Parse: func(text string) error {
+		if *target = T(text); *target == usual {
+			*target = ""
+		}
+		return words.OneOf("value", text, choices)
+	}}
+}
+
+// switchKind is pflag's name for a flag that needs no value.
+const switchKind = "bool"
+
+// Switch is on or off.
+func Switch(target *bool) Value {
+	return Value{Kind: switchKind, Get: func() any { return unlessZero(*target, true) }, Parse: func(text string) (err error) {
+		if *target, err = strconv.ParseBool(text); err != nil {
+			return errors.New("want true or false")
+		}
 		return nil
 	}}
 }

@@ -13,7 +13,7 @@ import (
 // TestPolicy is the final test of a policy whose games have about that length,
 // with about that many pieces. It proves the policy too, if the rules allow.
 func TestPolicy(ctx context.Context, m Machines, p *weights.Policy, seed uint64, pieces int64, length float64) (Result, error) {
-	const fewestGames, mostGames, parts = 2000, 100_000, 64
+	const fewestGames, mostGames, mostParts = 2000, 100_000, 64
 	player, err := p.Player()
 	if err != nil {
 		return Result{}, err
@@ -21,9 +21,13 @@ func TestPolicy(ctx context.Context, m Machines, p *weights.Policy, seed uint64,
 	rules, games := *p.Rules, int64(float64(pieces)/max(length, 1))
 	plan := sim.GamesPlan(rules, FinalTest.Seed(seed), min(max(games, 16), mostGames)).WithTightError()
 	if rules.Endless() && games < fewestGames {
-		plan = sim.SplittingPlan(rules, FinalTest.Seed(seed), parts, pieces)
+		parts := min(max(4*mostParts/sim.MoveCost(rules, player), 2), mostParts) // each must warm up, however dear that is
+		plan = sim.SplittingPlan(rules, FinalTest.Seed(seed), int(parts), pieces)
 	}
 	scores, err := sim.Measure(ctx, m.Games, rules, plan, player)
+	if err == nil && rules.Searches() && scores[0].Rough() {
+		scores[0], err = sim.FloorFromBelow(ctx, m.Games, rules, plan.Seed, scores[0], player)
+	}
 	if err != nil {
 		return Result{}, fmt.Errorf("the final test: %w", err)
 	}

@@ -34,6 +34,10 @@ type About struct {
 	Seed   uint64
 	Method string // in a word
 	Detail string // more of the method, in a few words
+	// Format is the oldest checkpoint format whose readers can take the training on.
+	Format int
+	// MoveCost is about how many times as long a move takes as one without a search.
+	MoveCost int64
 	// Features are those of the policy, and Weights the names of a Record's weights.
 	Features, Weights []string
 	// Settings, of a copy, and Start are all that the training depends on.
@@ -46,7 +50,9 @@ type Progress struct {
 	Generation int   // completed
 	Pieces     int64 // simulated
 	LastCost   int64 // pieces in the last generation
-	// The champion's latest validation.
+	Height     int   // of the training board
+	// The champion's latest validation, on a board of ValidatedOn rows.
+	ValidatedOn     int
 	Fitness, Stderr float64
 	Estimate        bool
 	Improved        int // the last generation that showed a clear gain

@@ -4,6 +4,7 @@ package bake
 //go:generate go run ./gen
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"go/format"
@@ -81,7 +82,7 @@ func Bake(lang Language, p *weights.Policy, proof *proof.Proof, o judge.Orientat
 			vectors[i] = goVector(v)
 		}
 		return format.Source([]byte(fill("bot.go.tmpl", append(common, "bundle", fill("bundle.go.txt"), "low", vectors[0], "high", vectors[1],
-			"switch", strconv.Itoa(p.SwitchHeight), "orientations", strings.TrimPrefix(fmt.Sprintf("%#v", o), "judge."))...)))
+			"measure", string(cmp.Or(p.Measure, weights.After)), "switch", strconv.Itoa(p.SwitchHeight), "orientations", strings.TrimPrefix(fmt.Sprintf("%#v", o), "judge."))...)))
 	}
 	rows := table(proof.Table, o)
 	if lang == Cpp {

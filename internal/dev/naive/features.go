@@ -99,6 +99,11 @@ func (g Grid) cellFeatures(f tally) {
 			for under := y; g.filled(x-1, y) && g.filled(x+1, y) && !g.filled(x, under); under-- {
 				f.add("well_sums", 1)
 			}
+			spawn := func(rows int) bool {
+				return y < g.height(x) && (x >= 3 && x <= 5 && y >= len(g)-rows || x == 6 && y > len(g)-rows)
+			}
+			f.count("spawn_cells", spawn(2))
+			f.count("spawn_approach", spawn(5))
 			for rows := 2; rows <= 5; rows++ {
 				f.count(fmt.Sprintf("top%d_cells", rows), y < g.height(x) && y >= len(g)-rows)
 			}
@@ -116,7 +121,7 @@ func (g Grid) rowFeatures(f tally) {
 	for y := range g {
 		empty, holed, covering := board.Width-inRow(y, g.filled), inRow(y, g.hole) > 0, inRow(y, g.covers) > 0
 		f.count("rows_with_holes", holed)
-		f.count("near_complete_rows", !holed && empty <= 2)
+		f.count("near_complete_rows", !holed && (empty == 1 || empty == 2))
 		f.count("one_gap_rows", !holed && empty == 1)
 		f.count("cover_rows", covering)
 		if covering {

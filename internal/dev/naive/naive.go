@@ -47,6 +47,7 @@ type cell struct{ x, y int }
 // Move is the outcome of a drop.
 type Move struct {
 	Before, After Grid
+	locked        Grid   // with the full rows
 	cells         []cell // of the piece, where it landed
 	full          []int  // rows, before clearing
 }
@@ -79,6 +80,7 @@ func (g Grid) Drop(p board.Piece, at board.Placement) *Move {
 		}
 		placed[c.y][c.x] = true
 	}
+	m.locked = placed
 	for y, row := range placed {
 		if slices.Contains(row[:], false) {
 			m.After = append(m.After, row)
@@ -88,6 +90,13 @@ func (g Grid) Drop(p board.Piece, at board.Placement) *Move {
 	}
 	m.After = append(m.After, make(Grid, len(m.full))...)
 	return m
+}
+
+// Locked returns the move as if no row cleared.
+func (m *Move) Locked() *Move {
+	locked := *m
+	locked.After = m.locked
+	return &locked
 }
 
 // RandomBoard returns a board of one of the kinds that break kernels: low,

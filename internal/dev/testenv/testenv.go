@@ -64,6 +64,15 @@ type Case struct {
 	Piece               string
 	X                   int
 	Features            map[string]float64
+	// Of a search.
+	Weights             map[string]float64
+	Beam                any
+	Measure, Next, Held string
+	Best                struct {
+		Hold  bool
+		Shape []string
+		X     int
+	}
 }
 
 // Cases reads a file of reference data, which must have that many lines.

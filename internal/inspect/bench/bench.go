@@ -39,6 +39,8 @@ func workloads() []workload {
 	capped.MaxPieces = 250
 	single := survival
 	single.MaxPieces = 50_000
+	withHold, withPreview := capped, capped
+	withHold.Hold, withPreview.Preview, withPreview.MaxPieces = true, 1, 50
 	return []workload{
 		{"dellacherie", "whole games", "dellacherie", "dellacherie", capped, games},
 		{"dt", "whole games of dt20", "dt20", "dt", capped, games},
@@ -48,6 +50,9 @@ func workloads() []workload {
 		{"rich", "whole games", "dt20", "rich", capped, games},
 		{"splitting", "dt, with its tall stacks", "dt20", "dt", survival, sim.Plan{Method: sim.Splitting, Parts: 6, Size: 100}},
 		{"tree", "standard, on the judge's tree", "dt20", "standard", board.JudgeRules(), sim.Plan{Method: sim.Orders, Parts: 8}},
+		{"hold", "dellacherie, with hold", "dellacherie", "dellacherie", withHold, games},
+		{"preview", "dellacherie, with preview 1 and beam 8", "dellacherie", "dellacherie", withPreview, games},
+		{"beam-all", "lee-original: preview 1, beam all", "lee-original", "", withPreview, games},
 		{"one-game", "dellacherie, one long game", "dellacherie", "dellacherie", single, sim.Plan{Method: sim.Games, Parts: 1, Size: 1}},
 	}
 }
@@ -58,13 +63,11 @@ func (w workload) rate(ctx context.Context, local *sim.Local, atLeast time.Durat
 	if err != nil {
 		return 0, err
 	}
-	set, err := features.Parse(w.set)
-	if err != nil {
-		return 0, err
-	}
-	for _, f := range set {
-		if policy.Weights[f.Name] == 0 {
-			policy.Weights[f.Name] = -1e-3
+	for _, set := range features.Sets() {
+		for _, f := range set.Features {
+			if set.Name == w.set && policy.Weights[f.Name] == 0 {
+				policy.Weights[f.Name] = -1e-3
+			}
 		}
 	}
 	player, err := policy.Player()

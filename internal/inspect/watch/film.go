@@ -7,6 +7,10 @@ import (
 	"image/draw"
 	"image/gif"
 
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
+	"golang.org/x/image/math/fixed"
+
 	"stackwright/board"
 )
 
@@ -32,23 +36,43 @@ var filmColors = color.Palette{
 
 // GIF returns the film at that many frames a second.
 func (f *Film) GIF(speed float64) ([]byte, error) {
-	const cell, border, hold = 14, 4, 150 // pixels, pixels, hundredths of a second
+	const hold = 150 // hundredths of a second
 	var film gif.GIF
 	for _, frame := range f.frames {
-		picture := image.NewPaletted(image.Rect(0, 0, board.Width*cell+2*border, frame.height*cell+2*border), filmColors)
-		for i := range picture.Pix {
-			picture.Pix[i] = uint8(len(filmColors) - 1)
-		}
-		for y, row := range frame.rows[:frame.height] {
-			for x, c := range row {
-				square := image.Rect(0, 0, cell-1, cell-1).Add(image.Pt(border+x*cell, border+(frame.height-1-y)*cell))
-				draw.Draw(picture, square, image.NewUniform(filmColors[c]), image.Point{}, draw.Src)
-			}
-		}
+		picture := frame.picture()
 		film.Image, film.Delay = append(film.Image, picture), append(film.Delay, max(2, int(100/speed)))
 	}
 	film.Delay[len(film.Delay)-1] += hold
 	var out bytes.Buffer
 	err := gif.EncodeAll(&out, &film)
 	return out.Bytes(), err
+}
+
+func (f *frame) picture() *image.Paletted {
+	const cell, border = 14, 4 // pixels
+	slots, columns := f.panel(), board.Width
+	if slots != nil {
+		columns += 1 + slotColumns
+	}
+	corner := func(x, y int) image.Point { return image.Pt(border+x*cell, border+y*cell) }
+	picture := image.NewPaletted(image.Rectangle{Max: corner(columns, max(f.height, slotRows*len(slots))).Add(image.Pt(border, border))}, filmColors)
+	for i := range picture.Pix {
+		picture.Pix[i] = uint8(len(filmColors) - 1)
+	}
+	row := func(left, y int, cells []uint8) {
+		for x, c := range cells {
+			draw.Draw(picture, image.Rect(0, 0, cell-1, cell-1).Add(corner(left+x, y)), image.NewUniform(filmColors[c]), image.Point{}, draw.Src)
+		}
+	}
+	for y := range f.height {
+		row(0, f.height-1-y, f.rows[y][:])
+	}
+	for i, s := range slots {
+		baseline := corner(board.Width+1, slotRows*i+1).Sub(image.Pt(0, 3))
+		(&font.Drawer{Dst: picture, Src: image.White, Face: basicfont.Face7x13, Dot: fixed.P(baseline.X, baseline.Y)}).DrawString(s.label)
+		for y := range s.cells {
+			row(board.Width+1, slotRows*i+1+y, s.cells[y][:])
+		}
+	}
+	return picture
 }

@@ -21,8 +21,41 @@ const (
 type frame struct {
 	rows          [board.MaxHeight][board.Width]uint8
 	height        int
+	outlook       board.Outlook // the pieces to come, and the held one
 	pieces, lines int64
 	end           string // why the game is over, if it is
+}
+
+// The panel beside the board has a slot for each piece that it shows: a row for a label, and two for the piece.
+const slotRows, slotColumns = 3, 4
+
+// slot is a piece in the panel.
+type slot struct {
+	label string
+	cells [slotRows - 1][slotColumns]uint8 // top row first
+}
+
+func (f *frame) panel() (slots []slot) {
+	add := func(label string, p board.Piece) {
+		s := slot{label: label}
+		for y, row := range p.Shape(0).Rows() {
+			for x, c := range row {
+				if c == '#' {
+					s.cells[y][x] = firstPiece + uint8(p)
+				}
+			}
+		}
+		slots = append(slots, s)
+	}
+	if f.outlook.Hold {
+		add("held", f.outlook.Held)
+	}
+	label := "next"
+	for _, p := range f.outlook.Next[:f.outlook.Preview] {
+		add(label, p)
+		label = ""
+	}
+	return slots
 }
 
 // Game is a game that can be shown a frame at a time.
@@ -37,7 +70,7 @@ type Game struct {
 // NewGame returns a game on an empty board.
 func NewGame(local *sim.Local, rules board.Rules, player *weights.Player, seed board.Seed) (*Game, error) {
 	game, err := local.NewGame(rules, player, seed)
-	return &Game{rules: rules, game: game, frame: frame{height: rules.Height}}, err
+	return &Game{rules: rules, game: game, frame: frame{height: rules.Height, outlook: rules.Outlook(rules.NewSupply(seed))}}, err
 }
 
 // advance moves on a frame: a piece lands, or full rows vanish.
@@ -59,6 +92,8 @@ func (g *Game) advance() {
 	case g.flashing || !g.turn.Over:
 	case g.turn.Won:
 		g.end = "won"
+	case g.turn.Blocked:
+		g.end = fmt.Sprintf("lost: %v cannot appear", g.turn.Supply.Piece)
 	case g.turn.Lost:
 		g.end = fmt.Sprintf("lost: %v fits nowhere", g.turn.Supply.Piece)
 	default:
@@ -71,6 +106,7 @@ func (g *Game) drop() {
 		return
 	}
 	m, piece := &g.turn.Move, g.turn.Supply.Piece
+	g.outlook = g.rules.Outlook(g.turn.Supply)
 	g.pieces, g.lines, g.flashing = g.pieces+1, g.lines+int64(m.Lines), m.Lines > 0
 	for y := range m.Shape.Height {
 		row, filled := &g.rows[m.Row+y], 0

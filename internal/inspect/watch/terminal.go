@@ -19,19 +19,34 @@ var terminalColors = [...]int{empty: 234, clearing: 231, 51, 27, 208, 226, 40, 1
 
 // text draws the frame, in colour or with the pieces' letters.
 func (f *frame) text(color bool) []string {
-	lines := make([]string, 0, f.height+1)
-	for y := f.height - 1; y >= 0; y-- {
-		line := "|"
-		for _, cell := range f.rows[y] {
+	draw := func(cells []uint8, blank byte) (line string) {
+		for _, cell := range cells {
 			if color {
 				line += fmt.Sprintf("\x1b[48;5;%dm  \x1b[0m", terminalColors[cell])
 			} else {
-				line += " " + string(".=IJLOSTZ"[cell])
+				line += " " + string((string(blank) + "=IJLOSTZ")[cell])
 			}
 		}
-		lines = append(lines, line+"|")
+		return line
 	}
-	return append(lines, "+"+strings.Repeat("--", board.Width)+"+")
+	var lines, panel []string
+	for y := f.height - 1; y >= 0; y-- {
+		lines = append(lines, "|"+draw(f.rows[y][:], '.')+"|")
+	}
+	lines = append(lines, "+"+strings.Repeat("--", board.Width)+"+")
+	for _, s := range f.panel() {
+		panel = append(panel, fmt.Sprintf(" %-7s", s.label), draw(s.cells[0][:], ' '), draw(s.cells[1][:], ' '))
+	}
+	for i := 0; panel != nil && i < max(len(lines), len(panel)); i++ {
+		if i == len(lines) { // the panel is taller than the board
+			lines = append(lines, strings.Repeat("  ", board.Width+1))
+		}
+		if i == len(panel) {
+			panel = append(panel, strings.Repeat("  ", slotColumns))
+		}
+		lines[i] += " " + panel[i]
+	}
+	return lines
 }
 
 // Replay plays the game to its end without showing it, and prints the last frame as plain text.

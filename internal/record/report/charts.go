@@ -52,12 +52,15 @@ func fitnessChart(r *Run) Chart {
 	if r.History[0].Height != r.rules().Height {
 		c.Note = "Candidates train on short boards first, so their scores climb in steps. The champion is always scored on the real board."
 	}
+	if r.rules().Endless() && r.rules().Searches() {
+		c.Note = fmt.Sprintf("Candidates and champion play on a board that grows a row at a time, up to %d rows here. The final test is on the real board.", r.Progress.Height)
+	}
 	c.band("middle half of the candidates", palette[0],
 		r.fitness(generation, func(r train.Record) float64 { return r.Lower }), r.fitness(generation, func(r train.Record) float64 { return r.Upper }))
 	c.line("median", palette[0], r.fitness(generation, func(r train.Record) float64 { return r.Median }))
 	c.line("best (partly luck)", palette[5], r.fitness(generation, func(r train.Record) float64 { return r.Best }))
 	c.line("champion, held out", palette[1], r.fitness(generation, validation))
-	if r.Test != nil {
+	if r.testIsDrawn() {
 		c.dots("champion, final test", palette[6], 3.5, plotter.XYs{{X: float64(r.Progress.Generation), Y: r.Test.Mean}})
 	}
 	return c
@@ -86,7 +89,7 @@ func progressChart(runs []Run) Chart {
 	for i, r := range runs {
 		ink, label := inks(runs, i)
 		c.line(label, palette[ink], r.fitness(pieces, validation))
-		if r.Test != nil {
+		if r.testIsDrawn() {
 			c.dots("", palette[ink], 3.5, plotter.XYs{{X: float64(r.Progress.Pieces), Y: r.Test.Mean}})
 		}
 	}
@@ -152,7 +155,7 @@ func rivalChart(runs []Run, rivals []Rival) Chart {
 		}
 		switch score, seeds := r.score(); {
 		case r.rules() != rules:
-		case score.Rough() || cutShort(rules, score):
+		case score.Rough() || r.Test == nil && r.onShortBoard() || cutShort(rules, score):
 			leftOut = append(leftOut, name)
 		default:
 			add(name, fmt.Sprintf("%s, on %s seeds", label, seeds), ink, score)

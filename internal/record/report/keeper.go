@@ -25,11 +25,12 @@ func Keeper(ctx context.Context, r *run.Run, local *sim.Local) run.Listener {
 // Redraw writes the report of a run that this process has open. The published
 // controllers get a small share of the run's pieces, once it is past its first seconds.
 func Redraw(ctx context.Context, r *run.Run, local *sim.Local) {
-	effort := min(max(r.Trainer.Progress().Pieces/1000, 200_000), 1e9)
+	rules := r.Trainer.About().Rules
+	effort := min(max(r.Trainer.Progress().Pieces/1000, min(200_000, 1e6/MoveCost(rules))), 1e9)
 	if r.Final == nil && r.Elapsed < 30*time.Second {
 		effort = 0
 	}
-	page, err := Page([]Run{View(r)}, Rivals(ctx, local, r.Trainer.About().Rules, effort))
+	page, err := Page([]Run{View(r)}, Rivals(ctx, local, rules, effort))
 	if err == nil {
 		r.SaveCopy(run.ReportFile, page)
 	} else if r.Warn != nil {

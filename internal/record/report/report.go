@@ -48,6 +48,11 @@ func (r *Run) rules() board.Rules { return r.About.Rules }
 
 func (r *Run) goal() *objective.Objective { return objective.Of(r.About.Rules.Objective) }
 
+func (r *Run) onShortBoard() bool { return r.Progress.ValidatedOn < r.rules().Height }
+
+// testIsDrawn reports whether the final test belongs on the same axis as the validations.
+func (r *Run) testIsDrawn() bool { return r.Test != nil && !r.Test.Floor && !r.onShortBoard() }
+
 // score returns the champion's score, and the seeds that it is from.
 func (r *Run) score() (score *weights.Score, seeds string) {
 	if r.Test != nil {
@@ -81,6 +86,9 @@ func summarize(r Run) summary {
 		}
 	} else {
 		s.Result = fmt.Sprintf("So far %s %s%s, on %s seeds", words.PlusMinus(score.Mean, score.Stderr), set.Rules.Unit(), estimated(score), seeds)
+	}
+	if r.onShortBoard() {
+		s.Result += fmt.Sprintf(". Tuned and validated on %d rows", r.Progress.ValidatedOn)
 	}
 	for _, name := range set.Features {
 		row := []string{name}

@@ -57,6 +57,9 @@ func Rivals(ctx context.Context, local *sim.Local, rules board.Rules, effort int
 	return rivals
 }
 
+// MoveCost returns what a published controller's move costs under the rules, as sim.MoveCost does.
+func MoveCost(rules board.Rules) int64 { return weights.DefaultBeam.Cost(rules.Preview, rules.Hold) }
+
 // cachePath returns the file for the scores under these rules, or "" if the user has no cache.
 func cachePath(rules board.Rules) string {
 	const version = "rivals-1" // changes with the way that they are measured or played

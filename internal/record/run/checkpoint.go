@@ -15,8 +15,9 @@ import (
 // A checkpoint file has four parts: a line with the SHA-256 of all that
 // follows, a line that gives the format, a line of JSON, and the history.
 const (
-	checkpointFormat = 1
-	formatLine       = "stackwright checkpoint, format %d\n"
+	// Format 2 has the layout of format 1, and settings that a reader of that would ignore.
+	newestFormat = 2
+	formatLine   = "stackwright checkpoint, format %d\n"
 )
 
 // checkpoint is all that a run needs to go on.
@@ -50,7 +51,7 @@ func (c *checkpoint) encode() ([]byte, error) {
 	}
 	const sumLength = 2*sha256.Size + 1
 	data := make([]byte, sumLength, sumLength+64+len(state)+len(c.history))
-	data = append(fmt.Appendf(data, formatLine+"%s\n", checkpointFormat, state), c.history...)
+	data = append(fmt.Appendf(data, formatLine+"%s\n", c.Trainer.About().Format, state), c.history...)
 	copy(data, fmt.Sprintf("%x\n", sha256.Sum256(data[sumLength:])))
 	return data, nil
 }
@@ -64,8 +65,8 @@ func decodeCheckpoint(data []byte) (c checkpoint, err error) {
 	if _, err := fmt.Sscanf(string(parts[0]), formatLine, &format); err != nil || len(parts) < 3 {
 		return c, errors.New("it is not a checkpoint")
 	}
-	if format != checkpointFormat {
-		return c, fmt.Errorf("%w, in format %d; this one reads format %d", errNewer, format, checkpointFormat)
+	if format < 1 || format > newestFormat {
+		return c, fmt.Errorf("%w, in format %d; this one reads up to format %d", errNewer, format, newestFormat)
 	}
 	s := stored{checkpoint: &c}
 	if err := json.Unmarshal(parts[1], &s); err != nil {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"time"
 
-	"stackwright/board"
 	"stackwright/internal/base/objective"
 	"stackwright/internal/settings"
 	"stackwright/internal/train"
@@ -31,8 +30,9 @@ func (l *Limits) Declare() settings.List {
 }
 
 // DefaultLimits returns the short run for a user who gives no limit.
-func DefaultLimits(rules board.Rules) Limits {
-	return Limits{Budget: objective.Of(rules.Objective).DefaultBudget}
+func DefaultLimits(t train.About) Limits {
+	budget := objective.Of(t.Rules.Objective).DefaultBudget
+	return Limits{Budget: min(budget, 2*budget/t.MoveCost)} // a search may take up to twice the time
 }
 
 // Reason is why a run stopped.

@@ -133,7 +133,7 @@ func (r *Run) generations(ctx context.Context, m train.Machines, began time.Time
 // tells its cost beforehand, so it is stopped on reaching the budget.
 func (r *Run) step(ctx context.Context, m train.Machines) error {
 	// A first generation is followed further, to tell the user what would do.
-	const followed = 200_000_000
+	followed := 200_000_000 / r.Trainer.About().MoveCost
 	budget, first := r.Limits.Budget, r.Generation() == 0
 	allowed := budget - r.Trainer.Progress().Pieces
 	if first {

@@ -46,7 +46,7 @@ func TestCutKeepsEveryJobInOrderAndWithinTheLimits(t *testing.T) {
 func TestMessagesFitTheServersLimit(t *testing.T) {
 	const limit, big = 4096, math.MinInt64
 	at, id := ticket{strings.Repeat("R", 26), math.MaxInt64, sim.MaxJobs}, identity{version, strings.Repeat("f", 16)}
-	longest := sim.Result{Pieces: big, Games: big, Capped: big, Lost: big, Longest: big, Sum: math.MaxUint64, Squares: [2]uint64{math.MaxUint64, math.MaxUint64}}
+	longest := sim.Result{Pieces: big, Games: big, Capped: big, Lost: big, Longest: big, Rows: big, TetrisRows: big, Sum: math.MaxUint64, Squares: [2]uint64{math.MaxUint64, math.MaxUint64}}
 	for _, weights := range []int{1, 72} {
 		b := sampleBatch(300, 1)
 		b.Rules = board.Rules{Objective: board.Survival, Height: 24, Randomizer: board.Uniform, MaxPieces: board.PieceLimit, Points: [4]int64{1e6, 1e6, 1e6, 1e6}}

@@ -34,16 +34,23 @@ type part struct {
 	worker  string
 }
 
+// bare returns a batch without its policies and jobs.
+func bare(b *sim.Batch) sim.Batch {
+	work := *b
+	work.Policies, work.Jobs = nil, nil
+	return work
+}
+
 // jobsPerMessage returns how many of a batch's jobs surely fit in a message of
 // that many bytes, and their results in another.
 func jobsPerMessage(b *sim.Batch, bytes int) int {
 	// The longest that each can be as JSON, with every number at its greatest.
-	const envelope, job, result = 500, 70, 260
+	const envelope, job, result = 350, 70, 330
 	policy := 0
 	for _, p := range b.Policies {
 		policy = max(policy, len(encode(p))+1)
 	}
-	room := min(bytes, maxMessageBytes) - envelope - len(encode(b.Features))
+	room := min(bytes, maxMessageBytes) - envelope - len(encode(bare(b)))
 	// A single job may fit although the worst case does not; if not, publishing it says so.
 	return min(max(room/max(job+policy, result), 1), maxMessageJobs)
 }
@@ -54,7 +61,7 @@ func cut(b *sim.Batch, threads int, jobCost int64, mostJobs int) []part {
 	rounds := max(int(int64(jobs)*jobCost/int64(threads*messagePieces)), (jobs-1)/(threads*mostJobs)+1)
 	parts := make([]part, min(jobs, rounds*threads))
 	for i := range parts {
-		work := sim.Batch{Method: b.Method, Rules: b.Rules, Features: b.Features}
+		work := bare(b)
 		last := -1
 		for _, job := range b.Jobs[i*jobs/len(parts) : (i+1)*jobs/len(parts)] {
 			if job.Policy != last {
@@ -88,7 +95,7 @@ func (c *Coordinator) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, erro
 	if err := b.Check(); err != nil {
 		return nil, err
 	}
-	d := &dispatch{Coordinator: c, number: c.batch.Add(1), parts: cut(b, c.threads(), c.jobCost[b.Method], jobsPerMessage(b, int(c.MaxPayload())))}
+	d := &dispatch{Coordinator: c, number: c.batch.Add(1), parts: cut(b, c.threads(), c.jobCost[b.Method]*b.Beam.Cost(b.Rules.Preview, b.Rules.Hold), jobsPerMessage(b, int(c.MaxPayload())))}
 	c.refusal.Store(nil)
 	d.progressed()
 	for i := range d.parts {

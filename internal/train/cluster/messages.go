@@ -17,7 +17,7 @@ import (
 )
 
 // version is that of the messages below.
-const version = 2
+const version = 3
 
 // Subjects. A job's is jobsPrefix + identity + "." + run; the others end in the run.
 const (

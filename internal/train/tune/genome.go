@@ -41,7 +41,7 @@ func (s *Settings) policy(genome []float64) *weights.Policy {
 		}
 		return v
 	}
-	p := &weights.Policy{Name: s.Name, Weights: vector(all[:n])}
+	p := &weights.Policy{Name: s.Name, Weights: vector(all[:n]), Beam: s.Beam, Measure: s.Measure}
 	if s.SwitchHeight > 0 {
 		p.High, p.SwitchHeight = vector(all[n:]), s.SwitchHeight
 	}

@@ -37,25 +37,37 @@ func (g *noisy) race(ctx context.Context, candidates []*weights.Player) ([]runne
 }
 
 func (g *noisy) prepare(_, diversity float64) error {
-	if g.growIfDue(); g.widen > 0 && diversity < narrow {
-		g.search.Widen(g.widen)
+	if g.growthIsDue() {
+		g.growTo(min(g.Settings.Rules.Height, g.Stage.Height+max(2, g.Stage.Height/3)))
 	}
+	g.widenIfNarrow(diversity)
 	return nil
 }
 
-// validate sets the search's centre, which under noise is the best guess, against the champion on validation seeds and the
-// real board, once enough pieces are saved up for that. Both are scored afresh,
+func (g *noisy) widenIfNarrow(diversity float64) {
+	if g.widen > 0 && diversity < narrow {
+		g.search.Widen(g.widen)
+	}
+}
+
+// validate takes the search's centre, which under noise is the best guess, to the real board.
+func (g *noisy) validate(ctx context.Context, center, _ *weights.Policy, _ float64, trained int64) error {
+	return g.challenge(ctx, center, g.Settings.Rules.Height, trained)
+}
+
+// challenge sets the challenger against the champion on validation seeds,
+// once enough pieces are saved up for that. Both are scored afresh,
 // so a lucky champion does not rule for ever. Under noise the challenger, which
 // knows more, wins unless it is clearly worse.
-func (g *noisy) validate(ctx context.Context, challenger, _ *weights.Policy, _ float64, trained int64) error {
+func (g *noisy) challenge(ctx context.Context, challenger *weights.Policy, height int, trained int64) error {
 	set, c := &g.Settings, &g.Champion
 	c.Credit += int64(validationShare * float64(trained))
 	plan := func(length float64) (board.Rules, sim.Plan) {
-		rules, p := set.planFor(set.Rules.Height, float64(c.Credit)/2, length, 4)
+		rules, p := set.planFor(height, float64(c.Credit)/2, length, 4)
 		p.Seed = train.Validation.Seed(set.Seed, uint64(g.Generation))
 		if p.Method == sim.Games && !set.Rules.Endless() && g.Generation <= alwaysValidated {
 			// An early challenger may play to the cap, however soon the champion dies.
-			p.Size = min(p.Size, max(2*leastGames, earlyPieces/rules.Cap()))
+			p.Size = min(p.Size, max(2*leastGames, earlyPieces/set.moveCost()/rules.Cap()))
 			p.Parts = min(p.Parts, int(p.Size))
 		}
 		return rules, p

@@ -37,8 +37,9 @@ func (s *Settings) planFor(height int, pieces, length float64, parts int) (board
 	if s.Rules.Endless() {
 		// Parts stay short enough to share among workers.
 		const longestPart = 1e6
-		split := sim.SplittingPlan(rules, 0, max(parts, int(pieces/longestPart)), int64(pieces))
-		if length > 2*splitFrom || length > splitFrom && float64(split.Cost(rules)) < 1.5*max(pieces, leastGames*length) {
+		split := sim.SplittingPlan(rules, 0, max(parts, int(pieces*float64(s.moveCost())/longestPart)), int64(pieces))
+		// With a search, even a first generation has bots that would play for ages.
+		if s.climbs() || length > 2*splitFrom || length > splitFrom && float64(split.Cost(rules)) < 1.5*max(pieces, leastGames*length) {
 			return rules, split
 		}
 		rules.MaxPieces = plainCap
@@ -83,19 +84,20 @@ func (g *noisy) adjustEffort(field []runner) {
 	stage.Effort = min(stage.Effort, most)
 }
 
-// growIfDue moves to a taller board once this one has had its generations:
+// growthIsDue reports whether a short board has had its generations:
 // more with more weights, and fewer as they grow dearer.
-func (g *noisy) growIfDue() {
-	stage, final := &g.Stage, g.Settings.Rules.Height
+func (g *noisy) growthIsDue() bool {
+	stage := &g.Stage
 	// A search needs about one generation for each weight, and a few to get going.
 	// The shortest boards get a third more than that, since their games cost next to
 	// nothing. Taller ones only adjust what is learnt: a half of it from 8 rows, a third from 12.
 	const toGetGoing = 6
 	onShortest := 4 * (g.Settings.Dimensions() + toGetGoing) / 3
-	if due := onShortest / (stage.Height / 4); stage.Height == final || g.Generation-stage.Began < due {
-		return
-	}
-	next := min(final, stage.Height+max(2, stage.Height/3))
+	return stage.Height < g.Settings.Rules.Height && g.Generation-stage.Began >= onShortest/(stage.Height/4)
+}
+
+func (g *noisy) growTo(next int) {
+	stage := &g.Stage
 	// Each row multiplies a game's length by about the same factor, from a length of 1 on 2 rows.
 	// So length = factor^(height-2), which gives the length on the next board.
 	stage.Length = math.Pow(stage.Length, float64(next-2)/float64(stage.Height-2))

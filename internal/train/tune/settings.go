@@ -28,7 +28,9 @@ type Settings struct {
 	Seed       uint64       `json:"seed"`
 	Population int          `json:"population"`
 	// SwitchHeight, if not 0, tunes a second vector for stacks at least that tall.
-	SwitchHeight int `json:"switch_height,omitempty"`
+	SwitchHeight int             `json:"switch_height,omitempty"`
+	Beam         weights.Beam    `json:"beam,omitempty"`
+	Measure      weights.Measure `json:"measure,omitempty"`
 	// Start, if set, is the policy that the search begins from.
 	Start *weights.Policy `json:"start,omitempty"`
 }
@@ -38,6 +40,7 @@ func (s *Settings) Declare() settings.List {
 	return slices.Concat(
 		settings.List{{Name: "name", Value: settings.Text(&s.Name), Default: "evolved", Help: "the name in the weight file"}},
 		settings.Rules(&s.Rules),
+		settings.Policy(&s.Beam, &s.Measure),
 		settings.List{
 			{Name: "algo", Value: settings.Text(&s.Algorithm, ga.Algorithms()...), Default: string(ga.Genetic), Help: "the optimiser: " + words.Or(ga.Algorithms())},
 			{Name: "features", Value: settings.Features(&s.Features), Default: "standard", Help: `sets or features, separated by commas; see "evolve features"`},
@@ -60,18 +63,41 @@ func (s *Settings) Complete(given func(name string) bool) (err error) {
 	if err != nil {
 		return err
 	}
+	var needed []*features.Feature // the default set grows to hold these
+	if s.Rules.TopOut == board.Spawn {
+		needed, _ = features.Parse("spawn") // a set that exists
+	}
 	if s.Start != nil {
-		s.SwitchHeight = cmp.Or(s.SwitchHeight, s.Start.SwitchHeight)
-		for _, f := range s.Start.Features() { // the default set grows to hold the start's features
-			if !given("features") && !slices.Contains(list, f) {
-				list = append(list, f)
-			}
+		s.inherit(given)
+		needed = append(needed, s.Start.Features()...)
+	}
+	for _, f := range needed {
+		if !given("features") && !slices.Contains(list, f) {
+			list = append(list, f)
 		}
 	}
 	s.Features = features.Names(list)
 	s.Population = cmp.Or(s.Population, ga.DefaultPopulation(s.Dimensions()))
 	return s.Check()
 }
+
+// inherit moves the start's way of playing into the settings, where the user gave none.
+func (s *Settings) inherit(given func(name string) bool) {
+	s.SwitchHeight = cmp.Or(s.SwitchHeight, s.Start.SwitchHeight)
+	if !given("beam") && s.Start.Beam != weights.DefaultBeam {
+		s.Beam = s.Start.Beam
+	}
+	if !given("measure") && s.Start.Measure != weights.After {
+		s.Measure = s.Start.Measure
+	}
+	s.Start.Beam, s.Start.Measure = 0, ""
+}
+
+func (s *Settings) moveCost() int64 { return s.Beam.Cost(s.Rules.Preview, s.Rules.Hold) }
+
+// climbs reports whether deaths on the real board may be too rare to rank
+// anything. Then the champion too is scored on the training board.
+func (s *Settings) climbs() bool { return s.Rules.Endless() && s.Rules.Searches() }
 
 // Dimensions returns the number of weights being tuned.
 func (s *Settings) Dimensions() int {
@@ -83,7 +109,7 @@ func (s *Settings) Dimensions() int {
 
 // Check returns an error that names the first setting out of range.
 func (s *Settings) Check() error {
-	if err := errors.Join(s.Rules.Check(), s.Algorithm.Check()); err != nil {
+	if err := errors.Join(s.Rules.Check(), s.Algorithm.Check(), s.Beam.Check(s.Rules.Preview, s.Rules.Hold), s.Measure.Check()); err != nil {
 		return err
 	}
 	switch {

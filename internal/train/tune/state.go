@@ -1,12 +1,14 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 
+	"stackwright/board"
 	"stackwright/ga"
 	"stackwright/internal/train"
 	"stackwright/weights"
@@ -54,9 +56,10 @@ type Champion struct {
 	Fitness    float64 `json:"fitness"`
 	Stderr     float64 `json:"stderr"`
 	Estimate   bool    `json:"estimate"`
-	Length     float64 `json:"length"`     // pieces in its average game
-	Generation int     `json:"generation"` // of that validation
-	Credit     int64   `json:"credit"`     // pieces saved up for the next one
+	Length     float64 `json:"length"`           // pieces in its average game
+	Generation int     `json:"generation"`       // of that validation
+	Height     int     `json:"height,omitempty"` // of its board, if that may not be the real one
+	Credit     int64   `json:"credit"`           // pieces saved up for the next one
 	// Mark is the best merit that validation has shown beyond doubt, and Improved its generation.
 	Mark     float64 `json:"mark"`
 	Improved int     `json:"improved"`
@@ -80,6 +83,9 @@ func Start(s Settings) (*State, error) {
 	} else if s.Rules.Endless() {
 		state.Stage.Height = min(firstHeight, s.Rules.Height)
 	}
+	if s.climbs() {
+		state.Stage = Stage{Height: board.MinHeight}
+	}
 	search, err := s.newSearch(center, spread, 0)
 	if err != nil {
 		return nil, err
@@ -99,7 +105,11 @@ func (s *Settings) newSearch(center []float64, spread float64, generation int) (
 
 // Test implements train.Trainer. It spends up to a quarter as many pieces as the tuning did, within bounds.
 func (s *State) Test(ctx context.Context, m train.Machines) (train.Result, error) {
-	return train.TestPolicy(ctx, m, s.Best(), s.Settings.Seed, min(max(s.Pieces/4, 2e6), 2e8), s.Champion.Length)
+	cost, length := s.Settings.moveCost(), s.Champion.Length
+	if s.Progress().ValidatedOn < s.Settings.Rules.Height {
+		length = math.Inf(1)
+	}
+	return train.TestPolicy(ctx, m, s.Best(), s.Settings.Seed, min(max(s.Pieces/4, 2e6/cost), 2e8/cost), length)
 }
 
 // Progress implements train.Trainer.
@@ -107,20 +117,23 @@ func (s *State) Progress() train.Progress {
 	c := &s.Champion
 	return train.Progress{
 		Generation: s.Generation, Pieces: s.Pieces, LastCost: s.LastCost,
-		Fitness: c.Fitness, Stderr: c.Stderr, Estimate: c.Estimate, Improved: c.Improved,
+		Height: s.Stage.Height, ValidatedOn: cmp.Or(c.Height, s.Settings.Rules.Height), Fitness: c.Fitness, Stderr: c.Stderr, Estimate: c.Estimate, Improved: c.Improved,
 	}
 }
 
 // About implements train.Trainer.
 func (s *State) About() train.About {
-	set := s.Settings
+	set, format := s.Settings, 1
+	if set.Rules.Variations() != nil || set.Beam != 0 || set.Measure != "" {
+		format = 2
+	}
 	names := slices.Clone(set.Features)
 	for _, name := range set.Features[:set.Dimensions()-len(set.Features)] {
 		names = append(names, "high_"+name)
 	}
 	return train.About{
 		Kind: kind, Name: set.Name, Rules: set.Rules, Seed: set.Seed, Method: string(set.Algorithm), Detail: fmt.Sprint("population ", set.Population),
-		Features: set.Features, Weights: names, Settings: set.Declare(), Start: set.Start,
+		Format: format, MoveCost: set.moveCost(), Features: set.Features, Weights: names, Settings: set.Declare(), Start: set.Start,
 	}
 }
 
@@ -133,6 +146,9 @@ func (s *State) Best() *weights.Policy {
 	p.Rules = &set.Rules
 	p.Origin = fmt.Sprintf("evolve: %s, seed %d, population %d, %d generations, %d pieces",
 		set.Algorithm, set.Seed, set.Population, s.Generation, s.Pieces)
+	if height := s.Progress().ValidatedOn; height < set.Rules.Height {
+		p.Origin += fmt.Sprintf(", on %d rows", height)
+	}
 	if set.Start != nil {
 		p.Origin += ", from given weights"
 	}

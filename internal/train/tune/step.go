@@ -21,7 +21,7 @@ type generation struct {
 }
 
 // regime is how a generation scores its candidates and picks its champion:
-// noisy for games on random pieces, and exact where every game can be played.
+// noisy for games on random pieces, climbing where those may never end, and exact where every game can be played.
 type regime interface {
 	// race scores the candidates, and returns them best first.
 	race(ctx context.Context, candidates []*weights.Player) ([]runner, error)
@@ -39,8 +39,11 @@ func (s *State) Step(ctx context.Context, m train.Machines) (train.Trainer, trai
 	}
 	g := &generation{State: *s, Machines: m, search: search}
 	var r regime = &noisy{generation: g}
-	if s.Settings.Rules.Provable() {
+	switch {
+	case s.Settings.Rules.Provable():
 		r = exact{g}
+	case s.Settings.climbs():
+		r = climbing{&noisy{generation: g}}
 	}
 	record, err := g.play(ctx, r)
 	if err == nil {

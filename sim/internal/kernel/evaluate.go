@@ -38,9 +38,9 @@ func (k *Kernel) addUnvectored(games []Game, entries, scores []uint32) {
 		if !b.Drop(g.Piece, placementOf(entry), &k.move) {
 			continue
 		}
-		sum, vector := int64(int32(scores[i])), k.wholeVectors[g.vector]
+		sum, vector, seen := int64(int32(scores[i])), k.wholeVectors[g.vector], k.measure.View(&k.move)
 		for _, f := range k.unvectored {
-			value := f.Raw(&k.move)
+			value := f.Raw(seen)
 			k.values[f.index][i], sum = uint32(value), sum+int64(vector[f.index])*int64(value)
 		}
 		k.overflowed = k.overflowed || sum <= Illegal || sum > math.MaxInt32
@@ -75,28 +75,48 @@ func (k *Kernel) rateListed(e *engine, games []Game) {
 	}
 }
 
+// raiseBestScores scores the listed moves, and notes any that beats its game's best.
+func (k *Kernel) raiseBestScores(e *engine, games []Game) {
+	entries, scores := k.evaluate(e, e.score, games)
+	for i, entry := range entries {
+		k.scores[entry>>entryMoveBits] = max(k.scores[entry>>entryMoveBits], int32(scores[i]))
+	}
+}
+
 // Outcomes are moves, and what each leads to.
 type Outcomes struct {
 	Moves []Candidate
 	Games []Game // after each move, with the supply as it was
-	// Values, if asked for, holds each move's raw features, in the order of the policies' list.
+	// MoveScores holds the part of each move's score that its move features give, if asked for.
+	MoveScores []int32
+	// Values holds each move's raw features, in the order of the policies' list, if asked for.
 	Values []int32
 
 	ends, places []int
 }
 
+// Extra is what Apply can give beside the games.
+type Extra int
+
+// The extras.
+const (
+	Nothing Extra = iota
+	MoveScores
+	Values
+)
+
 // Apply plays legal moves that Rate gave for these games, each on a copy of its
 // game. The result holds until the next call to Apply.
-func (k *Kernel) Apply(games []Game, moves []Candidate, withValues bool) *Outcomes {
+func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 	o, width := &k.outcomes, 0
-	if withValues {
+	if extra == Values {
 		width = len(k.values)
 	}
 	o.Moves, o.Games, o.Values = moves, resize(o.Games, len(moves)), resize(o.Values, len(moves)*width)
-	k.scores = resize(k.scores, len(moves))
+	k.scores, o.MoveScores = resize(k.scores, len(moves)), resize(o.MoveScores, len(moves))
 	for class, e := range k.engines {
 		scorer := e.score
-		if withValues {
+		if extra != Nothing {
 			scorer = e.measure
 		}
 		for next := 0; next < len(moves); k.listed = 0 {
@@ -110,6 +130,9 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, withValues bool) *Outcom
 			for i, place := range o.places {
 				o.Games[place] = games[moves[place].Game()]
 				k.entries[i], k.winners[i] = uint32(place)<<entryMoveBits|k.entries[i]&63, uint64(i) // now a move of the copy
+				if extra == MoveScores {
+					o.MoveScores[place] = k.moveScore(&o.Games[place], i)
+				}
 				for f, row := range k.values[:width] {
 					o.Values[place*width+f] = int32(row[i])
 				}
@@ -118,4 +141,13 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, withValues bool) *Outcom
 		}
 	}
 	return o
+}
+
+// moveScore weighs the move features of entry i of the last list.
+func (k *Kernel) moveScore(g *Game, i int) (sum int32) {
+	vector := k.wholeVectors[g.vector]
+	for _, f := range k.ofMove {
+		sum += int32(vector[f]) * int32(k.values[f][i])
+	}
+	return sum
 }

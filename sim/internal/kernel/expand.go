@@ -114,6 +114,21 @@ func (k *Kernel) siftAll(e *engine, p board.Piece, group []uint32) {
 		}
 		first += t.columns
 	}
+	k.listClears(e, p, group)
+}
+
+// siftScores notes the score of each game's best move that clears no row, and lists those that clear.
+func (k *Kernel) siftScores(e *engine, p board.Piece, group []uint32) {
+	for _, t := range e.turns[p] {
+		t.sift(&e.frame[0], t.shape, k.blocks)
+	}
+	for i, score := range e.sifted(siftedScore)[:len(group)] {
+		k.scores[group[i]>>entryMoveBits] = int32(score)
+	}
+	k.listClears(e, p, group)
+}
+
+func (k *Kernel) listClears(e *engine, p board.Piece, group []uint32) {
 	low, high := e.sifted(siftedClearsLow), e.sifted(siftedClearsHigh)
 	for i, game := range group {
 		for clears := (uint64(high[i])<<32 | uint64(low[i])) >> e.staleClears(p); clears != 0; clears &= clears - 1 {

@@ -51,7 +51,7 @@ func New(kind Kind) *Kernel {
 	return &Kernel{engines: [2]*engine{newEngine(t.low), newEngine(t.tall)}}
 }
 
-// Load sets the board's height, and the policies, which count from 0. They must all list the same features.
+// Load sets the board's height, and the policies, which count from 0. They must all list the same features, and measure at the same time.
 func (k *Kernel) Load(height int, players []*weights.Player) {
 	k.height, k.overflowed = height, false
 	k.load(players)
@@ -75,6 +75,18 @@ func (k *Kernel) Play(games []Game) []int32 {
 	return k.scores
 }
 
+// BestScores returns the score of each game's best move, or Illegal, and plays
+// none. Like Rate, it goes by the vector that PickVectors last gave the game.
+func (k *Kernel) BestScores(games []Game) []int32 {
+	k.scores = resize(k.scores, len(games))
+	for i := range games {
+		k.scores[i] = Illegal
+		k.enqueue(i, &games[i])
+	}
+	k.expand(games, k.siftScores, k.raiseBestScores)
+	return k.scores
+}
+
 // Rate scores every placement of each game's piece, by the vector that
 // PickVectors last gave the game. The result holds until the next call to Rate.
 func (k *Kernel) Rate(games []Game) *Candidates {
@@ -88,7 +100,7 @@ func (k *Kernel) Rate(games []Game) *Candidates {
 
 // Best returns up to keep of each game's legal moves, best first, as Apply
 // does. Those of game i end at index ends[i].
-func (k *Kernel) Best(games []Game, keep int, withValues bool) (moves *Outcomes, ends []int) {
+func (k *Kernel) Best(games []Game, keep int, extra Extra) (moves *Outcomes, ends []int) {
 	k.PickVectors(games)
 	rated, kept, ends := k.Rate(games), k.outcomes.Moves[:0], k.outcomes.ends[:0]
 	for i := range games {
@@ -96,7 +108,7 @@ func (k *Kernel) Best(games []Game, keep int, withValues bool) (moves *Outcomes,
 		ends = append(ends, len(kept))
 	}
 	k.outcomes.ends = ends
-	return k.Apply(games, kept, withValues), ends
+	return k.Apply(games, kept, extra), ends
 }
 
 // resize returns a slice of that length, with any contents, reusing memory if it can.

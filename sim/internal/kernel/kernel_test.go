@@ -167,7 +167,7 @@ func TestBestMovesMatchTheNaiveModel(t *testing.T) {
 			k, vector := New(kind), randomVectors(r, list)[0]
 			k.Load(18, []*weights.Player{{Features: list, Low: vector}})
 			for _, keep := range []int{1, 4, 40} {
-				got, ends := k.Best(gamesOf(all, 1), keep, true)
+				got, ends := k.Best(gamesOf(all, 1), keep, Values)
 				for i, p := range all {
 					want, first := slices.Clone(p.moves), append([]int{0}, ends...)[i]
 					slices.SortStableFunc(want, func(a, b modelMove) int { return b.score(list, vector) - a.score(list, vector) })

@@ -18,6 +18,9 @@ const (
 	moveRecordWords = 4
 )
 
+// Beside a bit for each block of features in use, the routines take this one: measure before rows clear.
+const beforeBit = 30
+
 // A frame holds a routine's variables, in this many registers.
 const frameRegisters = 2048
 
@@ -60,7 +63,7 @@ const (
 
 const (
 	weightWords    = 40 // in a vector of weights
-	siftableBlocks = 11 // from the first: those that the sieve can measure
+	siftableBlocks = 12 // from the first: those that the sieve can measure
 )
 
 var slots = map[string]slot{
@@ -117,23 +120,25 @@ var slots = map[string]slot{
 	"clear_2":            {10, 54},
 	"clear_3":            {10, 55},
 	"clear_4":            {10, 56},
-	"best_row_cells":     {11, 58},
-	"best_row_height":    {11, 59},
-	"best_row_gaps":      {11, 60},
-	"best_row_needs":     {11, 61},
-	"gaps_1_wide":        {11, 62},
-	"gaps_3_wide":        {11, 63},
-	"gaps_4_wide":        {11, 64},
-	"gaps_5_wide":        {11, 65},
-	"gaps_6_wide":        {11, 66},
-	"fits_i":             {11, 67},
-	"fits_o":             {11, 68},
-	"fits_t":             {11, 69},
-	"fits_jl":            {11, 70},
-	"fits_sz":            {11, 71},
-	"finish_i":           {11, 72},
-	"finish_o":           {11, 73},
-	"finish_t":           {11, 74},
-	"finish_jl":          {11, 75},
-	"finish_sz":          {11, 76},
+	"spawn_cells":        {11, 58},
+	"spawn_approach":     {11, 59},
+	"best_row_cells":     {12, 60},
+	"best_row_height":    {12, 61},
+	"best_row_gaps":      {12, 62},
+	"best_row_needs":     {12, 63},
+	"gaps_1_wide":        {12, 64},
+	"gaps_3_wide":        {12, 65},
+	"gaps_4_wide":        {12, 66},
+	"gaps_5_wide":        {12, 67},
+	"gaps_6_wide":        {12, 68},
+	"fits_i":             {12, 69},
+	"fits_o":             {12, 70},
+	"fits_t":             {12, 71},
+	"fits_jl":            {12, 72},
+	"fits_sz":            {12, 73},
+	"finish_i":           {12, 74},
+	"finish_o":           {12, 75},
+	"finish_t":           {12, 76},
+	"finish_jl":          {12, 77},
+	"finish_sz":          {12, 78},
 }

@@ -27,6 +27,8 @@ type policies struct {
 	wholeVectors [][]int16  // the same vectors, a weight for each feature
 	values       [][]uint32 // for each feature, where its value for each listed move goes
 	unvectored   []unvectored
+	ofMove       []int // the places of the move features
+	measure      weights.Measure
 }
 
 // unvectored is a feature that no block measures, and its place in the policies' list.
@@ -41,8 +43,14 @@ func (k *Kernel) load(players []*weights.Player) {
 	if len(players) == 0 {
 		return
 	}
+	if p.measure = players[0].Measure; p.measure == weights.Before {
+		p.blocks |= 1 << beforeBit
+	}
 	halves := make([]int, len(players[0].Features))
 	for i, f := range players[0].Features {
+		if f.OfMove() {
+			p.ofMove = append(p.ofMove, i)
+		}
 		if s, ok := slotOf(f); ok {
 			p.blocks |= 1 << s.block
 			halves[i], p.values = s.half, append(p.values, k.out[(outValues+s.half)*outStride:][:outStride])
@@ -70,7 +78,9 @@ func (k *Kernel) load(players []*weights.Player) {
 }
 
 // siftable reports whether the sieve can measure every feature.
-func (p *policies) siftable() bool { return len(p.unvectored) == 0 && p.blocks>>siftableBlocks == 0 }
+func (p *policies) siftable() bool {
+	return len(p.unvectored) == 0 && p.blocks&^(1<<beforeBit)>>siftableBlocks == 0
+}
 
 // PickVectors gives each game the vector that its stack calls for.
 func (p *policies) PickVectors(games []Game) {

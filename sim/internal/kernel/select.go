@@ -61,6 +61,16 @@ func (c *Candidates) layOut(games []Game) {
 // Of returns the moves of the games from first to before end.
 func (c *Candidates) Of(first, end int) []Candidate { return c.all[c.starts[first]:c.starts[end]] }
 
+// Raise adds to the score of each legal candidate.
+func (k *Kernel) Raise(candidates []Candidate, by int32) {
+	for i, c := range candidates {
+		if c.Score() != Illegal {
+			candidates[i] = c + Candidate(by)<<32
+			k.overflowed = k.overflowed || int64(candidates[i].Score()) != int64(c.Score())+int64(by)
+		}
+	}
+}
+
 // Select appends up to keep of the legal candidates, best first.
 func Select(kept, candidates []Candidate, keep int) []Candidate {
 	const few = 16

@@ -29,6 +29,7 @@ var blocks = []block{
 		"flats", "dips", "peaks", "low_ledges", "high_ledges",
 	}, (*view).surface},
 	{[]string{"contact", "covered_cells", "piece_top", "clear_1", "clear_2", "clear_3", "clear_4"}, (*view).contest},
+	{[]string{"spawn_cells", "spawn_approach"}, (*view).spawn},
 	{[]string{
 		"best_row_cells", "best_row_height", "best_row_gaps", "best_row_needs",
 		"gaps_1_wide", "gaps_3_wide", "gaps_4_wide", "gaps_5_wide", "gaps_6_wide",
@@ -204,7 +205,7 @@ func (v *view) rowCounts() (planes [4]*node) {
 
 func (v *view) openRowCounts() []*node {
 	planes := v.rowCounts()
-	eightOrNine := v.without(planes[3], v.union(v.holes))
+	eightOrNine := v.without(planes[3], v.or(planes[1], v.union(v.holes)))
 	return []*node{v.count(eightOrNine), v.count(v.and(eightOrNine, planes[0]))}
 }
 
@@ -226,4 +227,16 @@ func (v *view) contest() []*node {
 		}
 		return v.flag(v.eq(v.cleared("lines"), v.num(rows)))
 	})...)
+}
+
+func (v *view) spawn() []*node {
+	area := func(rows int) *node {
+		return v.fold(singles, v.add, func(i int) *node {
+			inTop := func(rows, first, last int) *node {
+				return v.only(i, v.excess(v.height(i), v.excess(v.boardHeight(), v.num(rows))), func(x int) bool { return x >= first && x <= last })
+			}
+			return v.add(inTop(rows, 3, 5), inTop(rows-1, 6, 6))
+		})
+	}
+	return []*node{area(2), area(5)}
 }

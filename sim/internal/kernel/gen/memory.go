@@ -16,6 +16,9 @@ const (
 	moveRecordWords = 4
 )
 
+// Beside a bit for each block of features in use, the routines take this one: measure before rows clear.
+const beforeBit = 30
+
 // A frame holds a routine's variables, in this many registers.
 const frameRegisters = 2048
 

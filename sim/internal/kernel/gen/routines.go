@@ -221,6 +221,12 @@ func (v *view) score() {
 	}
 	stack, area := v.overPiece(v.max, v.height), v.overPiece(v.add, v.height)
 	v.output(outFacts, v.widen(all(v.or, v.cleared("lines"), v.shl(stack, factsStack), v.shl(area, factsArea)), v.num(0)))
+	v.ifBlock(beforeBit, func() { // put the full rows back
+		for i := range columns {
+			v.store(v.perColumn("col", i), v.or(v.before(i), v.piece(i)))
+			v.store(v.perColumn("colHeight", i), v.length(v.col(i)))
+		}
+	})
 	v.storeWords(v.sums(), func(int) *node { return v.num(0) })
 	v.measureOptional(once)
 	v.output(outScore, v.ruleOut(v.measure(0), v.gt(v.add(v.row(), v.pieceHeight()), v.boardHeight())))
