@@ -131,7 +131,7 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 				o.Games[place] = games[moves[place].Game()]
 				k.entries[i], k.winners[i] = uint32(place)<<entryMoveBits|k.entries[i]&63, uint64(i) // now a move of the copy
 				if extra == MoveScores {
-					o.MoveScores[place] = k.moveScore(&o.Games[place], i)
+					o.MoveScores[place] = k.moveScore(&games[moves[place].Game()], i)
 				}
 				for f, row := range k.values[:width] {
 					o.Values[place*width+f] = int32(row[i])

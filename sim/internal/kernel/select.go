@@ -73,28 +73,31 @@ func (k *Kernel) Raise(candidates []Candidate, by int32) {
 
 // Select appends up to keep of the legal candidates, best first.
 func Select(kept, candidates []Candidate, keep int) []Candidate {
-	const few = 16
 	start := len(kept)
-	if keep > few {
+	if keep <= 8 {
+		best := bestEight(candidates)
+		kept = append(kept, best[:keep]...)
+	} else {
 		kept = append(kept, candidates...)
 		slices.Sort(kept[start:])
 		slices.Reverse(kept[start:])
 		kept = kept[:start+min(keep, len(candidates))]
-	} else {
-		for range keep {
-			kept = append(kept, math.MinInt64)
-		}
-		// Each candidate sinks through the list, leaving the greater of each pair
-		// behind. That takes more steps than a search would, but no branch to mispredict.
-		top := kept[start:]
-		for _, c := range candidates {
-			for i, held := range top {
-				top[i], c = max(held, c), min(held, c)
-			}
-		}
 	}
 	for len(kept) > start && kept[len(kept)-1].Score() == Illegal {
 		kept = kept[:len(kept)-1]
 	}
 	return kept
+}
+
+// bestEight inserts each candidate into a sorted list of eight variables.
+// That takes more steps than a search would, but all in registers, and with no branch to mispredict.
+func bestEight(candidates []Candidate) [8]Candidate {
+	const none = Candidate(math.MinInt64)
+	a, b, c, d, e, f, g, h := none, none, none, none, none, none, none, none
+	for _, x := range candidates {
+		// Each place takes x or the one above it, whichever is less, if that beats what it holds.
+		h, g, f, e = max(h, min(g, x)), max(g, min(f, x)), max(f, min(e, x)), max(e, min(d, x))
+		d, c, b, a = max(d, min(c, x)), max(c, min(b, x)), max(b, min(a, x)), max(a, x)
+	}
+	return [8]Candidate{a, b, c, d, e, f, g, h}
 }

@@ -49,7 +49,7 @@ func (f *frontier) add(g *kernel.Game, p path, hold bool) {
 // Play makes the first move of the best sequence in every game.
 func (b *Beam) Play(games []kernel.Game) {
 	// So many games at a time that their sequences fill the kernel's lanes, yet stay in the cache.
-	const sequences = 4096
+	const sequences = 2048
 	for some := range slices.Chunk(games, max(1, sequences/min(b.Width, int(math.Pow(32, float64(b.Preview)))))) {
 		b.Kernel.PickVectors(some)
 		b.open.clear()
