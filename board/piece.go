@@ -1,8 +1,5 @@
 // Package board holds the rules of the game: the pieces, the board, straight
 // drops, row clearing and the seeded randomisers.
-//
-// piece.go and board.go are copied into baked bots, so they use the standard
-// library alone and nothing newer than Go 1.18.
 package board
 
 import "strings"

@@ -60,7 +60,7 @@ func TestBakedBotsInEveryLanguage(t *testing.T) {
 	s.ok("for f in go cpp py; do play bake"+figure+" -o bot.$f; done && "+buildGo+" && "+buildCpp, "proved")
 	// The summary's mean and count follow from every move of every game.
 	summary := func(bot string) string {
-		text, _, _ := strings.Cut(s.ok("play grade --all"+figure+" -- "+bot, "Accepted"), "the slowest")
+		text, _, _ := strings.Cut(s.ok("play grade "+testenv.Size("--games 300", "--all")+figure+" -- "+bot, "Accepted"), "the slowest")
 		return text
 	}
 	want, moves := summary("play"+figure), transcripts(s, "play"+figure, 30, 3)

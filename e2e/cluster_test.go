@@ -58,6 +58,8 @@ func TestClusterGivesTheLocalResultForEveryObjective(t *testing.T) {
 	s := newShell(t)
 	n := startServer(s, "", "-js -sd .")
 	runs := []string{tinyRun + " --generations 4", survivalRun + " --generations 36", searchRun + " --generations 3"}
+	s.write("mine.txt", "steepest = max(abs(diff(heights)))")
+	runs[2] += " --formulas mine.txt"
 	for i, run := range runs {
 		s.ok(fmt.Sprint(run, " --out want", i))
 	}

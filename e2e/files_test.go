@@ -42,7 +42,7 @@ func TestOutputsOverwriteNothingThatMatters(t *testing.T) {
 		"play bake --orientations o.txt -o o.txt":    "being read",
 		"play bake --orientations o.txt -o o.go":     "being read",
 		"play validator fb/judgemessage.txt none fb": "being read",
-		"evolve export -o w.js":                      "another format",
+		"evolve export --format json -o w.js":        "another format",
 		"evolve export --format csv -o w.JSON":       "another format",
 		"evolve report run -o fig.pdf":               "another format",
 		"play watch --gif game.png":                  "another format",

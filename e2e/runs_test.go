@@ -146,7 +146,7 @@ func TestDamageLeavesTheLastGoodState(t *testing.T) {
 func TestStoredFormats(t *testing.T) {
 	s := newShell(t)
 	s.copyTestdata()
-	for _, name := range []string{"weights-format1.json", "weights-format2.json", "weights-format3.json"} {
+	for _, name := range []string{"weights-format1.json", "weights-format2.json", "weights-format3.json", "weights-format3-formulas.json"} {
 		if got := s.ok("evolve export --weights " + name + " 2>/dev/null"); got != s.read(name) {
 			t.Errorf("%s opens as %s", name, got)
 		}

@@ -12,17 +12,24 @@ import (
 	"stackwright/internal/dev/testenv"
 )
 
+func referenceMove(t *testing.T, c testenv.Case) *board.Move {
+	b, m := testenv.Must(board.Parse(c.Height, c.Board))(t), &board.Move{}
+	p, _ := board.ParsePiece(c.Piece)
+	turn := slices.IndexFunc([]int{0, 1, 2, 3}, func(turn int) bool { return slices.Equal(p.Shape(turn).Rows(), c.Shape) })
+	if !b.Drop(p, board.Placement{Turn: turn, Column: c.X - 1}, m) {
+		t.Fatalf("%+v is illegal", c)
+	}
+	return m
+}
+
 func TestReferenceValues(t *testing.T) {
 	for n, c := range testenv.Cases(t, "features.jsonl", 800) {
-		b := testenv.Must(board.Parse(c.Height, c.Board))(t)
-		p, _ := board.ParsePiece(c.Piece)
-		turn := slices.IndexFunc([]int{0, 1, 2, 3}, func(turn int) bool { return slices.Equal(p.Shape(turn).Rows(), c.Shape) })
-		var m board.Move
-		if !b.Drop(p, board.Placement{Turn: turn, Column: c.X - 1}, &m) || !slices.Equal(m.After.Rows(), c.After) || len(c.Features) != 13 {
+		m := referenceMove(t, c)
+		if !slices.Equal(m.After.Rows(), c.After) || len(c.Features) != 13 {
 			t.Fatalf("line %d: the board after is %q", n+1, m.After.Rows())
 		}
 		for name, want := range c.Features {
-			if got := features.ByName(name).Value(&m); got != want {
+			if got := features.ByName(name).Value(m); got != want {
 				t.Errorf("line %d: %s is %v, want %v", n+1, name, got, want)
 			}
 		}
@@ -63,7 +70,8 @@ func TestFeaturesMatchTheNaiveModel(t *testing.T) {
 
 func TestScoresFitIn32Bits(t *testing.T) {
 	total := 0
-	for _, f := range features.All() {
+	// Weights on these are never scaled down for fear of overflow, which would change how stored policies play.
+	for _, f := range testenv.Must(features.Parse("rich,contest,first-row,spawn"))(t) {
 		if total += f.Bound; f.OfMove() { // a search adds it again for each piece of the preview
 			total += board.MaxPreview * f.Bound
 		}

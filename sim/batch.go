@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -51,6 +52,8 @@ type Batch struct {
 	Method   Method      `json:"method"`
 	Rules    board.Rules `json:"rules"`
 	Features []string    `json:"features"`
+	// Formulas define those of Features that are not built in.
+	Formulas features.Formulas `json:"formulas,omitempty"`
 	// All the policies have this beam and this measure.
 	Beam     weights.Beam    `json:"beam,omitempty"`
 	Measure  weights.Measure `json:"measure,omitempty"`
@@ -154,9 +157,16 @@ func (b *Batch) players() ([]*weights.Player, error) {
 	if applies := map[Method]bool{Games: true, Orders: b.Rules.Provable(), Splitting: objective.Of(b.Rules.Objective).Endless}; !applies[b.Method] {
 		return nil, fmt.Errorf("method %.40q does not apply to %v", string(b.Method), b.Rules)
 	}
+	all, err := b.Formulas.All()
+	if err != nil {
+		return nil, err
+	}
 	var list []*features.Feature
 	for _, name := range b.Features {
-		f := cmp.Or(b.own[name], features.ByName(name))
+		f := b.own[name]
+		if i := slices.IndexFunc(all, func(f *features.Feature) bool { return f.Name == name }); i >= 0 {
+			f = all[i]
+		}
 		if f == nil || slices.Contains(list, f) {
 			return nil, fmt.Errorf("feature %.60q is unknown or repeated", name)
 		}
@@ -188,7 +198,9 @@ func checkVectors(p *weights.Player) error {
 }
 
 // playAlike reports whether two players can share a batch.
-func playAlike(a, b *weights.Player) bool { return a.Beam == b.Beam && a.Measure == b.Measure }
+func playAlike(a, b *weights.Player) bool {
+	return a.Beam == b.Beam && a.Measure == b.Measure && maps.Equal(a.Formulas, b.Formulas)
+}
 
 // MoveCost returns about how many times as long the dearest player's move takes under the rules as one without a search.
 func MoveCost(rules board.Rules, players ...*weights.Player) int64 {
@@ -201,7 +213,14 @@ func MoveCost(rules board.Rules, players ...*weights.Player) int64 {
 
 // setPlayers gives the batch these policies, over all the features that any of them has. They must play alike.
 func (b *Batch) setPlayers(players []*weights.Player) error {
-	list := slices.DeleteFunc(features.All(), func(f *features.Feature) bool {
+	for _, p := range players {
+		b.Beam, b.Measure, b.Formulas = p.Beam, p.Measure, p.Formulas
+	}
+	list, err := b.Formulas.All()
+	if err != nil {
+		return err
+	}
+	list = slices.DeleteFunc(list, func(f *features.Feature) bool {
 		return !slices.ContainsFunc(players, func(p *weights.Player) bool { return slices.Contains(p.Features, f) })
 	})
 	b.Features, b.own = features.Names(list), map[string]*features.Feature{}
@@ -230,7 +249,6 @@ func (b *Batch) setPlayers(players []*weights.Player) error {
 			}
 			return wide
 		}
-		b.Beam, b.Measure = p.Beam, p.Measure
 		b.Policies = append(b.Policies, Policy{spread(p.Low), spread(p.High), p.SwitchHeight})
 	}
 	return nil

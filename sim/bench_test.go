@@ -6,6 +6,7 @@ import (
 	"stackwright/board"
 	"stackwright/internal/dev/testenv"
 	"stackwright/sim"
+	"stackwright/weights"
 )
 
 // BenchmarkGames is the whole path for one worker, for profiling.
@@ -25,13 +26,21 @@ func BenchmarkGames(b *testing.B) {
 	}
 }
 
-// BenchmarkSearch is preview 1 with beam 8, for profiling.
-func BenchmarkSearch(b *testing.B) {
-	rules := survival(20, board.Uniform)
-	rules.MaxPieces, rules.Preview = 50, 1
-	local, player, pieces := testenv.Must(sim.NewLocal(1, ""))(b), shipped(b, "dellacherie"), int64(0)
-	for b.Loop() {
-		pieces += measure(b, local, rules, sim.GamesPlan(rules, board.Seed(pieces), 1024), player).Pieces
+// BenchmarkOthers is search and formulas, for profiling.
+func BenchmarkOthers(b *testing.B) {
+	rules, own := survival(20, board.Uniform), testenv.Must(weights.Shipped("dt20"))(b)
+	own.Weights["height_range"], own.Weights["burial"], own.Weights["t_slots"] = -0.01, -0.01, -0.01
+	for name, c := range map[string]struct {
+		preview int
+		player  *weights.Player
+	}{"search": {1, shipped(b, "dellacherie")}, "formulas": {0, testenv.Must(own.Player())(b)}} {
+		b.Run(name, func(b *testing.B) {
+			rules.MaxPieces, rules.Preview = 100, c.preview
+			local, pieces := testenv.Must(sim.NewLocal(1, ""))(b), int64(0)
+			for b.Loop() {
+				pieces += measure(b, local, rules, sim.GamesPlan(rules, board.Seed(pieces), 1024), c.player).Pieces
+			}
+			b.ReportMetric(float64(pieces)/b.Elapsed().Seconds(), "pieces/s")
+		})
 	}
-	b.ReportMetric(float64(pieces)/b.Elapsed().Seconds(), "pieces/s")
 }

@@ -229,6 +229,7 @@ func TestMalformedBatches(t *testing.T) {
 		"method":  func(b *sim.Batch) { b.Method = sim.Orders },
 		"height":  func(b *sim.Batch) { b.Rules.Height = 25 },
 		"feature": func(b *sim.Batch) { b.Features[0] = "luck" },
+		"formula": func(b *sim.Batch) { b.Formulas = features.Formulas{"holes": strings.Repeat("1+", 9999)} },
 		"weights": func(b *sim.Batch) { b.Policies[0].Low = nil },
 		"policy":  func(b *sim.Batch) { b.Jobs[0].Policy = 1 },
 		"size":    func(b *sim.Batch) { b.Jobs[0].Size = 0 },

@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"go/format"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 )
 
 // Format is a kind of file that a policy can be written as.
@@ -16,13 +18,14 @@ type Format string
 
 // The formats. JSON is the weight file itself.
 const (
-	JSON      Format = "json"
-	CSV       Format = "csv"
-	TOML      Format = "toml"
-	Mdptetris Format = "mdptetris"
-	Go        Format = "go"
-	C         Format = "c"
-	Python    Format = "python"
+	JSON       Format = "json"
+	CSV        Format = "csv"
+	TOML       Format = "toml"
+	Mdptetris  Format = "mdptetris"
+	Go         Format = "go"
+	C          Format = "c"
+	Python     Format = "python"
+	JavaScript Format = "js"
 )
 
 // Export writes the policy with every weight at full precision.
@@ -32,6 +35,9 @@ func (p *Policy) Export(f Format) ([]byte, error) {
 	}
 	if (f == CSV || f == Mdptetris) && p.searchesOtherwise() {
 		return nil, fmt.Errorf("%s cannot express the policy's beam %v and measure %s: use another format", f, p.Beam.Value(), cmp.Or(p.Measure, After))
+	}
+	if (f == CSV || f == Mdptetris || f == C) && len(p.Formulas) > 0 {
+		return nil, fmt.Errorf("%s cannot express the policy's formulas: use another format, or play bake --library", f)
 	}
 	var out bytes.Buffer
 	switch f {
@@ -53,8 +59,10 @@ func (p *Policy) Export(f Format) ([]byte, error) {
 		p.writeC(&out)
 	case Python:
 		p.writePython(&out)
+	case JavaScript:
+		p.writeJavaScript(&out)
 	default:
-		return nil, fmt.Errorf("unknown format %.40q: use json, csv, toml, mdptetris, go, c or python", string(f))
+		return nil, fmt.Errorf("unknown format %.40q: use json, csv, toml, mdptetris, go, c, python or js", string(f))
 	}
 	return out.Bytes(), nil
 }
@@ -70,8 +78,8 @@ func number(x float64) string {
 
 // lines writes a line for each weight, from a format for its name and value.
 func (v Vector) lines(out *bytes.Buffer, format string) {
-	for _, f := range v.Features() {
-		fmt.Fprintf(out, format, f.Name, number(v[f.Name]))
+	for _, name := range v.names() {
+		fmt.Fprintf(out, format, name, number(v[name]))
 	}
 }
 
@@ -87,6 +95,18 @@ func (p *Policy) searchLines(out *bytes.Buffer, name func(string) string, number
 		fmt.Fprintf(out, numberLine, name("Beam"), p.Beam.Width())
 	}
 	fmt.Fprintf(out, textLine, name("Measure"), cmp.Or(p.Measure, After))
+}
+
+// formulaLines writes the formulas, if there are any, from a format for a name and its quoted text.
+func (p *Policy) formulaLines(out *bytes.Buffer, head, line, foot string) {
+	if len(p.Formulas) == 0 {
+		return
+	}
+	out.WriteString(head)
+	for _, name := range slices.Sorted(maps.Keys(p.Formulas)) {
+		fmt.Fprintf(out, line, name, p.Formulas[name]) // which is plain ASCII, since it compiles
+	}
+	out.WriteString(foot)
 }
 
 // writeCSV leaves the name out, so that a spreadsheet has no text of the user's to run.
@@ -151,6 +171,7 @@ func (p *Policy) writeTOML(out *bytes.Buffer) {
 		out.WriteString("\n[high_weights]\n")
 		p.High.lines(out, "%s = %s\n")
 	}
+	p.formulaLines(out, "\n[formulas]\n", "%s = %q\n", "")
 }
 
 const (
@@ -166,6 +187,7 @@ func (p *Policy) writeGo(out *bytes.Buffer) {
 	}
 	fmt.Fprintf(out, "// %s\npackage weights\n\nconst Name = %s\n", banner, quote(p.Name, unicodeEscape))
 	p.searchLines(out, strings.Clone, "const %s = %d\n", "const %s = %q\n")
+	p.formulaLines(out, "\nvar Formulas = map[string]string{\n", "%q: %q,\n", "}\n")
 	table("Weights", p.Weights)
 	if p.High != nil {
 		fmt.Fprintf(out, "\n// %s\nconst SwitchHeight = %d\n", switchNote, p.SwitchHeight)
@@ -198,9 +220,32 @@ func (p *Policy) writePython(out *bytes.Buffer) {
 	}
 	fmt.Fprintf(out, "# %s\nNAME: str = %s\n", banner, quote(p.Name, unicodeEscape))
 	p.searchLines(out, strings.ToUpper, "%s: int = %d\n", "%s: str = %q\n")
+	p.formulaLines(out, "FORMULAS: dict[str, str] = {\n", "    %q: %q,\n", "}\n")
 	table("WEIGHTS", p.Weights)
 	if p.High != nil {
 		fmt.Fprintf(out, "# %s\nSWITCH_HEIGHT: int = %d\n", switchNote, p.SwitchHeight)
+		table("HIGH_WEIGHTS", p.High)
+	}
+}
+
+func (p *Policy) writeJavaScript(out *bytes.Buffer) {
+	table := func(name string, v Vector) {
+		fmt.Fprintf(out, "/** @type {Object<string, number>} */\nconst %s = {\n", name)
+		v.lines(out, "  %q: %s,\n")
+		out.WriteString("};\n")
+	}
+	name := quote(p.Name, func(r rune) (escape string) {
+		for _, unit := range utf16.Encode([]rune{r}) {
+			escape += unicodeEscape(rune(unit))
+		}
+		return escape
+	})
+	fmt.Fprintf(out, "// %s\nconst NAME = %s;\n", banner, name)
+	p.searchLines(out, strings.ToUpper, "const %s = %d;\n", "const %s = %q;\n")
+	p.formulaLines(out, "const FORMULAS = {\n", "  %q: %q,\n", "};\n")
+	table("WEIGHTS", p.Weights)
+	if p.High != nil {
+		fmt.Fprintf(out, "// %s\nconst SWITCH_HEIGHT = %d;\n", switchNote, p.SwitchHeight)
 		table("HIGH_WEIGHTS", p.High)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,7 +24,7 @@ const (
 	// Beside weights, these are not misspelt features.
 	otherKeys = "format version name title id index rank seed generation generations gen epoch iteration iter step time date " +
 		"timestamp elapsed seconds games pieces population sigma score bestscore maxscore meanscore avgscore stderr std " +
-		"best mean avg average median worst total switchheight beam measure"
+		"best mean avg average median worst total switchheight beam measure formulas"
 )
 
 func oneOf(key, list string) bool {
@@ -60,8 +61,9 @@ func (n *node) only(keys string) (found *node, err error) {
 
 // reading is the state of one call to Parse.
 type reading struct {
-	names []string // for weights that have none
-	notes []string
+	names    []string // for weights that have none
+	notes    []string
+	formulas features.Formulas
 }
 
 func (r *reading) note(format string, args ...any) {
@@ -133,6 +135,12 @@ func (r *reading) policy(root *node) (p *Policy, err error) {
 	if err = describe(p, root); err != nil {
 		return nil, err
 	}
+	if _, err = p.Formulas.Features(); err != nil {
+		return nil, err
+	}
+	if r.formulas = p.Formulas; len(p.Formulas.Replaced()) > 0 {
+		r.note("its formulas replace the built-in %s", strings.Join(p.Formulas.Replaced(), ", "))
+	}
 	if p.Weights, err = r.vector(root); err != nil {
 		return nil, err
 	}
@@ -158,6 +166,14 @@ func describe(p *Policy, root *node) error {
 		case oneOf(n.key, "beam"):
 			if p.Beam, err = ParseBeam(n.text); err != nil {
 				return fmt.Errorf("line %d: %w", n.line, err)
+			}
+		case oneOf(n.key, "formulas"):
+			p.Formulas = features.Formulas{}
+			for _, item := range n.items {
+				if p.Formulas[item.key] != "" {
+					return fmt.Errorf("line %d: the formula %.40q is defined twice", item.line, item.key)
+				}
+				p.Formulas[item.key] = item.text
 			}
 		case oneOf(n.key, "measure"):
 			p.Measure = Measure(n.text)
@@ -297,16 +313,19 @@ func (r *reading) named(items []*node) (Vector, error) {
 	items = slices.DeleteFunc(slices.Clone(items), func(n *node) bool {
 		other := oneOf(n.key, otherKeys) || strings.Contains(strings.ToLower(n.key), "fitness")
 		_, edits := suggest.Nearest(n.key, features.Names(features.All()))
-		return other || !isFeature(n.key) && !isNumber(n.text) && edits > len(n.key)/4
+		return !r.formulas.Has(n.key) && (other || !isFeature(n.key) && !isNumber(n.text) && edits > len(n.key)/4)
 	})
-	lee := len(items) == 4 && !slices.ContainsFunc(items, func(n *node) bool { return !oneOf(n.key, leeKeys) })
+	lee := len(r.formulas) == 0 && len(items) == 4 && !slices.ContainsFunc(items, func(n *node) bool { return !oneOf(n.key, leeKeys) })
 	v, lines := Vector{}, map[string]int{}
 	for _, n := range items {
 		key := n.key
 		if lee && oneOf(key, "heightweight") {
 			key = "aggregate_height"
 		}
-		f, err := features.Lookup(key)
+		f, err := &features.Feature{Name: key}, error(nil)
+		if !r.formulas.Has(key) {
+			f, err = features.Lookup(key)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", n.line, err)
 		}
@@ -327,7 +346,7 @@ func (r *reading) named(items []*node) (Vector, error) {
 	if lee {
 		return v, r.negatePenalties(v)
 	}
-	if v["holes"] > 0 && !slices.ContainsFunc(v.Features(), func(f *features.Feature) bool { return v[f.Name] < 0 }) {
+	if v["holes"] > 0 && slices.Min(slices.Collect(maps.Values(v))) >= 0 {
 		r.note("no weight is negative, and the highest score plays: if these are penalties, negate them")
 	}
 	return v, nil

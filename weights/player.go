@@ -1,8 +1,5 @@
 package weights
 
-// This file is copied into baked bots, so it uses the standard library alone
-// and nothing newer than Go 1.18.
-
 import (
 	"math"
 
@@ -23,6 +20,8 @@ type Player struct {
 	SwitchHeight int
 	Beam         Beam
 	Measure      Measure
+	// Formulas define those of Features that are a user's, so that they can travel to other machines.
+	Formulas features.Formulas
 }
 
 // Beam is how many sequences a search keeps after each piece. 0 stands for DefaultBeam.
@@ -45,36 +44,37 @@ func (when Measure) View(m *board.Move) *board.Move {
 	return m
 }
 
-// newPlayer rounds vectors of finite weights. high may be nil.
-func newPlayer(low, high Vector, switchHeight int) *Player {
-	p := &Player{SwitchHeight: switchHeight}
-	for _, f := range features.All() {
-		if low[f.Name] != 0 || high[f.Name] != 0 {
-			p.Features = append(p.Features, f)
-		}
-	}
-	p.Low, _ = quantize(p.Features, low)
-	if high != nil {
-		p.High, _ = quantize(p.Features, high)
-	}
-	return p
-}
-
-// quantize scales the weights by 2^scale, the power of two that puts the
-// largest in [2^14, 2^15), and rounds them.
+// quantize scales the weights by 2^scale, the power of two that puts the largest
+// in [2^14, 2^15), and rounds them. It takes a smaller power if a score might
+// otherwise overflow, which only features of a very wide range can cause.
 func quantize(list []*features.Feature, v Vector) (whole []int16, scale int) {
+	perStep := func(f *features.Feature) float64 { return v[f.Name] / float64(max(f.Divisor, 1)) }
 	largest := math.MinInt16
 	for _, f := range list {
-		if _, exp := math.Frexp(v[f.Name]); v[f.Name] != 0 && exp-f.Shift > largest {
-			largest = exp - f.Shift
+		if _, exp := math.Frexp(perStep(f)); perStep(f) != 0 {
+			largest = max(largest, exp-f.Shift)
 		}
 	}
-	whole, scale = make([]int16, len(list)), 15-largest
-	for i, f := range list {
-		w := math.Round(math.Ldexp(v[f.Name], scale-f.Shift))
-		whole[i] = int16(math.Max(-math.MaxInt16, math.Min(w, math.MaxInt16)))
+	for whole, scale = make([]int16, len(list)), 15-largest; ; scale-- {
+		var bound int64
+		for i, f := range list {
+			w := math.Round(math.Ldexp(perStep(f), scale-f.Shift))
+			whole[i] = int16(max(-math.MaxInt16, min(w, math.MaxInt16)))
+			bound += scoreBound(f, whole[i])
+		}
+		if bound < math.MaxInt32 {
+			return whole, scale
+		}
 	}
-	return whole, scale
+}
+
+// scoreBound returns the most that a feature can add to a sequence's score, or take from it.
+func scoreBound(f *features.Feature, weight int16) int64 {
+	bound := int64(f.Bound) * max(int64(weight), -int64(weight))
+	if f.OfMove() {
+		bound *= 1 + board.MaxPreview
+	}
+	return bound
 }
 
 // VectorFor returns the weights that play on a stack of that height.

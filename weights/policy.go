@@ -21,10 +21,11 @@ type Policy struct {
 	Name    string `json:"name,omitempty" toml:"-"`
 	Weights Vector `json:"weights" toml:"weights"`
 	// High, if set, replaces Weights while the stack is SwitchHeight or taller.
-	High         Vector  `json:"high_weights,omitempty" toml:"high_weights,omitempty"`
-	SwitchHeight int     `json:"switch_height,omitempty" toml:"switch_height,omitempty"`
-	Beam         Beam    `json:"beam,omitempty" toml:"-"`
-	Measure      Measure `json:"measure,omitempty" toml:"-"`
+	High         Vector            `json:"high_weights,omitempty" toml:"high_weights,omitempty"`
+	SwitchHeight int               `json:"switch_height,omitempty" toml:"switch_height,omitempty"`
+	Beam         Beam              `json:"beam,omitempty" toml:"-"`
+	Measure      Measure           `json:"measure,omitempty" toml:"-"`
+	Formulas     features.Formulas `json:"formulas,omitempty" toml:"-"`
 
 	Rules  *board.Rules `json:"rules,omitempty" toml:"-"` // that Score was measured under
 	Score  *Score       `json:"score,omitempty" toml:"-"`
@@ -39,13 +40,15 @@ func (p *Policy) Vectors() []Vector {
 	return []Vector{p.Weights, p.High}
 }
 
-// Features returns the features that the policy names, in the order of the table.
+// Features returns the features that the policy names: built-in ones in the order of the table, and then its formulas.
 func (p *Policy) Features() []*features.Feature {
-	all := Vector{}
-	for _, v := range p.Vectors() {
-		maps.Copy(all, v)
-	}
-	return all.Features()
+	all, _ := p.Formulas.All() // Check reports a mistake in them
+	return slices.DeleteFunc(all, func(f *features.Feature) bool {
+		return !slices.ContainsFunc(p.Vectors(), func(v Vector) bool {
+			_, named := v[f.Name]
+			return named
+		})
+	})
 }
 
 // Bare returns what decides the policy's play, without what only describes it.
@@ -59,7 +62,7 @@ func (p *Policy) Bare() *Policy {
 const (
 	formatOneVector  = 1
 	formatTwoVectors = 2
-	formatSearch     = 3 // a beam, a measure, or rules beyond the plain game
+	formatSearch     = 3 // a beam, a measure, formulas, or rules beyond the plain game
 )
 
 // searchesOtherwise reports whether the beam or the measure is not the default.
@@ -68,7 +71,7 @@ func (p *Policy) searchesOtherwise() bool {
 }
 
 func (p *Policy) format() int {
-	if p.searchesOtherwise() || p.Rules != nil && p.Rules.Variations() != nil {
+	if p.searchesOtherwise() || len(p.Formulas) > 0 || p.Rules != nil && p.Rules.Variations() != nil {
 		return formatSearch
 	}
 	if p.High != nil {
@@ -79,7 +82,8 @@ func (p *Policy) format() int {
 
 // Check returns an error unless the policy can be played.
 func (p *Policy) Check() error {
-	if err := cmp.Or(p.Weights.check(), p.Beam.Check(0, false), p.Measure.Check()); err != nil {
+	_, errFormulas := p.Formulas.Features()
+	if err := cmp.Or(errFormulas, p.Weights.check(p.Formulas), p.Beam.Check(0, false), p.Measure.Check()); err != nil {
 		return err
 	}
 	if p.High == nil && p.SwitchHeight == 0 {
@@ -88,16 +92,16 @@ func (p *Policy) Check() error {
 	if p.SwitchHeight < 1 || p.SwitchHeight > board.MaxHeight {
 		return fmt.Errorf("with high_weights, switch_height must be 1 to %d, not %d", board.MaxHeight, p.SwitchHeight)
 	}
-	if err := p.High.check(); err != nil {
+	if err := p.High.check(p.Formulas); err != nil {
 		return fmt.Errorf("high_weights: %w", err)
 	}
 	return nil
 }
 
-func (v Vector) check() error {
+func (v Vector) check(own features.Formulas) error {
 	weighs := false
 	for _, name := range slices.Sorted(maps.Keys(v)) {
-		if features.ByName(name) == nil {
+		if features.ByName(name) == nil && !own.Has(name) {
 			f, err := features.Lookup(name)
 			if err == nil {
 				err = fmt.Errorf("write the feature %q as %q", name, f.Name)
@@ -120,8 +124,12 @@ func (p *Policy) Player() (*Player, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
 	}
-	player := newPlayer(p.Weights, p.High, p.SwitchHeight)
-	player.Beam, player.Measure = p.Beam, p.Measure
+	player := &Player{SwitchHeight: p.SwitchHeight, Beam: p.Beam, Measure: p.Measure, Formulas: p.Formulas}
+	player.Features = slices.DeleteFunc(p.Features(), func(f *features.Feature) bool { return p.Weights[f.Name] == 0 && p.High[f.Name] == 0 })
+	player.Low, _ = quantize(player.Features, p.Weights)
+	if p.High != nil {
+		player.High, _ = quantize(player.Features, p.High)
+	}
 	return player, nil
 }
 
@@ -133,15 +141,18 @@ func (p *Policy) Shares(m *board.Move) Vector {
 	if p.High != nil && m.Before.Stack() >= p.SwitchHeight {
 		v = p.High
 	}
-	list, shares := v.Features(), Vector{}
+	list, shares := p.Features(), Vector{}
 	whole, scale := quantize(list, v)
 	for i, f := range list {
+		if _, named := v[f.Name]; !named {
+			continue
+		}
 		shares[f.Name] = math.Ldexp(float64(int(whole[i])*f.Raw(p.Measure.View(m))), -scale)
 	}
 	return shares
 }
 
-// Features returns the features that v names, in the order of the table.
+// Features returns the built-in features that v names, in the order of the table.
 func (v Vector) Features() []*features.Feature {
 	return slices.DeleteFunc(features.All(), func(f *features.Feature) bool {
 		_, ok := v[f.Name]
@@ -149,15 +160,22 @@ func (v Vector) Features() []*features.Feature {
 	})
 }
 
+// names lists the built-in features that v names, in the order of the table, and then its other names.
+func (v Vector) names() []string {
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(name string) bool { return features.ByName(name) != nil })
+	return append(features.Names(v.Features()), others...)
+}
+
 // MarshalJSON writes the weights in the order of the feature table.
 func (v Vector) MarshalJSON() ([]byte, error) {
 	var members [][]byte
-	for _, f := range v.Features() {
-		number, err := json.Marshal(v[f.Name])
+	for _, name := range v.names() {
+		key, _ := json.Marshal(name) // a string always can be
+		number, err := json.Marshal(v[name])
 		if err != nil {
 			return nil, err
 		}
-		members = append(members, fmt.Appendf(nil, "%q:%s", f.Name, number))
+		members = append(members, fmt.Appendf(nil, "%s:%s", key, number))
 	}
 	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
 }

@@ -42,7 +42,7 @@ func TestExportsReadBackExactly(t *testing.T) {
 		return v
 	}
 	const name = "=a\"b'\n*/ # // \\ “é” 😀 holes = 3"
-	for _, format := range []weights.Format{weights.JSON, weights.CSV, weights.TOML, weights.Mdptetris, weights.Go, weights.C, weights.Python} {
+	for _, format := range []weights.Format{weights.JSON, weights.CSV, weights.TOML, weights.Mdptetris, weights.Go, weights.C, weights.Python, weights.JavaScript} {
 		for i := range 10 {
 			p := &weights.Policy{Name: name, Weights: random([]string{"dt", "holes"}[i%2])}
 			if i > 5 && format != weights.Mdptetris {
@@ -51,10 +51,13 @@ func TestExportsReadBackExactly(t *testing.T) {
 			if i%3 == 1 && format != weights.Mdptetris && format != weights.CSV {
 				p.Beam, p.Measure = []weights.Beam{weights.BeamAll, 3}[i%2], weights.Before
 			}
+			if i == 7 && format != weights.Mdptetris && format != weights.CSV && format != weights.C {
+				p.Formulas, p.Weights["score"] = features.Formulas{"score": "sum(_h) / 3", "_h": "heights[1:3]", "holes": "lines"}, 2
+			}
 			data := testenv.Must(p.Export(format))(t)
 			got, _, err := weights.Parse(data, nil)
 			if err != nil || !maps.Equal(got.Weights, p.Weights) || !maps.Equal(got.High, p.High) || got.SwitchHeight != p.SwitchHeight ||
-				got.Beam != p.Beam || got.Measure != p.Measure {
+				!maps.Equal(got.Formulas, p.Formulas) || got.Beam != p.Beam || got.Measure != p.Measure {
 				t.Fatalf("%s reads back as %+v, %v, from:\n%s", format, got, err, data)
 			}
 			if format != weights.CSV && format != weights.Mdptetris && got.Name != name {

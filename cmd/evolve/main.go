@@ -4,6 +4,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,9 +31,9 @@ func main() {
 
 func startCommand() *cobra.Command {
 	var (
-		limits            run.Limits
-		machines          machineFlags
-		out, config, from string
+		limits                      run.Limits
+		machines                    machineFlags
+		out, config, from, formulas string
 	)
 	set := tune.Settings{Rules: board.JudgeRules()}
 	cmd := &cobra.Command{
@@ -47,19 +48,31 @@ func startCommand() *cobra.Command {
 	flags.StringVar(&out, "out", "", "the run's folder, new or empty (default: a new one under results/)")
 	flags.StringVar(&config, "config", "", "a TOML file whose keys are these flags; flags win")
 	flags.StringVar(&from, "from", "", "start from these weights: a file, a run folder or a name")
+	flags.StringVar(&formulas, "formulas", "", "a file of your own features, to tune beside the others")
 	append(set.Declare(), limits.Declare()...).AddTo(flags)
 	machines.add(flags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if fromFlag := flags.Changed("from"); config != "" {
-			if set.Start, err = settings.ApplyConfig(flags, config); err != nil {
+		if config != "" {
+			paths := map[string]*string{"from": &from, "formulas": &formulas}
+			maps.DeleteFunc(paths, func(name string, _ *string) bool { return flags.Changed(name) })
+			tables, err := settings.ApplyConfig(flags, config)
+			if err != nil {
 				return err
 			}
-			if beside := filepath.Join(filepath.Dir(config), from); !fromFlag && from != "" && exists(beside) {
-				from = beside
+			set.Start, set.Formulas = tables.Start, tables.Formulas
+			for _, path := range paths { // one in the file is first looked for beside it
+				if beside := filepath.Join(filepath.Dir(config), *path); *path != "" && exists(beside) {
+					*path = beside
+				}
+			}
+		}
+		if flags.Changed("formulas") {
+			if set.Formulas, err = loadFormulas(formulas); err != nil {
+				return err
 			}
 		}
 		if flags.Changed("from") {
-			if set.Start, err = loadStart(from, set.Features, flags.Changed("features")); err != nil {
+			if set.Start, err = loadStart(from, slices.DeleteFunc(slices.Clone(set.Features), set.Formulas.Has), flags.Changed("features")); err != nil {
 				return err
 			}
 		}
@@ -89,9 +102,7 @@ func startCommand() *cobra.Command {
 func loadStart(spec string, names []string, chosen bool) (start *weights.Policy, err error) {
 	var unnamed []*features.Feature
 	if chosen {
-		if unnamed, err = features.Parse(strings.Join(names, ",")); err != nil {
-			return nil, err
-		}
+		unnamed, _ = features.Parse(strings.Join(names, ",")) // a name may be a formula of the start's; Complete checks them
 	}
 	found, _, err := cli.Announce(weights.Find(spec, unnamed))
 	if err != nil {
@@ -120,7 +131,7 @@ func resumeCommand() *cobra.Command {
 	flags := cmd.Flags()
 	// These are taken only to refuse them by name.
 	new(tune.Settings).Declare().AddTo(flags)
-	for _, name := range []string{"from", "config", "out"} {
+	for _, name := range []string{"from", "formulas", "config", "out"} {
 		flags.String(name, "", "")
 	}
 	fixed := settings.FlagNames(flags)

@@ -92,7 +92,7 @@ func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "export", Short: "Write weights in another format", Args: cobra.NoArgs}
 	w.Add(cmd.Flags())
 	cmd.Flags().StringVar(&names, "features", "", "the features, in order, of a file that has numbers without names")
-	formats := strings.Fields("json csv toml mdptetris go c python")
+	formats := strings.Fields("json csv toml mdptetris go c python js")
 	cli.Choice(cmd.Flags(), &format, "format", words.Or(formats)+" (default: by the file's ending, or json)", formats...)
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the file to write (default: stdout)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
@@ -108,7 +108,7 @@ func exportCommand() *cobra.Command {
 		}
 		byEnding := map[string]weights.Format{
 			".csv": weights.CSV, ".toml": weights.TOML, ".dat": weights.Mdptetris,
-			".go": weights.Go, ".c": weights.C, ".h": weights.C, ".py": weights.Python,
+			".go": weights.Go, ".c": weights.C, ".h": weights.C, ".py": weights.Python, ".js": weights.JavaScript,
 		}
 		chosen := cmp.Or(weights.Format(format), byEnding[strings.ToLower(filepath.Ext(out))], weights.JSON)
 		data, err := found.Export(chosen)
@@ -118,22 +118,4 @@ func exportCommand() *cobra.Command {
 		return cli.Output{Path: out, Format: string(chosen), Inputs: []string{found.Path}}.Write(cmd, data)
 	}
 	return cmd
-}
-
-func featuresCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "features",
-		Short: "List the features, with their definitions, and the sets",
-		Args:  cobra.NoArgs,
-		Run: func(cmd *cobra.Command, _ []string) {
-			cli.Print(cmd, "Features are measured after full rows are cleared, unless they or --measure say otherwise.\n")
-			for _, f := range features.All() {
-				cli.Print(cmd, "  %-19s %s", f.Name, f.Definition)
-			}
-			cli.Print(cmd, "\nSets, for --features:\n")
-			for _, s := range features.Sets() {
-				cli.Print(cmd, "  %-12s (%d) %s", s.Name, len(s.Features), strings.Join(features.Names(s.Features), ", "))
-			}
-		},
-	}
 }

@@ -118,13 +118,18 @@ func bakeCommand() *cobra.Command {
 		flags     proofFlags
 		name, out string
 	)
-	cmd := &cobra.Command{Use: "bake -o FILE", Short: "Write the bot as one source file to submit", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "bake -o FILE", Short: "Write the bot as one source file: to submit, or as a library for your own game", Args: cobra.NoArgs}
 	flags.add(cmd)
-	cli.Choice(cmd.Flags(), &name, "lang", "go, cpp or python (default: by the file's ending, or go)", "go", "cpp", "python")
+	cli.Choice(cmd.Flags(), &name, "lang", "go, cpp, python, or for a library js (default: by the file's ending, or go)", "go", "cpp", "python", "js")
+	library := cmd.Flags().Bool("library", false, "write a file that exports choose(rows, piece, next, held), for your own game")
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the file to write (default: stdout)")
 	orientations := addOrientations(cmd.Flags())
+	cmd.MarkFlagsMutuallyExclusive("library", "orientations")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		lang, errLang := bake.ChooseLanguage(name, out)
+		if *library && errLang == nil {
+			return bakeLibrary(cmd, &flags.weights, lang, out)
+		}
 		o, err := judge.LoadOrientations(*orientations)
 		if err := errors.Join(errLang, err); err != nil {
 			return err
@@ -156,6 +161,22 @@ func bakeCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+func bakeLibrary(cmd *cobra.Command, w *cli.Weights, lang bake.Language, path string) error {
+	found, _, err := w.Load()
+	if err != nil {
+		return err
+	}
+	output := cli.Output{Path: path, Format: string(lang), Inputs: []string{found.Path}}
+	source, err := bake.Library(lang, found.Policy)
+	if err == nil {
+		err = output.Write(cmd, source)
+	}
+	if err == nil && !output.IsStdout() {
+		cli.Print(cmd, "Baked %s (%s, %d KB). It exports choose(rows, piece, next, held).", words.Plain(path), lang, (len(source)+999)/1000)
+	}
+	return err
 }
 
 func gradeCommand() *cobra.Command {

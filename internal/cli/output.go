@@ -27,8 +27,8 @@ type Output struct {
 // here, such as .txt, names none, and suits any.
 var formatEndings = map[string]string{
 	"json": ".json", "csv": ".csv", "toml": ".toml", "html": ".html .htm", "gif": ".gif", "png": ".png", "mdptetris": "", "text": "",
-	"go": ".go", "python": ".py .pyw", "cpp": ".cpp .cc .cxx .hpp .h", "c": ".c .h .cpp .cc .cxx .hpp",
-	"another": ".js .mjs .cjs .ts .java .kt .cs .rs .rb .swift .lua .php .pl .hs .jl .r .m .sh .bat .ps1 .css " +
+	"js": ".js .cjs", "go": ".go", "python": ".py .pyw", "cpp": ".cpp .cc .cxx .hpp .h", "c": ".c .h .cpp .cc .cxx .hpp",
+	"another": ".mjs .ts .java .kt .cs .rs .rb .swift .lua .php .pl .hs .jl .r .m .sh .bat .ps1 .css " +
 		".yaml .yml .xml .ini .tsv .jsonl .npy .npz .pkl .mat .parquet .xls .xlsx .ods .md .tex .rtf .doc .docx .ipynb " +
 		".pdf .ps .eps .svg .jpg .jpeg .bmp .tif .tiff .webp .apng .mp4 .mov .avi .webm .zip .gz .tar .exe",
 }

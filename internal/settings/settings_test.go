@@ -43,11 +43,11 @@ func TestCounts(t *testing.T) {
 func TestFlagsWinOverTheFile(t *testing.T) {
 	s := newSample()
 	_ = s.Set("height", "12")
-	start, err := ApplyTOML(s.FlagSet, "height = 8\nobjective = 'score'\npoints = [1, 2, 3, 4]\nmax_pieces = 1e3\ntime = '2d'\n[start.weights]\nholes = -1\n")
+	tables, err := ApplyTOML(s.FlagSet, "height = 8\nobjective = 'score'\npoints = [1, 2, 3, 4]\nmax_pieces = 1e3\ntime = '2d'\n[start.weights]\nholes = -1\n")
 	rules, _ := CompleteRules(s.rules)
 	want := board.Rules{Objective: board.Score, Height: 12, Randomizer: board.Bag, MaxPieces: 1000, Points: [4]int64{1, 2, 3, 4}}
-	if err != nil || rules != want || s.time != 48*time.Hour || start.Weights["holes"] != -1 {
-		t.Errorf("%v, %v, %v, %v", rules, s.time, start, err)
+	if err != nil || rules != want || s.time != 48*time.Hour || tables.Start.Weights["holes"] != -1 {
+		t.Errorf("%v, %v, %v, %v", rules, s.time, tables, err)
 	}
 }
 

@@ -40,9 +40,9 @@ type About struct {
 	MoveCost int64
 	// Features are those of the policy, and Weights the names of a Record's weights.
 	Features, Weights []string
-	// Settings, of a copy, and Start are all that the training depends on.
+	// Settings, of a copy, and Tables are all that the training depends on.
 	Settings settings.List
-	Start    *weights.Policy
+	Tables   settings.Tables
 }
 
 // Progress is how far a training has come.

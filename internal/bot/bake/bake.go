@@ -1,14 +1,12 @@
-// Package bake turns a policy into one source file to submit to the judge.
+// Package bake turns a policy into one source file: a bot to submit to the judge, or a library for any game.
 package bake
 
-//go:generate go run ./gen
-
 import (
-	"cmp"
 	"embed"
+	"errors"
 	"fmt"
-	"go/format"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,9 +21,10 @@ type Language string
 
 // The languages.
 const (
-	Go     Language = "go"
-	Cpp    Language = "cpp"
-	Python Language = "python"
+	Go         Language = "go"
+	Cpp        Language = "cpp"
+	Python     Language = "python"
+	JavaScript Language = "js" // for a library only
 )
 
 // sourceLimit is the judge's limit on a file, in bytes.
@@ -34,12 +33,13 @@ const sourceLimit = 512_000
 // ChooseLanguage returns the named language, or for "" the one that the file's
 // ending implies, or failing that Go.
 func ChooseLanguage(name, path string) (Language, error) {
-	known := map[string]Language{"go": Go, "cpp": Cpp, "c++": Cpp, "cc": Cpp, "cxx": Cpp, "python": Python, "py": Python}
+	known := map[string]Language{"go": Go, "cpp": Cpp, "c++": Cpp, "cc": Cpp, "cxx": Cpp, "python": Python, "py": Python,
+		"js": JavaScript, "javascript": JavaScript, "cjs": JavaScript, "hpp": Cpp, "h": Cpp}
 	ending := strings.TrimPrefix(strings.ToLower(filepath.Ext(path)), ".")
 	named, implied := known[strings.ToLower(name)], known[ending]
 	switch {
 	case name != "" && named == "":
-		return "", fmt.Errorf("unknown language %.40q: use go, cpp or python", name)
+		return "", fmt.Errorf("unknown language %.40q: use go, cpp, python or js", name)
 	case named != "" && implied != "" && named != implied:
 		return "", fmt.Errorf("--lang is %s, but the file's ending says %s", named, implied)
 	case named != "":
@@ -47,18 +47,19 @@ func ChooseLanguage(name, path string) (Language, error) {
 	case implied != "":
 		return implied, nil
 	case ending != "" && ending != "txt":
-		return "", fmt.Errorf("the ending .%s is none of .go, .cpp and .py: say which language with --lang", ending)
+		return "", fmt.Errorf("the ending .%s is none of .go, .cpp, .py and .js: say which language with --lang", ending)
 	}
 	return Go, nil
 }
 
-//go:embed bundle.go.txt bot.*.tmpl
+//go:embed *.tmpl
 var parts embed.FS
 
 // fill returns a template with each {{name}} replaced, given pairs of a name and
 // its text. Package text/template would keep the linker from dropping any unused
 // method of the whole program, which makes it a fifth larger.
 func fill(template string, pairs ...string) string {
+	pairs = slices.Clone(pairs)
 	for i := 0; i < len(pairs); i += 2 {
 		pairs[i] = "{{" + pairs[i] + "}}"
 	}
@@ -66,23 +67,20 @@ func fill(template string, pairs ...string) string {
 	return strings.NewReplacer(pairs...).Replace(string(text))
 }
 
-// Bake returns the bot's source. A Go bot carries the weights and the evaluator;
+// Bake returns the bot's source. A Go bot carries the weights and their features;
 // the others carry the proof's table of moves, so they need a proof.
 func Bake(lang Language, p *weights.Policy, proof *proof.Proof, o judge.Orientations) ([]byte, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
 	}
+	if lang == JavaScript {
+		return nil, errors.New("a bot for the judge is in go, cpp or python; for js, add --library")
+	}
 	if lang != Go && !proof.AlwaysWins {
 		return nil, fmt.Errorf("a %s bot carries a proved table of moves, and this policy is %v. Bake it with --lang go", lang, proof)
 	}
-	common := []string{"name", commentSafe(p.Name), "proof", proof.String()}
 	if lang == Go {
-		vectors := []string{"nil", "nil"}
-		for i, v := range p.Vectors() {
-			vectors[i] = goVector(v)
-		}
-		return format.Source([]byte(fill("bot.go.tmpl", append(common, "bundle", fill("bundle.go.txt"), "low", vectors[0], "high", vectors[1],
-			"measure", string(cmp.Or(p.Measure, weights.After)), "switch", strconv.Itoa(p.SwitchHeight), "orientations", strings.TrimPrefix(fmt.Sprintf("%#v", o), "judge."))...)))
+		return withPolicy(Go, "bot.go.tmpl", p, "proof", proof.String(), "orientations", strings.TrimPrefix(fmt.Sprintf("%#v", o), "judge.Orientations"))
 	}
 	rows := table(proof.Table, o)
 	if lang == Cpp {
@@ -90,19 +88,11 @@ func Bake(lang Language, p *weights.Policy, proof *proof.Proof, o judge.Orientat
 			rows[i] = "{" + rows[i] + "},"
 		}
 	}
-	source := fill(fmt.Sprintf("bot.%s.tmpl", lang), append(common, "table", strings.Join(rows, "\n"))...)
+	source := fill(fmt.Sprintf("bot.%s.tmpl", lang), "name", commentSafe(p.Name), "proof", proof.String(), "table", strings.Join(rows, "\n"))
 	if len(source) > sourceLimit {
 		return nil, fmt.Errorf("the table of moves makes a file of %d KB, over the judge's 512 KB. Bake it with --lang go", len(source)/1000)
 	}
 	return []byte(source), nil
-}
-
-func goVector(v weights.Vector) string {
-	text := "Vector{\n"
-	for _, f := range v.Features() {
-		text += fmt.Sprintf("%q: %v,\n", f.Name, v[f.Name])
-	}
-	return text + "}"
 }
 
 // commentSafe quotes a name as one line of ASCII that ends no comment and, for

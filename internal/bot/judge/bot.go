@@ -1,8 +1,5 @@
 // Package judge is the judge's game, "Game of Falling Blocks" (BOJ 18060), from
 // both sides: the bot and the grader.
-//
-// bot.go is copied into baked bots, so it uses the standard library alone and
-// nothing newer than Go 1.18.
 package judge
 
 import (

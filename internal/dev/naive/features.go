@@ -15,6 +15,7 @@ func (m *Move) Features() map[string]float64 {
 	m.moveFeatures(f)
 	m.After.cellFeatures(f)
 	m.After.rowFeatures(f)
+	m.After.otherBotsFeatures(f)
 	m.After.surfaceFeatures(f)
 	m.After.fitFeatures(f)
 	m.After.bestRowFeatures(f)
@@ -69,7 +70,11 @@ func (m *Move) moveFeatures(f tally) {
 			f.add("eroded_cells", len(m.full))
 		}
 		for _, next := range []cell{{c.x - 1, c.y}, {c.x + 1, c.y}, {c.x, c.y - 1}, {c.x, c.y + 1}} {
-			f.count("contact", m.Before.filled(next.x, next.y))
+			touches, wall := m.Before.filled(next.x, next.y), next.x < 0 || next.x >= board.Width
+			f.count("contact", touches)
+			f.count("contact_walls", wall)
+			f.count("contact_floor", next.y < 0)
+			f.count("contact_blocks", touches && !wall && next.y >= 0)
 		}
 		if !slices.Contains(m.cells, cell{c.x, c.y - 1}) {
 			f.add("covered_cells", c.y-m.Before.height(c.x))
@@ -114,6 +119,29 @@ func (g Grid) cellFeatures(f tally) {
 	f.count("any_hole", f["holes"] > 0)
 }
 
+func (g Grid) otherBotsFeatures(f tally) {
+	block := func(x, y int) bool { return x >= 0 && x < board.Width && y >= 0 && g.filled(x, y) }
+	lowest, differences := len(g), 0
+	for x := range board.Width {
+		lowest = min(lowest, g.height(x))
+		for other := range x {
+			differences += (g.height(x) - g.height(other)) * (g.height(x) - g.height(other))
+		}
+		for y := range g {
+			for over := y + 1; over < len(g); over++ {
+				f.count("burial", !g[y][x] && g[over][x])
+			}
+			if g[y][x] {
+				f.add("weighted_cells", y+1)
+			}
+			room := !g.filled(x-1, y) && !g[y][x] && !g.filled(x+1, y) && !g.filled(x, y-1)
+			f.count("t_slots", room && block(x-1, y-1) && block(x+1, y-1) && (block(x-1, y+1) || block(x+1, y+1)))
+		}
+	}
+	f.add("min_height", lowest)
+	f["height_range"], f["height_variance"] = f["max_height"]-float64(lowest), float64(differences)/(board.Width*board.Width)
+}
+
 func (g Grid) rowFeatures(f tally) {
 	for _, name := range []string{"top_hole_row", "gaps_above_hole", "cover_gaps"} {
 		f.add(name, 0)
@@ -145,6 +173,7 @@ func (g Grid) surfaceFeatures(f tally) {
 			f.add([]string{"outer_heights", "second_heights", "third_heights"}[fromWall], h)
 		}
 		f.add("open_well_cells", depth)
+		f["deepest_well"] = max(f["deepest_well"], float64(depth))
 		f.count("wells_2_deep", depth >= 2)
 		f.count("wells_3_deep", depth >= 3)
 		if x > 0 {

@@ -8,7 +8,8 @@ import (
 	"stackwright/board"
 )
 
-var moveFeatures = strings.Fields("lines landing_height landing_squared eroded_cells contact covered_cells piece_top clear_1 clear_2 clear_3 clear_4")
+var moveFeatures = strings.Fields("lines landing_height landing_squared eroded_cells contact covered_cells piece_top clear_1 clear_2 clear_3 clear_4 " +
+	"contact_blocks contact_floor contact_walls")
 
 // Search is a beam search, by its written definition.
 type Search struct {

@@ -48,6 +48,7 @@ func workloads() []workload {
 		{"standard", "whole games", "dt20", "standard", capped, games},
 		{"contest", "whole games", "dt20", "contest", capped, games},
 		{"rich", "whole games", "dt20", "rich", capped, games},
+		{"formulas", "dt20, with three formulas", "dt20", "formulas", capped, games},
 		{"splitting", "dt, with its tall stacks", "dt20", "dt", survival, sim.Plan{Method: sim.Splitting, Parts: 6, Size: 100}},
 		{"tree", "standard, on the judge's tree", "dt20", "standard", board.JudgeRules(), sim.Plan{Method: sim.Orders, Parts: 8}},
 		{"hold", "dellacherie, with hold", "dellacherie", "dellacherie", withHold, games},
@@ -68,6 +69,16 @@ func (w workload) rate(ctx context.Context, local *sim.Local, atLeast time.Durat
 			if set.Name == w.set && policy.Weights[f.Name] == 0 {
 				policy.Weights[f.Name] = -1e-3
 			}
+		}
+	}
+	if w.set == "formulas" {
+		policy.Formulas = features.Formulas{}
+		for name, builtIn := range map[string]string{"my_burial": "burial", "my_t_slots": "t_slots"} {
+			policy.Formulas[name] = features.ByName(builtIn).Formula().Text
+		}
+		policy.Formulas["my_range"] = "max(heights) - min(heights)"
+		for name := range policy.Formulas {
+			policy.Weights[name] = -1e-2
 		}
 	}
 	player, err := policy.Player()

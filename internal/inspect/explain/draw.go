@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"stackwright/board"
-	"stackwright/features"
 )
 
 // Draw shows the move that is played and the next best side by side, each with its features' shares of its score.
@@ -34,11 +33,11 @@ func (e Explanation) Draw(out io.Writer, top int) error {
 		height = max(height, m.move.Row+m.move.Shape.Height)
 	}
 	for y := height - 1; y >= 0; y-- {
-		row("", func(m *Move) string { return "|" + picture(&m.move, y, m.Piece) + "|" })
+		row("", func(m *Move) string { return "|" + Row(&m.move, y, m.Piece) + "|" })
 	}
 	row("", func(*Move) string { return "+----------+" })
 	row("feature", func(*Move) string { return fmt.Sprintf("%6s %10s", "value", "share") })
-	for _, f := range features.All() {
+	for _, f := range e.features {
 		if slices.ContainsFunc(moves, func(m Move) bool { return m.shares[f.Name] != 0 }) {
 			row(f.Name, func(m *Move) string { return fmt.Sprintf("%6g %+10.4g", m.Features[f.Name], m.shares[f.Name]) })
 		}
@@ -62,8 +61,8 @@ func (s Step) place() string {
 	return fmt.Sprintf("r=%d x=%d", s.R, s.X)
 }
 
-// picture draws row y as the piece lands, before any row clears.
-func picture(m *board.Move, y int, piece string) (row string) {
+// Row draws row y as the piece lands, before any row clears.
+func Row(m *board.Move, y int, piece string) (row string) {
 	for x, c := range m.Before.Cols {
 		if j := x - m.Column; j >= 0 && j < m.Shape.Width && m.Shape.Cols[j]<<m.Row>>y&1 != 0 {
 			row += piece

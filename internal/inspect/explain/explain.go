@@ -39,13 +39,15 @@ type Explanation struct {
 	Best  *Move  `json:"best"` // nil if no piece fits
 	Moves []Move `json:"moves"`
 	// Plan is the best sequence, if the position shows next pieces.
-	Plan   []Step `json:"plan,omitempty"`
-	pieces string // that can be played
+	Plan     []Step `json:"plan,omitempty"`
+	pieces   string // that can be played
+	features []*features.Feature
 }
 
 // New explains a position, in which the kernel made the given choice.
 func New(policy *weights.Policy, player *weights.Player, p sim.Position, choice sim.Choice) Explanation {
 	e, options := Explanation{Moves: []Move{}, pieces: p.Piece.String()}, []weights.Step{{Piece: p.Piece}}
+	e.features, _ = policy.Formulas.All() // a player was made of them
 	if p.Hold && p.Held != p.Piece {
 		e.pieces, options = fmt.Sprintf("%v or %v", p.Piece, p.Held), append(options, weights.Step{Piece: p.Held, Hold: true})
 	}
@@ -54,7 +56,7 @@ func New(policy *weights.Policy, player *weights.Player, p sim.Position, choice 
 			if !p.Board.Drop(step.Piece, at, &step.Move) {
 				continue
 			}
-			m := measure(policy, player, step)
+			m := e.measure(policy, player, step)
 			if e.Moves = append(e.Moves, m); choice == (sim.Choice{Placement: at, Hold: step.Hold}) {
 				e.Best = &m
 			}
@@ -68,12 +70,12 @@ func New(policy *weights.Policy, player *weights.Player, p sim.Position, choice 
 	return e
 }
 
-func measure(policy *weights.Policy, player *weights.Player, step weights.Step) Move {
+func (e *Explanation) measure(policy *weights.Policy, player *weights.Player, step weights.Step) Move {
 	m := Move{
 		Step: stepOf(&step), Shape: step.Shape.Rows(), After: step.After.Rows(), Features: weights.Vector{},
 		move: step.Move, shares: policy.Shares(&step.Move), rank: player.Score(&step.Move),
 	}
-	for _, f := range features.All() {
+	for _, f := range e.features {
 		m.Features[f.Name] = f.Value(policy.Measure.View(&m.move))
 		// Weights near the largest float would overflow.
 		m.shares[f.Name] = min(max(m.shares[f.Name], -math.MaxFloat64/128), math.MaxFloat64/128)

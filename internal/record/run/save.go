@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"reflect"
 
-	"stackwright/internal/settings"
 	"stackwright/internal/train"
 	"stackwright/weights"
 )
@@ -103,8 +102,8 @@ func (r *Run) noteSave(name string, err error) {
 func (r *Run) SettingsText() ([]byte, error) {
 	about, limits := r.Trainer.About(), r.repeatLimits()
 	keys, errKeys := append(about.Settings, limits.Declare()...).TOML()
-	start, err := settings.StartTOML(about.Start)
-	return fmt.Appendf(nil, "# Repeat this run with: evolve --config %s\n%s%s", SettingsFile, keys, start), errors.Join(errKeys, err)
+	tables, err := about.Tables.TOML()
+	return fmt.Appendf(nil, "# Repeat this run with: evolve --config %s\n%s%s", SettingsFile, keys, tables), errors.Join(errKeys, err)
 }
 
 // repeatLimits returns the limits under which a new run would end as this one

@@ -3,7 +3,10 @@ package tune
 import (
 	"cmp"
 	"math"
+	"slices"
 
+	"stackwright/board"
+	"stackwright/features"
 	"stackwright/weights"
 )
 
@@ -19,6 +22,50 @@ var reach = map[string]float64{
 	"rows_with_holes": 0.5, "any_hole": 0.5,
 }
 
+func (s *Settings) reachOf(name string) float64 { return cmp.Or(s.Reach[name], reach[name], 1) }
+
+// measureReach finds the reach of the features that no set holds, to the nearest power of two.
+func (s *Settings) measureReach() error {
+	const typical = 1.5 // the standard deviation of a feature such as holes
+	all, err := s.Formulas.All()
+	for _, f := range all {
+		inASet := slices.ContainsFunc(features.Sets(), func(set features.Set) bool { return slices.Contains(set.Features, f) })
+		if inASet || !slices.Contains(s.Features, f.Name) {
+			continue
+		}
+		if s.Reach == nil {
+			s.Reach = map[string]float64{}
+		}
+		// A feature that seldom varies counts as a flag does, or less if its whole range is less.
+		least := 0.5 * min(1, float64(max(f.Bound, 1))/float64(f.Unit()))
+		s.Reach[f.Name] = math.Exp2(math.Round(math.Log2(max(deviation(f, s.Rules.Height)/typical, least))))
+	}
+	return err
+}
+
+// deviation returns how much a feature varies between the moves of a position, in a fixed game by a plain bot.
+func deviation(f *features.Feature, height int) float64 {
+	const turns = 100
+	bot := weights.Player{Features: []*features.Feature{features.ByName("holes"), features.ByName("landing_height")}, Low: []int16{-4, -1}}
+	b, dealer, variance := board.Board{Height: height}, board.NewDealer(board.Uniform, 0), 0.0
+	for range turns {
+		piece, m := dealer.Next(), board.Move{}
+		var n, sum, squares float64
+		for _, at := range piece.Placements() {
+			if b.Drop(piece, at, &m) {
+				value := f.Value(&m)
+				n, sum, squares = n+1, sum+value, squares+value*value
+			}
+		}
+		if best, ok := bot.Choose(&b, piece); ok {
+			b, variance = best.After, variance+max(squares/n-sum*sum/(n*n), 0)/turns
+		} else {
+			b = board.Board{Height: height}
+		}
+	}
+	return math.Sqrt(variance)
+}
+
 // policy returns a genome's policy, its weights scaled to unit length.
 func (s *Settings) policy(genome []float64) *weights.Policy {
 	n, size := len(s.Features), 0.0
@@ -27,7 +74,7 @@ func (s *Settings) policy(genome []float64) *weights.Policy {
 		if i >= n {
 			gene += genome[i-n]
 		}
-		all[i] = gene / cmp.Or(reach[s.Features[i%n]], 1)
+		all[i] = gene / s.reachOf(s.Features[i%n])
 		size += all[i] * all[i]
 	}
 	vector := func(values []float64) weights.Vector {
@@ -41,7 +88,7 @@ func (s *Settings) policy(genome []float64) *weights.Policy {
 		}
 		return v
 	}
-	p := &weights.Policy{Name: s.Name, Weights: vector(all[:n]), Beam: s.Beam, Measure: s.Measure}
+	p := &weights.Policy{Name: s.Name, Weights: vector(all[:n]), Beam: s.Beam, Measure: s.Measure, Formulas: s.Formulas}
 	if s.SwitchHeight > 0 {
 		p.High, p.SwitchHeight = vector(all[n:]), s.SwitchHeight
 	}
@@ -56,7 +103,7 @@ func (s *Settings) genome(p *weights.Policy) []float64 {
 			largest = max(largest, math.Abs(w))
 		}
 		for i, name := range s.Features {
-			list[i] = v[name] / largest * cmp.Or(reach[name], 1)
+			list[i] = v[name] / largest * s.reachOf(name)
 		}
 		return unit(list)
 	}

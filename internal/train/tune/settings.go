@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,14 +29,17 @@ type Settings struct {
 	Seed       uint64       `json:"seed"`
 	Population int          `json:"population"`
 	// SwitchHeight, if not 0, tunes a second vector for stacks at least that tall.
-	SwitchHeight int             `json:"switch_height,omitempty"`
-	Beam         weights.Beam    `json:"beam,omitempty"`
-	Measure      weights.Measure `json:"measure,omitempty"`
+	SwitchHeight int               `json:"switch_height,omitempty"`
+	Beam         weights.Beam      `json:"beam,omitempty"`
+	Measure      weights.Measure   `json:"measure,omitempty"`
+	Formulas     features.Formulas `json:"formulas,omitempty"`
+	// Reach holds that of the features that are not in the usual sets; see genome.go.
+	Reach map[string]float64 `json:"reach,omitempty"`
 	// Start, if set, is the policy that the search begins from.
 	Start *weights.Policy `json:"start,omitempty"`
 }
 
-// Declare ties the settings to their flags and keys. Start has none.
+// Declare ties the settings to their flags and keys. Start and Formulas are tables of a settings file.
 func (s *Settings) Declare() settings.List {
 	return slices.Concat(
 		settings.List{{Name: "name", Value: settings.Text(&s.Name), Default: "evolved", Help: "the name in the weight file"}},
@@ -59,16 +63,24 @@ func (s *Settings) Complete(given func(name string) bool) (err error) {
 	if s.Rules, err = settings.CompleteRules(s.Rules); err != nil {
 		return err
 	}
-	list, err := features.Parse(strings.Join(s.Features, ","))
+	if s.Start != nil {
+		s.inherit(given)
+	}
+	own, err := s.Formulas.Features()
 	if err != nil {
 		return err
+	}
+	var list []*features.Feature
+	if others := slices.DeleteFunc(slices.Clone(s.Features), s.Formulas.Has); len(others) > 0 {
+		if list, err = features.Parse(strings.Join(others, ",")); err != nil {
+			return err
+		}
 	}
 	var needed []*features.Feature // the default set grows to hold these
 	if s.Rules.TopOut == board.Spawn {
 		needed, _ = features.Parse("spawn") // a set that exists
 	}
 	if s.Start != nil {
-		s.inherit(given)
 		needed = append(needed, s.Start.Features()...)
 	}
 	for _, f := range needed {
@@ -76,9 +88,12 @@ func (s *Settings) Complete(given func(name string) bool) (err error) {
 			list = append(list, f)
 		}
 	}
-	s.Features = features.Names(list)
+	s.Features = features.Names(append(slices.DeleteFunc(list, func(f *features.Feature) bool { return s.Formulas.Has(f.Name) }), own...))
 	s.Population = cmp.Or(s.Population, ga.DefaultPopulation(s.Dimensions()))
-	return s.Check()
+	if err := s.Check(); err != nil {
+		return err
+	}
+	return s.measureReach()
 }
 
 // inherit moves the start's way of playing into the settings, where the user gave none.
@@ -90,7 +105,12 @@ func (s *Settings) inherit(given func(name string) bool) {
 	if !given("measure") && s.Start.Measure != weights.After {
 		s.Measure = s.Start.Measure
 	}
-	s.Start.Beam, s.Start.Measure = 0, ""
+	if len(s.Start.Formulas) > 0 { // those given win
+		own := s.Formulas
+		s.Formulas = maps.Clone(s.Start.Formulas)
+		maps.Copy(s.Formulas, own)
+	}
+	s.Start.Beam, s.Start.Measure, s.Start.Formulas = 0, "", s.Formulas
 }
 
 func (s *Settings) moveCost() int64 { return s.Beam.Cost(s.Rules.Preview, s.Rules.Hold) }
@@ -119,7 +139,7 @@ func (s *Settings) Check() error {
 		return fmt.Errorf("population must be %d to %d, not %d", ga.MinPopulation, ga.MaxPopulation, s.Population)
 	case s.SwitchHeight < 0 || s.SwitchHeight > s.Rules.Height:
 		return fmt.Errorf("switch-height must be 1 to the board's height, %d, not %d", s.Rules.Height, s.SwitchHeight)
-	case len(s.Features) == 0 || slices.ContainsFunc(s.Features, func(name string) bool { return features.ByName(name) == nil }):
+	case len(s.Features) == 0 || slices.ContainsFunc(s.Features, func(name string) bool { return features.ByName(name) == nil && !s.Formulas.Has(name) }):
 		return fmt.Errorf("features %q are not all known to this release", s.Features)
 	case s.Start == nil:
 		return nil

@@ -10,6 +10,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/ga"
+	"stackwright/internal/settings"
 	"stackwright/internal/train"
 	"stackwright/weights"
 )
@@ -124,7 +125,7 @@ func (s *State) Progress() train.Progress {
 // About implements train.Trainer.
 func (s *State) About() train.About {
 	set, format := s.Settings, 1
-	if set.Rules.Variations() != nil || set.Beam != 0 || set.Measure != "" {
+	if set.Rules.Variations() != nil || set.Beam != 0 || set.Measure != "" || set.Reach != nil {
 		format = 2
 	}
 	names := slices.Clone(set.Features)
@@ -133,7 +134,7 @@ func (s *State) About() train.About {
 	}
 	return train.About{
 		Kind: kind, Name: set.Name, Rules: set.Rules, Seed: set.Seed, Method: string(set.Algorithm), Detail: fmt.Sprint("population ", set.Population),
-		Format: format, MoveCost: set.moveCost(), Features: set.Features, Weights: names, Settings: set.Declare(), Start: set.Start,
+		Format: format, MoveCost: set.moveCost(), Features: set.Features, Weights: names, Settings: set.Declare(), Tables: settings.Tables{Start: set.Start, Formulas: set.Formulas},
 	}
 }
 

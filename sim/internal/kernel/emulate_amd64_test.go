@@ -4,6 +4,8 @@ package kernel
 
 import (
 	"encoding/binary"
+	"fmt"
+	"maps"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -15,6 +17,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"stackwright/board"
 	"stackwright/features"
 	"stackwright/internal/dev/testenv"
 )
@@ -72,6 +75,22 @@ func emulated(t *testing.T, name string, native variant) *variant {
 	for i := range native.sift {
 		native.sift[i] = call("Sift" + strconv.Itoa(i+1))
 	}
+	list := func(routine string) listRoutine {
+		return func(frame, out, left, right *uint32, words uint64) {
+			m.blocks = 4 * words
+			m.bases = map[string]unsafe.Pointer{
+				"DI": unsafe.Pointer(frame), "SI": unsafe.Pointer(out), "R8": unsafe.Pointer(left), "R9": unsafe.Pointer(right), "DX": unsafe.Pointer(&m.data[128]),
+			}
+			m.run(m.code[name+routine])
+		}
+	}
+	native.lists, native.addFormula, native.rerank, native.boards[0] = maps.Clone(native.lists), list("AddFormula"), list("Rerank"), call("Boards0")
+	for routine := range native.lists {
+		native.lists[routine] = list(routine)
+	}
+	for i := range native.pieces {
+		native.boards[i+1], native.pieces[i] = call(fmt.Sprint("Boards", i+1)), call(fmt.Sprint("Pieces", i+1))
+	}
 	return &native
 }
 
@@ -96,13 +115,13 @@ func (m *machine) operand(arg string) []byte {
 func (m *machine) run(code []instruction) {
 	for pc := 0; code[pc].op != "RET"; pc++ {
 		switch op, args := code[pc].op, code[pc].args; op {
-		case "MOVQ", "LEAQ", "VZEROUPPER":
+		case "MOVQ", "LEAQ", "SHLQ", "VZEROUPPER":
 		case "XORQ":
 			m.x = 0
 		case "ADDQ":
 			m.x += immediate(args[0])
 		case "CMPQ":
-			m.zero = m.x == immediate(args[1])
+			m.zero = m.x == immediate(args[1]) && args[1] != "BX" || args[1] == "BX" && m.x == int(m.blocks)
 		case "TESTQ":
 			m.zero = m.blocks&uint64(immediate(args[0])) == 0
 		case "VPTEST":
@@ -234,6 +253,17 @@ func TestEmulatedAssemblyMatchesTheNaiveModel(t *testing.T) {
 		k := &Kernel{engines: [2]*engine{newEngine(emulated(t, name+"Low", pair[0])), newEngine(emulated(t, name+"Tall", pair[1]))}}
 		sifted := all[:slices.Index(all, features.ByName("clear_4"))+1]
 		check(t, k, boards, sifted, randomVectors(r, sifted), len(boards))
+		own := testenv.Must(features.Formulas{"own": "sum(piece) + well_sums + bumpiness + sum(sum_above(y > 2) == 3) + max(sum_below(hole))"}.Features())(t)
+		unblocked := testenv.Must(features.Parse("burial,contact_blocks"))(t)
+		check(t, k, boards[:200], unblocked, randomVectors(r, unblocked), 200)
 		check(t, k, boards[:20], all, randomVectors(r, all), 20)
+		for i := range boards[:6] {
+			for j := range boards[i].moves {
+				var m board.Move
+				boards[i].board.Drop(boards[i].piece, boards[i].moves[j].at, &m)
+				boards[i].moves[j].values["own"] = own[0].Value(&m)
+			}
+		}
+		check(t, k, boards[:6], own, [][]int16{{1}, {-1}}, 6)
 	}
 }

@@ -10,6 +10,9 @@ import (
 // routine is generated code. second points to a shape for the sieve, and to the results for a scorer.
 type routine func(frame, second *uint32, blocks uint64)
 
+// listRoutine is generated code for one operation of a formula, on that many words.
+type listRoutine func(frame, out, left, right *uint32, words uint64)
+
 // variant is one set of generated routines, and the layout of their frame.
 type variant struct {
 	bits, words                int // in a lane, and in a register
@@ -19,6 +22,11 @@ type variant struct {
 	prepare        func(frame *uint32, blocks uint64)
 	sift           [4]routine // by the width of the piece
 	score, measure routine    // the scorers; the second also gives the features' values
+	lists          map[string]listRoutine
+	// For formulas in the sieve: see gen/sieve_formulas.go.
+	boards             [5]routine
+	pieces             [4]routine
+	addFormula, rerank listRoutine
 }
 
 // engine is a variant with its memory.
@@ -73,7 +81,7 @@ func (e *engine) sums(lane int) []uint32 {
 // fill sets every lane of the register at the start of dst.
 func (v *variant) fill(dst []uint32, value uint32) {
 	if v.bits == 16 {
-		value |= value << 16
+		value = value&0xffff | value<<16
 	}
 	for i := range v.words {
 		dst[i] = value

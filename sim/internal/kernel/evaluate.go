@@ -13,9 +13,13 @@ func (k *Kernel) gather(e *engine, games []Game, entries *uint32) {
 	e.gather(&e.frame[0], entries, &games[0].Cols[0], &moveRecords[0][0], &k.vectors[0], k.groups)
 }
 
-// evaluate plays the listed moves with one of the engine's scorers. It returns
-// them and their scores; the rest of the results are in k.out.
-func (k *Kernel) evaluate(e *engine, scorer routine, games []Game) (entries, scores []uint32) {
+// evaluate plays the listed moves with the engine's scorer. It returns
+// them and their scores; the rest of the results are in k.out and k.values.
+func (k *Kernel) evaluate(e *engine, games []Game, withValues bool) (entries, scores []uint32) {
+	scorer := e.score
+	if withValues {
+		scorer = e.measure
+	}
 	entries, scores = k.entries[:k.listed], k.out[outScore*outStride:][:k.listed]
 	for i := len(entries); i&(e.lanes-1) != 0; i++ { // spare lanes repeat the first move
 		k.entries[i] = entries[0]
@@ -23,6 +27,9 @@ func (k *Kernel) evaluate(e *engine, scorer routine, games []Game) (entries, sco
 	for i := 0; i < len(entries); i += e.lanes {
 		k.gather(e, games, &k.entries[i])
 		scorer(&e.frame[0], &k.out[i], k.blocks)
+	}
+	if len(k.formulas) > 0 {
+		k.listFormulas.addScores(k, games, withValues)
 	}
 	if len(k.unvectored) > 0 {
 		k.addUnvectored(games, entries, scores)
@@ -69,7 +76,7 @@ func (k *Kernel) commit(games []Game, keys []uint64) {
 
 // rateListed scores the listed moves as candidates.
 func (k *Kernel) rateListed(e *engine, games []Game) {
-	entries, scores := k.evaluate(e, e.score, games)
+	entries, scores := k.evaluate(e, games, false)
 	for i, entry := range entries {
 		k.candidates.all[k.candidates.starts[entry>>entryMoveBits]+int(moveOrder[entry%(1<<entryMoveBits)])] = newCandidate(scores[i], entry)
 	}
@@ -77,7 +84,7 @@ func (k *Kernel) rateListed(e *engine, games []Game) {
 
 // raiseBestScores scores the listed moves, and notes any that beats its game's best.
 func (k *Kernel) raiseBestScores(e *engine, games []Game) {
-	entries, scores := k.evaluate(e, e.score, games)
+	entries, scores := k.evaluate(e, games, false)
 	for i, entry := range entries {
 		k.scores[entry>>entryMoveBits] = max(k.scores[entry>>entryMoveBits], int32(scores[i]))
 	}
@@ -115,10 +122,6 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 	o.Moves, o.Games, o.Values = moves, resize(o.Games, len(moves)), resize(o.Values, len(moves)*width)
 	k.scores, o.MoveScores = resize(k.scores, len(moves)), resize(o.MoveScores, len(moves))
 	for class, e := range k.engines {
-		scorer := e.score
-		if extra != Nothing {
-			scorer = e.measure
-		}
 		for next := 0; next < len(moves); k.listed = 0 {
 			for o.places = o.places[:0]; next < len(moves) && k.listed < scoreAt; next++ {
 				if engineOf(&games[moves[next].Game()]) == uint32(class) {
@@ -126,7 +129,7 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 					k.listed++
 				}
 			}
-			k.evaluate(e, scorer, games)
+			k.evaluate(e, games, extra != Nothing)
 			for i, place := range o.places {
 				o.Games[place] = games[moves[place].Game()]
 				k.entries[i], k.winners[i] = uint32(place)<<entryMoveBits|k.entries[i]&63, uint64(i) // now a move of the copy

@@ -32,7 +32,7 @@ func (k *Kernel) expand(games []Game, sift func(*engine, board.Piece, []uint32),
 			for queue := k.queues[class][p]; len(queue) > 0; {
 				n := min(len(queue), e.lanes)
 				// A sieve's run costs the same however few lanes are in use.
-				if k.siftable() && 8*n >= 3*e.lanes {
+				if k.siftable() && k.sieveFormulas[class].usable && 8*n >= 3*e.lanes {
 					k.prepare(e, games, queue[:n])
 					sift(e, p, queue[:n])
 				} else {
@@ -73,12 +73,22 @@ func (k *Kernel) prepare(e *engine, games []Game, group []uint32) {
 	}
 	k.gather(e, games, &lanes[0])
 	e.prepare(&e.frame[0], k.blocks)
+	if len(k.formulas) > 0 {
+		k.sieveFormulas[engineOf(&games[group[0]>>entryMoveBits])].begin(k, games, group)
+	}
+}
+
+// siftTurn tries one turn of the piece in every column.
+func (k *Kernel) siftTurn(e *engine, t turn) {
+	if t.sift(&e.frame[0], t.shape, k.blocks); len(k.formulas) > 0 {
+		k.sifting.addScores(t)
+	}
 }
 
 // siftBest lists, for each game, its best move that clears no row and all that clear.
 func (k *Kernel) siftBest(e *engine, p board.Piece, group []uint32) {
 	for _, t := range e.turns[p] {
-		t.sift(&e.frame[0], t.shape, k.blocks)
+		k.siftTurn(e, t)
 	}
 	moves, low, high := e.sifted(siftedMove)[:len(group)], e.sifted(siftedClearsLow)[:len(group)], e.sifted(siftedClearsHigh)[:len(group)]
 	n, stale := k.listed, e.staleClears(p)
@@ -105,7 +115,7 @@ func (k *Kernel) siftBest(e *engine, p board.Piece, group []uint32) {
 func (k *Kernel) siftAll(e *engine, p board.Piece, group []uint32) {
 	moves, first := pieceMoves[p], 0
 	for _, t := range e.turns[p] {
-		t.sift(&e.frame[0], t.shape, k.blocks)
+		k.siftTurn(e, t)
 		for i, game := range group {
 			list, sums := k.candidates.all[k.candidates.starts[game>>entryMoveBits]+first:][:t.columns], e.sums(i)
 			for x := range list {
@@ -120,7 +130,7 @@ func (k *Kernel) siftAll(e *engine, p board.Piece, group []uint32) {
 // siftScores notes the score of each game's best move that clears no row, and lists those that clear.
 func (k *Kernel) siftScores(e *engine, p board.Piece, group []uint32) {
 	for _, t := range e.turns[p] {
-		t.sift(&e.frame[0], t.shape, k.blocks)
+		k.siftTurn(e, t)
 	}
 	for i, score := range e.sifted(siftedScore)[:len(group)] {
 		k.scores[group[i]>>entryMoveBits] = int32(score)

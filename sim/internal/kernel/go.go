@@ -3,6 +3,8 @@ package kernel
 import (
 	"math/bits"
 	"unsafe"
+
+	"stackwright/board"
 )
 
 // The pure Go routines take the same pointers as the assembly, and see them as
@@ -20,6 +22,13 @@ const outWords = (outValues+2*weightWords-1)*outStride + 1
 func outView(p *uint32) *[outWords]uint32 {
 	return (*[outWords]uint32)(unsafe.Pointer(p))
 }
+
+func rowsView(p *uint32) *[board.Width * board.Width]uint32 {
+	return (*[board.Width * board.Width]uint32)(unsafe.Pointer(p))
+}
+
+// listView is long enough for a shape too, which one routine takes in place of a list.
+func listView(p *uint32, words uint64) []uint32 { return unsafe.Slice(p, max(words, shapeFields)) }
 
 // gatherGo copies one entry's board, move and weights to the frame's inputs.
 func gatherGo(frame, entries, games, moves, weights *uint32, groups uint64) {

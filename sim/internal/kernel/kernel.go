@@ -39,6 +39,10 @@ type Kernel struct {
 	winners [listRoom]uint64
 	move    board.Move
 
+	listFormulas  listFormulas
+	sieveFormulas [2]sieveFormulas // for each engine
+	sifting       *sieveFormulas   // the one at work
+
 	scores     []int32
 	candidates Candidates
 	outcomes   Outcomes
@@ -57,6 +61,12 @@ func (k *Kernel) Load(height int, players []*weights.Player) {
 	k.load(players)
 	for _, e := range k.engines {
 		e.fill(e.frame[e.heightAt:], uint32(height))
+	}
+	for i, e := range k.engines {
+		k.sieveFormulas[i].load(k, e)
+	}
+	if len(k.formulas) > 0 {
+		k.listFormulas.load(k)
 	}
 }
 

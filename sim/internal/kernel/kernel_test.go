@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -45,7 +46,9 @@ func positions(r *rand.Rand, height, n int) []position {
 	return list
 }
 
-func (m *modelMove) raw(f *features.Feature) int { return int(math.Ldexp(m.values[f.Name], f.Shift)) }
+func (m *modelMove) raw(f *features.Feature) int {
+	return int(math.Round(m.values[f.Name] * float64(f.Unit())))
+}
 
 func (m *modelMove) score(list []*features.Feature, vector []int16) (sum int) {
 	for j, f := range list {
@@ -149,7 +152,8 @@ func TestKernelsMatchTheNaiveModel(t *testing.T) {
 			for _, f := range features.All() {
 				check(t, k, all, []*features.Feature{f}, [][]int16{{1}, {-1}}, 2, len(all))
 			}
-			for _, list := range [][]*features.Feature{sifted, sifted[:7], sifted[:14], features.All(), {&unvectored, sifted[5]}} {
+			for _, list := range [][]*features.Feature{sifted, sifted[:7], sifted[:14], features.All(), {&unvectored, sifted[5]},
+				testenv.Must(features.Parse("dt,burial,t_slots,height_range,contact_blocks"))(t)} {
 				check(t, k, all, list, randomVectors(r, list), 2, len(all))
 			}
 		}
@@ -184,6 +188,47 @@ func TestBestMovesMatchTheNaiveModel(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestRandomFormulasAgreeWithTheNaiveModel(t *testing.T) {
+	r, tried := rand.New(rand.NewPCG(8, 9)), 0
+	for round := range testenv.Size(40, 600) {
+		formulas := features.Formulas{"a": naive.RandomFormula(r), "b": naive.RandomFormula(r), "c": naive.RandomFormula(r)}
+		list, err := formulas.Features()
+		if err != nil {
+			if !regexp.MustCompile("overflow|limit of|finest").MatchString(err.Error()) {
+				t.Fatal(formulas, err)
+			}
+			continue
+		}
+		height, measure := 4+r.IntN(21), []weights.Measure{weights.After, weights.Before}[round%2]
+		all := positions(r, height, 4)
+		for _, kind := range Available() {
+			k := New(kind)
+			k.Load(height, []*weights.Player{{Features: list, Low: []int16{1, -1, 2}, Measure: measure}})
+			got, ends := k.Best(gamesOf(slices.Repeat(all, 16), 1), 40, Values) // so many go through the sieve
+			got.Moves = got.Moves[:ends[len(all)-1]]
+			for i := 0; i < len(got.Moves); i += 3 {
+				move, m := got.Moves[i], board.Move{}
+				p, values := &all[move.Game()], got.Values[3*i:][:3]
+				model := naive.GridOf(p.board).Drop(p.piece, move.Placement())
+				if p.board.Drop(p.piece, move.Placement(), &m); measure == weights.Before {
+					model = model.Locked()
+				}
+				for j, f := range list {
+					want := model.Formula(formulas[f.Name], measure == weights.After) * float64(f.Unit())
+					if c := f.Formula(); float64(values[j]) != want || float64(f.Raw(measure.View(&m))) != want || want < float64(c.Low) || want > float64(c.High) ||
+						move.Score() != values[0]-values[1]+2*values[2] {
+						t.Fatalf("%s: %s is %d, and by Raw %d, want %v", kind, c.Text, values[j], f.Raw(measure.View(&m)), want)
+					}
+					tried++
+				}
+			}
+		}
+	}
+	if tried < 1000 {
+		t.Errorf("only %d values were compared", tried)
 	}
 }
 

@@ -18,8 +18,11 @@ const (
 	moveRecordWords = 4
 )
 
-// Beside a bit for each block of features in use, the routines take this one: measure before rows clear.
-const beforeBit = 30
+// Beside a bit for each block of features in use, the routines take these.
+const (
+	landingBit = 29 // give outPrevious and outLanded
+	beforeBit  = 30 // measure before rows clear
+)
 
 // A frame holds a routine's variables, in this many registers.
 const frameRegisters = 2048
@@ -53,10 +56,12 @@ const (
 
 // The scorer's results are rows of outStride words, a word an entry: ten columns, then these.
 const (
-	outFacts  = 10 // lines | stack height << factsStack | aggregate height << factsArea
-	outScore  = 11
-	outValues = 12 // on request, a row for each place in a vector of weights
-	outStride = 1296
+	outFacts    = 10 // lines | stack height << factsStack | aggregate height << factsArea
+	outScore    = 11
+	outPrevious = 12 // ten columns of the board before the move
+	outLanded   = 22 // ten columns of the piece
+	outValues   = 32 // on request, a row for each place in a vector of weights
+	outStride   = 1296
 
 	factsStack, factsArea = 3, 8
 )

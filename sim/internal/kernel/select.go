@@ -15,7 +15,7 @@ import (
 // later game's keys all beat an earlier one's, so one running maximum serves for all.
 func (k *Kernel) playBest(e *engine, games []Game) {
 	const moveAt, scoreAt, gameAt = listBits, listBits + 6, listBits + 38
-	entries, scores := k.evaluate(e, e.score, games)
+	entries, scores := k.evaluate(e, games, false)
 	count, last, best, winners := uint64(0), ^uint32(0), uint64(0), &k.winners
 	for i, score := range scores[:len(entries)] {
 		entry := entries[i]

@@ -26,6 +26,123 @@ func avx2LowScore(frame *uint32, out *uint32, blocks uint64)
 func avx2LowMeasure(frame *uint32, out *uint32, blocks uint64)
 
 //go:noescape
+func avx2LowBoards0(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowBoards1(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowPieces1(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowBoards2(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowPieces2(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowBoards3(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowPieces3(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowBoards4(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowPieces4(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowAddFormula(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowRerank(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowAbs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowAdd(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowAddIfLegal(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowAnd(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowBelow(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowClearRows(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowCount(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowEqual(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowLength(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowLess(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowMax(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowMin(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowMul(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowOr(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowPairs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowRuns(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowShiftDown1(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowShiftDown16(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowShiftDown2(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowShiftDown4(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowShiftDown8(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowShiftUp1(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowShiftUp16(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowShiftUp2(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowShiftUp4(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowShiftUp8(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowSub(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2LowXor(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
 func gather16(frame *uint32, entries *uint32, games *uint32, moves *uint32, weights *uint32, groups uint64)
 
 //go:noescape
@@ -48,6 +165,123 @@ func avx2TallScore(frame *uint32, out *uint32, blocks uint64)
 
 //go:noescape
 func avx2TallMeasure(frame *uint32, out *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallBoards0(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallBoards1(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallPieces1(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallBoards2(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallPieces2(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallBoards3(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallPieces3(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallBoards4(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallPieces4(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallAddFormula(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallRerank(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallAbs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallAdd(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallAddIfLegal(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallAnd(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallBelow(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallClearRows(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallCount(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallEqual(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallLength(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallLess(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallMax(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallMin(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallMul(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallOr(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallPairs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallRuns(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallShiftDown1(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallShiftDown16(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallShiftDown2(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallShiftDown4(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallShiftDown8(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallShiftUp1(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallShiftUp16(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallShiftUp2(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallShiftUp4(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallShiftUp8(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallSub(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallXor(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
 
 //go:noescape
 func gather8(frame *uint32, entries *uint32, games *uint32, moves *uint32, weights *uint32, groups uint64)
@@ -74,6 +308,123 @@ func avx512LowScore(frame *uint32, out *uint32, blocks uint64)
 func avx512LowMeasure(frame *uint32, out *uint32, blocks uint64)
 
 //go:noescape
+func avx512LowBoards0(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowBoards1(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowPieces1(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowBoards2(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowPieces2(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowBoards3(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowPieces3(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowBoards4(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowPieces4(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowAddFormula(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowRerank(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowAbs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowAdd(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowAddIfLegal(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowAnd(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowBelow(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowClearRows(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowCount(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowEqual(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowLength(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowLess(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowMax(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowMin(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowMul(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowOr(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowPairs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowRuns(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowShiftDown1(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowShiftDown16(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowShiftDown2(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowShiftDown4(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowShiftDown8(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowShiftUp1(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowShiftUp16(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowShiftUp2(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowShiftUp4(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowShiftUp8(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowSub(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512LowXor(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
 func gather32(frame *uint32, entries *uint32, games *uint32, moves *uint32, weights *uint32, groups uint64)
 
 //go:noescape
@@ -96,3 +447,120 @@ func avx512TallScore(frame *uint32, out *uint32, blocks uint64)
 
 //go:noescape
 func avx512TallMeasure(frame *uint32, out *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallBoards0(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallBoards1(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallPieces1(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallBoards2(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallPieces2(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallBoards3(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallPieces3(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallBoards4(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallPieces4(frame *uint32, rows *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallAddFormula(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallRerank(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallAbs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallAdd(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallAddIfLegal(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallAnd(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallBelow(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallClearRows(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallCount(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallEqual(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallLength(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallLess(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallMax(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallMin(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallMul(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallOr(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallPairs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallRuns(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallShiftDown1(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallShiftDown16(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallShiftDown2(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallShiftDown4(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallShiftDown8(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallShiftUp1(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallShiftUp16(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallShiftUp2(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallShiftUp4(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallShiftUp8(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallSub(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallXor(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)

@@ -9,6 +9,7 @@ import (
 // machine writes a target's assembly, an instruction or two at a time. Registers are numbered from 0.
 type machine interface {
 	begin(name, second string)
+	beginList(name string)
 	end()
 	data(name string, words []uint32)
 

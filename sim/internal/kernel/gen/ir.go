@@ -15,7 +15,10 @@ const (
 	inFrame space = iota // the routines' variables
 	inShape              // the turn of the piece that is being sifted
 	inOut                // the results of Score
+	inRows               // an input of a formula's program
 	inConst
+	inLeft // the operands of a list routine, whose results are inOut
+	inRight
 )
 
 // address is a register-sized place in memory.
@@ -53,6 +56,8 @@ type store struct {
 // emitter turns routines into code.
 type emitter interface {
 	begin(name string, second string) // second is the name of the second pointer, if any
+	// beginList begins a routine of (frame, out, left, right, words). Within it, forX(-n) runs over all the words, n registers at a time.
+	beginList(name string)
 	end()
 	data(name string, words []uint32)
 	// run emits the stores and, if cond is not nil, tests it for a set bit.

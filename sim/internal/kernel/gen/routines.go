@@ -24,6 +24,19 @@ func writeRoutines(t *variant, out emitter) {
 	}
 	routine("Score", "out", &view{mode: whole}, (*view).score)
 	routine("Measure", "out", &view{mode: whole, keepValues: true}, (*view).score)
+	for width := range 5 {
+		routine(fmt.Sprint("Boards", width), "rows", &view{mode: base, width: width}, (*view).layOutBoards)
+		if width > 0 {
+			routine(fmt.Sprint("Pieces", width), "rows", &view{mode: base, width: width}, (*view).layOutPieces)
+		}
+	}
+	for i, body := range []func(*view){(*view).addFormula, (*view).rerank} {
+		out.beginList(t.prefix + []string{"AddFormula", "Rerank"}[i])
+		body(&view{builder: b, mode: delta})
+		b.flush(nil)
+		out.end()
+	}
+	writeListRoutines(b)
 	out.data(t.prefix+"Data", t.constants)
 }
 
@@ -202,16 +215,12 @@ func (v *view) sift() {
 func (v *view) score() {
 	full := v.drop()
 	v.ifAny(v.load(full), func() {
-		// Each round takes out the lowest full row: keep marks the rows under it, and all else moves down.
 		v.repeat(func() *node {
 			rows := v.load(full)
-			under := v.plus(rows, -1)
-			keep := v.without(under, rows)
 			for i := range columns {
-				c := v.col(i)
-				v.store(v.perColumn("col", i), v.or(v.and(c, keep), v.without(v.shr(c, 1), keep)))
+				v.store(v.perColumn("col", i), v.withoutLowest(v.col(i), rows))
 			}
-			v.store(full, v.shr(v.and(rows, under), 1))
+			v.store(full, v.rowsLeft(rows))
 			return v.load(full)
 		})
 	})
@@ -221,6 +230,12 @@ func (v *view) score() {
 	}
 	stack, area := v.overPiece(v.max, v.height), v.overPiece(v.add, v.height)
 	v.output(outFacts, v.widen(all(v.or, v.cleared("lines"), v.shl(stack, factsStack), v.shl(area, factsArea)), v.num(0)))
+	v.ifBlock(landingBit, func() {
+		for i := range columns {
+			v.output(outPrevious+i, v.widen(v.before(i), v.num(0)))
+			v.output(outLanded+i, v.widen(v.piece(i), v.num(0)))
+		}
+	})
 	v.ifBlock(beforeBit, func() { // put the full rows back
 		for i := range columns {
 			v.store(v.perColumn("col", i), v.or(v.before(i), v.piece(i)))

@@ -80,7 +80,11 @@ func (v *variant) declare(out *bytes.Buffer) {
 		heightAt: %d, siftedAt: %d, sumsAt: %d,
 		gather: %s, prepare: @Prepare, score: @Score, measure: @Measure,
 		sift: [4]routine{@Sift1, @Sift2, @Sift3, @Sift4},
+		boards: [5]routine{@Boards0, @Boards1, @Boards2, @Boards3, @Boards4},
+		pieces: [4]routine{@Pieces1, @Pieces2, @Pieces3, @Pieces4},
+		addFormula: @AddFormula, rerank: @Rerank,
+		%s
 	}
 
-	`, "@", v.prefix), v.bits, v.words, v.frame["height"], v.frame["sifted"], v.frame["sums"], v.gather(v.lanes()))
+	`, "@", v.prefix), v.bits, v.words, v.frame["height"], v.frame["sifted"], v.frame["sums"], v.gather(v.lanes()), v.listTable())
 }

@@ -75,7 +75,7 @@ type goEmitter struct {
 	loads map[*node]bool
 }
 
-var goSpaces = [...]string{inFrame: "f", inShape: "shape", inOut: "out", inConst: "goTallData"}
+var goSpaces = [...]string{inFrame: "f", inShape: "shape", inOut: "out", inRows: "rows", inConst: "goTallData", inLeft: "left", inRight: "right"}
 
 func (e *goEmitter) printf(format string, args ...any) { fmt.Fprintf(e.out, format+"\n", args...) }
 
@@ -85,7 +85,13 @@ func (e *goEmitter) begin(name, second string) {
 	} else {
 		e.printf("func %s(frame, %sAt *uint32, blocks uint64) {\n%[2]s := %[2]sView(%[2]sAt)", name, second)
 	}
-	e.printf("f, set := frameView(frame), false")
+	e.printf("f, set := frameView(frame), false\n_ = set")
+}
+
+func (e *goEmitter) beginList(name string) {
+	e.printf("func %s(frame, outAt, leftAt, rightAt *uint32, words uint64) {", name)
+	e.printf("f, set, out, left, right := frameView(frame), false, listView(outAt, words), listView(leftAt, words), listView(rightAt, words)")
+	e.printf("_, _, _, _ = f, set, out, right")
 }
 
 func (e *goEmitter) end() { e.printf("}\n") }
@@ -145,7 +151,11 @@ func (e *goEmitter) ifBlock(bit int, body func()) {
 func (e *goEmitter) ifSet(body func())    { e.braced("if set", body) }
 func (e *goEmitter) whileSet(body func()) { e.braced("for set = true; set;", body) }
 func (e *goEmitter) forX(count int, body func()) {
-	e.braced(fmt.Sprint("for x := range ", count), body)
+	if count < 0 {
+		e.braced(fmt.Sprint("for x := 0; x < int(words); x += ", -count), body)
+	} else {
+		e.braced(fmt.Sprint("for x := range ", count), body)
+	}
 }
 
 func (e *goEmitter) data(name string, words []uint32) {

@@ -75,7 +75,7 @@ type x86 struct {
 }
 
 var (
-	x86Bases  = [...]reg.Register{inFrame: reg.RDI, inShape: reg.RSI, inOut: reg.RSI, inConst: reg.RDX}
+	x86Bases  = [...]reg.Register{inFrame: reg.RDI, inShape: reg.RSI, inOut: reg.RSI, inRows: reg.RSI, inConst: reg.RDX, inLeft: reg.R8, inRight: reg.R9}
 	x86Blocks = reg.RBX
 	x86X      = reg.RCX // the piece's column, in bytes of registers
 )
@@ -110,6 +110,19 @@ func (m *x86) begin(name, second string) {
 	build.LEAQ(operand.NewDataAddr(operand.NewStaticSymbol(m.prefix+"Data"), constBias), x86Bases[inConst])
 }
 
+func (m *x86) beginList(name string) {
+	build.TEXT(name, attr.NOSPLIT, "func(frame, out, left, right *uint32, words uint64)")
+	build.Pragma("noescape")
+	for space, param := range []string{inFrame: "frame", inOut: "out", inLeft: "left", inRight: "right"} {
+		if param != "" {
+			build.Load(build.Param(param), x86Bases[space])
+		}
+	}
+	build.Load(build.Param("words"), x86Blocks)
+	build.SHLQ(operand.U8(2), x86Blocks)
+	build.LEAQ(operand.NewDataAddr(operand.NewStaticSymbol(m.prefix+"Data"), constBias), x86Bases[inConst])
+}
+
 func (m *x86) end() {
 	build.VZEROUPPER()
 	build.RET()
@@ -129,8 +142,12 @@ func (m *x86) firstX()                    { build.XORQ(x86X, x86X) }
 func (m *x86) label(name string)          { build.Label(name) }
 
 func (m *x86) nextX(count int) {
-	build.ADDQ(operand.U8(4*m.words), x86X)
-	build.CMPQ(x86X, operand.U32(4*m.words*count))
+	build.ADDQ(operand.U32(4*m.words*max(1, -count)), x86X)
+	if count < 0 {
+		build.CMPQ(x86X, x86Blocks)
+	} else {
+		build.CMPQ(x86X, operand.U32(4*m.words*count))
+	}
 }
 
 func (m *x86) jump(when bool, label string) {

@@ -1,0 +1,103 @@
+package features_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"stackwright/board"
+	"stackwright/features"
+	"stackwright/internal/dev/naive"
+	"stackwright/internal/dev/testenv"
+)
+
+func TestReferenceFormulas(t *testing.T) {
+	text := testenv.Must(os.ReadFile(testenv.Shared(t, "reference/formulas.txt")))(t)
+	list := testenv.Must(testenv.Must(features.ParseFormulas(string(text)))(t).Features())(t)
+	for n, c := range testenv.Cases(t, "formula-values.jsonl", 400) {
+		m := referenceMove(t, c)
+		for _, f := range list {
+			allowed := map[string]float64{"my_power": 1.0 / 16}[f.Name]
+			if want, ok := c.Features[f.Name]; !ok || len(list) != 9 || math.Abs(f.Value(m)-want) > allowed {
+				t.Errorf("line %d: %s is %v, want %v", n+1, f.Name, f.Value(m), want)
+			}
+		}
+	}
+}
+
+func TestMistakesInFormulas(t *testing.T) {
+	for text, want := range map[string]string{
+		"# mine\n\n  a = 1 + hight":             `line 3, column 11: unknown name "hight"`,
+		"a = heighs":                            `did you mean "heights"`,
+		"a = _well":                             "unknown name",
+		"a = filled":                            "line 1, column 5: a is a grid, where a number is needed",
+		"a = b + 1\nb = 2 * a":                  "line 2, column 9: there is a cycle",
+		"a = 1\na = 2":                          "line 2, column 1: a is defined twice: first on line 1",
+		"a = pow(aggregate_height, 6)":          "column 5: this would overflow",
+		"a = 1e6 * holes":                       "would overflow",
+		"a = holes ** 2":                        "column 11: there is no **: write pow(a, b)",
+		"a = sum(hole and filled)":              "column 14: there is no and: write &",
+		"a = sum(~hole)":                        "column 9: there is no ~: write !",
+		"a = holes // 2":                        "there is no //",
+		"a = 1 < holes < 5":                     "do not chain",
+		"a = holes / lines":                     "only by a constant",
+		"a = sum(hole & heights)":               "0 or 1",
+		"a = sum(diff(heights) + heights)":      "9 columns and the other 10",
+		"a = heights[10]":                       "-10 to 9",
+		"a = pow(holes - 1, 0.5)":               "not defined",
+		"a = 0x10":                              "decimal",
+		"a = 1 − 2":                             "column 7",
+		"a = sum(":                              "line 1, column 9",
+		"a":                                     "name = expression",
+		"a b = 1":                               "no name",
+		"filled = 1":                            "word of the language",
+		"_a = 1":                                "no feature",
+		"a = holes / 100000":                    "finest",
+		"a = " + strings.Repeat("1+", 999):      "limit of 1000",
+		"a = " + strings.Repeat("!", 200) + "1": "limit of 100",
+		"a = sum(pow(y * x, 0.5))\nb = sum(pow(y + heights * 7, 0.7))\nc = sum(pow(y * 9 + x, 0.6))": "limit of 5000 steps",
+	} {
+		if _, err := features.ParseFormulas(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60q: %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestFormulasReplaceBuiltInsAndMayBeMoveFeatures(t *testing.T) {
+	text := "holes = 010 * range\nrange = height_range\nkept = sum(piece)\n_h = lines\nuses = 0 * _h\nroot = sum(pow(y * filled, 0.5))"
+	formulas := testenv.Must(features.ParseFormulas(text))(t)
+	m := referenceMove(t, testenv.Case{Height: 9, Board: []string{"###...####"}, Piece: "T", Shape: []string{".#.", "###"}, X: 4})
+	got := ""
+	for _, f := range testenv.Must(formulas.Features())(t) {
+		got += fmt.Sprintln(f.Name, f.Value(m), f.OfMove())
+	}
+	if got != "holes 10 false\nkept 1 true\nrange 1 false\nroot 0 false\nuses 0 true\n" || !slices.Equal(formulas.Replaced(), []string{"holes"}) {
+		t.Error(got)
+	}
+}
+
+func FuzzFormulas(f *testing.F) {
+	f.Add("_s = diff(heights)[1:4]\na = max(abs(_s)) / 3 + pow(holes, 1.5) - sum(hole * sum_above(filled & (y < 3)))")
+	f.Add("a = min(per_row(piece * x) - y) <= 2.5e1 # comment")
+	r := rand.New(rand.NewPCG(1, 1))
+	for range 10 {
+		f.Add("a = " + naive.RandomFormula(r))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		formulas, err := features.ParseFormulas(text)
+		if err != nil {
+			return
+		}
+		r := rand.New(rand.NewPCG(2, 2))
+		for _, own := range testenv.Must(formulas.Features())(t) {
+			b, m := naive.RandomBoard(r, 4+r.IntN(21)), board.Move{}
+			if c := own.Formula(); b.Drop(board.T, board.Placement{}, &m) && (own.Raw(&m) < c.Low || own.Raw(&m) > c.High) || strings.ContainsAny(c.Text, "\\\n\r\"`'{") {
+				t.Errorf("%q is %d, in the range %d to %d", c.Text, own.Raw(&m), c.Low, c.High)
+			}
+		}
+	})
+}
