@@ -100,7 +100,8 @@ func TestLibrariesPlayOurMoves(t *testing.T) {
 	for name, n := range positions {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s, p := newShell(t), (*weights.Policy)(nil)
+			s := newShell(t)
+			var p *weights.Policy
 			switch name {
 			case "formulas":
 				p = withRandomFormulas(t, testenv.Size(15, 40))

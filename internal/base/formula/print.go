@@ -81,7 +81,8 @@ func bare(expr string) string {
 // variable returns the name of a variable that holds n, and declares it if need be.
 func (p *printer) variable(n *Node) string {
 	if p.variables[n] == "" {
-		format, expr := p.Number, ""
+		var expr string
+		format := p.Number
 		if n.N > 1 {
 			format, expr = p.List, p.list(n)
 		} else {
