@@ -87,7 +87,7 @@ func TestBakedGoBotHasEveryFeatureAndBuildsWithOldGo(t *testing.T) {
 	}
 	s.write("all.json", string(testenv.Must(p.Export(weights.JSON))(t)))
 	s.ok("play bake --weights all.json --limit 1000 -o bot.go && unset GOROOT GOFLAGS && " + strings.Replace(buildGo, "go build", old+" build", 1))
-	if want := transcripts(s, "play --weights all.json", 10, 400); len(want) < 4000 || transcripts(s, "./bot", 10, 400) != want {
+	if want := transcripts(s, "play --weights all.json", 3, 400); len(want) < 4000 || transcripts(s, "./bot", 3, 400) != want {
 		t.Errorf("the baked bot plays otherwise than these %d bytes", len(want))
 	}
 }

@@ -82,6 +82,7 @@ func TestClusterGivesTheLocalResultForEveryObjective(t *testing.T) {
 }
 
 func TestClusterSurvivesFailures(t *testing.T) {
+	t.Parallel() // it mostly waits
 	s := newShell(t)
 	n, run := startServer(s, "", "-js -sd ."), survivalRun+fmt.Sprint(" --generations ", testenv.Size(70, 120))
 	s.ok(run + " --out want")
@@ -203,6 +204,7 @@ func TestClusterFitsASmallServer(t *testing.T) {
 }
 
 func TestClusterOutlivesPurges(t *testing.T) {
+	t.Parallel() // it mostly waits
 	s := newShell(t)
 	n, run := startServer(s, "", "-js -sd ."), survivalRun+" --generations 3"
 	s.ok(run + " --out want")

@@ -18,6 +18,7 @@ import (
 	"stackwright/internal/base/words"
 	"stackwright/internal/dev/testenv"
 	"stackwright/sim"
+	"stackwright/weights"
 )
 
 const (
@@ -176,7 +177,8 @@ func TestRecordedRunsBeginAsRecorded(t *testing.T) {
 		if _, err := os.Stat(filepath.Join(dir, ".gitignore")); err == nil { // a user's own run
 			continue
 		}
-		const pieces = 8e6 // and the generation that passes them
+		rules := testenv.Must(weights.Find(dir, nil))(t).Rules
+		pieces := int(8e6 / weights.DefaultBeam.Cost(rules.Preview, rules.Hold)) // and the generation that passes them
 		s, recorded := newShell(t), strings.SplitAfter(string(testenv.Must(os.ReadFile(filepath.Join(dir, "history.csv")))(t)), "\n")
 		generations := 1 + slices.IndexFunc(recorded[1:], func(row string) bool { return atoi(strings.Split(row, ",")[1]) > pieces })
 		s.ok(fmt.Sprintf("evolve --config %s --generations %d --out run", words.Argument(config), generations))

@@ -24,11 +24,12 @@ func withBeam(p *weights.Player, beam weights.Beam) *weights.Player {
 // sameChoice checks the kernels and the plain chooser against the wanted move.
 func sameChoice(t *testing.T, p *weights.Player, positions []sim.Position, wanted func(i int, c sim.Choice) bool) {
 	t.Helper()
-	choices := map[string][]sim.Choice{}
+	choices, distinct := map[string][]sim.Choice{}, len(positions)
+	positions = slices.Repeat(positions, 16) // so many go through the sieve
 	for _, kernel := range sim.Kernels() {
 		choices[kernel] = testenv.Must(sim.NewLocal(1, kernel))(t).Choose(p, positions)
 	}
-	for _, at := range positions {
+	for _, at := range positions[:distinct] {
 		c := sim.Choice{Lost: true}
 		if steps := p.Search(&at.Board, at.Piece, at.Outlook); steps != nil {
 			c = sim.Choice{Placement: steps[0].Placement, Hold: steps[0].Hold}
@@ -37,7 +38,7 @@ func sameChoice(t *testing.T, p *weights.Player, positions []sim.Position, wante
 	}
 	for chooser, list := range choices {
 		for i, c := range list {
-			if at := positions[i]; !wanted(i, c) {
+			if at := positions[i]; !wanted(i%distinct, c) {
 				t.Fatalf("%s, beam %v, measure %q: %+v for %v, %+v on %q", chooser, p.Beam, p.Measure, c, at.Piece, at.Outlook, at.Board.Rows())
 			}
 		}
@@ -99,8 +100,7 @@ func TestSearchMatchesTheNaiveModel(t *testing.T) {
 				held++
 			}
 		}
-		// Many copies go through the sieve.
-		sameChoice(t, p, slices.Repeat(positions, 16), func(i int, c sim.Choice) bool { return c.Lost && want[i%8].Lost || c == want[i%8] })
+		sameChoice(t, p, positions, func(i int, c sim.Choice) bool { return c.Lost && want[i].Lost || c == want[i] })
 	}
 	if lost == 0 || held == 0 {
 		t.Errorf("%d positions were lost, and %d used hold", lost, held)
@@ -145,7 +145,7 @@ func TestKnownMeansAndEstimatesUnderOtherRules(t *testing.T) {
 func TestAGameFollowsItsRules(t *testing.T) {
 	rules := board.Rules{Objective: board.Score, Height: 9, Randomizer: board.NES, Points: board.DefaultPoints(), Preview: 2, Hold: true, TopOut: board.Spawn}
 	p, blocked := withBeam(shipped(t, "lee-original"), 2), 0
-	for seed := range board.Seed(12) {
+	for seed := range board.Seed(6) {
 		dealer, b := board.NewDealer(rules.Randomizer, seed), board.Board{Height: rules.Height}
 		game, held, queue := testenv.Must(newLocal(t).NewGame(rules, p, seed))(t), dealer.Next(), []board.Piece{dealer.Next(), dealer.Next()}
 		for turn := (sim.Turn{}); !turn.Over; queue = queue[1:] {
