@@ -101,10 +101,7 @@ func EstimateWithProgress(ctx context.Context, s Simulator, rules board.Rules, s
 // board where a brief estimate is sound. Failing that, it takes what was played with next to no deaths.
 func FloorFromBelow(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, rough Score, player *weights.Player) (Score, error) {
 	const parts, rungs, ruleOfThree = 8, 6, 3 // no event in n tries puts its rate under 3/n, at 95%
-	var total Result
-	for _, r := range rough.parts {
-		total.add(r)
-	}
+	total := sumOf(rough.parts)
 	floor, short := rough, rules
 	floor.Floor, floor.Mean = true, total.Lines/(total.Deaths+ruleOfThree)
 	for short.Height = board.MinHeight; short.Height < rules.Height; short.Height += max(1, short.Height/3) {

@@ -44,11 +44,16 @@ func (s *Score) share(r Result) (figure, games float64) {
 	return float64(r.Sum), float64(r.Games)
 }
 
-func newScore(method Method, parts []Result) Score {
-	var total Result
-	rarest := 1.0
+func sumOf(parts []Result) (total Result) {
 	for _, r := range parts {
 		total.add(r)
+	}
+	return total
+}
+
+func newScore(method Method, parts []Result) Score {
+	total, rarest := sumOf(parts), 1.0
+	for _, r := range parts {
 		rarest = min(rarest, r.Rarest)
 	}
 	s := Score{
@@ -100,10 +105,7 @@ func (s *Score) errorOfOrders(total Result) float64 {
 // partialScore is newScore for jobs that were stopped early. Short games end
 // first, so those that ended are no fair sample by themselves.
 func partialScore(method Method, rules board.Rules, parts []Result) Score {
-	var total Result
-	for _, r := range parts {
-		total.add(r)
-	}
+	total := sumOf(parts)
 	s := newScore(method, slices.DeleteFunc(slices.Clone(parts), func(r Result) bool { return r.Games == 0 && r.Lines+r.Deaths == 0 }))
 	s.Partial, s.Pieces = true, total.Pieces
 	earned, started := float64(total.Sum+total.UnfinishedSum), float64(total.Games+total.Unfinished)
