@@ -15,6 +15,9 @@ const (
 type Board struct {
 	Cols   [Width]uint32 // bit r is the cell in row r, from 0 at the floor
 	Height int           // rows, MinHeight to MaxHeight
+	// Dealt is the pieces that have left the current bag, with the one being played and any in the
+	// preview. It is empty if a new bag comes next, or there is no bag. Drop only copies it.
+	Dealt Set
 }
 
 // Stack returns the height of the tallest column.

@@ -41,6 +41,9 @@ func (s Set) Take(p Piece) Set {
 	return s
 }
 
+// Deal returns the pieces that have left a bag, such as a Board's Dealt, once p has too: none if p was the last.
+func (s Set) Deal(p Piece) Set { return FullSet &^ (FullSet &^ s).Take(p) }
+
 // Seed names a stream of random numbers (SplitMix64, by Steele, Lea and Flood).
 type Seed uint64
 
@@ -145,6 +148,12 @@ var deals = func() (d struct {
 	}
 	return d
 }()
+
+// laidOut is outcomes, from the table.
+func (o offer) laidOut() []outcome {
+	span := deals.spans[o]
+	return deals.outcomes[span.first:][:span.count]
+}
 
 func deal(seed *Seed, o *offer) Piece {
 	span := &deals.spans[*o]

@@ -43,6 +43,42 @@ func (s *Supply) Queue(preview int) {
 	}
 }
 
+// Dealt returns the pieces that have left the current bag, as Board.Dealt holds them.
+func (s *Supply) Dealt() Set {
+	if s.offer == anyPiece || s.offer > offer(FullSet) {
+		return 0
+	}
+	return FullSet &^ Set(s.offer)
+}
+
+// Odds returns how likely the next Deal is to give each piece, in proportion to the others.
+func (s *Supply) Odds() (odds [Pieces]int) {
+	for _, o := range s.offer.laidOut() {
+		odds[o.piece]++
+	}
+	return odds
+}
+
+// Give is a Deal that gives that piece. If its odds are 0, the randomiser takes no notice of it.
+func (s *Supply) Give(p Piece) {
+	s.Piece = p
+	for _, o := range s.offer.laidOut() {
+		if o.piece == p {
+			s.offer = o.next
+			return
+		}
+	}
+}
+
+// GiveAll gives each of some pieces.
+func (s *Supply) GiveAll(pieces Set) {
+	for p := range Piece(Pieces) {
+		if pieces.Has(p) {
+			s.Give(p)
+		}
+	}
+}
+
 // Swap exchanges the piece with the held one.
 func (s *Supply) Swap() { s.Piece, s.Held = s.Held, s.Piece }
 
@@ -76,4 +112,20 @@ func ParseOutlook(next, held string) (o Outlook, err error) {
 		return o, fmt.Errorf("held is %.20q: want one of I J L O S T Z, or nothing", held)
 	}
 	return o, nil
+}
+
+// ParseBag reads the letters of the pieces that are left in a bag, and returns the others, for a Board's Dealt.
+// No letters stand for a new bag.
+func ParseBag(left string) (dealt Set, err error) {
+	if left != "" {
+		dealt = FullSet
+	}
+	for _, letter := range strings.ToUpper(left) {
+		p, ok := ParsePiece(string(letter))
+		if !ok {
+			return 0, fmt.Errorf("bag has %q: want letters of IJLOSTZ, with nothing between them", letter)
+		}
+		dealt &^= 1 << p
+	}
+	return dealt, nil
 }

@@ -20,7 +20,7 @@ import (
 	"stackwright/weights"
 )
 
-// Each driver reads lines of "rows piece next held", with - for none. It prints the library's choice, and
+// Each driver reads lines of "rows piece next held bag", with - for none. It prints the library's choice, and
 // then the value of every feature for that move. Drivers are in testdata/drivers, and join the library's own file.
 func driverCommands(t *testing.T) map[string]string {
 	testenv.Tool(t, "g++")
@@ -47,9 +47,14 @@ func libraryPositions(t *testing.T, p *weights.Player, n int) (input, want strin
 		if i%100 == 0 && p.Beam != weights.BeamAll {
 			next += letter() + letter()
 		}
+		if p.Critic != nil {
+			at.Board, next, held = naive.RandomBoard(r, p.Critic.Network().Height), "", ""
+		}
+		bag := letter() + letter() + letter() + letter()
+		at.Board.Dealt = testenv.Must(board.ParseBag(bag))(t)
 		at.Outlook = testenv.Must(board.ParseOutlook(next, held))(t)
 		cells := strings.Repeat(".", board.Width*(at.Board.Height-at.Board.Stack())) + strings.Join(at.Board.Rows(), "")
-		input += fmt.Sprintln(cells, at.Piece, cmp.Or(next, "-"), cmp.Or(held, "-"))
+		input += fmt.Sprintln(cells, at.Piece, cmp.Or(next, "-"), cmp.Or(held, "-"), bag)
 		choice, m := local.Choose(p, []sim.Position{at})[0], board.Move{}
 		if choice.Hold {
 			at.Piece = at.Held
@@ -79,8 +84,9 @@ func withRandomFormulas(t *testing.T, random int) *weights.Policy {
 	r, p := rand.New(rand.NewPCG(14, 14)), testenv.Must(weights.Shipped("contest"))(t)
 	p.Beam, p.Formulas = 2, features.Formulas{
 		"int": "pow(max_height, 1.5) + _x", "def": "sum(_m * _m) / 3", "_x": "sum(piece * y)", "_m": "abs(diff(heights))", "holes": "-lines",
+		"new": "bag_s*steps_0 - bag_i*heights[0]",
 	}
-	for len(p.Formulas) < 5+random {
+	for len(p.Formulas) < 6+random {
 		p.Formulas[fmt.Sprint("f", len(p.Formulas))] = naive.RandomFormula(r)
 		if _, err := p.Formulas.Features(); err != nil {
 			delete(p.Formulas, fmt.Sprint("f", len(p.Formulas)-1))
@@ -94,7 +100,7 @@ func withRandomFormulas(t *testing.T, random int) *weights.Policy {
 
 func TestLibrariesPlayOurMoves(t *testing.T) {
 	commands, positions := driverCommands(t), map[string]int{"formulas": testenv.Size(24, 200)}
-	for _, name := range testenv.Size([]string{"lee-original"}, append(weights.ShippedNames(), "reference")) {
+	for _, name := range testenv.Size([]string{"lee-original", "critic-bag"}, append(weights.ShippedNames(), "reference")) {
 		positions[name] = testenv.Size(50, 2000)
 	}
 	for name, n := range positions {

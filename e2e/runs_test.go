@@ -177,11 +177,16 @@ func TestRecordedRunsBeginAsRecorded(t *testing.T) {
 		if _, err := os.Stat(filepath.Join(dir, ".gitignore")); err == nil { // a user's own run
 			continue
 		}
-		rules := testenv.Must(weights.Find(dir, nil))(t).Rules
+		found := testenv.Must(weights.Find(dir, nil))(t)
+		rules := found.Rules
 		pieces := int(8e6 / weights.DefaultBeam.Cost(rules.Preview, rules.Hold)) // and the generation that passes them
 		s, recorded := newShell(t), strings.SplitAfter(string(testenv.Must(os.ReadFile(filepath.Join(dir, "history.csv")))(t)), "\n")
 		generations := 1 + slices.IndexFunc(recorded[1:], func(row string) bool { return atoi(strings.Split(row, ",")[1]) > pieces })
-		s.ok(fmt.Sprintf("evolve --config %s --generations %d --out run", words.Argument(config), generations))
+		command := "evolve"
+		if found.Critic != nil { // which takes 20 times as long a piece
+			command, generations = "evolve critic", 1
+		}
+		s.ok(fmt.Sprintf("%s --config %s --generations %d --out run", command, words.Argument(config), generations))
 		if got := s.read("run/history.csv"); got != strings.Join(recorded[:generations+1], "") {
 			t.Errorf("%s begins otherwise:\n%s", dir, got)
 		}

@@ -53,7 +53,7 @@ func newFeature(compiled *formula.Formula, definition string) *Feature {
 		f.Divisor = odd
 	}
 	f.original, f.Raw = f, func(m *board.Move) int {
-		in := formula.Inputs{Height: m.After.Height, Filled: m.After.Cols, Previous: m.Before.Cols}
+		in := formula.Inputs{Height: m.After.Height, Dealt: int(m.After.Dealt), Filled: m.After.Cols, Previous: m.Before.Cols}
 		for j := 0; m.Shape != nil && j < m.Shape.Width; j++ {
 			in.Landed[m.Column+j] = m.Shape.Cols[j] << m.Row
 		}

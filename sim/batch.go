@@ -15,6 +15,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/features"
+	"stackwright/internal/base/network"
 	"stackwright/internal/base/objective"
 	"stackwright/weights"
 )
@@ -38,6 +39,8 @@ const (
 	Orders Method = "orders"
 	// Splitting estimates lines a game, even where no game could be played out.
 	Splitting Method = "splitting"
+	// Practice measures nothing: it plays the turns that a critic's training learns from.
+	Practice Method = "practice"
 )
 
 // BagOrders is the number of orders of one bag.
@@ -54,7 +57,11 @@ type Batch struct {
 	Features []string    `json:"features"`
 	// Formulas define those of Features that are not built in.
 	Formulas features.Formulas `json:"formulas,omitempty"`
-	// All the policies have this beam and this measure.
+	// Levels and Thorough are as in a Plan.
+	Levels   Levels `json:"levels,omitempty"`
+	Thorough bool   `json:"thorough,omitempty"`
+	// All the policies have this beam, this measure and this critic.
+	Critic   *weights.Critic `json:"critic,omitempty"`
 	Beam     weights.Beam    `json:"beam,omitempty"`
 	Measure  weights.Measure `json:"measure,omitempty"`
 	Policies []Policy        `json:"policies"`
@@ -75,8 +82,10 @@ type Policy struct {
 type Job struct {
 	Policy int        `json:"policy"` // an index into the batch's policies
 	Seed   board.Seed `json:"seed"`
-	// Size is the number of games for Games, and of counted steps for Splitting.
+	// Size is the number of games for Games, and of counted steps for Splitting, and of turns for Practice.
 	Size int64 `json:"size"`
+	// Games are those that Practice goes on with: the NextGames of an earlier job, or none.
+	Games Packed `json:"games,omitempty"`
 }
 
 // Result is the outcome of a job.
@@ -104,6 +113,10 @@ type Result struct {
 	Lines  float64 `json:"lines,omitempty"`
 	Deaths float64 `json:"deaths,omitempty"`
 	Rarest float64 `json:"rarest,omitempty"` // the least probability that the job resolved
+
+	// Of Practice.
+	Lessons   Packed `json:"lessons,omitempty"`
+	NextGames Packed `json:"next_games,omitempty"`
 }
 
 // record adds games that ended alike.
@@ -151,10 +164,10 @@ func (b *Batch) Check() error {
 
 // players checks the batch, and returns its policies ready to play.
 func (b *Batch) players() ([]*weights.Player, error) {
-	if err := cmp.Or(b.Rules.Check(), b.Beam.Check(b.Rules.Preview, b.Rules.Hold), b.Measure.Check()); err != nil {
+	if err := cmp.Or(b.Rules.Check(), b.Beam.Check(b.Rules.Preview, b.Rules.Hold), b.Measure.Check(), b.Critic.Check(b.Rules), b.Levels.Check(b.Critic)); err != nil {
 		return nil, err
 	}
-	if applies := map[Method]bool{Games: true, Orders: b.Rules.Provable(), Splitting: objective.Of(b.Rules.Objective).Endless}; !applies[b.Method] {
+	if applies := map[Method]bool{Games: true, Orders: b.Rules.Provable(), Splitting: objective.Of(b.Rules.Objective).Endless, Practice: b.Critic != nil}; !applies[b.Method] {
 		return nil, fmt.Errorf("method %.40q does not apply to %v", string(b.Method), b.Rules)
 	}
 	all, err := b.Formulas.All()
@@ -174,7 +187,7 @@ func (b *Batch) players() ([]*weights.Player, error) {
 	}
 	players := make([]*weights.Player, len(b.Policies))
 	for i, p := range b.Policies {
-		players[i] = &weights.Player{Features: list, Low: p.Low, High: p.High, SwitchHeight: p.SwitchHeight, Beam: b.Beam, Measure: b.Measure}
+		players[i] = &weights.Player{Features: list, Low: p.Low, High: p.High, SwitchHeight: p.SwitchHeight, Beam: b.Beam, Measure: b.Measure, Critic: b.Critic}
 		if err := checkVectors(players[i]); err != nil {
 			return nil, err
 		}
@@ -183,8 +196,13 @@ func (b *Batch) players() ([]*weights.Player, error) {
 		return nil, fmt.Errorf("%d jobs are more than the limit of %d", len(b.Jobs), MaxJobs)
 	}
 	for _, j := range b.Jobs {
-		if j.Policy < 0 || j.Policy >= len(b.Policies) || j.Size < 1 || j.Size > MaxJobSize {
+		if j.Policy < 0 || j.Policy >= len(b.Policies) || j.Size < 1 || j.Size > MaxJobSize || b.Method == Practice && j.Size > MaxPracticeTurns {
 			return nil, fmt.Errorf("a job has policy %d and size %d, which is out of range", j.Policy, j.Size)
+		}
+		if j.Games != "" {
+			if _, err := unpackGames(j.Games, b.Rules.Height); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return players, nil
@@ -199,22 +217,34 @@ func checkVectors(p *weights.Player) error {
 
 // playAlike reports whether two players can share a batch.
 func playAlike(a, b *weights.Player) bool {
-	return a.Beam == b.Beam && a.Measure == b.Measure && maps.Equal(a.Formulas, b.Formulas)
+	return a.Beam == b.Beam && a.Measure == b.Measure && a.Critic == b.Critic && maps.Equal(a.Formulas, b.Formulas)
 }
 
 // MoveCost returns about how many times as long the dearest player's move takes under the rules as one without a search.
 func MoveCost(rules board.Rules, players ...*weights.Player) int64 {
+	const criticCost = 6
 	cost := int64(1)
 	for _, p := range players {
-		cost = max(cost, p.Beam.Cost(rules.Preview, rules.Hold))
+		if cost = max(cost, p.Beam.Cost(rules.Preview, rules.Hold)); p.Critic != nil {
+			cost = max(cost, criticCost)
+		}
 	}
 	return cost
+}
+
+// NewBatch returns a batch of those players, with no job yet. They must have the same beam, measure, formulas and critic.
+func NewBatch(method Method, rules board.Rules, players ...*weights.Player) (*Batch, error) {
+	b := &Batch{Method: method, Rules: rules}
+	return b, b.setPlayers(players)
 }
 
 // setPlayers gives the batch these policies, over all the features that any of them has. They must play alike.
 func (b *Batch) setPlayers(players []*weights.Player) error {
 	for _, p := range players {
-		b.Beam, b.Measure, b.Formulas = p.Beam, p.Measure, p.Formulas
+		if !playAlike(p, players[0]) {
+			return errors.New("the players of a batch must have the same beam, measure, formulas and critic")
+		}
+		b.Beam, b.Measure, b.Formulas, b.Critic = p.Beam, p.Measure, p.Formulas, p.Critic
 	}
 	list, err := b.Formulas.All()
 	if err != nil {
@@ -260,7 +290,16 @@ func (b *Batch) CheckResult(i int, r Result) error {
 	sane := func(x float64) bool { return x >= 0 && x < math.MaxInt64 }
 	if r.Games != games || r.Unfinished != 0 || r.Pieces < 1 || min(r.Capped, r.Lost, r.Longest, r.TetrisRows, r.Rows-r.TetrisRows) < 0 || max(r.Capped, r.Lost) > games ||
 		!sane(r.Lines) || !sane(r.Deaths) || !sane(r.Rarest) || b.Method == Splitting && r.Rarest == 0 {
+		r.Lessons, r.NextGames = "", ""
 		return fmt.Errorf("impossible result %+v", r)
 	}
-	return nil
+	if b.Method != Practice {
+		return nil
+	}
+	_, errGames := unpackGames(r.NextGames, b.Rules.Height)
+	lessons, err := network.ReadLessons(nil, []byte(r.Lessons), b.Rules.Height)
+	if err == nil && int64(len(lessons)) != PracticeGames*b.Jobs[i].Size {
+		err = errors.New("lessons are missing")
+	}
+	return cmp.Or(errGames, err)
 }

@@ -15,7 +15,8 @@ type Position struct {
 	board.Outlook
 }
 
-func (p *Position) rules() board.Rules {
+// Rules returns as much of the rules as the position shows.
+func (p *Position) Rules() board.Rules {
 	return board.Rules{Height: p.Board.Height, Preview: p.Preview, Hold: p.Hold}
 }
 
@@ -32,14 +33,17 @@ func (l *Local) Choose(player *weights.Player, positions []Position) []Choice {
 	defer l.mu.Unlock()
 	w, choices := l.workers[0], make([]Choice, 0, len(positions))
 	for len(positions) > 0 {
-		rules := positions[0].rules()
+		rules := positions[0].Rules()
 		n := min(len(positions), poolSize)
-		if other := slices.IndexFunc(positions[:n], func(p Position) bool { return p.rules() != rules }); other > 0 {
+		if other := slices.IndexFunc(positions[:n], func(p Position) bool { return p.Rules() != rules }); other > 0 {
 			n = other
 		}
 		w.load(rules, []*weights.Player{player})
 		for i, p := range positions[:n] {
-			w.games = append(w.games, kernel.NewGame(0, board.Supply{Piece: p.Piece, Held: p.Held, Next: p.Next}))
+			supply := board.Rules{Randomizer: board.Bag}.NewSupply(0)
+			supply.GiveAll(p.Board.Dealt)
+			supply.Piece, supply.Held, supply.Next = p.Piece, p.Held, p.Next
+			w.games = append(w.games, kernel.NewGame(0, supply))
 			w.games[i].SetBoard(&p.Board)
 		}
 		w.play()

@@ -19,12 +19,12 @@ const (
 const searchPatience int64 = 100e6
 
 // Estimate returns a player's lines a game by splitting, to a relative standard
-// error of precision. It ignores the rules' cap on pieces. If the context ends
+// error of precision, by its BestLevels. It ignores the rules' cap on pieces. If the context ends
 // first, it returns the cause, and a Partial score of what is known by then.
 //
 // A pilot finds how long a part must run for its deaths to be well averaged.
 // The pilot's parts are then discarded, and fresh ones are added until the
-// error is small enough. If even the longest pilot meets no death, the result is a Floor. So it
+// error is small enough. They are Thorough for a critic, and once any round was Lopsided. If even the longest pilot meets no death, the result is a Floor. So it
 // is, within seconds, if moves need a search and the pilot is far from any figure.
 func Estimate(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, precision float64, player *weights.Player) (Score, error) {
 	return EstimateWithProgress(ctx, s, rules, seed, precision, player, func(Score) {})
@@ -34,25 +34,37 @@ func Estimate(ctx context.Context, s Simulator, rules board.Rules, seed board.Se
 func EstimateWithProgress(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, precision float64, player *weights.Player,
 	progress func(Score),
 ) (Score, error) {
+	return BestLevels(player).Estimate(ctx, s, rules, seed, precision, player, progress)
+}
+
+// Estimate is EstimateWithProgress, by these levels.
+func (l Levels) Estimate(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, precision float64, player *weights.Player,
+	progress func(Score),
+) (Score, error) {
 	if !(precision >= FinestPrecision && precision <= CoarsestPrecision) {
 		return Score{}, fmt.Errorf("precision must be %v to %v, not %v", FinestPrecision, CoarsestPrecision, precision)
 	}
-	const leastParts, longestPart, mostAtOnce = 48, 1 << 17, 1 << 12
+	const leastParts, longestPart, mostAtOnce = 32, 1 << 17, 1 << 12
 	var spent int64
 	round, pilotParts, steps, patience := uint64(0), 16, 6*leastWarmUp(rules), int64(math.MaxInt64)
+	thorough := player.Critic != nil
+	if thorough {
+		pilotParts, steps = pilotParts/2, steps/2
+	}
 	if rules.Searches() { // pieces are dear, and deaths may be beyond reach
 		patience = searchPatience / MoveCost(rules, player)
-		pilot := SplittingPlan(rules, seed, pilotParts, patience/2)
+		pilot := l.Plan(rules, seed, pilotParts, patience/2)
 		pilotParts, steps = int(min(max(int64(pilotParts)*patience/pilot.Cost(rules), 2), int64(pilotParts))), min(steps, pilot.Size)
 	}
-	everything := Score{method: Splitting} // with the pilots, which are better than nothing if time runs out
+	everything := Score{method: Splitting, levels: l} // with the pilots, which are better than nothing if time runs out
 	measure := func(parts int) (Score, error) {
 		round++
-		scores, err := Measure(ctx, s, rules, Plan{Splitting, seed.Derive(round), parts, steps}, player)
+		scores, err := Measure(ctx, s, rules, Plan{Splitting, seed.Derive(round), parts, steps, l, thorough}, player)
 		if scores == nil {
 			return Score{}, err
 		}
 		spent, everything = spent+scores[0].Pieces, everything.Pool(scores[0])
+		thorough = thorough || scores[0].Lopsided && !rules.Searches()
 		progress(everything)
 		return scores[0], err
 	}
@@ -65,8 +77,13 @@ func EstimateWithProgress(ctx context.Context, s Simulator, rules board.Rules, s
 		return float64(len(s.parts)) * excess * excess
 	}
 
+	// Parts are long enough once they are well averaged, or the fewest of them would do.
+	enough := max(0.15, precision*math.Sqrt(leastParts/float64(pilotParts)))
+	if rules.Searches() {
+		enough = 0.15 // a rough pilot ends in a floor
+	}
 	score, err := measure(pilotParts)
-	for ; err == nil && (score.Floor || score.Stderr > 0.15*score.Mean) && steps < longestPart && 3*spent < patience; score, err = measure(pilotParts) {
+	for ; err == nil && (score.Floor || score.Stderr > enough*score.Mean) && steps < longestPart && 3*spent < patience; score, err = measure(pilotParts) {
 		steps *= 3
 	}
 	if err == nil && rules.Searches() && score.Rough() {
@@ -105,7 +122,7 @@ func FloorFromBelow(ctx context.Context, s Simulator, rules board.Rules, seed bo
 	floor, short := rough, rules
 	floor.Floor, floor.Mean = true, total.Lines/(total.Deaths+ruleOfThree)
 	for short.Height = board.MinHeight; short.Height < rules.Height; short.Height += max(1, short.Height/3) {
-		plan := SplittingPlan(short, seed.Derive(math.MaxUint32, uint64(short.Height)), parts, searchPatience/rungs/MoveCost(rules, player))
+		plan := rough.levels.Plan(short, seed.Derive(math.MaxUint32, uint64(short.Height)), parts, searchPatience/rungs/MoveCost(rules, player))
 		scores, err := Measure(ctx, s, short, plan, player)
 		if err != nil {
 			floor.Partial, floor.Stderr = true, floor.Mean

@@ -1,10 +1,15 @@
 package sim_test
 
 import (
+	"context"
 	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"stackwright/board"
+	"stackwright/internal/dev/naive"
 	"stackwright/internal/dev/testenv"
 	"stackwright/sim"
 	"stackwright/weights"
@@ -64,6 +69,46 @@ func TestEstimateOfABotThatHardlyEverClears(t *testing.T) {
 	got := testenv.Must(sim.Estimate(t.Context(), newLocal(t), rules, 1, 0.05, p))(t)
 	if want := measure(t, newLocal(t), rules, sim.GamesPlan(rules, 1, 100_000), p); math.Abs(got.Mean-want.Mean) > 3*(got.Stderr+want.Stderr) {
 		t.Errorf("%v ± %v, want %v ± %v", got.Mean, got.Stderr, want.Mean, want.Stderr)
+	}
+}
+
+// Each way of splitting must give what whole games do.
+func TestEveryChoiceOfLevelsAgreesWithWholeGames(t *testing.T) {
+	local, rules, p := newLocal(t), survival(8, board.NES), shipped(t, "dt10")
+	p.Critic = naive.RandomCritic(rand.New(rand.NewPCG(1, 2)), rules.Height) // a poor player, and levels that foretell nothing
+	for _, player := range []*weights.Player{shipped(t, "dellacherie"), p} {
+		want := measure(t, local, rules, sim.GamesPlan(rules, 1, 2000), player)
+		for _, levels := range []sim.Levels{sim.ByHeight, sim.BestLevels(player)} {
+			for _, thorough := range []bool{false, true} {
+				got := measure(t, local, rules, sim.Plan{Method: sim.Splitting, Seed: 2, Parts: 16, Size: 200, Levels: levels, Thorough: thorough}, player)
+				if math.Abs(got.Mean-want.Mean) > 3.5*math.Hypot(got.Stderr, want.Stderr) || got.Stderr > got.Mean/5 {
+					t.Errorf("by %q, thorough %v: %v ± %v, want %v ± %v", levels, thorough, got.Mean, got.Stderr, want.Mean, want.Stderr)
+				}
+			}
+		}
+	}
+}
+
+// clouds is a simulator whose clouds all meet one death, but for the first.
+type clouds struct{ firstDeaths float64 }
+
+func (c clouds) Run(_ context.Context, b *sim.Batch) ([]sim.Result, error) {
+	results := slices.Repeat([]sim.Result{{Pieces: 1, Lines: 1000, Deaths: 1, Rarest: 1}}, len(b.Jobs))
+	results[0].Deaths = c.firstDeaths
+	return results, nil
+}
+
+func TestALopsidedEstimateSaysSoAndIsWidened(t *testing.T) {
+	rules := survival(20, board.Bag)
+	score := func(levels sim.Levels, firstDeaths float64) sim.Score {
+		return testenv.Must(sim.Measure(t.Context(), clouds{firstDeaths}, rules, levels.Plan(rules, 1, 40, 0), shipped(t, "dt20")))(t)[0]
+	}
+	lopsided, plain := score(sim.ByHoles, 50), score(sim.ByHeight, 50)
+	if !strings.Contains(lopsided.Summary(rules).Describe(rules), "a few clouds") || lopsided.Mean != plain.Mean || lopsided.Stderr < 2*plain.Stderr {
+		t.Errorf("%v ± %v, beside ± %v", lopsided.Mean, lopsided.Stderr, plain.Stderr)
+	}
+	if even := score(sim.ByHoles, 3); even.Lopsided || even.Stderr != score(sim.ByHeight, 3).Stderr {
+		t.Error("an even estimate is widened")
 	}
 }
 

@@ -25,8 +25,8 @@ type Turn struct {
 
 // NewGame returns a game on an empty board.
 func (l *Local) NewGame(rules board.Rules, player *weights.Player, seed board.Seed) (*Game, error) {
-	b := &Batch{Method: Games, Rules: rules}
-	if err := b.setPlayers([]*weights.Player{player}); err != nil {
+	b, err := NewBatch(Games, rules, player)
+	if err != nil {
 		return nil, err
 	}
 	players, err := b.players()
@@ -43,8 +43,9 @@ func (l *Local) NewGame(rules board.Rules, player *weights.Player, seed board.Se
 func (g *Game) Step() (t Turn) {
 	w, state := &g.worker, &g.worker.games[0]
 	if !g.over {
-		before := board.Board{Cols: state.Cols, Height: w.rules.Height}
+		before := state.Board(w.rules.Height)
 		w.advance()
+		before.Dealt = state.Dealt()
 		g.over = w.counter.Count(&g.card, state.Lines, state.Lost())
 		if !state.Lost() {
 			before.Drop(state.Piece, state.Placement(), &t.Move)

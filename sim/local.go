@@ -95,11 +95,13 @@ func (l *Local) Run(ctx context.Context, b *Batch) ([]Result, error) {
 		defer func() { d.abandon(d.cards) }() // handed over, if no one was left to take them
 	case Orders:
 		work = inChunks(ctx, len(b.Jobs), 1, func(w *worker, from, _ int) { results[from] = w.playOrders(b.Jobs[from]) })
+	case Practice:
+		work = inChunks(ctx, len(b.Jobs), 1, func(w *worker, from, _ int) { results[from] = w.practice(b.Jobs[from]) })
 	case Splitting:
 		// Equal chunks, a whole number of them for each worker, of about a pool each.
-		waves := ceilDiv(len(b.Jobs)*expectedWalkers(b.Rules), len(l.workers)*poolSize)
+		waves := ceilDiv(len(b.Jobs)*expectedWalkers(b.Rules, b.Levels, b.Thorough), len(l.workers)*poolSize)
 		work = inChunks(ctx, len(b.Jobs), ceilDiv(len(b.Jobs), max(1, waves*len(l.workers))), func(w *worker, from, to int) {
-			w.split(ctx, b.Jobs[from:to], results[from:to])
+			w.split(ctx, b, b.Jobs[from:to], results[from:to])
 		})
 	}
 	var wg sync.WaitGroup

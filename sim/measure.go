@@ -20,15 +20,19 @@ type Plan struct {
 	// Size is the number of games in all parts together for Games, and of steps
 	// in each part for Splitting. Orders ignores it.
 	Size int64
+	// Levels are those of Splitting.
+	Levels Levels
+	// Thorough gives Splitting several times as many walkers, placed to find rare ways to die.
+	Thorough bool
 }
 
 // GamesPlan returns a plan for about that many whole games: exactly that many,
 // except that the judge's game with a bag is played in whole sets of orders.
 func GamesPlan(rules board.Rules, seed board.Seed, games int64) Plan {
 	if rules.Provable() {
-		return Plan{Orders, seed, int(ceilDiv(games, BagOrders)), 1}
+		return Plan{Method: Orders, Seed: seed, Parts: int(ceilDiv(games, BagOrders)), Size: 1}
 	}
-	return Plan{Games, seed, int(min(games, 256)), games}
+	return Plan{Method: Games, Seed: seed, Parts: int(min(games, 256)), Size: games}
 }
 
 // WithTightError returns the plan, with at least LeastOrderSets if it plays sets of orders.
@@ -39,16 +43,28 @@ func (p Plan) WithTightError() Plan {
 	return p
 }
 
-// SplittingPlan returns a plan that spends about that many pieces on a player,
-// in that many parts, or the least that gives a sound estimate.
+// SplittingPlan is ByHeight.Plan.
 func SplittingPlan(rules board.Rules, seed board.Seed, parts int, pieces int64) Plan {
-	steps, least := pieces/int64(parts*expectedWalkers(rules)), leastWarmUp(rules)
-	return Plan{Splitting, seed, parts, max(min(steps-least, steps*4/5), least)}
+	return ByHeight.Plan(rules, seed, parts, pieces)
+}
+
+// Plan returns a plan of splitting that spends about that many pieces on a player,
+// in that many parts, or the least that gives a sound estimate.
+func (l Levels) Plan(rules board.Rules, seed board.Seed, parts int, pieces int64) Plan {
+	steps, least := pieces/int64(parts*expectedWalkers(rules, l, false)), leastWarmUp(rules)
+	return Plan{Splitting, seed, parts, max(min(steps-least, steps*4/5), least), l, false}
+}
+
+// Thoroughly returns a Thorough plan of splitting that costs about as much, in at least that many parts.
+func (p Plan) Thoroughly(rules board.Rules, leastParts int) Plan {
+	p.Parts = max(p.Parts*expectedWalkers(rules, p.Levels, p.Thorough)/expectedWalkers(rules, p.Levels, true), leastParts)
+	p.Thorough = true
+	return p
 }
 
 // Cost returns about how many pieces a Splitting plan spends on a player.
 func (p Plan) Cost(rules board.Rules) int64 {
-	return int64(p.Parts*expectedWalkers(rules)) * (p.Size + warmUp(rules, p.Size))
+	return int64(p.Parts*expectedWalkers(rules, p.Levels, p.Thorough)) * (p.Size + warmUp(rules, p.Size))
 }
 
 // Measure scores the players. If the context ends first, it returns the cause,
@@ -68,13 +84,14 @@ func Measure(ctx context.Context, s Simulator, rules board.Rules, plan Plan, pla
 		}
 		return append(first, rest...), cmp.Or(errFirst, err)
 	}
-	b := &Batch{Method: plan.Method, Rules: rules}
-	if err := b.setPlayers(players); err != nil {
+	b, err := NewBatch(plan.Method, rules, players...)
+	if err != nil {
 		return nil, err
 	}
+	b.Levels, b.Thorough = plan.Levels, plan.Thorough
 	for i := range players {
 		for part := range int64(plan.Parts) {
-			job := Job{i, plan.Seed.Derive(uint64(part)), max(plan.Size, 1)}
+			job := Job{Policy: i, Seed: plan.Seed.Derive(uint64(part)), Size: max(plan.Size, 1)}
 			if plan.Method == Games {
 				job.Size = (plan.Size + part) / int64(plan.Parts)
 			}
@@ -85,9 +102,9 @@ func Measure(ctx context.Context, s Simulator, rules board.Rules, plan Plan, pla
 	var scores []Score
 	for parts := range slices.Chunk(results, plan.Parts) {
 		if err == nil {
-			scores = append(scores, newScore(plan.Method, parts))
+			scores = append(scores, newScore(plan.Method, parts).by(plan.Levels))
 		} else {
-			scores = append(scores, partialScore(plan.Method, rules, parts))
+			scores = append(scores, partialScore(plan.Method, rules, parts).by(plan.Levels))
 		}
 	}
 	return scores, err
@@ -100,7 +117,7 @@ func PlanFor(ctx context.Context, s Simulator, rules board.Rules, seed board.See
 	const pilotGames, fewestGames, enoughGames, mostGames = 8, 8, 200, 10_000
 	pilot := rules
 	pilot.MaxPieces = min(rules.Cap(), max(pieces/enoughGames, 1000))
-	if pilots, err = Measure(ctx, s, pilot, Plan{Games, seed.Derive(math.MaxUint64), 1, pilotGames}, players...); err != nil {
+	if pilots, err = Measure(ctx, s, pilot, Plan{Method: Games, Seed: seed.Derive(math.MaxUint64), Parts: 1, Size: pilotGames}, players...); err != nil {
 		return Plan{}, nil, err
 	}
 	length := int64(1)

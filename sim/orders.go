@@ -8,14 +8,13 @@ import (
 // branch is a node of the tree of first-bag orders: orders that begin alike
 // are played once.
 type branch struct {
-	left  board.Set // in the first bag
-	order uint64    // the pieces so far, as digits in base 7
+	order uint64 // the pieces so far, as digits in base 7
 	card  objective.Card
 }
 
 func (w *worker) playOrders(job Job) (r Result) {
 	w.games = append(w.games[:0], w.newGame(job.Policy, 0))
-	w.branches = append(w.branches[:0], branch{left: board.FullSet})
+	w.branches = append(w.branches[:0], branch{})
 	orders := int64(BagOrders) // that share a branch
 	for depth := int64(1); len(w.games) > 0; depth++ {
 		for i := 0; depth == board.Pieces+1 && i < len(w.games); i++ {
@@ -49,10 +48,10 @@ func (w *worker) branchOut() {
 	games, branches := w.nextGames[:0], w.nextBranch[:0]
 	for i, b := range w.branches {
 		for p := range board.Piece(board.Pieces) {
-			if b.left.Has(p) {
+			if !w.games[i].Dealt().Has(p) {
 				games = append(games, w.games[i])
-				games[len(games)-1].Piece = p
-				branches = append(branches, branch{b.left.Take(p), b.order*board.Pieces + uint64(p), b.card})
+				games[len(games)-1].Give(p)
+				branches = append(branches, branch{b.order*board.Pieces + uint64(p), b.card})
 			}
 		}
 	}

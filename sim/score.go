@@ -23,6 +23,9 @@ type Score struct {
 	Floor bool
 	// Height, if not 0, is that of the shorter board that a Floor was measured on.
 	Height int
+	// Lopsided says that a few of an estimate's clouds carried most of its deaths. Stderr has
+	// then been widened. Only an estimate by other Levels than ByHeight is examined for this.
+	Lopsided bool
 	// Partial says that the context ended before the measurement did.
 	Partial bool
 	Pieces  int64 // every piece simulated
@@ -33,6 +36,7 @@ type Score struct {
 	TetrisShare float64
 
 	method Method
+	levels Levels
 	parts  []Result // independent of each other
 }
 
@@ -73,7 +77,7 @@ func newScore(method Method, parts []Result) Score {
 		s.Stderr = total.errorOfGames()
 	case Orders:
 		s.Stderr = s.errorOfOrders(total)
-	case Splitting:
+	default:
 		s.Stderr = standardError(s.residuals())
 	}
 	return s
@@ -153,7 +157,32 @@ func standardError(pulls []float64) float64 {
 
 // Pool returns the score of both measurements together. They must be of the
 // same policy, rules and method, on different seeds.
-func (s Score) Pool(o Score) Score { return newScore(s.method, slices.Concat(s.parts, o.parts)) }
+func (s Score) Pool(o Score) Score {
+	return newScore(s.method, slices.Concat(s.parts, o.parts)).by(s.levels)
+}
+
+// by returns the score as an estimate by those levels. It is Lopsided if a tenth of its clouds hold half of
+// its deaths. Its error is then known about as well as from a sample of those few, whose interval is wider.
+func (s Score) by(levels Levels) Score {
+	if s.levels = levels; levels == ByHeight || !s.Estimate || s.Floor {
+		return s
+	}
+	var deaths []float64
+	var squares, fourths float64
+	for i, pull := range s.residuals() {
+		deaths, squares, fourths = append(deaths, s.parts[i].Deaths), squares+pull*pull, fourths+pull*pull*pull*pull
+	}
+	slices.Sort(deaths)
+	heaviest := 0.0
+	for _, d := range deaths[len(deaths)-max(len(deaths)/10, 1):] {
+		heaviest += d
+	}
+	if s.Lopsided = len(deaths) > 2 && 2*heaviest > sumOf(s.parts).Deaths; s.Lopsided {
+		few := max(int64(squares*squares/fourths), 2) // Satterthwaite's degrees of freedom
+		s.Stderr *= max(1, margin(1, few+1)/margin(1, int64(len(deaths))))
+	}
+	return s
+}
 
 // margin returns the half width of a 95% interval from Student's t.
 func margin(stderr float64, samples int64) float64 {
@@ -210,7 +239,7 @@ func (s Score) totals() objective.Totals {
 // Summary returns the score as a weight file keeps it.
 func (s Score) Summary(rules board.Rules) *weights.Score {
 	summary := &weights.Score{
-		Mean: s.Mean, Stderr: s.Stderr, Games: s.Games, Capped: s.Capped, Lost: s.Lost, Estimate: s.Estimate, Floor: s.Floor, Height: s.Height,
+		Mean: s.Mean, Stderr: s.Stderr, Games: s.Games, Capped: s.Capped, Lost: s.Lost, Estimate: s.Estimate, Floor: s.Floor, Height: s.Height, Lopsided: s.Lopsided,
 	}
 	if objective.Of(rules.Objective).IsRace() {
 		summary.Worst = int(s.Longest)

@@ -17,13 +17,18 @@ type worker struct {
 	// untallied pieces are added to the tally in bulk, since all workers contend for it.
 	untallied, tallyAt int
 
-	rules   board.Rules
-	counter objective.Counter
+	rules     board.Rules
+	counter   objective.Counter
+	hasCritic bool
+	scores    []int32 // with a critic: the risk that each game's last move left, negated
 	// games is the pool; the slice for the method in use runs parallel to it.
 	games, nextGames     []kernel.Game
 	cards                []card
 	branches, nextBranch []branch
 	weights, nextWeights []float64
+	cells                []uint16
+	mass                 [cells]float64 // of one cloud, in each cell
+	latest               [cells]int32   // 1 + the index of each cell's last walker in nextWeights
 	blocked              []blockedGame
 }
 
@@ -38,6 +43,7 @@ func (w *worker) load(rules board.Rules, players []*weights.Player) {
 	if len(players) > 0 {
 		s, beam := &w.search, players[0].Beam
 		s.Kernel, s.Preview, s.Hold, s.Width = w.kernel, rules.Preview, rules.Hold, beam.Width()
+		w.hasCritic = players[0].Critic != nil && players[0].Critic.Check(rules) == nil
 		w.tallyAt = 1 << 16 / int(beam.Cost(rules.Preview, rules.Hold))
 	}
 }
@@ -55,11 +61,15 @@ func (w *worker) advance() {
 	for i := 0; w.rules.Preview > 0 && i < len(w.games); i++ {
 		w.games[i].Queue(w.rules.Preview)
 	}
-	// A game whose piece cannot appear plays along with the rest, and is then put back as it was.
+	w.playUnlessBlocked()
+}
+
+// playUnlessBlocked is play, but a game whose piece cannot appear is lost. It plays along with the rest, and is then put back as it was.
+func (w *worker) playUnlessBlocked() {
 	w.blocked = w.blocked[:0]
 	for i := 0; w.rules.TopOut == board.Spawn && i < len(w.games); i++ {
 		const spawnRows = 2
-		if g := &w.games[i]; int(g.Stack) > w.rules.Height-spawnRows && (&board.Board{Cols: g.Cols, Height: w.rules.Height}).Blocks(g.Piece) {
+		if g := &w.games[i]; int(g.Stack) > w.rules.Height-spawnRows && new(g.Board(w.rules.Height)).Blocks(g.Piece) {
 			w.blocked = append(w.blocked, blockedGame{i, *g})
 		}
 	}
@@ -77,9 +87,12 @@ type blockedGame struct {
 
 // play makes a move in every game, with the pieces that it has.
 func (w *worker) play() {
-	if w.rules.Searches() {
+	switch {
+	case w.rules.Searches():
 		w.search.Play(w.games)
-	} else {
+	case w.hasCritic:
+		w.scores = w.kernel.PlaySafest(w.games)
+	default:
 		w.kernel.Play(w.games)
 	}
 	if w.untallied += len(w.games); w.untallied >= w.tallyAt {

@@ -33,6 +33,9 @@ func (p *Policy) Export(f Format) ([]byte, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
 	}
+	if f != JSON && p.Critic != nil {
+		return nil, fmt.Errorf("%.40s cannot express the policy's critic: use json, or play bake --library", f)
+	}
 	if (f == CSV || f == Mdptetris) && p.searchesOtherwise() {
 		return nil, fmt.Errorf("%s cannot express the policy's beam %v and measure %s: use another format", f, p.Beam.Value(), cmp.Or(p.Measure, After))
 	}

@@ -88,6 +88,10 @@ func Parse(data []byte, unnamed []*features.Feature) (p *Policy, notes []string,
 	if !json.Valid([]byte(text)) && !strings.HasPrefix(text, "format = ") {
 		text = plainText.Replace(text)
 	}
+	if hasCritic.MatchString(text) {
+		p, err = parseWithCritic(text)
+		return p, nil, err
+	}
 	root, err := r.tree(withoutComments(text))
 	if err == nil {
 		p, err = r.policy(root)
@@ -99,6 +103,32 @@ func Parse(data []byte, unnamed []*features.Feature) (p *Policy, notes []string,
 		return nil, nil, err
 	}
 	return p, r.notes, nil
+}
+
+var hasCritic = regexp.MustCompile(`(?i)"critic"\s*:\s*[{\[]`)
+
+// parseWithCritic reads a file that only Stackwright can have written, and so allows nothing but JSON.
+func parseWithCritic(text string) (*Policy, error) {
+	type fields Policy
+	var file struct {
+		Format float64 `json:"format"`
+		fields
+	}
+	err := json.Unmarshal([]byte(text), &file)
+	_, malformed := errors.AsType[*json.SyntaxError](err)
+	switch p := (*Policy)(&file.fields); {
+	case malformed:
+		return nil, fmt.Errorf("the file is cut short or altered: %w", err)
+	case file.Format > formatSearch:
+		return nil, fmt.Errorf("the file has format %v, and this release reads formats 1 to 3: a newer release may read it", file.Format)
+	case err != nil:
+		return nil, err
+	case p.Rules != nil && p.Rules.Check() != nil:
+		p.Rules = nil // they only describe the weights, which still play
+		fallthrough
+	default:
+		return p, p.Check()
+	}
 }
 
 func (r *reading) tree(text string) (*node, error) {

@@ -1,10 +1,13 @@
 package weights
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"stackwright/board"
 	"stackwright/features"
+	"stackwright/internal/base/network"
 )
 
 // Vector maps the names of features to their weights.
@@ -22,6 +25,9 @@ type Player struct {
 	Measure      Measure
 	// Formulas define those of Features that are a user's, so that they can travel to other machines.
 	Formulas features.Formulas
+	// Critic, if not nil, picks among the Shortlist. Where Check refuses the rules, the simulator does too,
+	// and the methods that return no error go by the weights alone.
+	Critic *Critic
 }
 
 // Beam is how many sequences a search keeps after each piece. 0 stands for DefaultBeam.
@@ -77,6 +83,11 @@ func scoreBound(f *features.Feature, weight int16) int64 {
 	return bound
 }
 
+// Check returns an error unless the player's search and critic can play under the rules.
+func (p *Player) Check(rules board.Rules) error {
+	return cmp.Or(p.Critic.Check(rules), p.Beam.Check(rules.Preview, rules.Hold))
+}
+
 // VectorFor returns the weights that play on a stack of that height.
 func (p *Player) VectorFor(stack int) []int16 {
 	if len(p.High) > 0 && stack >= p.SwitchHeight {
@@ -95,18 +106,25 @@ func (p *Player) Score(m *board.Move) (score int) {
 	return score
 }
 
-// Choose returns the move with the highest score; ties go to the lowest turn,
-// then the lowest column. It reports false if the piece fits nowhere.
-func (p *Player) Choose(b *board.Board, piece board.Piece) (best board.Move, ok bool) {
-	var m board.Move
-	bestScore := 0
-	for _, at := range piece.Placements() {
-		if !b.Drop(piece, at, &m) {
-			continue
-		}
-		if score := p.Score(&m); !ok || score > bestScore {
-			best, bestScore, ok = m, score, true
-		}
+// Shortlist returns the moves that a critic picks among: up to four, the highest score first.
+// Ties go to the lowest turn, then the lowest column.
+func (p *Player) Shortlist(b *board.Board, piece board.Piece) (moves []board.Move) {
+	longer := p.extend(nil, sequence{board: *b}, Step{Piece: piece}, p.VectorFor(b.Stack()))
+	for _, s := range leaders(longer, network.Shortlist) {
+		moves = append(moves, s.steps[0].Move)
 	}
-	return best, ok
+	return moves
+}
+
+// Choose returns the first move of the Shortlist, or with a critic the first of those with
+// the least risk. It reports false if the piece fits nowhere.
+func (p *Player) Choose(b *board.Board, piece board.Piece) (best board.Move, ok bool) {
+	moves := p.Shortlist(b, piece)
+	switch {
+	case moves == nil:
+		return best, false
+	case p.Critic == nil || p.Critic.Check(board.Rules{Height: b.Height}) != nil:
+		return moves[0], true
+	}
+	return slices.MinFunc(moves, func(a, b board.Move) int { return cmp.Compare(p.Critic.Risk(&a), p.Critic.Risk(&b)) }), true
 }

@@ -30,6 +30,9 @@ type Policy struct {
 	Rules  *board.Rules `json:"rules,omitempty" toml:"-"` // that Score was measured under
 	Score  *Score       `json:"score,omitempty" toml:"-"`
 	Origin string       `json:"origin,omitempty" toml:"-"` // who or what made the weights
+
+	// Critic, if not nil, picks among the moves that the weights like best. It comes last in a file, being long.
+	Critic *Critic `json:"critic,omitempty" toml:"-"`
 }
 
 // Vectors returns the policy's one or two vectors, that for low stacks first.
@@ -62,7 +65,7 @@ func (p *Policy) Bare() *Policy {
 const (
 	formatOneVector  = 1
 	formatTwoVectors = 2
-	formatSearch     = 3 // a beam, a measure, formulas, or rules beyond the plain game
+	formatSearch     = 3 // a beam, a measure, formulas, a critic, or rules beyond the plain game
 )
 
 // searchesOtherwise reports whether the beam or the measure is not the default.
@@ -71,7 +74,7 @@ func (p *Policy) searchesOtherwise() bool {
 }
 
 func (p *Policy) format() int {
-	if p.searchesOtherwise() || len(p.Formulas) > 0 || p.Rules != nil && p.Rules.Variations() != nil {
+	if p.searchesOtherwise() || len(p.Formulas) > 0 || p.Critic != nil || p.Rules != nil && p.Rules.Variations() != nil {
 		return formatSearch
 	}
 	if p.High != nil {
@@ -124,7 +127,7 @@ func (p *Policy) Player() (*Player, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
 	}
-	player := &Player{SwitchHeight: p.SwitchHeight, Beam: p.Beam, Measure: p.Measure, Formulas: p.Formulas}
+	player := &Player{SwitchHeight: p.SwitchHeight, Beam: p.Beam, Measure: p.Measure, Formulas: p.Formulas, Critic: p.Critic}
 	player.Features = slices.DeleteFunc(p.Features(), func(f *features.Feature) bool { return p.Weights[f.Name] == 0 && p.High[f.Name] == 0 })
 	player.Low, _ = quantize(player.Features, p.Weights)
 	if p.High != nil {

@@ -17,6 +17,7 @@ type Score struct {
 	Lost     int64   `json:"lost,omitempty"`     // games without a row, under the judge's objective
 	Estimate bool    `json:"estimate,omitempty"` // by splitting, not from whole games
 	Floor    bool    `json:"floor,omitempty"`    // too few deaths were seen: Mean is a rough lower bound
+	Lopsided bool    `json:"lopsided,omitempty"` // a few clouds carried most deaths, so Stderr was widened
 	Height   int     `json:"height,omitempty"`   // of the shorter board that a Floor was measured on
 	Worst    int     `json:"worst,omitempty"`    // the longest game, under the judge's objective
 	Proved   bool    `json:"proved,omitempty"`   // Mean and Worst are exact, and no sequence loses
@@ -42,6 +43,8 @@ func (s *Score) Describe(rules board.Rules) string {
 		return fmt.Sprintf("over %s (a floor: splitting met too few deaths for an estimate)", mean)
 	case s.Floor:
 		return fmt.Sprintf("over %s (only %s games ended)", mean, words.Int(s.Games))
+	case s.Lopsided:
+		return text + " (a lopsided estimate, by splitting: a few clouds carried most deaths, so its error is widened, and it may still be too high)"
 	case s.Rough():
 		return text + " (a rough estimate, by splitting: it may be several times too high)"
 	case s.Estimate:

@@ -114,6 +114,11 @@ type sequence struct {
 // piece only the best Beam sequences go on. Ties go to the sequence that led, then
 // to the dealt piece before the held one, then as in Choose.
 func (p *Player) Search(b *board.Board, piece board.Piece, o board.Outlook) []Step {
+	if p.Critic != nil && o.Preview == 0 && !o.Hold {
+		if m, ok := p.Choose(b, piece); ok {
+			return []Step{{Move: m, Piece: piece}}
+		}
+	}
 	vector, open := p.VectorFor(b.Stack()), []sequence{{board: *b, held: o.Held}}
 	for _, dealt := range append([]board.Piece{piece}, o.Next[:o.Preview]...) {
 		var longer []sequence
@@ -127,10 +132,15 @@ func (p *Player) Search(b *board.Board, piece board.Piece, o board.Outlook) []St
 		if longer == nil {
 			break
 		}
-		slices.SortStableFunc(longer, func(a, b sequence) int { return cmp.Compare(b.score, a.score) })
-		open = longer[:min(len(longer), p.Beam.Width())]
+		open = leaders(longer, p.Beam.Width())
 	}
 	return open[0].steps
+}
+
+// leaders sorts sequences, and returns up to that many of the best.
+func leaders(list []sequence, most int) []sequence {
+	slices.SortStableFunc(list, func(a, b sequence) int { return cmp.Compare(b.score, a.score) })
+	return list[:min(len(list), most)]
 }
 
 // extend appends a sequence for each legal placement of the step's piece.

@@ -76,6 +76,8 @@ func printResult(cmd *cobra.Command, r *run.Run, result train.Result) {
 	}
 	cli.Print(cmd, "Champion, in the final test (%s more pieces): %s.", words.Int(result.Pieces), result.Score.Describe(rules))
 	switch {
+	case result.Baseline != nil:
+		cli.Print(cmd, "The weights without the critic: %s.", result.Baseline.Describe(rules))
 	case proof == nil:
 	case proof.AlwaysWins && !result.Score.Proved:
 		cli.Print(cmd, "It cannot always win within the cap of %d pieces. With no cap it would take at most %d, and %s on average.",
@@ -90,6 +92,8 @@ func printResult(cmd *cobra.Command, r *run.Run, result train.Result) {
 func nextStep(r *run.Run, result train.Result) string {
 	rules, dir, play := r.Trainer.About().Rules, words.Argument(r.Dir()), cli.Program("play")
 	switch {
+	case result.Baseline != nil && result.Score.Mean < result.Baseline.Mean:
+		return fmt.Sprintf("The critic has not caught up with its weights yet. Next, train it further:\n  %s resume %s --time 5m", cli.Program("evolve"), dir)
 	case !objective.Of(rules.Objective).Provable:
 		rules.Height = r.Trainer.Progress().ValidatedOn
 		return fmt.Sprintf("Next, set it beside a published controller:\n  %s compare %s dt20 %s", play, dir, settings.RuleFlags(rules))

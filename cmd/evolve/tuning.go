@@ -74,7 +74,7 @@ func (m *machineFlags) tune(cmd *cobra.Command, open func() (*run.Run, error)) e
 	defer r.Close()
 
 	about := r.Trainer.About()
-	cli.Note("Tuning %d weights for %v (%s, %s, seed %d) from generation %d.", len(about.Weights), about.Rules, about.Method, about.Detail, about.Seed, r.Generation())
+	cli.Note("Tuning %s for %v (%s, %s, seed %d) from generation %d.", about.Subject, about.Rules, about.Method, about.Detail, about.Seed, r.Generation())
 	dir := r.Dir()
 	cli.Note("Run folder: %s. Kernel: %s, %s.", words.Plain(dir), local.Kernel(), where)
 	r.Warn = meter.Note

@@ -21,7 +21,8 @@ type scoreJSON struct {
 	Interval    *[2]float64 `json:"interval"` // 95%; null after one game
 	Estimate    bool        `json:"estimate"`
 	Floor       bool        `json:"floor,omitempty"`
-	Partial     bool        `json:"partial,omitempty"` // it was stopped early
+	Lopsided    bool        `json:"lopsided,omitempty"` // a few clouds carried most deaths
+	Partial     bool        `json:"partial,omitempty"`  // it was stopped early
 	Games       *int64      `json:"games,omitempty"`
 	Capped      *int64      `json:"capped,omitempty"`
 	Lost        *int64      `json:"lost,omitempty"`
@@ -42,7 +43,7 @@ func interval(center, margin float64) *[2]float64 {
 func (m *measurement) json(name string, s sim.Score) scoreJSON {
 	j := scoreJSON{
 		Name: name, Mean: s.Mean, Stderr: s.Stderr, Interval: interval(s.Mean, s.Margin()),
-		Estimate: s.Estimate, Floor: s.Floor, Partial: s.Partial, TetrisShare: s.Summary(m.rules).TetrisShare,
+		Estimate: s.Estimate, Floor: s.Floor, Lopsided: s.Lopsided, Partial: s.Partial, TetrisShare: s.Summary(m.rules).TetrisShare,
 		Pieces: s.Pieces, Kernel: m.entrants[0].local.Kernel(), Rules: m.rules,
 	}
 	if s.Floor {

@@ -174,7 +174,7 @@ func bakeLibrary(cmd *cobra.Command, w *cli.Weights, lang bake.Language, path st
 		err = output.Write(cmd, source)
 	}
 	if err == nil && !output.IsStdout() {
-		cli.Print(cmd, "Baked %s (%s, %d KB). It exports choose(rows, piece, next, held).", words.Plain(path), lang, (len(source)+999)/1000)
+		cli.Print(cmd, "Baked %s (%s, %d KB). It exports choose(rows, piece, next, held, bag).", words.Plain(path), lang, (len(source)+999)/1000)
 	}
 	return err
 }

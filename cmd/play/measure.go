@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ import (
 // defaultPieces is about what a policy's score costs when the user sets no effort.
 const defaultPieces = 30e6
 
+var levelNames = []string{"height", string(sim.ByHoles), string(sim.ByRisk)}
+
 // measureFlags are the flags of eval and compare.
 type measureFlags struct {
 	rules            cli.Rules
@@ -32,6 +35,7 @@ type measureFlags struct {
 	games            int64
 	estimate, asJSON bool
 	precision        float64
+	levels           string
 	time             time.Duration
 }
 
@@ -43,12 +47,14 @@ func (f *measureFlags) add(cmd *cobra.Command) {
 	cli.Count(flags, &f.games, "games", 1, 1e9, "play this many whole games (default: a few seconds' worth, or an estimate if games are very long)")
 	flags.BoolVar(&f.estimate, "estimate", false, "estimate lines a game by splitting")
 	flags.Float64Var(&f.precision, "precision", 0.05, "the relative standard error that an estimate must reach")
+	cli.Choice(flags, &f.levels, "levels", "what an estimate sorts boards by: height, holes or risk (default: risk with a critic, otherwise holes)", levelNames...)
 	cli.Duration(flags, &f.time, "time", "stop after this long, with what is known by then")
 	cli.Seed(flags, &f.seed)
 	cli.Workers(flags, &f.workers, 1)
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 	cmd.MarkFlagsMutuallyExclusive("games", "estimate")
 	cmd.MarkFlagsMutuallyExclusive("games", "precision")
+	cmd.MarkFlagsMutuallyExclusive("games", "levels")
 }
 
 // measurement is the scoring of policies on the same seeds, which no tuning uses.
@@ -65,6 +71,7 @@ type measurement struct {
 // at once, so that a measurement that is stopped early knows as much of each.
 type entrant struct {
 	player *weights.Player
+	levels sim.Levels
 	local  *sim.Local
 	soFar  atomic.Pointer[sim.Score] // of an estimate
 }
@@ -77,7 +84,7 @@ func (f *measureFlags) measure(cmd *cobra.Command, policies ...*weights.Policy) 
 	if err != nil {
 		return nil, err
 	}
-	f.estimate = f.estimate || cmd.Flags().Changed("precision")
+	f.estimate = f.estimate || cmd.Flags().Changed("precision") || cmd.Flags().Changed("levels")
 	if f.estimate && !rules.Endless() {
 		return nil, errors.New("--estimate gives lines a game without a cap: it needs --objective survival, and no --max-pieces")
 	}
@@ -85,10 +92,14 @@ func (f *measureFlags) measure(cmd *cobra.Command, policies ...*weights.Policy) 
 	for _, p := range policies {
 		player, errPlayer := p.Player()
 		local, err := sim.NewLocal(f.workers, "")
-		if err := errors.Join(errPlayer, err, p.Beam.Check(rules.Preview, rules.Hold)); err != nil {
+		if err := errors.Join(errPlayer, err); err != nil {
 			return nil, err
 		}
-		m.entrants = append(m.entrants, &entrant{player: player, local: local})
+		levels, err := f.levelsFor(cmd, player)
+		if err := cmp.Or(player.Check(rules), err); err != nil {
+			return nil, fmt.Errorf("%s: %w", words.Plain(p.Name), err)
+		}
+		m.entrants = append(m.entrants, &entrant{player: player, levels: levels, local: local})
 	}
 	ctx := cli.Interruptible(cmd.Context())
 	if err := f.choosePlan(ctx, m); err != nil {
@@ -110,6 +121,17 @@ func (f *measureFlags) measure(cmd *cobra.Command, policies ...*weights.Policy) 
 	}
 	cli.Note("note: stopped early (%v): this is what is known so far", err)
 	return m, nil
+}
+
+func (f *measureFlags) levelsFor(cmd *cobra.Command, player *weights.Player) (sim.Levels, error) {
+	switch levels := sim.Levels(f.levels); {
+	case !cmd.Flags().Changed("levels"):
+		return sim.BestLevels(player), nil
+	case f.levels == levelNames[0]:
+		return sim.ByHeight, nil
+	default:
+		return levels, cmp.Or(words.OneOf("levels", f.levels, levelNames), levels.Check(player.Critic))
+	}
 }
 
 func (f *measureFlags) choosePlan(ctx context.Context, m *measurement) (err error) {
@@ -147,7 +169,7 @@ func (m *measurement) run(ctx context.Context, precision float64) error {
 
 func (e *entrant) measure(ctx context.Context, rules board.Rules, plan sim.Plan, precision float64) (sim.Score, error) {
 	if plan.Method == sim.Splitting {
-		return sim.EstimateWithProgress(ctx, e.local, rules, plan.Seed, precision, e.player, func(s sim.Score) { e.soFar.Store(&s) })
+		return e.levels.Estimate(ctx, e.local, rules, plan.Seed, precision, e.player, func(s sim.Score) { e.soFar.Store(&s) })
 	}
 	scores, err := sim.Measure(ctx, e.local, rules, plan, e.player)
 	if scores == nil {

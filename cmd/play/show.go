@@ -24,7 +24,7 @@ func explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "explain",
 		Short:   "Show how a policy scores the moves in each position on stdin",
-		Long:    "Show how a policy scores the moves in each position on stdin.\nA position may also give \"next\", the letters of a preview, and \"held\".",
+		Long:    "Show how a policy scores the moves in each position on stdin.\nA position may also give \"next\", the letters of a preview; \"held\"; and \"bag\", the letters left in the bag.",
 		Example: `  echo '{"height": 20, "board": ["####..####"], "piece": "O"}' | play explain --weights bcts`,
 		Args:    cobra.NoArgs,
 	}
@@ -41,12 +41,15 @@ func explainCommand() *cobra.Command {
 			return err
 		}
 		return explain.Positions(os.Stdin, func(p sim.Position) error {
-			if err := player.Beam.Check(p.Preview, p.Hold); err != nil {
+			if err := player.Check(p.Rules()); err != nil {
 				return err
 			}
 			e := explain.New(found.Policy, player, p, local.Choose(player, []sim.Position{p})[0])
 			if *asJSON {
 				return printJSON(cmd, e)
+			}
+			if !cmd.Flags().Changed("top") {
+				return e.Draw(cmd.OutOrStdout(), max(top, len(e.Shortlist)))
 			}
 			return e.Draw(cmd.OutOrStdout(), top)
 		})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"stackwright/board"
 	"stackwright/internal/base/objective"
@@ -40,8 +41,26 @@ func Policy(beam *weights.Beam, measure *weights.Measure) List {
 	}}
 	return List{
 		{"beam", beamValue, fmt.Sprint(weights.DefaultBeam), "sequences that a search keeps after each piece of the preview"},
-		{"measure", Option(measure, weights.After, weights.Before), string(weights.After), "features see the board after or before full rows clear"},
+		Measure(measure),
 	}
+}
+
+// Measure declares when a policy's features see the board.
+func Measure(measure *weights.Measure) Setting {
+	return Setting{"measure", Option(measure, weights.After, weights.Before), string(weights.After), "features see the board after or before full rows clear"}
+}
+
+// Name declares the name of what a run makes.
+func Name(name *string, usual string) Setting {
+	return Setting{"name", Text(name), usual, "the name in the weight file"}
+}
+
+// CheckName returns an error unless a run can have that name.
+func CheckName(name string) error {
+	if len(name) > 200 || !utf8.ValidString(name) {
+		return errors.New("name must be text of at most 200 bytes")
+	}
+	return nil
 }
 
 // RuleFlags returns the flags that give these rules.

@@ -34,6 +34,9 @@ type About struct {
 	Seed   uint64
 	Method string // in a word
 	Detail string // more of the method, in a few words
+	// Subject is what is being tuned, such as "14 weights", and Command what begins such a run.
+	Subject, Command string
+	Tracks           Tracks
 	// Format is the oldest checkpoint format whose readers can take the training on.
 	Format int
 	// MoveCost is about how many times as long a move takes as one without a search.
@@ -44,6 +47,9 @@ type About struct {
 	Settings settings.List
 	Tables   settings.Tables
 }
+
+// Tracks says what the Weights of a Record are, in the words of a chart.
+type Tracks struct{ Title, Axis, Note string }
 
 // Progress is how far a training has come.
 type Progress struct {
@@ -63,6 +69,8 @@ type Result struct {
 	Score  *weights.Score
 	Pieces int64
 	Proof  *proof.Proof // if the rules are provable
+	// Baseline, for a critic, is the score of the weights without it.
+	Baseline *weights.Score
 }
 
 // Record is a generation's row of the history.
@@ -70,14 +78,15 @@ type Record struct {
 	Generation int
 	Pieces     int64 // so far
 	Height     int   // of the training board
-	// Training fitness: the best, and the quartiles. The best is partly luck.
+	// Training fitness: the best, and the quartiles. The best is partly luck. These
+	// and Diversity are NaN if the training has no candidates.
 	Best, Upper, Median, Lower float64
 	// The champion's fitness on validation seeds and the real board; NaN in a
 	// generation without a validation.
 	Validation, ValidationStderr float64
 	Estimate                     bool      // some of these figures come from splitting
 	Diversity                    float64   // root mean square distance of the candidates from their centre
-	Weights                      []float64 // of the search's centre, one vector after the other
+	Weights                      []float64 // of the search's centre, one vector after the other; or whatever else the training tracks
 }
 
 // Machines are where a run's games are played.

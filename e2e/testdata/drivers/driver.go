@@ -7,8 +7,8 @@ import (
 
 func main() {
 	for {
-		var cells, piece, next, held string
-		if _, err := fmt.Scan(&cells, &piece, &next, &held); err != nil {
+		var cells, piece, next, held, bag string
+		if _, err := fmt.Scan(&cells, &piece, &next, &held, &bag); err != nil {
 			return
 		}
 		next, held = strings.Trim(next, "-"), strings.Trim(held, "-")
@@ -16,7 +16,7 @@ func main() {
 		for i, c := range cells {
 			rows[i/10] = append(rows[i/10], c == '#')
 		}
-		c, err := Choose(rows, piece, next, held)
+		c, err := Choose(rows, piece, next, held, bag)
 		if c == nil && err == nil {
 			fmt.Println("lost")
 			continue
@@ -26,7 +26,7 @@ func main() {
 			fmt.Print(" ", cell[0], cell[1])
 		}
 		board, _ := boardOf(rows)
-		best := search(board, len(rows), piece, (held + "\x00")[0])
+		best := search(board, len(rows), piece, (held + "\x00")[0], bag)
 		for i := 0; next == "" && i < len(features); i++ {
 			fmt.Print(" ", features[i].measure(best.move))
 		}

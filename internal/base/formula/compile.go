@@ -262,7 +262,11 @@ func (s *Scope) defineBoard() {
 		"previous":     ofMove(mask(previous, Columns), 0),
 		"full":         ofMove(mask(full, 0), 4),
 	}
-	s.fields[s.rows] = "rows"
+	dealt := input(Dealt, 1)
+	for i, piece := range "ijlostz" {
+		s.values["bag_"+string(piece)] = &value{node: s.binary(Equal, s.binary(And, dealt, s.constant(1<<i)), s.constant(0)), high: 1, unit: 1}
+	}
+	s.fields[s.rows], s.fields[dealt] = "rows", "dealt"
 	for _, name := range strings.Fields("board_height heights filled empty hole landed previous full") {
 		s.fields[s.values[name].soleNode()] = name
 	}

@@ -20,6 +20,7 @@ const (
 	Constant    Op = iota // Value
 	BoardHeight           // in rows
 	ColumnIndex           // 0 to 9
+	Dealt                 // a bit for each of IJLOSTZ that has left the bag
 	Filled                // the board as features see it
 	Previous              // the board before the move
 	Landed                // the piece where it came to rest, before any row clears

@@ -4,7 +4,7 @@ import "math/bits"
 
 // Inputs are a move, as a program sees it.
 type Inputs struct {
-	Height                   int
+	Height, Dealt            int
 	Filled, Previous, Landed [Columns]uint32
 }
 
@@ -68,6 +68,8 @@ func (in *Inputs) read(n *Node, x int) int32 {
 	switch n.Op {
 	case BoardHeight:
 		return int32(in.Height)
+	case Dealt:
+		return int32(in.Dealt)
 	case ColumnIndex:
 		return int32(x)
 	case Filled:

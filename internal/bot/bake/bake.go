@@ -79,6 +79,9 @@ func Bake(lang Language, p *weights.Policy, proof *proof.Proof, o judge.Orientat
 	if lang != Go && !proof.AlwaysWins {
 		return nil, fmt.Errorf("a %s bot carries a proved table of moves, and this policy is %v. Bake it with --lang go", lang, proof)
 	}
+	if lang == Go && p.Critic != nil {
+		return nil, errors.New("a Go bot would carry the critic, which is over the judge's 512 KB. Bake it with --lang cpp or python")
+	}
 	if lang == Go {
 		return withPolicy(Go, "bot.go.tmpl", p, "proof", proof.String(), "orientations", strings.TrimPrefix(fmt.Sprintf("%#v", o), "judge.Orientations"))
 	}

@@ -10,6 +10,7 @@ import (
 	"stackwright/board"
 	"stackwright/features"
 	"stackwright/internal/base/formula"
+	"stackwright/internal/base/network"
 	"stackwright/weights"
 )
 
@@ -69,16 +70,20 @@ func withPolicy(lang Language, template string, p *weights.Policy, pairs ...stri
 	for p.Beam.Check(preview, true) != nil {
 		preview--
 	}
+	beam := p.Beam.Width()
+	if p.Critic != nil {
+		beam = network.Shortlist
+	}
 	var functions, rows string
 	low, high := player.VectorFor(0), player.VectorFor(board.MaxHeight)
 	for i, f := range player.Features {
-		functions += d.feature(f)
+		functions += d.feature(f, f.Name)
 		rows += d.indent + fmt.Sprintf(d.record, fmt.Sprintf("feature_%s, %d, %d, %s", f.Name, low[i], high[i], oneIf(f.OfMove()))) + "\n"
 	}
 	pairs = append(pairs, "name", commentSafe(p.Name), "shapes", d.shapes(), "features", functions, "weights", strings.TrimSuffix(rows, "\n"),
-		"beam", strconv.Itoa(p.Beam.Width()), "preview", strconv.Itoa(preview), "before", oneIf(p.Measure == weights.Before),
+		"beam", strconv.Itoa(beam), "preview", strconv.Itoa(preview), "before", oneIf(p.Measure == weights.Before),
 		"switch", strconv.Itoa(cmp.Or(player.SwitchHeight, board.MaxHeight+1)))
-	if lang == Go {
+	if pairs = append(pairs, criticParts(lang, player)...); lang == Go {
 		return format.Source([]byte(fill(template, append(pairs, "core", fill("core.go.tmpl", pairs...))...)))
 	}
 	return []byte(fill(template, pairs...)), nil
@@ -106,7 +111,7 @@ func (d dialect) shapes() string {
 
 // feature writes a function under its definition. That is safe in a comment, since
 // a formula that compiles is one line of ASCII with no backslash; and its name is a plain word.
-func (d dialect) feature(f *features.Feature) string {
+func (d dialect) feature(f *features.Feature, name string) string {
 	compiled := f.Formula()
 	tables, body := compiled.Print(d.Syntax)
 	lines := tables
@@ -119,5 +124,5 @@ func (d dialect) feature(f *features.Feature) string {
 	if f.Unit() > 1 {
 		lines = append(lines, fmt.Sprintf("%s This returns %d times that, as a whole number.", d.comment, f.Unit()))
 	}
-	return strings.Join(lines, "\n") + "\n" + fmt.Sprintf(d.function, f.Name, d.indent+strings.Join(body, "\n"+d.indent)+"\n")
+	return strings.Join(lines, "\n") + "\n" + fmt.Sprintf(d.function, name, d.indent+strings.Join(body, "\n"+d.indent)+"\n")
 }

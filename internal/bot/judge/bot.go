@@ -25,6 +25,9 @@ func (o Orientations) Answer(p board.Piece, at board.Placement) (r, x int) {
 // returns nil as soon as it reads W.
 func Serve(in io.Reader, out io.Writer, player *weights.Player, o Orientations) error {
 	b := board.Board{Height: board.JudgeHeight}
+	if err := player.Critic.Check(board.JudgeRules()); err != nil {
+		return err
+	}
 	words := bufio.NewScanner(in)
 	words.Split(bufio.ScanWords)
 	for words.Scan() {
@@ -39,6 +42,7 @@ func Serve(in io.Reader, out io.Writer, player *weights.Player, o Orientations) 
 		if !ok {
 			return fmt.Errorf("the grader sent %.40q: expected one of I J L O S T Z, or W", word)
 		}
+		b.Dealt = b.Dealt.Deal(piece)
 		m, ok := player.Choose(&b, piece)
 		if !ok {
 			return fmt.Errorf("the game is lost: %v fits nowhere", piece)

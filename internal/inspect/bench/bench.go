@@ -41,6 +41,8 @@ func workloads() []workload {
 	single.MaxPieces = 50_000
 	withHold, withPreview := capped, capped
 	withHold.Hold, withPreview.Preview, withPreview.MaxPieces = true, 1, 50
+	short := capped
+	short.Height = 10
 	return []workload{
 		{"dellacherie", "whole games", "dellacherie", "dellacherie", capped, games},
 		{"dt", "whole games of dt20", "dt20", "dt", capped, games},
@@ -54,6 +56,7 @@ func workloads() []workload {
 		{"hold", "dellacherie, with hold", "dellacherie", "dellacherie", withHold, games},
 		{"preview", "dellacherie, with preview 1 and beam 8", "dellacherie", "dellacherie", withPreview, games},
 		{"beam-all", "lee-original: preview 1, beam all", "lee-original", "", withPreview, games},
+		{"critic", "critic10, on 10x10", "critic10", "", short, games},
 		{"one-game", "dellacherie, one long game", "dellacherie", "dellacherie", single, sim.Plan{Method: sim.Games, Parts: 1, Size: 1}},
 	}
 }

@@ -43,6 +43,15 @@ func (e Explanation) Draw(out io.Writer, top int) error {
 		}
 	}
 	row("score", func(m *Move) string { return fmt.Sprintf("%+.6g", m.Score) })
+	if e.Shortlist != nil {
+		row("risk", func(m *Move) string {
+			if m.Risk == nil {
+				return "not shortlisted"
+			}
+			return fmt.Sprintf("%+.3f", *m.Risk)
+		})
+		fmt.Fprintf(&s, "Of the %d highest scores, the critic plays that with the least risk: the logarithm of the discounted chance of dying.\n", len(e.Shortlist))
+	}
 	if e.Plan != nil {
 		steps := make([]string, len(e.Plan))
 		for i, step := range e.Plan {

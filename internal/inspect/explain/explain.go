@@ -4,6 +4,7 @@ package explain
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"stackwright/board"
 	"stackwright/features"
@@ -28,6 +29,8 @@ type Move struct {
 	After    []string       `json:"after"`
 	Score    float64        `json:"score"`
 	Features weights.Vector `json:"features"` // the value of every feature
+	// Risk is the critic's verdict, if the policy has one and the move is on its shortlist.
+	Risk *float64 `json:"risk,omitempty"`
 
 	move   board.Move
 	shares weights.Vector
@@ -38,6 +41,8 @@ type Move struct {
 type Explanation struct {
 	Best  *Move  `json:"best"` // nil if no piece fits
 	Moves []Move `json:"moves"`
+	// Shortlist is the moves that a critic picks among, the highest score first.
+	Shortlist []Move `json:"shortlist,omitempty"`
 	// Plan is the best sequence, if the position shows next pieces.
 	Plan     []Step `json:"plan,omitempty"`
 	pieces   string // that can be played
@@ -51,12 +56,21 @@ func New(policy *weights.Policy, player *weights.Player, p sim.Position, choice 
 	if p.Hold && p.Held != p.Piece {
 		e.pieces, options = fmt.Sprintf("%v or %v", p.Piece, p.Held), append(options, weights.Step{Piece: p.Held, Hold: true})
 	}
+	var shortlist []board.Move
+	if player.Critic != nil {
+		shortlist = player.Shortlist(&p.Board, p.Piece)
+		e.Shortlist = make([]Move, len(shortlist))
+	}
 	for _, step := range options {
 		for _, at := range step.Piece.Placements() {
 			if !p.Board.Drop(step.Piece, at, &step.Move) {
 				continue
 			}
 			m := e.measure(policy, player, step)
+			if place := slices.IndexFunc(shortlist, func(s board.Move) bool { return s.Placement == at }); place >= 0 {
+				m.Risk = new(player.Critic.Risk(&step.Move))
+				e.Shortlist[place] = m
+			}
 			if e.Moves = append(e.Moves, m); choice == (sim.Choice{Placement: at, Hold: step.Hold}) {
 				e.Best = &m
 			}

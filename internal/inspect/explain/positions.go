@@ -50,6 +50,7 @@ func parsePosition(line []byte) (p sim.Position, err error) {
 		Next   string   `json:"next"`
 		Held   string   `json:"held"`
 		Hold   string   `json:"hold"` // an alias
+		Bag    string   `json:"bag"`
 	}
 	if err = json.Unmarshal(line, &given); err == nil && (given.Height == 0 || given.Board == nil) {
 		err = errors.New("height or board is missing")
@@ -67,6 +68,8 @@ func parsePosition(line []byte) (p sim.Position, err error) {
 	if p.Outlook, err = board.ParseOutlook(given.Next, cmp.Or(given.Held, given.Hold)); err != nil {
 		return p, err
 	}
-	p.Board, err = board.Parse(given.Height, given.Board)
+	if p.Board, err = board.Parse(given.Height, given.Board); err == nil {
+		p.Board.Dealt, err = board.ParseBag(given.Bag)
+	}
 	return p, err
 }

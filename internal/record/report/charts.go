@@ -55,10 +55,12 @@ func fitnessChart(r *Run) Chart {
 	if r.rules().Endless() && r.rules().Searches() {
 		c.Note = fmt.Sprintf("Candidates and champion play on a board that grows a row at a time, up to %d rows here. The final test is on the real board.", r.Progress.Height)
 	}
-	c.band("middle half of the candidates", palette[0],
-		r.fitness(generation, func(r train.Record) float64 { return r.Lower }), r.fitness(generation, func(r train.Record) float64 { return r.Upper }))
-	c.line("median", palette[0], r.fitness(generation, func(r train.Record) float64 { return r.Median }))
-	c.line("best (partly luck)", palette[5], r.fitness(generation, func(r train.Record) float64 { return r.Best }))
+	if r.hasCandidates() {
+		c.band("middle half of the candidates", palette[0],
+			r.fitness(generation, func(r train.Record) float64 { return r.Lower }), r.fitness(generation, func(r train.Record) float64 { return r.Upper }))
+		c.line("median", palette[0], r.fitness(generation, func(r train.Record) float64 { return r.Median }))
+		c.line("best (partly luck)", palette[5], r.fitness(generation, func(r train.Record) float64 { return r.Best }))
+	}
 	c.line("champion, held out", palette[1], r.fitness(generation, validation))
 	if r.testIsDrawn() {
 		c.dots("champion, final test", palette[6], 3.5, plotter.XYs{{X: float64(r.Progress.Generation), Y: r.Test.Mean}})
@@ -114,8 +116,8 @@ func diversityChart(runs []Run) Chart {
 func weightCharts(r *Run) (charts []Chart) {
 	count := (len(r.About.Weights) + len(palette) - 1) / len(palette)
 	for k := range count {
-		c := newChart(fmt.Sprint("weights-", k+1), "Each weight's path", "generation", "weight at the search's centre")
-		if count > 1 {
+		c := newChart(fmt.Sprint("weights-", k+1), r.About.Tracks.Title, "generation", r.About.Tracks.Axis)
+		if c.Note = r.About.Tracks.Note; count > 1 {
 			c.Title += fmt.Sprintf(" (%d of %d)", k+1, count)
 		}
 		first := k * len(r.About.Weights) / count

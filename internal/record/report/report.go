@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"fmt"
 	"html/template"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -36,7 +37,7 @@ func View(r *run.Run) Run {
 	settings, _ := r.SettingsText() // saving it has already worked
 	v := Run{
 		Name: filepath.Base(filepath.Clean(r.Dir())), About: r.Trainer.About(), Progress: r.Trainer.Progress(), Best: r.Best(), History: r.History(points),
-		Test: r.Final, Command: "evolve --config " + words.Argument(r.Path(run.SettingsFile)), Settings: string(settings),
+		Test: r.Final, Command: r.Trainer.About().Command + " --config " + words.Argument(r.Path(run.SettingsFile)), Settings: string(settings),
 	}
 	if r.Stopped != "" {
 		v.Stopped = r.Stopped.Explain()
@@ -47,6 +48,8 @@ func View(r *run.Run) Run {
 func (r *Run) rules() board.Rules { return r.About.Rules }
 
 func (r *Run) goal() *objective.Objective { return objective.Of(r.About.Rules.Objective) }
+
+func (r *Run) hasCandidates() bool { return !math.IsNaN(r.History[0].Median) }
 
 func (r *Run) onShortBoard() bool { return r.Progress.ValidatedOn < r.rules().Height }
 
@@ -113,14 +116,18 @@ func estimated(s *weights.Score) string {
 // Charts draws one run in detail, or several overlaid by pieces simulated.
 func Charts(runs []Run, rivals []Rival) []Chart {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(r Run) bool { return len(r.History) == 0 })
+	var diversity []Chart
+	if slices.ContainsFunc(runs, func(r Run) bool { return r.hasCandidates() }) {
+		diversity = []Chart{diversityChart(runs)}
+	}
 	switch len(runs) {
 	case 0:
 		return nil
 	case 1:
 		r := &runs[0]
-		return append([]Chart{fitnessChart(r), rivalChart(runs, rivals), progressChart(runs), diversityChart(runs)}, weightCharts(r)...)
+		return slices.Concat([]Chart{fitnessChart(r), rivalChart(runs, rivals), progressChart(runs)}, diversity, weightCharts(r))
 	}
-	return []Chart{progressChart(runs), rivalChart(runs, rivals), diversityChart(runs)}
+	return append([]Chart{progressChart(runs), rivalChart(runs, rivals)}, diversity...)
 }
 
 // Page returns the report.

@@ -15,7 +15,7 @@ import (
 // history is the text of history.csv. It only grows, so saving it formats nothing twice.
 type history []byte
 
-const fixedColumns = 11
+const validationColumn, fixedColumns = 7, 11
 
 func newHistory(t train.Trainer) history {
 	columns := strings.Split(weights.HistoryHeader+",upper_quartile,median_fitness,lower_quartile,validation,validation_stderr,estimate,diversity", ",")
@@ -60,7 +60,7 @@ func (r *Run) History(most int) (records []train.Record) {
 		stretch := lines[from:min(from+stride, len(lines))]
 		pick := stretch[len(stretch)-1]
 		for _, line := range stretch {
-			if !bytes.Contains(line, []byte(",,")) {
+			if cells := bytes.SplitN(line, []byte(","), validationColumn+2); len(cells[validationColumn]) > 0 {
 				pick = line
 			}
 		}

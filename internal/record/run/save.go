@@ -103,7 +103,7 @@ func (r *Run) SettingsText() ([]byte, error) {
 	about, limits := r.Trainer.About(), r.repeatLimits()
 	keys, errKeys := append(about.Settings, limits.Declare()...).TOML()
 	tables, err := about.Tables.TOML()
-	return fmt.Appendf(nil, "# Repeat this run with: evolve --config %s\n%s%s", SettingsFile, keys, tables), errors.Join(errKeys, err)
+	return fmt.Appendf(nil, "# Repeat this run with: %s --config %s\n%s%s", about.Command, SettingsFile, keys, tables), errors.Join(errKeys, err)
 }
 
 // repeatLimits returns the limits under which a new run would end as this one

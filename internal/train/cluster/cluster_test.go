@@ -55,7 +55,7 @@ func TestMessagesFitTheServersLimit(t *testing.T) {
 		}
 		for _, p := range cut(b, 1, 0, jobsPerMessage(b, limit)) {
 			results := resultMessage{id, at, strings.Repeat("w", 200), slices.Repeat([]sim.Result{longest}, len(p.work.Jobs))}
-			if size := max(len(encode(jobMessage{id, at, p.work})), len(encode(results))); size > limit {
+			if size := max(len(encode(jobMessage{id, at, p.work, strings.Repeat("f", 64)})), len(encode(results))); size > limit {
 				t.Fatalf("%d weights: a message of %d bytes", weights, size)
 			}
 		}
@@ -116,14 +116,14 @@ func TestWarnsOfNoLoginBeyondLoopback(t *testing.T) {
 
 func FuzzDecodeJob(f *testing.F) {
 	id := identity{version, "sig"}
-	f.Add(encode(jobMessage{id, ticket{"run", 1, 0}, *sampleBatch(2, 1)}))
+	f.Add(encode(jobMessage{id, ticket{"run", 1, 0}, *sampleBatch(2, 1), ""}))
 	local, err := sim.NewLocal(1, "")
 	if err != nil {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		job, err := decodeJob(data, id)
-		if err != nil {
+		if err != nil || job.Work.Check() != nil {
 			return
 		}
 		job.Work.Rules.MaxPieces, job.Work.Jobs = 5, job.Work.Jobs[:1]

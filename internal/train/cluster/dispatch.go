@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -11,8 +12,10 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"stackwright/internal/base/network"
 	"stackwright/internal/base/words"
 	"stackwright/sim"
+	"stackwright/weights"
 )
 
 const (
@@ -34,10 +37,10 @@ type part struct {
 	worker  string
 }
 
-// bare returns a batch without its policies and jobs.
+// bare returns a batch without its policies, jobs and critic.
 func bare(b *sim.Batch) sim.Batch {
 	work := *b
-	work.Policies, work.Jobs = nil, nil
+	work.Policies, work.Jobs, work.Critic = nil, nil, nil
 	return work
 }
 
@@ -45,14 +48,23 @@ func bare(b *sim.Batch) sim.Batch {
 // that many bytes, and their results in another.
 func jobsPerMessage(b *sim.Batch, bytes int) int {
 	// The longest that each can be as JSON, with every number at its greatest.
-	const envelope, job, result = 350, 70, 330
+	const envelope, job = 450, 70
 	policy := 0
 	for _, p := range b.Policies {
 		policy = max(policy, len(encode(p))+1)
 	}
 	room := min(bytes, maxMessageBytes) - envelope - len(encode(bare(b)))
 	// A single job may fit although the worst case does not; if not, publishing it says so.
-	return min(max(room/max(job+policy, result), 1), maxMessageJobs)
+	return min(max(room/max(job+policy, resultBytes(b)), 1), maxMessageJobs)
+}
+
+// resultBytes returns the most that a result of the batch takes as JSON.
+func resultBytes(b *sim.Batch) int {
+	const figures = 330
+	if b.Method == sim.Practice {
+		return 2*figures + base64.StdEncoding.EncodedLen(sim.MaxPracticeBytes)
+	}
+	return figures
 }
 
 // cut divides a batch into equal parts of at most mostJobs, the same number for each thread.
@@ -78,11 +90,14 @@ func cut(b *sim.Batch, threads int, jobCost int64, mostJobs int) []part {
 // dispatch is one batch on its way.
 type dispatch struct {
 	*Coordinator
-	number int64
-	parts  []part
-	sent   int // parts below this have been published
-	done   int
-	failed error // why the batch can never be sent
+	number     int64
+	whole      *sim.Batch
+	critic     []byte // the batch's, if it has one
+	criticHash string
+	parts      []part
+	sent       int // parts below this have been published
+	done       int
+	failed     error // why the batch can never be sent
 
 	// Of the wait since the last result.
 	answered time.Time
@@ -95,7 +110,11 @@ func (c *Coordinator) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, erro
 	if err := b.Check(); err != nil {
 		return nil, err
 	}
-	d := &dispatch{Coordinator: c, number: c.batch.Add(1), parts: cut(b, c.threads(), c.jobCost[b.Method]*b.Beam.Cost(b.Rules.Preview, b.Rules.Hold), jobsPerMessage(b, int(c.MaxPayload())))}
+	if limit := int(c.MaxPayload()); b.Method == sim.Practice && c.IsConnected() && limit < resultBytes(b) {
+		return nil, fmt.Errorf("a result takes up to %d bytes, but the NATS server's max_payload is %d: raise it", resultBytes(b), limit)
+	}
+	jobCost := c.jobCost[b.Method] * sim.MoveCost(b.Rules, &weights.Player{Beam: b.Beam, Critic: b.Critic})
+	d := &dispatch{Coordinator: c, number: c.batch.Add(1), whole: b, parts: cut(b, c.threads(), jobCost, jobsPerMessage(b, int(c.MaxPayload())))}
 	c.refusal.Store(nil)
 	d.progressed()
 	for i := range d.parts {
@@ -103,6 +122,12 @@ func (c *Coordinator) Run(ctx context.Context, b *sim.Batch) ([]sim.Result, erro
 			return nil, fmt.Errorf("workers would reject this batch: %w", err)
 		}
 	}
+	if b.Critic != nil {
+		d.critic = b.Critic.Network().Encode()
+		d.criticHash = network.Hash(d.critic)
+	}
+	d.shareCritic(ctx)
+	defer d.withdrawCritic()
 	quiet := time.NewTimer(2 * beat)
 	defer quiet.Stop()
 	for d.done < len(d.parts) {
@@ -145,7 +170,7 @@ func (d *dispatch) publish(i int) {
 	if !d.IsConnected() {
 		return
 	}
-	message := encode(jobMessage{d.id, ticket{d.run, d.number, i}, d.parts[i].work})
+	message := encode(jobMessage{d.id, ticket{d.run, d.number, i}, d.parts[i].work, d.criticHash})
 	if err := d.PublishRequest(d.subject(), receiptPrefix+d.run, message); errors.Is(err, nats.ErrMaxPayload) {
 		d.failed = fmt.Errorf("a job takes %d bytes, but the NATS server's max_payload is %d: raise it", len(message), d.MaxPayload())
 	} else if err != nil {
@@ -180,6 +205,7 @@ func (d *dispatch) recover(ctx context.Context) {
 	if info.NumPending > 0 || info.NumAckPending > 0 || len(d.results) > 0 {
 		return
 	}
+	d.shareCritic(ctx)
 	for i, p := range d.parts[:d.sent] {
 		if p.results == nil {
 			d.publish(i)
@@ -255,7 +281,7 @@ func (d *dispatch) spotCheck(ctx context.Context, p *part) error {
 		return nil
 	}
 	i, sample, name := rand.IntN(len(p.results)), p.work, p.worker
-	sample.Jobs = sample.Jobs[i : i+1]
+	sample.Jobs, sample.Critic = sample.Jobs[i:i+1], d.whole.Critic
 	own, err := d.local.Run(ctx, &sample)
 	if err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 )
 
 // version is that of the messages below.
-const version = 3
+const version = 4
 
 // Subjects. A job's is jobsPrefix + identity + "." + run; the others end in the run.
 const (
@@ -71,6 +71,8 @@ type jobMessage struct {
 	identity
 	ticket
 	Work sim.Batch `json:"work"`
+	// Critic is the hash of the critic that Work is sent without.
+	Critic string `json:"critic,omitempty"`
 }
 
 type resultMessage struct {
@@ -114,7 +116,7 @@ func encode(message any) []byte {
 	return data
 }
 
-// decodeJob returns a job that is safe to run.
+// decodeJob returns a job of a size that is safe to run. Its Work has yet to be checked.
 func decodeJob(data []byte, id identity) (job jobMessage, err error) {
 	if err := decode(data, &job); err != nil {
 		return job, err
@@ -137,5 +139,5 @@ func checkLimits(b *sim.Batch) error {
 			return fmt.Errorf("a job has size %d, over the limit of %d", job.Size, maxJobSize)
 		}
 	}
-	return b.Check()
+	return nil
 }

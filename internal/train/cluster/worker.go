@@ -24,6 +24,7 @@ type worker struct {
 	threads []*sim.Local
 	onlyRun string // if set, it serves no other
 	rota    rota
+	critics criticCache
 
 	mu     sync.Mutex
 	latest map[string]sighting // by run
@@ -172,12 +173,18 @@ func (w *worker) takeFrom(ctx context.Context, t turn) (m jetstream.Msg) {
 // job is then delivered again, or sent again by its coordinator.
 func (w *worker) handle(ctx context.Context, local *sim.Local, m jetstream.Msg) {
 	job, err := decodeJob(m.Data(), w.id)
-	if err != nil {
-		w.note("rejected a job: %v", err)
+	if err == nil && w.stale(job.ticket) {
 		_ = m.Ack()
 		return
 	}
-	if w.stale(job.ticket) {
+	if err == nil && job.Critic != "" {
+		job.Work.Critic, err = w.criticOf(ctx, &job)
+	}
+	if err == nil {
+		err = job.Work.Check()
+	}
+	if err != nil {
+		w.note("rejected a job: %v", err)
 		_ = m.Ack()
 		return
 	}

@@ -129,6 +129,9 @@ type visit struct {
 // states. It holds at most limit positions. If the context ends first, it
 // returns the cause, with what is known by then.
 func Prove(ctx context.Context, local *sim.Local, player *weights.Player, height, limit int) (*Proof, error) {
+	if err := player.Critic.Check(board.Rules{Height: height}); err != nil {
+		return nil, err
+	}
 	proof := &Proof{Limit: limit, Chance: []*big.Rat{new(big.Rat)}}
 	level := []visit{{state: state{left: board.FullSet}, ways: *big.NewInt(1)}}
 	sequences, complete := big.NewInt(1), true
@@ -175,7 +178,7 @@ func (w *walk) expand(local *sim.Local, player *weights.Player, height int, visi
 	for _, v := range visits {
 		for p := range board.Piece(board.Pieces) {
 			if v.left.Has(p) {
-				positions = append(positions, sim.Position{Board: board.Board{Cols: v.cols, Height: height}, Piece: p})
+				positions = append(positions, sim.Position{Board: board.Board{Cols: v.cols, Height: height, Dealt: board.FullSet &^ v.left.Take(p)}, Piece: p})
 			}
 		}
 	}

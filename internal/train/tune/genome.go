@@ -50,6 +50,7 @@ func deviation(f *features.Feature, height int) float64 {
 	b, dealer, variance := board.Board{Height: height}, board.NewDealer(board.Uniform, 0), 0.0
 	for range turns {
 		piece, m := dealer.Next(), board.Move{}
+		b.Dealt = b.Dealt.Deal(piece)
 		var n, sum, squares float64
 		for _, at := range piece.Placements() {
 			if b.Drop(piece, at, &m) {

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"stackwright/board"
 	"stackwright/features"
@@ -42,7 +41,7 @@ type Settings struct {
 // Declare ties the settings to their flags and keys. Start and Formulas are tables of a settings file.
 func (s *Settings) Declare() settings.List {
 	return slices.Concat(
-		settings.List{{Name: "name", Value: settings.Text(&s.Name), Default: "evolved", Help: "the name in the weight file"}},
+		settings.List{settings.Name(&s.Name, "evolved")},
 		settings.Rules(&s.Rules),
 		settings.Policy(&s.Beam, &s.Measure),
 		settings.List{
@@ -129,12 +128,10 @@ func (s *Settings) Dimensions() int {
 
 // Check returns an error that names the first setting out of range.
 func (s *Settings) Check() error {
-	if err := errors.Join(s.Rules.Check(), s.Algorithm.Check(), s.Beam.Check(s.Rules.Preview, s.Rules.Hold), s.Measure.Check()); err != nil {
+	if err := errors.Join(s.Rules.Check(), settings.CheckName(s.Name), s.Algorithm.Check(), s.Beam.Check(s.Rules.Preview, s.Rules.Hold), s.Measure.Check()); err != nil {
 		return err
 	}
 	switch {
-	case len(s.Name) > 200 || !utf8.ValidString(s.Name):
-		return errors.New("name must be text of at most 200 bytes")
 	case s.Population < ga.MinPopulation || s.Population > ga.MaxPopulation:
 		return fmt.Errorf("population must be %d to %d, not %d", ga.MinPopulation, ga.MaxPopulation, s.Population)
 	case s.SwitchHeight < 0 || s.SwitchHeight > s.Rules.Height:

@@ -134,6 +134,7 @@ func (s *State) About() train.About {
 	}
 	return train.About{
 		Kind: kind, Name: set.Name, Rules: set.Rules, Seed: set.Seed, Method: string(set.Algorithm), Detail: fmt.Sprint("population ", set.Population),
+		Subject: fmt.Sprint(len(names), " weights"), Command: "evolve", Tracks: train.Tracks{Title: "Each weight's path", Axis: "weight at the search's centre"},
 		Format: format, MoveCost: set.moveCost(), Features: set.Features, Weights: names, Settings: set.Declare(), Tables: settings.Tables{Start: set.Start, Formulas: set.Formulas},
 	}
 }

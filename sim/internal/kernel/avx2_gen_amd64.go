@@ -7,13 +7,13 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 func init() {
-	register(target{kind: "avx2", supported: cpu.X86.HasAVX2, proven: true, low: &avx2Low, tall: &avx2Tall})
+	register(target{kind: "avx2", supported: cpu.X86.HasAVX2, proven: true, low: &avx2Low, tall: &avx2Tall, assess: avx2LowAssess})
 }
 
 var avx2Low = variant{
 	bits: 16, words: 8,
-	heightAt: 2024, siftedAt: 1632, sumsAt: 2208,
-	gather: gather16, prepare: avx2LowPrepare, score: avx2LowScore, measure: avx2LowMeasure,
+	heightAt: 2024, siftedAt: 1632, sumsAt: 2208, describedAt: 7728,
+	gather: gather16, prepare: avx2LowPrepare, score: avx2LowScore, measure: avx2LowMeasure, describe: avx2LowDescribe,
 	sift:       [4]routine{avx2LowSift1, avx2LowSift2, avx2LowSift3, avx2LowSift4},
 	boards:     [5]routine{avx2LowBoards0, avx2LowBoards1, avx2LowBoards2, avx2LowBoards3, avx2LowBoards4},
 	pieces:     [4]routine{avx2LowPieces1, avx2LowPieces2, avx2LowPieces3, avx2LowPieces4},
@@ -52,8 +52,8 @@ var avx2Low = variant{
 
 var avx2Tall = variant{
 	bits: 32, words: 8,
-	heightAt: 1544, siftedAt: 1184, sumsAt: 1728,
-	gather: gather8, prepare: avx2TallPrepare, score: avx2TallScore, measure: avx2TallMeasure,
+	heightAt: 1544, siftedAt: 1184, sumsAt: 1728, describedAt: 7168,
+	gather: gather8, prepare: avx2TallPrepare, score: avx2TallScore, measure: avx2TallMeasure, describe: avx2TallDescribe,
 	sift:       [4]routine{avx2TallSift1, avx2TallSift2, avx2TallSift3, avx2TallSift4},
 	boards:     [5]routine{avx2TallBoards0, avx2TallBoards1, avx2TallBoards2, avx2TallBoards3, avx2TallBoards4},
 	pieces:     [4]routine{avx2TallPieces1, avx2TallPieces2, avx2TallPieces3, avx2TallPieces4},

@@ -8,13 +8,13 @@ import "golang.org/x/sys/cpu"
 
 func init() {
 	register(target{kind: "avx512", supported: cpu.X86.HasAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ &&
-		cpu.X86.HasAVX512BITALG && cpu.X86.HasAVX512VPOPCNTDQ, proven: false, low: &avx512Low, tall: &avx512Tall})
+		cpu.X86.HasAVX512BITALG && cpu.X86.HasAVX512VPOPCNTDQ, proven: false, low: &avx512Low, tall: &avx512Tall, assess: avx512LowAssess})
 }
 
 var avx512Low = variant{
 	bits: 16, words: 16,
-	heightAt: 4048, siftedAt: 3264, sumsAt: 4416,
-	gather: gather32, prepare: avx512LowPrepare, score: avx512LowScore, measure: avx512LowMeasure,
+	heightAt: 4048, siftedAt: 3264, sumsAt: 4416, describedAt: 15456,
+	gather: gather32, prepare: avx512LowPrepare, score: avx512LowScore, measure: avx512LowMeasure, describe: avx512LowDescribe,
 	sift:       [4]routine{avx512LowSift1, avx512LowSift2, avx512LowSift3, avx512LowSift4},
 	boards:     [5]routine{avx512LowBoards0, avx512LowBoards1, avx512LowBoards2, avx512LowBoards3, avx512LowBoards4},
 	pieces:     [4]routine{avx512LowPieces1, avx512LowPieces2, avx512LowPieces3, avx512LowPieces4},
@@ -53,8 +53,8 @@ var avx512Low = variant{
 
 var avx512Tall = variant{
 	bits: 32, words: 16,
-	heightAt: 3088, siftedAt: 2368, sumsAt: 3456,
-	gather: gather16, prepare: avx512TallPrepare, score: avx512TallScore, measure: avx512TallMeasure,
+	heightAt: 3088, siftedAt: 2368, sumsAt: 3456, describedAt: 14336,
+	gather: gather16, prepare: avx512TallPrepare, score: avx512TallScore, measure: avx512TallMeasure, describe: avx512TallDescribe,
 	sift:       [4]routine{avx512TallSift1, avx512TallSift2, avx512TallSift3, avx512TallSift4},
 	boards:     [5]routine{avx512TallBoards0, avx512TallBoards1, avx512TallBoards2, avx512TallBoards3, avx512TallBoards4},
 	pieces:     [4]routine{avx512TallPieces1, avx512TallPieces2, avx512TallPieces3, avx512TallPieces4},

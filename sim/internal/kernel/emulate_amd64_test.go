@@ -39,7 +39,7 @@ type machine struct {
 	size   int // of a register, in bytes
 	v      [32]vector
 	mask   uint64
-	x      int
+	x, via int  // in CX and AX
 	zero   bool // the flag
 	bases  map[string]unsafe.Pointer
 	blocks uint64
@@ -48,10 +48,10 @@ type machine struct {
 var (
 	textLine   = regexp.MustCompile(`^TEXT ·(\w+)`)
 	dataLine   = regexp.MustCompile(`^DATA (\w+)Data<>\+\d+\(SB\)/8, \$(\w+)`)
-	memoryForm = regexp.MustCompile(`^(-?\d*)\((\w+)\)(\(CX\*1\))?$`)
+	memoryForm = regexp.MustCompile(`^(-?\d*)\((\w+)\)(?:\((\w+)\*1\))?$`)
 )
 
-func emulated(t *testing.T, name string, native variant) *variant {
+func emulated(t *testing.T, name string, native variant) (*variant, listRoutine) {
 	m, routine := &machine{code: map[string][]instruction{}, size: 4 * native.words}, ""
 	for line := range strings.Lines(string(testenv.Must(os.ReadFile("vector_gen_amd64.s"))(t))) {
 		words := strings.Fields(strings.ReplaceAll(line, ",", " "))
@@ -70,7 +70,7 @@ func emulated(t *testing.T, name string, native variant) *variant {
 			m.run(m.code[name+routine])
 		}
 	}
-	native.score = call("Score")
+	native.score, native.describe = call("Score"), call("Describe")
 	native.prepare = func(frame *uint32, blocks uint64) { call("Prepare")(frame, nil, blocks) }
 	for i := range native.sift {
 		native.sift[i] = call("Sift" + strconv.Itoa(i+1))
@@ -91,7 +91,7 @@ func emulated(t *testing.T, name string, native variant) *variant {
 	for i := range native.pieces {
 		native.boards[i+1], native.pieces[i] = call(fmt.Sprint("Boards", i+1)), call(fmt.Sprint("Pieces", i+1))
 	}
-	return &native
+	return &native, list("Assess")
 }
 
 func immediate(arg string) int {
@@ -106,9 +106,7 @@ func (m *machine) operand(arg string) []byte {
 	}
 	form := memoryForm.FindStringSubmatch(arg)
 	offset, _ := strconv.Atoi(form[1])
-	if form[3] != "" {
-		offset += m.x
-	}
+	offset += map[string]int{"CX": m.x, "AX": m.via}[form[3]]
 	return unsafe.Slice((*byte)(unsafe.Add(m.bases[form[2]], offset)), m.size)
 }
 
@@ -116,6 +114,10 @@ func (m *machine) run(code []instruction) {
 	for pc := 0; code[pc].op != "RET"; pc++ {
 		switch op, args := code[pc].op, code[pc].args; op {
 		case "MOVQ", "LEAQ", "SHLQ", "VZEROUPPER":
+		case "MOVL":
+			m.via = int(binary.LittleEndian.Uint32(m.operand(args[0])))
+		case "VPBROADCASTD":
+			copy(m.operand(args[1]), slices.Repeat(m.operand(args[0])[:4], m.size/4))
 		case "XORQ":
 			m.x = 0
 		case "ADDQ":
@@ -250,7 +252,10 @@ func TestEmulatedAssemblyMatchesTheNaiveModel(t *testing.T) {
 	r, all := rand.New(rand.NewPCG(3, 4)), features.All()
 	boards := positions(r, 24, 400)
 	for name, pair := range map[string][2]variant{"avx2": {avx2Low, avx2Tall}, "avx512": {avx512Low, avx512Tall}} {
-		k := &Kernel{engines: [2]*engine{newEngine(emulated(t, name+"Low", pair[0])), newEngine(emulated(t, name+"Tall", pair[1]))}}
+		low, assess := emulated(t, name+"Low", pair[0])
+		tall, _ := emulated(t, name+"Tall", pair[1])
+		k := newKernel(target{low: low, tall: tall, assess: assess})
+		checkCritic(t, k, r, boards[:40])
 		sifted := all[:slices.Index(all, features.ByName("clear_4"))+1]
 		check(t, k, boards, sifted, randomVectors(r, sifted), len(boards))
 		own := testenv.Must(features.Formulas{"own": "sum(piece) + well_sums + bumpiness + sum(sum_above(y > 2) == 3) + max(sum_below(hole))"}.Features())(t)

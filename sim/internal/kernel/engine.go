@@ -15,13 +15,14 @@ type listRoutine func(frame, out, left, right *uint32, words uint64)
 
 // variant is one set of generated routines, and the layout of their frame.
 type variant struct {
-	bits, words                int // in a lane, and in a register
-	heightAt, siftedAt, sumsAt int
+	bits, words                             int // in a lane, and in a register
+	heightAt, siftedAt, sumsAt, describedAt int
 
 	gather         func(frame, entries, games, moves, weights *uint32, groups uint64)
 	prepare        func(frame *uint32, blocks uint64)
 	sift           [4]routine // by the width of the piece
 	score, measure routine    // the scorers; the second also gives the features' values
+	describe       routine    // plays the moves, and gives the critic's inputs
 	lists          map[string]listRoutine
 	// For formulas in the sieve: see gen/sieve_formulas.go.
 	boards             [5]routine

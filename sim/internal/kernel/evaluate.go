@@ -3,7 +3,7 @@ package kernel
 import (
 	"math"
 
-	"stackwright/board"
+	"stackwright/internal/base/network"
 )
 
 // Illegal is the score of a move that sticks out at the top. No legal move's is as low.
@@ -13,6 +13,14 @@ func (k *Kernel) gather(e *engine, games []Game, entries *uint32) {
 	e.gather(&e.frame[0], entries, &games[0].Cols[0], &moveRecords[0][0], &k.vectors[0], k.groups)
 }
 
+// closeList returns the listed moves, and where their scores go.
+func (k *Kernel) closeList(e *engine) (entries, scores []uint32) {
+	for i := k.listed; i&(e.lanes-1) != 0; i++ { // spare lanes repeat the first move
+		k.entries[i] = k.entries[0]
+	}
+	return k.entries[:k.listed], k.out[outScore*outStride:][:k.listed]
+}
+
 // evaluate plays the listed moves with the engine's scorer. It returns
 // them and their scores; the rest of the results are in k.out and k.values.
 func (k *Kernel) evaluate(e *engine, games []Game, withValues bool) (entries, scores []uint32) {
@@ -20,10 +28,7 @@ func (k *Kernel) evaluate(e *engine, games []Game, withValues bool) (entries, sc
 	if withValues {
 		scorer = e.measure
 	}
-	entries, scores = k.entries[:k.listed], k.out[outScore*outStride:][:k.listed]
-	for i := len(entries); i&(e.lanes-1) != 0; i++ { // spare lanes repeat the first move
-		k.entries[i] = entries[0]
-	}
+	entries, scores = k.closeList(e)
 	for i := 0; i < len(entries); i += e.lanes {
 		k.gather(e, games, &k.entries[i])
 		scorer(&e.frame[0], &k.out[i], k.blocks)
@@ -41,7 +46,7 @@ func (k *Kernel) evaluate(e *engine, games []Game, withValues bool) (entries, sc
 func (k *Kernel) addUnvectored(games []Game, entries, scores []uint32) {
 	for i, entry := range entries {
 		g := &games[entry>>entryMoveBits]
-		b := board.Board{Cols: g.Cols, Height: k.height}
+		b := g.Board(k.height)
 		if !b.Drop(g.Piece, placementOf(entry), &k.move) {
 			continue
 		}
@@ -98,6 +103,9 @@ type Outcomes struct {
 	MoveScores []int32
 	// Values holds each move's raw features, in the order of the policies' list, if asked for.
 	Values []int32
+	// Risks holds the critic's verdict on the board after each move, and Inputs what it saw, if asked for.
+	Risks  []network.Risk
+	Inputs []network.Inputs
 
 	ends, places []int
 }
@@ -110,6 +118,7 @@ const (
 	Nothing Extra = iota
 	MoveScores
 	Values
+	Risks // and Inputs
 )
 
 // Apply plays legal moves that Rate gave for these games, each on a copy of its
@@ -121,6 +130,9 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 	}
 	o.Moves, o.Games, o.Values = moves, resize(o.Games, len(moves)), resize(o.Values, len(moves)*width)
 	k.scores, o.MoveScores = resize(k.scores, len(moves)), resize(o.MoveScores, len(moves))
+	if extra == Risks {
+		o.Risks, o.Inputs = resize(o.Risks, len(moves)), resize(o.Inputs, len(moves))
+	}
 	for class, e := range k.engines {
 		for next := 0; next < len(moves); k.listed = 0 {
 			for o.places = o.places[:0]; next < len(moves) && k.listed < scoreAt; next++ {
@@ -129,7 +141,11 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 					k.listed++
 				}
 			}
-			k.evaluate(e, games, extra != Nothing)
+			if extra == Risks {
+				k.criticize(e, games, o)
+			} else {
+				k.evaluate(e, games, extra != Nothing)
+			}
 			for i, place := range o.places {
 				o.Games[place] = games[moves[place].Game()]
 				k.entries[i], k.winners[i] = uint32(place)<<entryMoveBits|k.entries[i]&63, uint64(i) // now a move of the copy

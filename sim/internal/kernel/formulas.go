@@ -34,7 +34,7 @@ func (p *listFormulas) load(k *Kernel) {
 	for i := range p.vectors {
 		p.vectors[i] = math.MaxUint32 // none yet
 	}
-	if slices.ContainsFunc(p.inputs, func(in programInput) bool { return in.what != formula.Filled }) {
+	if slices.ContainsFunc(p.inputs, func(in programInput) bool { return in.what == formula.Previous || in.what == formula.Landed }) {
 		k.blocks |= 1 << landingBit
 	}
 }
@@ -43,12 +43,19 @@ func (p *listFormulas) addScores(k *Kernel, games []Game, withValues bool) {
 	addIfLegal := p.engine.lists["AddIfLegal"]
 	firstRows := [...]int{formula.Filled: 0, formula.Previous: outPrevious, formula.Landed: outLanded}
 	for first := 0; first < k.listed; first += chunk {
+		entries := k.entries[first:min(first+chunk, k.listed)]
 		for _, in := range p.inputs {
+			if in.what == formula.Dealt {
+				for i, entry := range entries {
+					in.rows[i] = uint32(games[entry>>entryMoveBits].Dealt())
+				}
+				continue
+			}
 			for x := range formula.Columns {
 				copy(in.rows[x*chunk:][:chunk], k.out[(firstRows[in.what]+x)*outStride+first:])
 			}
 		}
-		for i, entry := range k.entries[first:min(first+chunk, k.listed)] {
+		for i, entry := range entries {
 			if vector := games[entry>>entryMoveBits].vector; vector != p.vectors[i%chunk] {
 				p.vectors[i%chunk] = vector
 				for j, f := range k.formulas {
@@ -69,7 +76,7 @@ func (p *listFormulas) addScores(k *Kernel, games []Game, withValues bool) {
 // time. A row of its program has a register for each place that the piece is dropped.
 type sieveFormulas struct {
 	program
-	usable bool // the formulas, if there are any, fit the engine's lanes
+	usable bool // the formulas, if there are any, fit the engine's lanes, and do not see the bag
 
 	// These are rows of a word a lane: each formula's weight, and each game's best score and move so far.
 	weights, best []uint32
@@ -79,6 +86,7 @@ func (p *sieveFormulas) load(k *Kernel, e *engine) {
 	p.usable = e.bits == 32 || formula.FitsIn16Bits(k.height, k.formulaResults())
 	if p.usable && len(k.formulas) > 0 {
 		p.link(k, e, board.Width*e.words)
+		p.usable = !slices.ContainsFunc(p.inputs, func(in programInput) bool { return in.what == formula.Dealt })
 		p.weights, p.best = aligned(len(k.formulas)*e.lanes+shapeFields), p.freshSlot()[p.width:]
 	}
 }

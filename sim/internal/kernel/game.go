@@ -36,6 +36,11 @@ func (g *Game) Policy() int { return int(g.vector / 2) }
 // SetBoard loads a board.
 func (g *Game) SetBoard(b *board.Board) { g.Cols, g.Stack = b.Cols, uint8(b.Stack()) }
 
+// Board returns the game's board, which has that height.
+func (g *Game) Board(height int) board.Board {
+	return board.Board{Cols: g.Cols, Height: height, Dealt: g.Dealt()}
+}
+
 // Lose ends the game, and leaves its board as it is.
 func (g *Game) Lose() { g.move, g.Lines = noMove, 0 }
 

@@ -43,6 +43,9 @@ type Kernel struct {
 	sieveFormulas [2]sieveFormulas // for each engine
 	sifting       *sieveFormulas   // the one at work
 
+	assess       listRoutine
+	partialRisks []uint32 // a register for each lane
+
 	scores     []int32
 	candidates Candidates
 	outcomes   Outcomes
@@ -50,9 +53,10 @@ type Kernel struct {
 }
 
 // New returns a kernel of a kind that this CPU can run.
-func New(kind Kind) *Kernel {
-	t := kind.target()
-	return &Kernel{engines: [2]*engine{newEngine(t.low), newEngine(t.tall)}}
+func New(kind Kind) *Kernel { return newKernel(kind.target()) }
+
+func newKernel(t target) *Kernel {
+	return &Kernel{engines: [2]*engine{newEngine(t.low), newEngine(t.tall)}, assess: t.assess, partialRisks: aligned(2 * t.low.words * t.low.words)}
 }
 
 // Load sets the board's height, and the policies, which count from 0. They must all list the same features, and measure at the same time.
@@ -111,14 +115,19 @@ func (k *Kernel) Rate(games []Game) *Candidates {
 // Best returns up to keep of each game's legal moves, best first, as Apply
 // does. Those of game i end at index ends[i].
 func (k *Kernel) Best(games []Game, keep int, extra Extra) (moves *Outcomes, ends []int) {
+	kept, ends := k.shortlist(games, keep)
+	return k.Apply(games, kept, extra), ends
+}
+
+func (k *Kernel) shortlist(games []Game, keep int) (kept []Candidate, ends []int) {
 	k.PickVectors(games)
 	rated, kept, ends := k.Rate(games), k.outcomes.Moves[:0], k.outcomes.ends[:0]
 	for i := range games {
 		kept = Select(kept, rated.Of(i, i+1), keep)
 		ends = append(ends, len(kept))
 	}
-	k.outcomes.ends = ends
-	return k.Apply(games, kept, extra), ends
+	k.outcomes.Moves, k.outcomes.ends = kept, ends
+	return kept, ends
 }
 
 // resize returns a slice of that length, with any contents, reusing memory if it can.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"stackwright/features"
+	"stackwright/internal/base/network"
 	"stackwright/weights"
 )
 
@@ -30,6 +31,7 @@ type policies struct {
 	formulas, unvectored []placed
 	ofMove               []int // the places of the move features
 	measure              weights.Measure
+	critic               *network.Network // if the policies have one
 }
 
 // placed is a feature, and its place in the policies' list.
@@ -44,6 +46,7 @@ func (k *Kernel) load(players []*weights.Player) {
 	if len(players) == 0 {
 		return
 	}
+	p.critic = players[0].Critic.Network()
 	if p.measure = players[0].Measure; p.measure == weights.Before {
 		p.blocks |= 1 << beforeBit
 	}

@@ -135,7 +135,7 @@ func (l *linker) place(n *formula.Node) {
 		l.places[n] = view
 		return
 	}
-	isInput := n.Op == formula.Filled || n.Op == formula.Previous || n.Op == formula.Landed
+	isInput := n.Op == formula.Dealt || n.Op == formula.Filled || n.Op == formula.Previous || n.Op == formula.Landed
 	own, firstCall := place{fixed: !isInput && (n.A == nil || a.fixed) && (n.B == nil || b.fixed)}, len(l.calls)
 	if own.slot = (&slotUse{readers: l.readers[n]}); own.fixed || isInput { // these are set before any call
 		own.slot.memory = l.freshSlot()
@@ -194,7 +194,7 @@ func (l *linker) compute(n *formula.Node, out []uint32, a, b place) {
 		for i := 0; i < n.N*l.width; i += l.engine.words {
 			l.engine.fill(out[i:], uint32(value+i/l.width))
 		}
-	case formula.Filled, formula.Previous, formula.Landed:
+	case formula.Dealt, formula.Filled, formula.Previous, formula.Landed:
 		if n.Op == formula.Filled && l.before {
 			l.do("Or", out, l.input(out, formula.Previous), l.input(l.freshSlot()[l.width:], formula.Landed), n.N)
 		} else {

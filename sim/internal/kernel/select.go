@@ -74,7 +74,10 @@ func (k *Kernel) Raise(candidates []Candidate, by int32) {
 // Select appends up to keep of the legal candidates, best first.
 func Select(kept, candidates []Candidate, keep int) []Candidate {
 	start := len(kept)
-	if keep <= 8 {
+	if keep <= 4 {
+		best := bestFour(candidates)
+		kept = append(kept, best[:keep]...)
+	} else if keep <= 8 {
 		best := bestEight(candidates)
 		kept = append(kept, best[:keep]...)
 	} else {
@@ -100,4 +103,14 @@ func bestEight(candidates []Candidate) [8]Candidate {
 		d, c, b, a = max(d, min(c, x)), max(c, min(b, x)), max(b, min(a, x)), max(a, x)
 	}
 	return [8]Candidate{a, b, c, d, e, f, g, h}
+}
+
+// bestFour is bestEight in half the steps.
+func bestFour(candidates []Candidate) [4]Candidate {
+	const none = Candidate(math.MinInt64)
+	a, b, c, d := none, none, none, none
+	for _, x := range candidates {
+		d, c, b, a = max(d, min(c, x)), max(c, min(b, x)), max(b, min(a, x)), max(a, x)
+	}
+	return [4]Candidate{a, b, c, d}
 }

@@ -59,6 +59,12 @@ func avx2LowAddFormula(frame *uint32, out *uint32, left *uint32, right *uint32, 
 func avx2LowRerank(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
 
 //go:noescape
+func avx2LowDescribe(frame *uint32, out *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowAssess(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
 func avx2LowAbs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
 
 //go:noescape
@@ -198,6 +204,9 @@ func avx2TallAddFormula(frame *uint32, out *uint32, left *uint32, right *uint32,
 
 //go:noescape
 func avx2TallRerank(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx2TallDescribe(frame *uint32, out *uint32, blocks uint64)
 
 //go:noescape
 func avx2TallAbs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
@@ -341,6 +350,12 @@ func avx512LowAddFormula(frame *uint32, out *uint32, left *uint32, right *uint32
 func avx512LowRerank(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
 
 //go:noescape
+func avx512LowDescribe(frame *uint32, out *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowAssess(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
 func avx512LowAbs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
 
 //go:noescape
@@ -480,6 +495,9 @@ func avx512TallAddFormula(frame *uint32, out *uint32, left *uint32, right *uint3
 
 //go:noescape
 func avx512TallRerank(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+
+//go:noescape
+func avx512TallDescribe(frame *uint32, out *uint32, blocks uint64)
 
 //go:noescape
 func avx512TallAbs(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)

@@ -14,6 +14,7 @@ type machine interface {
 	data(name string, words []uint32)
 
 	load(from address, to int)
+	spread(from address, to int)
 	store(from int, to address)
 	compute(i instruction, sources []source, to int)
 	// readsMemory reports whether the instruction's second source may be in memory,
@@ -123,7 +124,7 @@ func (e *assembler) evaluate(n *node) {
 	}
 	sources := make([]source, len(args))
 	for i, arg := range args {
-		worthARegister := slices.Contains(e.holds, arg) || len(e.uses[arg]) > 2 && slices.Contains(e.holds, nil)
+		worthARegister := arg.at.spread || slices.Contains(e.holds, arg) || len(e.uses[arg]) > 2 && slices.Contains(e.holds, nil)
 		if i == 1 && e.readsMemory(n.code) && !worthARegister {
 			sources[i].at = new(e.home(arg))
 		} else {
@@ -165,7 +166,11 @@ func (e *assembler) inRegister(n *node, keep ...*node) int {
 		return i
 	}
 	r := e.claim(n, keep)
-	e.load(e.home(n), r)
+	if at := e.home(n); at.spread {
+		e.spread(at, r)
+	} else {
+		e.load(at, r)
+	}
 	return r
 }
 

@@ -19,6 +19,7 @@ const (
 	inConst
 	inLeft // the operands of a list routine, whose results are inOut
 	inRight
+	nowhere // see builder.now
 )
 
 // address is a register-sized place in memory.
@@ -26,6 +27,10 @@ type address struct {
 	space space
 	word  int
 	byX   bool // moves on a register for each column that the piece moves
+	// spread says that it is one word, which a load repeats over the register.
+	spread bool
+	// If via is not 0, word via-1 of the left list holds a number of bytes to add to the place.
+	via int
 }
 
 // instruction is what a target lowers operations to. Only that target reads it.
@@ -112,6 +117,13 @@ func (b *builder) load(at address) *node {
 func (b *builder) store(at address, value *node) {
 	b.pending = slices.DeleteFunc(b.pending, func(s store) bool { return s.at == at })
 	b.pending = append(b.pending, store{at, value})
+}
+
+// now has the values computed before any that a later store needs. It orders a run that would otherwise keep too many values alive.
+func (b *builder) now(values ...*node) {
+	for _, v := range values {
+		b.pending = append(b.pending, store{address{space: nowhere}, v})
+	}
 }
 
 // variable returns register i of a named array in the frame.
@@ -248,9 +260,11 @@ func schedule(stores []store, cond *node) []action {
 	}
 	for _, s := range stores {
 		visit(s.value)
-		if read[s.at] {
+		switch {
+		case s.at.space == nowhere:
+		case read[s.at]:
 			late = append(late, action{s.value, &s.at})
-		} else {
+		default:
 			actions = append(actions, action{s.value, &s.at})
 		}
 	}

@@ -63,3 +63,25 @@ const (
 
 	factsStack, factsArea = 3, 8
 )
+
+// A board's description, for the critic, is rows of two registers: a word a lane. First come the
+// features, each in both halves of its word; then the patterns of the board, and those of its
+// mirror image, each as the offset in bytes of its row in the network. The first of each is left for the bag.
+const (
+	criticFeatures = 44
+	criticPatterns = 46
+	describedRows  = criticFeatures + 2*criticPatterns
+)
+
+// A critic's network is rows of netUnits 16-bit numbers: one for each feature, and then these.
+const (
+	netUnits        = 32
+	netUnitBits     = 9 // of a unit's sum, that lie after the point
+	netBias         = criticFeatures
+	netFloor        = netBias + 1
+	netOutput       = netFloor + 1
+	netSecond       = netOutput + 1
+	netSecondBias   = netSecond + netUnits/2
+	netSecondOutput = netSecondBias + 1
+	netPatterns     = netSecondOutput + 1 + 128 // after those for the bag
+)

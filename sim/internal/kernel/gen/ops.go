@@ -36,6 +36,7 @@ const (
 	// opDot gives half number amount of x times the low 16 bits of the words w,
 	// plus y times their high 16 bits. All four are signed 16-bit numbers.
 	opDot
+	opPairDot // of signed 16-bit lanes: each word gets the sum of the products in its two lanes
 )
 
 // operation is a step of a routine, before a target lowers it.

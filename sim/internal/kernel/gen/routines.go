@@ -36,6 +36,13 @@ func writeRoutines(t *variant, out emitter) {
 		b.flush(nil)
 		out.end()
 	}
+	routine("Describe", "out", &view{mode: whole}, (*view).describe)
+	if t.bits == 16 {
+		out.beginList(t.prefix + "Assess")
+		b.assess()
+		b.flush(nil)
+		out.end()
+	}
 	writeListRoutines(b)
 	out.data(t.prefix+"Data", t.constants)
 }
@@ -132,11 +139,11 @@ func (v *view) ruleOut(scores []*node, mask *node) []*node {
 }
 
 // word returns a constant of 32-bit words, whatever the width of a lane.
-func (v *view) word(w uint32) *node {
-	if v.bits == 32 {
-		return v.num(int(w))
+func (b *builder) word(w uint32) *node {
+	if b.bits == 32 {
+		return b.num(int(w))
 	}
-	return v.pattern(w)
+	return b.pattern(w)
 }
 
 // openRows returns the rows that are not full.
@@ -211,8 +218,8 @@ func (v *view) sift() {
 	v.storeWords(v.sifted(siftedClearsHigh), func(i int) *node { return push(high[i], clears[i]) })
 }
 
-// score plays each lane's own move on its own board, and measures the result.
-func (v *view) score() {
+// play plays each lane's own move on its own board, and gives the board that follows.
+func (v *view) play() {
 	full := v.drop()
 	v.ifAny(v.load(full), func() {
 		v.repeat(func() *node {
@@ -230,6 +237,11 @@ func (v *view) score() {
 	}
 	stack, area := v.overPiece(v.max, v.height), v.overPiece(v.add, v.height)
 	v.output(outFacts, v.widen(all(v.or, v.cleared("lines"), v.shl(stack, factsStack), v.shl(area, factsArea)), v.num(0)))
+}
+
+// score plays each lane's move, and measures the result.
+func (v *view) score() {
+	v.play()
 	v.ifBlock(landingBit, func() {
 		for i := range columns {
 			v.output(outPrevious+i, v.widen(v.before(i), v.num(0)))

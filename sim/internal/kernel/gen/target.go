@@ -58,11 +58,12 @@ func (t *target) write() {
 	}
 	fmt.Fprintf(&out, "package kernel\n\nimport %q\n\n", imports)
 	variants := []*variant{{target: t, prefix: t.name + "Low", bits: 16}, {target: t, prefix: t.name + "Tall", bits: 32}}
+	assess := variants[0].prefix + "Assess"
 	if t.words == 1 { // half a register is no gain
-		variants = variants[1:]
+		variants, assess = variants[1:], "assessGo" // which is written by hand
 	}
-	fmt.Fprintf(&out, "func init() {\nregister(target{kind: %q, supported: %s, proven: %v, low: &%s, tall: &%s})\n}\n\n",
-		t.name, t.supported, t.proven, variants[0].prefix, variants[len(variants)-1].prefix)
+	fmt.Fprintf(&out, "func init() {\nregister(target{kind: %q, supported: %s, proven: %v, low: &%s, tall: &%s, assess: %s})\n}\n\n",
+		t.name, t.supported, t.proven, variants[0].prefix, variants[len(variants)-1].prefix, assess)
 	for _, v := range variants {
 		writeRoutines(v, t.emitter(v, &out))
 		v.declare(&out)
@@ -77,8 +78,8 @@ func (v *variant) declare(out *bytes.Buffer) {
 	}
 	fmt.Fprintf(out, strings.ReplaceAll(`var @ = variant{
 		bits: %d, words: %d,
-		heightAt: %d, siftedAt: %d, sumsAt: %d,
-		gather: %s, prepare: @Prepare, score: @Score, measure: @Measure,
+		heightAt: %d, siftedAt: %d, sumsAt: %d, describedAt: %d,
+		gather: %s, prepare: @Prepare, score: @Score, measure: @Measure, describe: @Describe,
 		sift: [4]routine{@Sift1, @Sift2, @Sift3, @Sift4},
 		boards: [5]routine{@Boards0, @Boards1, @Boards2, @Boards3, @Boards4},
 		pieces: [4]routine{@Pieces1, @Pieces2, @Pieces3, @Pieces4},
@@ -86,5 +87,5 @@ func (v *variant) declare(out *bytes.Buffer) {
 		%s
 	}
 
-	`, "@", v.prefix), v.bits, v.words, v.frame["height"], v.frame["sifted"], v.frame["sums"], v.gather(v.lanes()), v.listTable())
+	`, "@", v.prefix), v.bits, v.words, v.frame["height"], v.frame["sifted"], v.frame["sums"], v.frame["described"], v.gather(v.lanes()), v.listTable())
 }

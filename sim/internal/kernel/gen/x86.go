@@ -53,6 +53,8 @@ func lowerX86(b *builder, o operation, args []*node) *node {
 		return shuffle(b, x, func(i int) int { return o.table[i] })
 	case opWiden:
 		return b.instr([]string{"VPUNPCKLWD", "VPUNPCKHWD"}[o.amount], args...)
+	case opPairDot:
+		return b.instr("VPMADDWD", args...)
 	case opDot:
 		if o.bits == 32 {
 			x = b.or(x, b.shl(args[1], 16))
@@ -72,12 +74,14 @@ func shuffle(b *builder, index *node, f func(i int) int) *node {
 type x86 struct {
 	*variant
 	size reg.Spec
+	via  int // of the address whose offset x86Offset holds
 }
 
 var (
 	x86Bases  = [...]reg.Register{inFrame: reg.RDI, inShape: reg.RSI, inOut: reg.RSI, inRows: reg.RSI, inConst: reg.RDX, inLeft: reg.R8, inRight: reg.R9}
 	x86Blocks = reg.RBX
 	x86X      = reg.RCX // the piece's column, in bytes of registers
+	x86Offset = reg.RAX
 )
 
 // constBias moves the constants' base so that more of them have short offsets.
@@ -94,6 +98,12 @@ func (m *x86) memory(at address) operand.Mem {
 	}
 	if at.byX {
 		place.Index, place.Scale = x86X, 1
+	}
+	if at.via != 0 {
+		if at.via != m.via {
+			build.MOVL(m.memory(address{space: inLeft, word: at.via - 1}), x86Offset.As32())
+		}
+		place.Index, place.Scale, m.via = x86Offset, 1, at.via
 	}
 	return place
 }
@@ -135,11 +145,12 @@ func (m *x86) data(name string, words []uint32) {
 	}
 }
 
-func (m *x86) load(from address, to int)  { build.VMOVDQU(m.memory(from), m.register(to)) }
-func (m *x86) store(from int, to address) { build.VMOVDQU(m.register(from), m.memory(to)) }
-func (m *x86) testBlock(bit int)          { build.TESTQ(operand.U32(1<<bit), x86Blocks) }
-func (m *x86) firstX()                    { build.XORQ(x86X, x86X) }
-func (m *x86) label(name string)          { build.Label(name) }
+func (m *x86) load(from address, to int)   { build.VMOVDQU(m.memory(from), m.register(to)) }
+func (m *x86) store(from int, to address)  { build.VMOVDQU(m.register(from), m.memory(to)) }
+func (m *x86) testBlock(bit int)           { build.TESTQ(operand.U32(1<<bit), x86Blocks) }
+func (m *x86) spread(from address, to int) { build.VPBROADCASTD(m.memory(from), m.register(to)) }
+func (m *x86) firstX()                     { build.XORQ(x86X, x86X) }
+func (m *x86) label(name string)           { build.Label(name) }
 
 func (m *x86) nextX(count int) {
 	build.ADDQ(operand.U32(4*m.words*max(1, -count)), x86X)

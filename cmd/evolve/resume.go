@@ -1,0 +1,68 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"stackwright/internal/base/words"
+	"stackwright/internal/cli"
+	"stackwright/internal/record/run"
+	"stackwright/internal/settings"
+	"stackwright/internal/train/tune"
+)
+
+func resumeCommand() *cobra.Command {
+	var (
+		limits   run.Limits
+		machines machineFlags
+	)
+	cmd := &cobra.Command{
+		Use:   "resume DIR",
+		Short: "Go on with a run that was stopped, or extend a finished one",
+		Long: "Go on with a run that was stopped, or extend a finished one. The result is that of an unbroken run.\n" +
+			"New limits replace all the old ones; --time counts from now.",
+		Args: cobra.ExactArgs(1),
+	}
+	flags := cmd.Flags()
+	// These are taken only to refuse them by name.
+	new(tune.Settings).Declare().AddTo(flags)
+	for _, name := range []string{"from", "formulas", "config", "out"} {
+		flags.String(name, "", "")
+	}
+	fixed := settings.FlagNames(flags)
+	for _, name := range fixed {
+		flags.Lookup(name).Hidden = true
+	}
+	limits.Declare().AddTo(flags)
+	machines.add(flags)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		r, err := run.Open(args[0])
+		if err != nil {
+			return err
+		}
+		defer r.Close()
+		var refusals []error
+		own := r.Trainer.About().Settings
+		changed := own.Override(flags)
+		for _, name := range fixed {
+			if flags.Changed(name) && (!own.Has(name) || slices.Contains(changed, name)) {
+				refusals = append(refusals, fmt.Errorf("--%s would change the run's result, so resume refuses it. To build on its champion: evolve --from %s",
+					name, words.Argument(r.Dir())))
+			}
+		}
+		if err := errors.Join(refusals...); err != nil {
+			return err
+		}
+		if r.Fallback != "" {
+			cli.Note("warning: %s", r.Fallback)
+		}
+		if !r.SetLimits(limits) {
+			return machines.restore(cmd, r)
+		}
+		return machines.tune(cmd, func() (*run.Run, error) { return r, nil })
+	}
+	return cmd
+}

@@ -1,0 +1,90 @@
+//go:build unix
+
+package e2e
+
+import (
+	"cmp"
+	"encoding/json"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"stackwright/internal/dev/testenv"
+)
+
+const criticRun = "evolve critic --from dt10 --height 4 --randomizer nes --top-out spawn"
+
+func TestACriticIsARunLikeAnyOther(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.ok(criticRun+" --generations 2 --workers 3 --out want", "Champion, in the final test", "The weights without the critic")
+	s.ok(criticRun + " --generations 1 --workers 1 --out got && evolve resume got --generations 2")
+	s.sameRun("want", "got")
+	s.ok("cat want/report.html", "evolve critic --config", "ranking_error")
+	s.ok("play watch --weights want --own-rules && play compare want dt10 --height 4 --games 50")
+	s.fails("evolve resume want --height 5", "would change")
+
+	n := startServer(s, "", "-js -sd .")
+	n.worker()
+	s.ok("evolve critic --config want/settings.toml --workers 1 --out shared" + n.flag())
+	s.sameRun("want", "shared")
+}
+
+func TestWhatACriticCannotDoIsRefusedByName(t *testing.T) {
+	s := newShell(t)
+	for line, want := range map[string]string{
+		"evolve critic":                               "--from",
+		"evolve critic --from dt10 --preview 1":       "preview",
+		"evolve critic --from dt10 --objective score": "survival",
+		"play eval --weights critic10":                "a height of 10, not 20",
+		"play eval --weights critic20 --hold":         "hold",
+		"play watch --weights critic20 --preview 2":   "preview",
+		"play eval --weights dt10 --levels risk":      "critic",
+		"play prove --weights critic10":               "height",
+		"echo I | play --weights critic10":            "height",
+		"evolve export --weights critic10 -o w.toml":  "critic",
+		`echo '{"height": 10, "board": [], "piece": "O", "held": "T"}' | play explain --weights critic10`:                                  "hold",
+		`play bake --library --weights critic10 -o bot.js && node -e 'require("./bot.js").choose(Array(20).fill(Array(10).fill(0)), "T")'`: "height of 10",
+	} {
+		if _, err := exec.LookPath("node"); err == nil || !strings.Contains(line, "node") {
+			s.fails(line, want)
+		}
+	}
+}
+
+func TestExplainShowsTheShortlist(t *testing.T) {
+	type move struct {
+		R, X int
+		Risk float64
+	}
+	var e struct {
+		Best      move
+		Shortlist []move
+	}
+	s, line := newShell(t), `echo '{"height": 10, "board": ["##..#.....", "###.###.##"], "piece": "T"}' | play explain --weights critic10`
+	s.ok(line, "top 4 of", "risk")
+	err := json.Unmarshal([]byte(s.ok(line+" --json 2>/dev/null")), &e)
+	if err != nil || len(e.Shortlist) != 4 || e.Best.Risk >= 0 || e.Best != slices.MinFunc(e.Shortlist, func(a, b move) int { return cmp.Compare(a.Risk, b.Risk) }) {
+		t.Errorf("%+v, %v", e, err)
+	}
+}
+
+func TestAWorkerRefusesADamagedCritic(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	n := startServer(s, "", "-js -sd .")
+	coordinator := s.start("exec " + criticRun + " --generations 1 --workers 0 --out run" + n.flag())
+	s.awaitOutput(coordinator, "no worker is connected")
+	conn := testenv.Must(nats.Connect(n.address))(t)
+	defer conn.Close()
+	store := testenv.Must(testenv.Must(jetstream.New(conn))(t).ObjectStore(t.Context(), "STACKWRIGHT_CRITICS"))(t)
+	name := testenv.Must(store.List(t.Context()))(t)[0].Name
+	whole := testenv.Must(store.GetBytes(t.Context(), name))(t)
+	testenv.Must(store.PutBytes(t.Context(), name, whole[:len(whole)/2]))(t)
+	s.awaitOutput(n.worker(), "rejected a job: its critic cannot be used: it is cut short")
+	s.finish(coordinator, 0) // which stores it again
+}

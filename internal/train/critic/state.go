@@ -1,0 +1,148 @@
+// Package critic is the trainer of critics. It has a simulator practise with the
+// critic so far, and fits the critic to what that found by looking one piece ahead.
+package critic
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"stackwright/board"
+	"stackwright/features"
+	"stackwright/internal/base/network"
+	"stackwright/internal/settings"
+	"stackwright/internal/train"
+	"stackwright/sim"
+	"stackwright/weights"
+)
+
+const kind = "critic"
+
+func init() {
+	train.Register(kind, func(data []byte) (train.Trainer, error) {
+		s := &State{}
+		if err := json.Unmarshal(data, s); err != nil {
+			return nil, err
+		}
+		return s, s.Settings.Check()
+	})
+}
+
+// Settings are all that a run's path depends on.
+type Settings struct {
+	Name  string      `json:"name"`
+	Rules board.Rules `json:"rules"`
+	Seed  uint64      `json:"seed"`
+	// From supplies the shortlist.
+	From *weights.Policy `json:"from"`
+}
+
+// Declare ties the settings to their flags and keys. From's weights and formulas are tables of a settings file.
+func (s *Settings) Declare() settings.List {
+	return slices.Concat(
+		settings.List{settings.Name(&s.Name, kind)}, settings.Rules(&s.Rules),
+		settings.List{settings.Measure(&s.From.Measure), settings.Seed(&s.Seed)})
+}
+
+// Check returns an error that names the first setting out of range.
+func (s *Settings) Check() error {
+	if s.From == nil || s.From.Weights == nil {
+		return errors.New("a critic picks among the best moves of some weights: name those with --from, such as --from survivor20")
+	}
+	if err := cmp.Or(s.Rules.Check(), settings.CheckName(s.Name), s.From.Check()); err != nil {
+		return err
+	}
+	if !s.Rules.Endless() {
+		return fmt.Errorf("a critic learns to outlast, so it needs --objective survival and no --max-pieces, not %v", s.Rules)
+	}
+	if s.Rules.Searches() {
+		return errors.New("a critic cannot play with a preview or hold: leave out --preview and --hold")
+	}
+	return nil
+}
+
+func (s *Settings) policy(c *weights.Critic) *weights.Policy {
+	p := s.From.Bare()
+	p.Name, p.Rules, p.Critic = s.Name, &s.Rules, c
+	return p
+}
+
+// State is a critic's training between two generations. It is a train.Trainer.
+type State struct {
+	Settings   Settings                 `json:"settings"`
+	Generation int                      `json:"generation"` // completed
+	Pieces     int64                    `json:"pieces"`     // simulated, in practice and validation
+	LastCost   int64                    `json:"last_cost"`
+	Practised  [practiceJobs]sim.Packed `json:"games"`
+	Champion   champion                 `json:"champion"`
+	Model      *model                   `json:"model"` // nil before the first generation
+}
+
+// champion is the best critic so far, by validation.
+type champion struct {
+	Critic *weights.Critic `json:"critic"`
+	// Of its latest validation: the score, when that was, and the pieces that it took.
+	Fitness    float64 `json:"fitness"`
+	Stderr     float64 `json:"stderr"`
+	Generation int     `json:"generation"`
+	Pieces     int64   `json:"pieces"`
+	Cost       int64   `json:"cost"`
+	// Mark is the best score that validation has shown beyond doubt, and Improved its generation.
+	Mark     float64 `json:"mark"`
+	Improved int     `json:"improved"`
+}
+
+// Start returns the state before the first generation.
+func Start(s Settings) (*State, error) { return &State{Settings: s}, s.Check() }
+
+// Test implements train.Trainer. It also scores the weights alone, more roughly.
+func (s *State) Test(ctx context.Context, m train.Machines) (train.Result, error) {
+	const piecesPerLine = 2.5
+	pieces := min(s.Pieces/6, 4e7)
+	result, err := train.TestPolicy(ctx, m, s.Best(), s.Settings.Seed, pieces, piecesPerLine*s.Champion.Fitness)
+	if err != nil {
+		return result, err
+	}
+	alone, err := train.TestPolicy(ctx, m, s.Settings.policy(nil), s.Settings.Seed, pieces, math.Inf(1))
+	result.Baseline, result.Pieces = alone.Score, result.Pieces+alone.Pieces
+	return result, err
+}
+
+// Progress implements train.Trainer.
+func (s *State) Progress() train.Progress {
+	c, height := &s.Champion, s.Settings.Rules.Height
+	return train.Progress{
+		Generation: s.Generation, Pieces: s.Pieces, LastCost: s.LastCost,
+		Height: height, ValidatedOn: height, Fitness: c.Fitness, Stderr: c.Stderr, Estimate: true, Improved: c.Improved,
+	}
+}
+
+// About implements train.Trainer.
+func (s *State) About() train.About {
+	const moveCost = 8 // with the fitting
+	set := s.Settings
+	set.From = set.From.Bare()
+	return train.About{
+		Kind: kind, Name: set.Name, Rules: set.Rules, Seed: set.Seed, Method: kind, Detail: fmt.Sprint("shortlist of ", network.Shortlist),
+		Subject: "a critic", Command: "evolve critic", Tracks: train.Tracks{
+			Title: "The critic's errors", Axis: "root mean square",
+			Note: "How far its risks, which are natural logarithms, lie from their targets: in the mean of a turn's moves, and in the differences that rank them.",
+		},
+		Format: 2, MoveCost: moveCost, Features: features.Names(set.From.Features()), Weights: []string{"risk_error", "ranking_error"},
+		Settings: set.Declare(), Tables: settings.Tables{Start: set.From, Formulas: set.From.Formulas},
+	}
+}
+
+// Best implements train.Trainer.
+func (s *State) Best() *weights.Policy {
+	if s.Champion.Critic == nil {
+		return nil
+	}
+	p := s.Settings.policy(s.Champion.Critic)
+	p.Origin = fmt.Sprintf("evolve critic: seed %d, %d generations, %d pieces, from given weights", s.Settings.Seed, s.Generation, s.Pieces)
+	return p
+}
