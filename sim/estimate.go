@@ -19,12 +19,13 @@ const (
 const searchPatience int64 = 100e6
 
 // Estimate returns a player's lines a game by splitting, to a relative standard
-// error of precision, by its BestLevels. It ignores the rules' cap on pieces. If the context ends
-// first, it returns the cause, and a Partial score of what is known by then.
+// error of precision, by its BestLevels. It ignores the rules' cap on pieces. If the
+// context ends first, it returns the cause, and a Partial score of what is known by then.
 //
 // A pilot finds how long a part must run for its deaths to be well averaged.
 // The pilot's parts are then discarded, and fresh ones are added until the
-// error is small enough. They are Thorough for a critic, and once any round was Lopsided. If even the longest pilot meets no death, the result is a Floor. So it
+// error is small enough. They are Thorough for a critic, and once any round was
+// Lopsided. If even the longest pilot meets no death, the result is a Floor. So it
 // is, within seconds, if moves need a search and the pilot is far from any figure.
 func Estimate(ctx context.Context, s Simulator, rules board.Rules, seed board.Seed, precision float64, player *weights.Player) (Score, error) {
 	return EstimateWithProgress(ctx, s, rules, seed, precision, player, func(Score) {})
@@ -99,8 +100,12 @@ func (l Levels) Estimate(ctx context.Context, s Simulator, rules board.Rules, se
 		}
 	}
 	for err == nil && !score.Floor && score.Stderr > precision*score.Mean {
+		parts := min(mostAtOnce, pilotParts+int(partsFor(score))-len(score.parts))
+		if score.Lopsided { // a widened error falls faster than partsFor expects
+			parts = min(parts, max(len(score.parts)/2, pilotParts))
+		}
 		var more Score
-		more, err = measure(min(mostAtOnce, pilotParts+int(partsFor(score))-len(score.parts)))
+		more, err = measure(parts)
 		score = score.Pool(more)
 	}
 	if err != nil {

@@ -27,7 +27,7 @@ func TestEstimateAgreesWithWholeGames(t *testing.T) {
 				if games < 50 {
 					continue
 				}
-				estimate := testenv.Must(sim.Estimate(t.Context(), local, rules, 1, testenv.Size(0.05, 0.03), p))(t)
+				estimate := testenv.Must(sim.Estimate(t.Context(), local, rules, 1, testenv.Size(0.05, 0.02), p))(t)
 				plain := measure(t, local, rules, sim.GamesPlan(rules, 2, games), p)
 				gap := (estimate.Mean - plain.Mean) / math.Hypot(estimate.Stderr, plain.Stderr)
 				t.Logf("%s, %v: estimate %.5g ± %.2g, games %.5g ± %.2g, %+.1f errors apart", name, rules, estimate.Mean, estimate.Stderr, plain.Mean, plain.Stderr, gap)
