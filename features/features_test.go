@@ -53,6 +53,10 @@ func TestFeaturesMatchTheNaiveModel(t *testing.T) {
 		if r.IntN(3) == 0 {
 			m, model = *m.Locked(), model.Locked()
 		}
+		if r.IntN(4) > 0 {
+			m.After.Dealt = board.Set(r.IntN(1<<board.Pieces - 1))
+		}
+		model.Dealt = m.After.Dealt
 		want := model.Features()
 		for _, f := range features.All() {
 			if got := f.Value(&m); got != want[f.Name] || got < 0 || f.Raw(&m) > f.Bound {

@@ -28,6 +28,7 @@ func Sets() []Set {
 		{"rich", between("lines", "high_ledges")},
 		{"contest", slices.Concat(standard, between("contact", "clear_4"))},
 		{"first-row", slices.Concat(standard, between("best_row_cells", "finish_sz"))},
+		{"bag", between("bag_fits", "bag_late_cells")},
 		{"spawn", between("spawn_cells", "spawn_approach")},
 	}
 }

@@ -4,6 +4,7 @@ package train
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"stackwright/board"
@@ -99,8 +100,19 @@ type Machines struct {
 
 var loaders = map[string]func(state []byte) (Trainer, error){}
 
-// Register says how to restore a kind of trainer from its JSON.
-func Register(kind string, load func(state []byte) (Trainer, error)) { loaders[kind] = load }
+// Register names a kind of trainer, so that Load can restore one from its JSON, and check it.
+func Register[S any, T interface {
+	*S
+	Trainer
+}](kind string, check func(T) error) {
+	loaders[kind] = func(state []byte) (Trainer, error) {
+		trainer := T(new(S))
+		if err := json.Unmarshal(state, trainer); err != nil {
+			return nil, err
+		}
+		return trainer, check(trainer)
+	}
+}
 
 // Load restores a trainer.
 func Load(kind string, state []byte) (Trainer, error) {

@@ -3,7 +3,6 @@ package naive
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"stackwright/board"
@@ -18,7 +17,7 @@ func (m *Move) Features() map[string]float64 {
 	m.After.otherBotsFeatures(f)
 	m.After.surfaceFeatures(f)
 	m.After.fitFeatures(f)
-	m.After.bestRowFeatures(f)
+	bagFeatures(f, m.After.bestRowFeatures(f), m.Dealt)
 	return f
 }
 
@@ -216,43 +215,5 @@ func (g Grid) fitFeatures(f tally) {
 		}
 		f.count("no_spot_"+group, spots == 0)
 		f.count("few_spots_"+group, spots < 2)
-	}
-}
-
-var emptyRun = regexp.MustCompile(`\.+`)
-
-func (g Grid) bestRowFeatures(f tally) {
-	best := 0
-	for inRow(best, g.hole) > 0 {
-		best++
-	}
-	f.add("best_row_height", best)
-	f.add("best_row_cells", inRow(best, g.filled))
-	row := ""
-	for x := range board.Width {
-		row += map[bool]string{true: " ", false: "."}[g.filled(x, best)]
-	}
-	gaps := emptyRun.FindAllStringIndex(row, -1)
-	// A piece fits a gap if, dropped onto a level floor, it lands with its bottom row in just that gap.
-	level := append(slices.Clone(g), make(Grid, 4)...)
-	for y := range best {
-		level[y] = [board.Width]bool(slices.Repeat([]bool{true}, board.Width))
-	}
-	for _, gap := range gaps {
-		width := gap[1] - gap[0]
-		f.add("best_row_gaps", 1)
-		f["best_row_needs"] += math.Ceil(float64(width) / 3)
-		f.count(fmt.Sprintf("gaps_%d_wide", width), true)
-		for p, group := range groups {
-			fits := slices.ContainsFunc(p.Placements(), func(at board.Placement) bool {
-				if at.Column > gap[0] || at.Column+4 < gap[1] {
-					return false
-				}
-				bottom := slices.DeleteFunc(level.fall(p, at), func(c cell) bool { return c.y != best })
-				return len(bottom) == width && bottom[0].x == gap[0]
-			})
-			f.count("fits_"+group, fits)
-			f.count("finish_"+group, fits && len(gaps) == 1)
-		}
 	}
 }

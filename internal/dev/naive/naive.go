@@ -47,9 +47,10 @@ type cell struct{ x, y int }
 // Move is the outcome of a drop.
 type Move struct {
 	Before, After Grid
-	locked        Grid   // with the full rows
-	cells         []cell // of the piece, where it landed
-	full          []int  // rows, before clearing
+	Dealt         board.Set // as in a board.Board; the caller sets it
+	locked        Grid      // with the full rows
+	cells         []cell    // of the piece, where it landed
+	full          []int     // rows, before clearing
 }
 
 // fall lets a piece down from above the board. It may stick out at the top.

@@ -5,7 +5,6 @@ package critic
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -22,15 +21,7 @@ import (
 
 const kind = "critic"
 
-func init() {
-	train.Register(kind, func(data []byte) (train.Trainer, error) {
-		s := &State{}
-		if err := json.Unmarshal(data, s); err != nil {
-			return nil, err
-		}
-		return s, s.Settings.Check()
-	})
-}
+func init() { train.Register(kind, func(s *State) error { return s.Settings.Check() }) }
 
 // Settings are all that a run's path depends on.
 type Settings struct {

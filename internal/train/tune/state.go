@@ -18,15 +18,7 @@ import (
 // kind is empty, as checkpoints of format 1 name no trainer.
 const kind = ""
 
-func init() {
-	train.Register(kind, func(data []byte) (train.Trainer, error) {
-		s := &State{}
-		if err := json.Unmarshal(data, s); err != nil {
-			return nil, err
-		}
-		return s, s.Settings.Check()
-	})
-}
+func init() { train.Register(kind, func(s *State) error { return s.Settings.Check() }) }
 
 // State is a tuning between two generations. It is a train.Trainer.
 type State struct {
