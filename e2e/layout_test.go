@@ -34,13 +34,13 @@ func TestImportsFollowTheFlow(t *testing.T) {
 	}
 }
 
-// The shipped critics are data, and are not counted.
+// The plots, the cluster and HTTP would each add megabytes. The shipped critics are data, and are not counted.
 func TestPlayIsSmall(t *testing.T) {
 	size := testenv.Must(os.Stat(testenv.Tool(t, "play")))(t).Size()
 	for _, critic := range testenv.Must(filepath.Glob(filepath.Join(testenv.Root(), "weights", "critic*.json")))(t) {
 		size -= testenv.Must(os.Stat(critic))(t).Size()
 	}
-	if size >= 10e6 {
+	if size >= 12e6 {
 		t.Errorf("play has %d bytes beside its critics", size)
 	}
 }

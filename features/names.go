@@ -1,6 +1,7 @@
 package features
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -89,20 +90,25 @@ func Parse(spec string) ([]*Feature, error) {
 // aliases are the other spellings found in public code.
 var aliases = map[string]string{
 	"lines": "line clears cleared lines_cleared cleared_lines rows_cleared cleared_rows complete_lines completed_lines " +
-		"complete_rows completed_rows full_lines full_rows removed_lines rows_eliminated line_clears",
+		"complete_rows completed_rows full_lines full_rows removed_lines rows_eliminated line_clears lines_removed rows_removed",
 	"landing_height":     "landing landing_h",
 	"eroded_cells":       "eroded eroded_piece_cells eroded_pieces",
 	"row_transitions":    "row_trans row_transition",
 	"column_transitions": "col_trans col_transitions column_trans column_transition col_transition",
 	"holes":              "hole pits hole_count holes_count buried_holes",
 	"well_sums":          "well_sum wells_sum cuml_wells cumulative_wells board_wells",
-	"hole_depth":         "pit_depth hole_depths holes_depth",
+	"hole_depth":         "pit_depth hole_depths holes_depth blockades",
 	"rows_with_holes":    "pit_rows hole_rows row_holes",
 	"diversity":          "pattern_diversity",
-	"max_height":         "max_h maximum_height highest_column pile_height",
+	"max_height":         "max_h maximum_height highest_column pile_height absolute_height",
 	"aggregate_height":   "agg_height aggregated_height total_height sum_height sum_heights height_sum cumulative_height",
 	"bumpiness":          "roughness bump",
 	"near_complete_rows": "almost_complete_rows almost_full_rows",
+	"height_range":       "relative_height",
+	"clear_1":            "single singles clear_single",
+	"clear_2":            "double doubles clear_double",
+	"clear_3":            "triple triples clear_triple",
+	"clear_4":            "tetris tetrises clear_tetris",
 }
 
 // Aliases returns the other names that Lookup accepts for a feature.
@@ -129,20 +135,21 @@ func squash(name string) string {
 	}, name)
 }
 
-// ambiguous lists the bare names that other programs use for different things.
-var ambiguous = map[string]string{
-	"height":  "aggregate_height or max_height",
-	"heights": "aggregate_height or max_height",
-	"wells":   "well_sums or open_well_cells",
+// ambiguous lists the names that other programs use for different things. Those that are aliases too are read as the first.
+var ambiguous = map[string][2]string{
+	"height": {"aggregate_height", "max_height"}, "heights": {"aggregate_height", "max_height"},
+	"wells": {"well_sums", "open_well_cells"}, "wellsum": {"well_sums", "open_well_cells"}, "wellssum": {"well_sums", "open_well_cells"},
+	"welldepth": {"open_well_cells", "deepest_well"}, "welldepths": {"open_well_cells", "well_sums"},
+	"roughness": {"bumpiness", "height_variance"},
 }
 
-// Lookup finds a feature by its name or an alias. Case and separators make no
-// difference, nor does a "w", "weight", "num" or the like at either end.
-func Lookup(name string) (*Feature, error) {
+// ErrAmbiguous is Lookup's error for a name with two common meanings.
+var ErrAmbiguous = errors.New("is ambiguous")
+
+// stem returns a squashed name without a "w", "weight", "num" or the like at either
+// end: the first such form that means anything, or else the shortest likely one.
+func stem(name string) string {
 	word := squash(name)
-	if word == "" {
-		return nil, fmt.Errorf("a feature's name is empty")
-	}
 	core := word
 	for _, prefix := range []string{"", "weights", "weight", "w", "numberof", "num", "n", "k", "coef", "total"} {
 		for _, suffix := range []string{"", "weights", "weight", "w", "coefficient", "coef", "factor", "multiplier"} {
@@ -151,17 +158,56 @@ func Lookup(name string) (*Feature, error) {
 			if !okPrefix || !okSuffix {
 				continue
 			}
-			if f := spellings[rest]; f != nil {
-				return f, nil
-			}
-			if meanings, ok := ambiguous[rest]; ok {
-				return nil, fmt.Errorf("%.60q is ambiguous: write %s", name, meanings)
+			if _, twoWays := ambiguous[rest]; twoWays || spellings[rest] != nil {
+				return rest
 			}
 			if len(prefix) != 1 && len(suffix) != 1 && len(rest) < len(core) {
 				core = rest
 			}
 		}
 	}
-	nearest, _ := suggest.Nearest(core, slices.Sorted(maps.Keys(spellings)))
-	return nil, fmt.Errorf("unknown feature %.60q: did you mean %q?", name, spellings[nearest].Name)
+	return core
+}
+
+// Lookup finds a feature by its name or an alias. Case and separators make no
+// difference, nor does a "w", "weight", "num" or the like at either end.
+func Lookup(name string) (*Feature, error) {
+	word := stem(name)
+	if f := spellings[word]; f != nil {
+		return f, nil
+	}
+	if m, ok := ambiguous[word]; ok {
+		return nil, fmt.Errorf("%.60q %w: write %s or %s. The first is %s, and the second %s",
+			name, ErrAmbiguous, m[0], m[1], ByName(m[0]).Definition, ByName(m[1]).Definition)
+	}
+	if near := Near(name); near != nil {
+		return nil, fmt.Errorf("unknown feature %.60q: did you mean %q?", name, near.Name)
+	}
+	if squash(name) == "" {
+		return nil, errors.New("a feature's name is empty")
+	}
+	return nil, fmt.Errorf("unknown feature %.60q", name)
+}
+
+// Meanings returns the two features that other programs mean by a name, the likelier first, or nil if it is clear or unknown.
+func Meanings(name string) []*Feature {
+	if m, ok := ambiguous[stem(name)]; ok {
+		return named(m[0] + " " + m[1])
+	}
+	return nil
+}
+
+// Near returns the feature whose name or alias a name may be a slip for, or nil.
+func Near(name string) *Feature {
+	word := stem(name)
+	letters := func(s string) []byte { return slices.Sorted(slices.Values([]byte(s))) }
+	all := slices.Sorted(maps.Keys(spellings))
+	if nearest, edits := suggest.Nearest(word, all); len(word) > 3 && edits <= 1+len(word)/12 {
+		return spellings[nearest]
+	}
+	all = slices.DeleteFunc(all, func(s string) bool { return len(s) != len(word) || !slices.Equal(letters(s), letters(word)) })
+	if nearest, edits := suggest.Nearest(word, all); edits == 2 { // two letters have changed places
+		return spellings[nearest]
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package weights
 import (
 	"embed"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,6 +63,11 @@ type Found struct {
 // Find loads a weight file, a run folder's best, a name in Folder, or a shipped
 // name, whichever comes first. unnamed is as for Parse.
 func Find(spec string, unnamed []*features.Feature) (Found, error) {
+	return FindWith(spec, ImportOptions{Features: features.Names(unnamed)})
+}
+
+// FindWith is Find, and reads a file as Import does.
+func FindWith(spec string, o ImportOptions) (Found, error) {
 	for _, path := range []string{spec, filepath.Join(spec, RunFile), filepath.Join(Folder, spec+".json"), filepath.Join(Folder, spec)} {
 		if info, err := os.Stat(path); err != nil || info.IsDir() || spec == "" {
 			continue
@@ -70,14 +76,18 @@ func Find(spec string, unnamed []*features.Feature) (Found, error) {
 		if err != nil {
 			return Found{}, err
 		}
-		p, notes, err := Parse(data, unnamed)
+		o.Path = path
+		p, err := Import(data, o)
 		if err != nil {
 			return Found{}, fmt.Errorf("%s: %w", path, err)
 		}
 		if p.Name == "" {
 			p.Name = strings.ToValidUTF8(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "?")
 		}
-		return Found{p, path, notes}, nil
+		if v := p.Weights; v["holes"] > 0 && slices.Min(slices.Collect(maps.Values(v))) >= 0 {
+			p.Notes = append(p.Notes, "no weight is negative, and the highest score plays: if these are penalties, use evolve import with --negate")
+		}
+		return Found{p.Policy, path, p.Notes}, nil
 	}
 	if slices.Contains(ShippedNames(), spec) {
 		p, err := Shipped(spec)

@@ -2,8 +2,10 @@ package weights_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,24 +16,33 @@ import (
 	"stackwright/weights"
 )
 
-func TestSharedWeightFiles(t *testing.T) {
-	var expected map[string]struct {
-		Features, Error, Note string
-		Weights               weights.Vector
-	}
-	data := testenv.Must(os.ReadFile(testenv.Shared(t, "weight-files/expected.json")))(t)
-	if err := json.Unmarshal(data, &expected); err != nil || len(expected) < 14 {
-		t.Fatal(len(expected), err)
-	}
-	for name, want := range expected {
-		unnamed, _ := features.Parse(want.Features)
-		found, err := weights.Find(testenv.Shared(t, "weight-files/"+name), unnamed)
-		if want.Error != "" {
-			if err == nil || !strings.Contains(strings.TrimPrefix(err.Error(), found.Path), want.Error) {
-				t.Errorf("%s: %v, want an error with %q", name, err, want.Error)
+func TestSharedFiles(t *testing.T) {
+	for folder, files := range map[string]int{"weight-files/": 14, "imports/": 21} {
+		var expected map[string]struct {
+			Features, Note string
+			Error          any // a word, or several
+			Says, Never    []string
+			Weights        weights.Vector
+			Measure        weights.Measure
+			MayRefuse      bool `json:"may_refuse"`
+		}
+		data := testenv.Must(os.ReadFile(testenv.Shared(t, folder+"expected.json")))(t)
+		if err := json.Unmarshal(data, &expected); err != nil || len(expected) < files {
+			t.Fatal(len(expected), err)
+		}
+		for name, want := range expected {
+			text := testenv.Must(os.ReadFile(testenv.Shared(t, folder+name)))(t)
+			got, err := weights.Import(text, weights.ImportOptions{Features: strings.FieldsFunc(want.Features, func(r rune) bool { return r == ',' })})
+			said := strings.ToLower(fmt.Sprint(got.Notes, err))
+			if want.Error != nil {
+				want.Says = strings.Fields(strings.Trim(fmt.Sprint(want.Error), "[]"))
 			}
-		} else if err != nil || !maps.Equal(found.Weights, want.Weights) || (want.Note != "") != (len(found.Notes) > 0) {
-			t.Errorf("%s: %+v, %v", name, found, err)
+			holds := func(word string) bool { return strings.Contains(said, word) }
+			if slices.ContainsFunc(want.Never, holds) || slices.ContainsFunc(want.Says, func(word string) bool { return !holds(word) }) ||
+				err != nil && want.Error == nil && !want.MayRefuse || want.Note != "" && got.Notes == nil ||
+				err == nil && (!maps.Equal(got.Weights, want.Weights) || folder == "imports/" && got.Measure != want.Measure) {
+				t.Errorf("%s: %+v, %s", name, got.Policy, said)
+			}
 		}
 	}
 }
@@ -69,6 +80,23 @@ var forms = []string{
 	"Run 7\n\ngen;fitness;holes;lines\n1;5;0;0\n2;9,5;-1,5;2\n",
 	"0\n-1\n2\n5 -1.5\n13 2\n",
 	"[-1.5, 2]", "-1.5 2", "-1.5,2", "-1.5;2", "-1,5\n2,0\n", "-1,5 2,0\n", "[[-1.5 2.]]", "w = np.array([-1.5, 2])", "weights:\n- -1.5\n- 2\n",
+	`{"format": 1, "weights": {"Holes": -1.5, "lines": "2"}, "comment": "mine"}`,
+	`{"lines": 300, "weights": {"holes": -1.5, "lines": 2}, "sigma": {"holes": 1, "lines": 1}}`,
+	"{\"score\": 1, \"w\": [0, 1]}\n{\"score\": 4, \"w\": [-1.5, 2]}\n",
+	"class Bot:\n    holes = -1.5\n    lines = 2\n\n    def move(self):\n        return best(self)\n",
+	"public class W {\n  static final double HOLES = -1.5d;\n  static final double LINES = (double) 2;\n}\n",
+	"const (\n\tholes = -1.5\n\tlines float64 = 2\n)\n",
+	"let w = Weights { holes: -1.5_f32, lines: 2 as f32 };",
+	"std::map<std::string, double> w = {{\"holes\", -1.5}, {\"lines\", 2}};",
+	"w['holes'] = -1.5\nw[\"lines\"] = 2\n",
+	"m.put(\"holes\", -1.5);\nm.put(\"lines\", 2.0);\n",
+	"module.exports = {holes: -1.5, lines: 2}",
+	"[weights]\nholes: -1,5\nlines: 2\n",
+	"- name: holes\n  weight: -1.5\n- name: lines\n  weight: 2\n",
+	"---\nweights: {holes: -1.5, lines: 2}\n",
+	"1,holes,-1.5\n2,lines,2\n", "feature,mean,std\nholes,-1.5,3\nlines,2,4\n",
+	"double[] w = new double[]{-1.5, 2};", "let w: [f64; 2] = [-1.5, 2.0];", "float w[2] = {-1.5f, 2};", "w = vec![-1.5, 2.0]",
+	"array([-1.5,  2. ], dtype=float32)", "w1,w2\n-1.5,2\n", "#define HOLES (-1.5)\n#define LINES (2)\n", "holes = (-1.5)\nlines = (2.0f)\n", "{holes: -1_5e-1, lines: int(2.0)}",
 }
 
 func TestFormsOfTheSameWeights(t *testing.T) {
@@ -96,13 +124,15 @@ func TestRefusals(t *testing.T) {
 		`{"holes": -1, "holes": -1}`:            "twice",
 		`{"height": -1}`:                        "aggregate_height or max_height",
 		`{"holes": -1`:                          "closed",
-		`{"holes": -1} {"holes": -2}`:           "more after the end",
+		`{"holes": -1} {"holes": -2}`:           "several sets",
 		`{"format": 4, "weights": {}}`:          "format 4",
 		`[[1, 2], [3, 4]]`:                      "several",
 		`{"names": ["holes"], "w": [1, 2]}`:     "2 weights, but 1 names",
 		"holes = -1,500\n":                      "ambiguous",
 		"holes;-1,5\nlines;1.000\n":             "ambiguous",
 		"holes,-1,5\nlines,2,5\n":               "more than one number",
+		"holes,(1.5)\nlines,2\n":                "not a plain number",
+		"holes contact floor\n-1 2\n":           "no space in a heading",
 		"holes,-1\nlines,\n":                    "lines",
 		"holes,-1\nlines,#N/A\n":                "lines",
 		"hoels,-1\nlines,2\n":                   `"holes"`,
@@ -112,12 +142,12 @@ func TestRefusals(t *testing.T) {
 		"0\n-1\n1\n99 -1\n":                     "99",
 		"1\n-1\n1\n5 -1\n":                      "reward",
 		weights.HistoryHeader + ",holes\n1,2,3": "best.json",
-		`{"weights": {"holes": -1}, "high_weights": {"holes": -1}}`:                        "switch_height",
-		`{"heightWeight": -1, "linesWeight": 1, "holesWeight": -1, "bumpinessWeight": -1}`: "ambiguous",
-		strings.Repeat("a=1\n", 1e6):                                                       "statements",
-		strings.Repeat("holes,", 1e6):                                                      "columns",
-		strings.Repeat("[", 100_000):                                                       "nested",
-		strings.Repeat(" ", 16<<20+1):                                                      "16 MB",
+		`{"weights": {"holes": -1}, "high_weights": {"holes": -1}}`:                       "switch_height",
+		`{"heightWeight": -1, "linesWeight": 1, "holesWeight": 1, "bumpinessWeight": -1}`: "ambiguous",
+		strings.Repeat("a=1\n", 1e6):                                                      "1 MB",
+		strings.Repeat("holes,", 1e6):                                                     "columns",
+		strings.Repeat("[", 100_000):                                                      "nested",
+		strings.Repeat(" ", 16<<20+1):                                                     "16 MB",
 	} {
 		if p, _, err := weights.Parse([]byte(text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q gives %+v, %v; want an error with %q", text, p, err, want)
@@ -140,4 +170,33 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%+v reads back as %+v, %v", p, again, err)
 		}
 	})
+}
+
+func TestExpressionsAreRefused(t *testing.T) {
+	unnamed, _ := features.Parse("holes,lines")
+	for _, value := range []string{
+		"-(4)", "-np.float64(4)", "abs(-4)", "4 * -1", "1/4", "8 // 2", "4 - 1", "4-1", "-x", "- -4", "4 if x else 5", "4\n  * 2", "4 *\n 2", "4%", "w[1]",
+		"random.uniform(-4, 4)", "float(4) / 2", "[4]", "1 000", "int(4.7)", "(int) 4.7",
+	} {
+		for _, form := range []string{"holes = %s\nlines = 2\n", "{holes: %s, lines: 2}", "W = dict(lines=2, holes=%s)", "w = [%s, 2]", "holes;%s\nlines;2\n"} {
+			if p, _, err := weights.Parse(fmt.Appendf(nil, form, value), unnamed); err == nil && !(strings.Contains(form, ";") && strings.Contains(value, "\n")) {
+				t.Errorf("%q gives %v", fmt.Sprintf(form, value), p.Weights)
+			}
+		}
+	}
+	for _, text := range []string{
+		"w = -np.array([1, 2])", "w = np.array([1, 2]) * -1", "w = np.exp([1, 2])", "w = [1, 2][::-1]", "w = [1, 2].map(x => -x)", "w = uniform(1, 2)",
+		"int holes = -010;", "holes: -010\nlines: 2", "holes = 4\nholes *= -1\nlines = 2", "holes -= 4\nlines = 2", "holes, lines = 4, 2", "w = negate({holes: 1, lines: 2})", "w = [1, 2]\n  .map(x => -x)",
+	} {
+		if p, _, err := weights.Parse([]byte(text), unnamed); err == nil {
+			t.Errorf("%q gives %v", text, p.Weights)
+		}
+	}
+}
+
+func TestOnlyNearSpellingsAreSuggested(t *testing.T) {
+	_, _, err := weights.Parse([]byte(`{"holes": -1, "combo": 2, "bumpyness": 3, "tspin": 1, "population_size": 30}`), nil)
+	if err == nil || strings.Count(err.Error(), "did you mean") != 1 || !strings.HasSuffix(err.Error(), "--skip combo --rename bumpyness=bumpiness --skip tspin") {
+		t.Error(err)
+	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"stackwright/board"
-	"stackwright/features"
 	"stackwright/internal/cli"
 	"stackwright/internal/record/run"
 	"stackwright/internal/settings"
@@ -61,9 +60,9 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// loadStart loads the weights of --from. unnamed is as for weights.Find.
-func (f *startFlags) loadStart(unnamed []*features.Feature) (*weights.Policy, error) {
-	found, _, err := cli.Announce(weights.Find(f.from, unnamed))
+// loadStart loads the weights of --from. unnamed names the numbers of a file that has no names.
+func (f *startFlags) loadStart(unnamed []string) (*weights.Policy, error) {
+	found, _, err := cli.Announce(weights.FindWith(f.from, weights.ImportOptions{Features: unnamed}))
 	if err != nil {
 		return nil, err
 	}
@@ -109,9 +108,10 @@ func tuneCommand() *cobra.Command {
 			set.Formulas, err = loadFormulas(f.formulas)
 		}
 		if err == nil && flags.Changed("from") {
-			var unnamed []*features.Feature
+			var unnamed []string
 			if flags.Changed("features") { // they also name a bare list of numbers. One may be a formula of the start's; Complete checks them
-				unnamed, _ = features.Parse(strings.Join(slices.DeleteFunc(slices.Clone(set.Features), set.Formulas.Has), ","))
+				unnamed, _ = listNames(strings.Join(slices.DeleteFunc(slices.Clone(set.Features), set.Formulas.Has), ","), nil)
+				set.Features = slices.DeleteFunc(set.Features, func(name string) bool { return strings.TrimSpace(name) == "_" })
 			}
 			set.Start, err = f.loadStart(unnamed)
 		}

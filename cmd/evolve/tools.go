@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"stackwright/features"
 	"stackwright/internal/base/progress"
 	"stackwright/internal/base/words"
 	"stackwright/internal/cli"
@@ -91,16 +90,14 @@ func exportCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{Use: "export", Short: "Write weights in another format", Args: cobra.NoArgs}
 	w.Add(cmd.Flags())
-	cmd.Flags().StringVar(&names, "features", "", "the features, in order, of a file that has numbers without names")
+	cmd.Flags().StringVar(&names, "features", "", unnamedHelp)
 	formats := strings.Fields("json csv toml mdptetris go c python js")
 	cli.Choice(cmd.Flags(), &format, "format", words.Or(formats)+" (default: by the file's ending, or json)", formats...)
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the file to write (default: stdout)")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		var unnamed []*features.Feature
-		if names != "" {
-			if unnamed, err = features.Parse(names); err != nil {
-				return err
-			}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		unnamed, err := listNames(names, nil)
+		if err != nil {
+			return err
 		}
 		found, _, err := cli.Announce(w.Find(unnamed))
 		if err != nil {

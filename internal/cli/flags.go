@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"stackwright/features"
 	"stackwright/internal/base/words"
 	"stackwright/internal/settings"
 	"stackwright/sim"
@@ -31,13 +30,13 @@ func (w *Weights) Add(flags *pflag.FlagSet) {
 	}}.AddTo(flags)
 }
 
-// Find loads the weights, and says nothing.
-func (w *Weights) Find(unnamed []*features.Feature) (weights.Found, error) {
+// Find loads the weights, and says nothing. unnamed names the numbers of a file that has no names.
+func (w *Weights) Find(unnamed []string) (weights.Found, error) {
 	if w.spec == nil {
 		p, err := weights.Shipped(DefaultWeights)
 		return weights.Found{Policy: p}, err
 	}
-	return weights.Find(*w.spec, unnamed)
+	return weights.FindWith(*w.spec, weights.ImportOptions{Features: unnamed})
 }
 
 // Load loads the weights, and says which they are.

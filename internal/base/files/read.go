@@ -3,6 +3,7 @@
 package files
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -56,16 +57,8 @@ func Decode(data []byte) (string, error) {
 	if len(data) > MaxSize {
 		return "", ErrTooLarge
 	}
-	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	from := encoding.Nop
-	switch {
-	case starts("\xff\xfe\x00\x00") || starts("\x00\x00\xfe\xff"):
-		from = utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case starts("\xff\xfe") || len(data) > 1 && data[0] != 0 && data[1] == 0:
-		from = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case starts("\xfe\xff") || len(data) > 1 && data[0] == 0 && data[1] != 0:
-		from = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case !utf8.Valid(data):
+	from := wideEncoding(data)
+	if from == encoding.Nop && !utf8.Valid(data) {
 		from = charmap.Windows1252
 	}
 	data, err := from.NewDecoder().Bytes(data)
@@ -74,4 +67,42 @@ func Decode(data []byte) (string, error) {
 	}
 	text := strings.TrimSuffix(strings.TrimLeft(string(data), "\ufeff"), "\x1a")
 	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text), nil
+}
+
+// wideEncoding returns UTF-16 or UTF-32 if a text's first four bytes show it, and otherwise Nop.
+func wideEncoding(start []byte) encoding.Encoding {
+	starts := func(mark string) bool { return bytes.HasPrefix(start, []byte(mark)) }
+	switch {
+	case starts("\xff\xfe\x00\x00") || starts("\x00\x00\xfe\xff"):
+		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
+	case starts("\xff\xfe") || len(start) > 1 && start[0] != 0 && start[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case starts("\xfe\xff") || len(start) > 1 && start[0] == 0 && start[1] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	return encoding.Nop
+}
+
+// EachLine decodes a stream as Decode does, and calls do with each line that is not blank, as it comes. An error gives the line's number.
+func EachLine(in io.Reader, do func(line string) error) error {
+	const longestLine = 1 << 20
+	buffered := bufio.NewReader(in)
+	start, _ := buffered.Peek(4) // a failure comes again when it is read
+	chunks, n := bufio.NewScanner(wideEncoding(start).NewDecoder().Reader(buffered)), 1
+	for chunks.Buffer(nil, longestLine); chunks.Scan(); {
+		text, err := Decode(bytes.TrimRight(chunks.Bytes(), "\r"))
+		for line := range strings.SplitSeq(text, "\n") {
+			if err == nil && strings.TrimSpace(line) != "" {
+				err = do(line)
+			}
+			if err != nil {
+				return fmt.Errorf("line %d: %w", n, err)
+			}
+			n++
+		}
+	}
+	if err := chunks.Err(); err != nil {
+		return fmt.Errorf("line %d: %w", n, err)
+	}
+	return nil
 }

@@ -1,50 +1,34 @@
 package explain
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"stackwright/board"
+	"stackwright/internal/base/files"
 	"stackwright/sim"
 )
 
 // Positions calls do for each line of JSON such as
 // {"height": 20, "board": ["####..####"], "piece": "O", "next": "TI", "held": "S"}.
 func Positions(in io.Reader, do func(sim.Position) error) error {
-	const longestLine = 1 << 20
-	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, longestLine)
-	n := 1
-	for ; lines.Scan(); n++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
-		p, err := parsePosition(lines.Bytes())
-		if err == nil {
-			err = do(p)
-		}
+	return files.EachLine(in, func(line string) error {
+		p, err := parsePosition([]byte(line))
 		if err != nil {
-			return fmt.Errorf("line %d: %w", n, err)
+			return err
 		}
-	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("line %d: %w", n, err)
-	}
-	return nil
+		return do(p)
+	})
 }
 
 func parsePosition(line []byte) (p sim.Position, err error) {
 	var given struct {
-		Height int      `json:"height"`
+		Height float64  `json:"height"`
 		Board  []string `json:"board"`
 		Piece  string   `json:"piece"`
 		Next   string   `json:"next"`
@@ -58,6 +42,9 @@ func parsePosition(line []byte) (p sim.Position, err error) {
 	if err != nil {
 		return p, fmt.Errorf(`%w; want one position a line, such as {"height": 20, "board": ["####..####"], "piece": "O"}`, err)
 	}
+	if given.Height != math.Trunc(given.Height) || math.Abs(given.Height) > math.MaxInt32 {
+		return p, fmt.Errorf("height is %v: want a whole number of rows", given.Height)
+	}
 	var ok bool
 	if p.Piece, ok = board.ParsePiece(strings.ToUpper(given.Piece)); !ok {
 		return p, fmt.Errorf("piece is %.20q: want one of I J L O S T Z", given.Piece)
@@ -68,7 +55,7 @@ func parsePosition(line []byte) (p sim.Position, err error) {
 	if p.Outlook, err = board.ParseOutlook(given.Next, cmp.Or(given.Held, given.Hold)); err != nil {
 		return p, err
 	}
-	if p.Board, err = board.Parse(given.Height, given.Board); err == nil {
+	if p.Board, err = board.Parse(int(given.Height), given.Board); err == nil {
 		p.Board.Dealt, err = board.ParseBag(given.Bag)
 	}
 	return p, err
