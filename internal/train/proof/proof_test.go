@@ -29,6 +29,7 @@ func expected(p *weights.Player, b board.Board, left board.Set, dealt int) (mean
 			continue
 		}
 		pieces, longest := big.NewRat(int64(dealt+1), 1), dealt+1
+		b.Dealt = board.FullSet &^ left.Take(piece)
 		if m, ok := p.Choose(&b, piece); ok && m.Lines == 0 {
 			pieces, longest = expected(p, m.After, left.Take(piece), dealt+1)
 		}
