@@ -122,6 +122,9 @@ func (r Rules) Unit() string { return objective.Of(r.Objective).Unit }
 
 // String describes the rules in a few words.
 func (r Rules) String() string {
+	if r.Objective == objective.Own {
+		return "your own game"
+	}
 	s := fmt.Sprintf("%s, %dx%d, %s", r.Objective, Width, r.Height, r.Randomizer)
 	if objective.Of(r.Objective).FixedLength || r.MaxPieces > 0 {
 		s += fmt.Sprintf(", %d pieces", r.Cap())

@@ -1,6 +1,8 @@
 package ga
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -22,11 +24,14 @@ type genetic struct {
 	Ranked   [][]float64 `json:"ranked,omitempty"` // the last generation, best first
 	Mutation float64     `json:"mutation"`         // standard deviation in each coordinate
 	Drift    []float64   `json:"drift"`            // the centre's recent steps, each in units of chance
+	// These are as in Config.
+	Tournament int      `json:"tournament,omitempty"`
+	Parents    int      `json:"parents,omitempty"`
+	Elite      *float64 `json:"elite,omitempty"`
 }
 
 const (
-	tournamentSize = 5
-	parentCount    = 24
+	usualTournament, usualParents, usualElite = 5, 24, 0.05
 	// inherited is the share of the parents' spread that crossover passes on.
 	inherited = 0.85
 	// The mutation stays between these shares of the population's spread.
@@ -39,7 +44,27 @@ func (g *genetic) start(sigma float64) { g.Mutation, g.Drift = sigma, make([]flo
 
 func (g *genetic) Widen(factor float64) { g.Mutation = g.limit(g.Mutation * factor) }
 
-func (g *genetic) elite() int { return max(1, g.Size/20) }
+func (g *genetic) breedAs(c Config) error {
+	g.Tournament, g.Parents, g.Elite = c.Tournament, c.Parents, c.Elite
+	switch {
+	case c.Tournament < 0 || c.Tournament > max(g.Size, usualTournament):
+		return fmt.Errorf("tournament must be 1 to the population, %d, not %d", g.Size, c.Tournament)
+	case c.Parents < 0 || c.Parents > MaxParents:
+		return fmt.Errorf("parents must be 1 to %d, not %d", MaxParents, c.Parents)
+	case c.Elite != nil && !(*c.Elite >= 0 && *c.Elite < 1):
+		return fmt.Errorf("elite is a share of the population: it must be from 0 to under 1, not %v", *c.Elite)
+	}
+	return nil
+}
+
+func (g *genetic) tournamentSize() int { return cmp.Or(g.Tournament, usualTournament) }
+
+// elite returns how many survive: at least one unless the share is 0, and never all.
+func (g *genetic) elite() int {
+	const rounding = 1e-9
+	share := *cmp.Or(g.Elite, new(usualElite))
+	return min(max(int(share*float64(g.Size)+rounding), int(math.Ceil(share))), g.Size-1)
+}
 
 func (g *genetic) Ask() [][]float64 {
 	g.Asked = slices.Clone(g.Ranked[:min(g.elite(), len(g.Ranked))])
@@ -57,7 +82,7 @@ func (g *genetic) Ask() [][]float64 {
 // tournament returns the best of a few members drawn at random.
 func (g *genetic) tournament() []float64 {
 	best, r := len(g.Ranked), g.rand()
-	for range tournamentSize {
+	for range g.tournamentSize() {
 		best = min(best, r.IntN(len(g.Ranked)))
 	}
 	return g.Ranked[best]
@@ -66,8 +91,8 @@ func (g *genetic) tournament() []float64 {
 // crossover returns c + sum of xi(k) (parent(k) - c), where c is the parents'
 // centroid and xi(k) is normal with variance inherited²/parents.
 func (g *genetic) crossover() []float64 {
-	shares, r := make([]float64, parentCount), g.rand()
-	mean := 0.0
+	shares, r := make([]float64, cmp.Or(g.Parents, usualParents)), g.rand()
+	parentCount, mean := float64(len(shares)), 0.0
 	for k := range shares {
 		shares[k] = r.NormFloat64() * inherited / math.Sqrt(parentCount)
 		mean += shares[k] / parentCount
@@ -82,7 +107,7 @@ func (g *genetic) crossover() []float64 {
 // odds returns each rank's chance of winning a tournament.
 func (g *genetic) odds() []float64 {
 	odds := make([]float64, g.Size)
-	atLeast := func(rank int) float64 { return math.Pow(1-float64(rank)/float64(g.Size), tournamentSize) }
+	atLeast := func(rank int) float64 { return math.Pow(1-float64(rank)/float64(g.Size), float64(g.tournamentSize())) }
 	for k := range odds {
 		odds[k] = atLeast(k) - atLeast(k+1)
 	}

@@ -50,6 +50,9 @@ const (
 	MaxPopulation = 10_000
 )
 
+// MaxParents is the most parents that a child can have.
+const MaxParents = 1000
+
 // Config describes a search.
 type Config struct {
 	Algorithm Algorithm
@@ -63,6 +66,13 @@ type Config struct {
 	// on a vector's direction alone. A Start of zeros then means any direction.
 	Normalize bool
 	Seed      uint64
+
+	// The rest are for Genetic alone. Tournament is the candidates in a tournament; 0 means 5.
+	Tournament int
+	// Parents is those of a child, up to MaxParents; 0 means 24.
+	Parents int
+	// Elite is the share of a generation that survives unchanged, from 0 to under 1; nil means 0.05.
+	Elite *float64
 }
 
 // DefaultPopulation returns a population that suits a noisy objective.
@@ -107,6 +117,11 @@ func New(c Config) (Optimizer, error) {
 		Mean: slices.Clone(c.Start), Random: source{*rand.NewPCG(c.Seed, 0x5742_5249_4748_54)},
 	}
 	m.start(c.Sigma)
+	if g, ok := m.(*genetic); ok {
+		return g, g.breedAs(c)
+	} else if c.Tournament != 0 || c.Parents != 0 || c.Elite != nil {
+		return nil, fmt.Errorf("tournament, parents and elite are settings of the algorithm %s, not of %s", Genetic, c.Algorithm)
+	}
 	return m, nil
 }
 

@@ -13,15 +13,27 @@ import (
 // card is a whole game's score card, and the job that it counts for.
 type card struct {
 	objective.Card
-	job              int
-	rows, tetrisRows int64 // where rows earn points
+	job              int32
+	number           uint32 // in its job
+	rows, tetrisRows int64  // where rows earn points
+}
+
+// GameEnd is how a whole game of a batch ended.
+type GameEnd struct {
+	Job    int
+	Number int64 // in its job
+	// Figure is the objective's: lines, points, or pieces to the first row.
+	Figure, Pieces int64
+	// A game that is neither Won nor Lost reached the cap on pieces.
+	Won, Lost bool
 }
 
 // dispenser hands a batch's games to the workers, and takes their outcomes. When
 // no new game is left, an idle worker takes over half of a busy one's games.
 type dispenser struct {
 	batch *Batch
-	pool  int // games that a worker starts with
+	pool  int           // games that a worker starts with
+	watch func(GameEnd) // or nil
 
 	mu      sync.Mutex
 	results []Result
@@ -50,7 +62,7 @@ func (d *dispenser) topUp(w *worker) {
 	for len(w.games) < d.pool && d.job < len(d.batch.Jobs) {
 		job := &d.batch.Jobs[d.job]
 		w.games = append(w.games, w.newGame(job.Policy, job.Seed.Derive(uint64(d.game))))
-		w.cards = append(w.cards, card{job: d.job})
+		w.cards = append(w.cards, card{job: int32(d.job), number: uint32(d.game)})
 		if d.game++; d.game == job.Size {
 			d.job, d.game = d.job+1, 0
 		}
@@ -114,6 +126,10 @@ func (d *dispenser) finish(w *worker, over []int) {
 		g, c := &w.games[i], &w.cards[i]
 		d.results[c.job].add(Result{Pieces: c.Pieces, Rows: c.rows, TetrisRows: c.tetrisRows})
 		d.results[c.job].record(1, &w.counter, c.Card, g.Lost())
+		if d.watch != nil {
+			figure, ending := w.counter.Close(c.Card, g.Lost())
+			d.watch(GameEnd{int(c.job), int64(c.number), figure, c.Pieces, ending == objective.Won, ending == objective.Lost})
+		}
 		last := len(w.games) - 1
 		*g, *c = w.games[last], w.cards[last]
 		w.games, w.cards = w.games[:last], w.cards[:last]

@@ -26,6 +26,7 @@ type Local struct {
 	mu      sync.Mutex
 	workers []*worker
 	tally   tally
+	watch   func(GameEnd)
 }
 
 // tally counts work as it is done, for progress reports.
@@ -78,6 +79,13 @@ func (l *Local) Pieces() int64 { return l.tally.pieces.Load() }
 // Games returns how many whole games have ended so far. It may be called while a batch runs.
 func (l *Local) Games() int64 { return l.tally.games.Load() }
 
+// Watch has the function told of each game that ends in later batches of the method Games: one at a time, in no fixed order.
+func (l *Local) Watch(tell func(GameEnd)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.watch = tell
+}
+
 // Run implements Simulator.
 func (l *Local) Run(ctx context.Context, b *Batch) ([]Result, error) {
 	players, err := b.players()
@@ -91,6 +99,7 @@ func (l *Local) Run(ctx context.Context, b *Batch) ([]Result, error) {
 	switch b.Method {
 	case Games:
 		d := newDispenser(b, results, len(l.workers))
+		d.watch = l.watch
 		work = func(w *worker) { w.playGames(ctx, d) }
 		defer func() { d.abandon(d.cards) }() // handed over, if no one was left to take them
 	case Orders:

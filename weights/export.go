@@ -42,6 +42,9 @@ func (p *Policy) Export(f Format) ([]byte, error) {
 	if (f == CSV || f == Mdptetris || f == C) && len(p.Formulas) > 0 {
 		return nil, fmt.Errorf("%s cannot express the policy's formulas: use another format, or play bake --library", f)
 	}
+	if name := p.Weights.notInC(); f == C && name != "" {
+		return nil, fmt.Errorf("c cannot have a member named %s: use another format", name)
+	}
 	var out bytes.Buffer
 	switch f {
 	case JSON:
@@ -169,7 +172,13 @@ func (p *Policy) writeTOML(out *bytes.Buffer) {
 	}
 	p.searchLines(out, strings.ToLower, "%s = %d\n", "%s = %q\n")
 	out.WriteString("\n[weights]\n")
-	p.Weights.lines(out, "%s = %s\n")
+	for _, name := range p.Weights.names() {
+		key := name
+		if !bareKey.MatchString(name) {
+			key = quote(name, unicodeEscape)
+		}
+		fmt.Fprintf(out, "%s = %s\n", key, number(p.Weights[name]))
+	}
 	if p.High != nil {
 		out.WriteString("\n[high_weights]\n")
 		p.High.lines(out, "%s = %s\n")
@@ -177,10 +186,14 @@ func (p *Policy) writeTOML(out *bytes.Buffer) {
 	p.formulaLines(out, "\n[formulas]\n", "%s = %q\n", "")
 }
 
-const (
-	banner     = "Weights from Stackwright. Play the move whose weighted features sum highest."
-	switchNote = "The high weights take over while the stack is this tall or taller."
-)
+func (p *Policy) banner() string {
+	if p.OwnGame {
+		return "Parameters from Stackwright, tuned in your own game."
+	}
+	return "Weights from Stackwright. Play the move whose weighted features sum highest."
+}
+
+const switchNote = "The high weights take over while the stack is this tall or taller."
 
 func (p *Policy) writeGo(out *bytes.Buffer) {
 	table := func(name string, v Vector) {
@@ -188,7 +201,7 @@ func (p *Policy) writeGo(out *bytes.Buffer) {
 		v.lines(out, "%q: %s,\n")
 		out.WriteString("}\n")
 	}
-	fmt.Fprintf(out, "// %s\npackage weights\n\nconst Name = %s\n", banner, quote(p.Name, unicodeEscape))
+	fmt.Fprintf(out, "// %s\npackage weights\n\nconst Name = %s\n", p.banner(), quote(p.Name, unicodeEscape))
 	p.searchLines(out, strings.Clone, "const %s = %d\n", "const %s = %q\n")
 	p.formulaLines(out, "\nvar Formulas = map[string]string{\n", "%q: %q,\n", "}\n")
 	table("Weights", p.Weights)
@@ -206,7 +219,7 @@ func (p *Policy) writeC(out *bytes.Buffer) {
 		v.lines(out, "    .%s = %s,\n")
 		out.WriteString("};\n")
 	}
-	fmt.Fprintf(out, "/* %s */\nstatic const char NAME[] = %s;\n", banner, quote(p.Name, octalEscape))
+	fmt.Fprintf(out, "/* %s */\nstatic const char NAME[] = %s;\n", p.banner(), quote(p.Name, octalEscape))
 	p.searchLines(out, strings.ToUpper, "static const int %s = %d;\n", "static const char %s[] = %q;\n")
 	table("WEIGHTS", p.Weights)
 	if p.High != nil {
@@ -221,7 +234,7 @@ func (p *Policy) writePython(out *bytes.Buffer) {
 		v.lines(out, "    %q: %s,\n")
 		out.WriteString("}\n")
 	}
-	fmt.Fprintf(out, "# %s\nNAME: str = %s\n", banner, quote(p.Name, unicodeEscape))
+	fmt.Fprintf(out, "# %s\nNAME: str = %s\n", p.banner(), quote(p.Name, unicodeEscape))
 	p.searchLines(out, strings.ToUpper, "%s: int = %d\n", "%s: str = %q\n")
 	p.formulaLines(out, "FORMULAS: dict[str, str] = {\n", "    %q: %q,\n", "}\n")
 	table("WEIGHTS", p.Weights)
@@ -243,7 +256,7 @@ func (p *Policy) writeJavaScript(out *bytes.Buffer) {
 		}
 		return escape
 	})
-	fmt.Fprintf(out, "// %s\nconst NAME = %s;\n", banner, name)
+	fmt.Fprintf(out, "// %s\nconst NAME = %s;\n", p.banner(), name)
 	p.searchLines(out, strings.ToUpper, "const %s = %d;\n", "const %s = %q;\n")
 	p.formulaLines(out, "const FORMULAS = {\n", "  %q: %q,\n", "};\n")
 	table("WEIGHTS", p.Weights)

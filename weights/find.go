@@ -84,7 +84,7 @@ func FindWith(spec string, o ImportOptions) (Found, error) {
 		if p.Name == "" {
 			p.Name = strings.ToValidUTF8(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "?")
 		}
-		if v := p.Weights; v["holes"] > 0 && slices.Min(slices.Collect(maps.Values(v))) >= 0 {
+		if v := p.Weights; !p.OwnGame && v["holes"] > 0 && slices.Min(slices.Collect(maps.Values(v))) >= 0 {
 			p.Notes = append(p.Notes, "no weight is negative, and the highest score plays: if these are penalties, use evolve import with --negate")
 		}
 		return Found{p.Policy, path, p.Notes}, nil

@@ -17,12 +17,12 @@ func (p *Policy) writeMdptetris(out *bytes.Buffer) error {
 	var lines bytes.Buffer
 	var lacking []string
 	count := 0
-	for _, f := range p.Weights.Features() {
-		if id, ok := foreign.MdptetrisIDs[f.Name]; ok {
+	for _, name := range p.Weights.names() {
+		if id, ok := foreign.MdptetrisIDs[name]; ok {
 			count++
-			fmt.Fprintln(&lines, id, number(p.Weights[f.Name]))
-		} else if p.Weights[f.Name] != 0 {
-			lacking = append(lacking, f.Name)
+			fmt.Fprintln(&lines, id, number(p.Weights[name]))
+		} else if p.Weights[name] != 0 {
+			lacking = append(lacking, name)
 		}
 	}
 	if lacking != nil {

@@ -29,6 +29,8 @@ type ImportOptions struct {
 	Skip   []string
 	// Formulas join the policy, and win over the file's own.
 	Formulas features.Formulas
+	// Params, if any, are those of the user's own game. The file's keys then stand for these, and not for features.
+	Params []string
 }
 
 // Imported is a policy, and how it was read.
@@ -147,7 +149,7 @@ func importForeign(text string, o ImportOptions) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	p := &Policy{Name: file.Settings["name"], Measure: Measure(file.Settings["measure"])}
+	p := &Policy{Name: file.Settings["name"], Measure: Measure(file.Settings["measure"]), OwnGame: len(o.Params) > 0}
 	read := Imported{p, map[string]string{}, file.Notes}
 	vector := func(list []foreign.Weight) (v Vector) {
 		for _, w := range list {

@@ -179,7 +179,7 @@ func TestExpressionsAreRefused(t *testing.T) {
 		"random.uniform(-4, 4)", "float(4) / 2", "[4]", "1 000", "int(4.7)", "(int) 4.7",
 	} {
 		for _, form := range []string{"holes = %s\nlines = 2\n", "{holes: %s, lines: 2}", "W = dict(lines=2, holes=%s)", "w = [%s, 2]", "holes;%s\nlines;2\n"} {
-			if p, _, err := weights.Parse(fmt.Appendf(nil, form, value), unnamed); err == nil && !(strings.Contains(form, ";") && strings.Contains(value, "\n")) {
+			if p, _, err := weights.Parse(fmt.Appendf(nil, form, value), unnamed); err == nil && (!strings.Contains(form, ";") || !strings.Contains(value, "\n")) {
 				t.Errorf("%q gives %v", fmt.Sprintf(form, value), p.Weights)
 			}
 		}

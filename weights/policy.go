@@ -26,6 +26,8 @@ type Policy struct {
 	Beam         Beam              `json:"beam,omitempty" toml:"-"`
 	Measure      Measure           `json:"measure,omitempty" toml:"-"`
 	Formulas     features.Formulas `json:"formulas,omitempty" toml:"-"`
+	// OwnGame says that Weights are the parameters of a user's own game, whose names need not be those of features.
+	OwnGame bool `json:"own_game,omitempty" toml:"-"`
 
 	Rules  *board.Rules `json:"rules,omitempty" toml:"-"` // that Score was measured under
 	Score  *Score       `json:"score,omitempty" toml:"-"`
@@ -65,7 +67,7 @@ func (p *Policy) Bare() *Policy {
 const (
 	formatOneVector  = 1
 	formatTwoVectors = 2
-	formatSearch     = 3 // a beam, a measure, formulas, a critic, or rules beyond the plain game
+	formatSearch     = 3 // a beam, a measure, formulas, a critic, rules beyond the plain game, or a user's own game
 )
 
 // searchesOtherwise reports whether the beam or the measure is not the default.
@@ -74,7 +76,7 @@ func (p *Policy) searchesOtherwise() bool {
 }
 
 func (p *Policy) format() int {
-	if p.searchesOtherwise() || len(p.Formulas) > 0 || p.Critic != nil || p.Rules != nil && p.Rules.Variations() != nil {
+	if p.searchesOtherwise() || len(p.Formulas) > 0 || p.Critic != nil || p.OwnGame || p.Rules != nil && p.Rules.Variations() != nil {
 		return formatSearch
 	}
 	if p.High != nil {
@@ -83,8 +85,11 @@ func (p *Policy) format() int {
 	return formatOneVector
 }
 
-// Check returns an error unless the policy can be played.
+// Check returns an error unless the policy can be played, in our game or the user's own.
 func (p *Policy) Check() error {
+	if p.OwnGame {
+		return p.checkOwnGame()
+	}
 	_, errFormulas := p.Formulas.Features()
 	if err := cmp.Or(errFormulas, p.Weights.check(p.Formulas), p.Beam.Check(0, false), p.Measure.Check()); err != nil {
 		return err
@@ -126,6 +131,11 @@ func (v Vector) check(own features.Formulas) error {
 func (p *Policy) Player() (*Player, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
+	}
+	if p.OwnGame {
+		if err := p.Weights.check(nil); err != nil {
+			return nil, fmt.Errorf("these are the parameters of your own game, and ours cannot play them (%w): match them to features with evolve import --rename", err)
+		}
 	}
 	player := &Player{SwitchHeight: p.SwitchHeight, Beam: p.Beam, Measure: p.Measure, Formulas: p.Formulas, Critic: p.Critic}
 	player.Features = slices.DeleteFunc(p.Features(), func(f *features.Feature) bool { return p.Weights[f.Name] == 0 && p.High[f.Name] == 0 })

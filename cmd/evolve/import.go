@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -107,7 +108,11 @@ func (f *importFlags) read(cmd *cobra.Command, path string) (read weights.Import
 	if o.Features, err = listNames(f.names, o.Formulas); errRead != nil || err != nil {
 		return read, errors.Join(errRead, err)
 	}
-	if read, err = weights.Import(data, o); err != nil {
+	if read, err = weights.Import(data, o); err == nil && read.OwnGame { // whose names are to be matched to features, as any other program's are
+		data, _ = json.Marshal(read.Weights) // they are finite
+		read, err = weights.Import(data, o)
+	}
+	if err != nil {
 		return read, fmt.Errorf("%s: %w", words.Plain(path), err)
 	}
 	name := strings.ToValidUTF8(filepath.Base(path), "?")

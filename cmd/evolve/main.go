@@ -5,6 +5,6 @@ import "stackwright/internal/cli"
 
 func main() {
 	root := tuneCommand()
-	root.AddCommand(criticCommand(), resumeCommand(), reportCommand(), importCommand(), exportCommand(), workerCommand(), featuresCommand())
+	root.AddCommand(criticCommand(), resumeCommand(), statusCommand(), sweepCommand(), reportCommand(), importCommand(), exportCommand(), workerCommand(), featuresCommand())
 	cli.Main(root)
 }

@@ -20,12 +20,12 @@ import (
 )
 
 // showRun returns a listener that puts a run's progress on the meter, and a function that takes it off.
-func showRun(meter *progress.Meter, rules board.Rules, pieces func() int64, workers func() string) (run.Listener, func()) {
+func (m *machines) showRun(about train.About) (run.Listener, func()) {
 	var latest atomic.Pointer[run.Status]
 	describe := func() (string, float64) {
 		s := latest.Load()
 		text := fmt.Sprint("gen ", s.Generation)
-		if s.Height < rules.Height {
+		if s.Height < about.Rules.Height || about.Goal().Endless {
 			text += fmt.Sprintf(" on %d rows", s.Height)
 		}
 		if s.Generation > 0 {
@@ -39,42 +39,46 @@ func showRun(meter *progress.Meter, rules board.Rules, pieces func() int64, work
 		}
 		return text, s.Done()
 	}
-	stop := func() {}
+	stop, work := func() {}, progress.Work{Status: describe, Pieces: m.Played, Unit: about.Goal().Work()}
+	if m.cluster != nil {
+		work.Detail = m.cluster.Workers
+	}
 	listen := func(s run.Status) {
 		if first := latest.Swap(&s) == nil; first {
-			stop = meter.Show(progress.Work{Status: describe, Pieces: pieces, Detail: workers})
+			stop = m.meter.Show(work)
 		}
 	}
 	return listen, func() { stop() }
 }
 
-// explainStop says why a run did not finish, and how to go on. resume is the command that resumes it.
-func explainStop(cmd *cobra.Command, r *run.Run, err error, resume string) error {
+// explainStop says why a run did not finish, and how to go on. resume returns the command that resumes it, with those flags.
+func explainStop(cmd *cobra.Command, r *run.Run, err error, resume func(flags string) string) error {
 	limits := r.Limits
 	budget, overBudget := errors.AsType[*run.BudgetError](err)
 	switch {
 	case errors.Is(err, cli.ErrInterrupted):
-		cli.Print(cmd, "Interrupted, and saved at generation %d; the final test was skipped. To go on:\n  %s", r.Generation(), resume)
+		cli.Print(cmd, "Interrupted, and saved at generation %d; the final test was skipped. To go on:\n  %s", r.Generation(), resume(""))
 		return cli.Interrupted
 	case errors.Is(err, run.ErrTimeTooShort):
 		limits.Time = max(10*limits.Time, 10*time.Second)
-		return fmt.Errorf("%w. To go on with more time:\n  %s %s", err, resume, limits.Flags())
+		return fmt.Errorf("%w. To go on with more time:\n  %s", err, resume(limits.Flags()))
 	case overBudget && (r.Discard() || !budget.Exact):
 		return err
 	case overBudget:
 		limits.Budget = budget.Least
-		return fmt.Errorf("%w. To go on with that:\n  %s %s", err, resume, limits.Flags())
+		return fmt.Errorf("%w. To go on with that:\n  %s", err, resume(limits.Flags()))
 	}
-	return fmt.Errorf("%w\nThe last good checkpoint is whole. Once that is mended: %s", err, resume)
+	return fmt.Errorf("%w\nThe last good checkpoint is whole. Once that is mended: %s", err, resume(""))
 }
 
 func printResult(cmd *cobra.Command, r *run.Run, result train.Result) {
 	rules, proof := r.Trainer.About().Rules, result.Proof
-	cli.Print(cmd, "Stopped because %s: %s generations, %s pieces.", r.Stopped.Explain(), words.Int(r.Generation()), words.Int(r.Trainer.Progress().Pieces))
+	work := objective.Of(rules.Objective).Work()
+	cli.Print(cmd, "Stopped because %s: %s generations, %s %s.", r.Stopped.Explain(), words.Int(r.Generation()), words.Int(r.Trainer.Progress().Pieces), work)
 	if height := r.Trainer.Progress().ValidatedOn; height < rules.Height {
 		cli.Print(cmd, "It was tuned on %d rows, the tallest board on which this run had come to rank its candidates. A longer run may go higher.", height)
 	}
-	cli.Print(cmd, "Champion, in the final test (%s more pieces): %s.", words.Int(result.Pieces), result.Score.Describe(rules))
+	cli.Print(cmd, "Champion, in the final test (%s more %s): %s.", words.Int(result.Pieces), work, result.Score.Describe(rules))
 	switch {
 	case result.Baseline != nil:
 		cli.Print(cmd, "The weights without the critic: %s.", result.Baseline.Describe(rules))
@@ -92,6 +96,8 @@ func printResult(cmd *cobra.Command, r *run.Run, result train.Result) {
 func nextStep(r *run.Run, result train.Result) string {
 	rules, dir, play := r.Trainer.About().Rules, words.Argument(r.Dir()), cli.Program("play")
 	switch {
+	case objective.Of(rules.Objective).IsOwn():
+		return fmt.Sprintf("Next, write them for your game:\n  %s export --weights %s --format python", cli.Program("evolve"), dir)
 	case result.Baseline != nil && result.Score.Mean < result.Baseline.Mean:
 		return fmt.Sprintf("The critic has not caught up with its weights yet. Next, train it further:\n  %s resume %s --time 5m", cli.Program("evolve"), dir)
 	case !objective.Of(rules.Objective).Provable:

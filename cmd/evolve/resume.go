@@ -11,6 +11,7 @@ import (
 	"stackwright/internal/cli"
 	"stackwright/internal/record/run"
 	"stackwright/internal/settings"
+	"stackwright/internal/train/own"
 	"stackwright/internal/train/tune"
 )
 
@@ -20,15 +21,15 @@ func resumeCommand() *cobra.Command {
 		machines machineFlags
 	)
 	cmd := &cobra.Command{
-		Use:   "resume DIR",
+		Use:   "resume DIR [-- COMMAND]",
 		Short: "Go on with a run that was stopped, or extend a finished one",
 		Long: "Go on with a run that was stopped, or extend a finished one. The result is that of an unbroken run.\n" +
-			"New limits replace all the old ones; --time counts from now.",
-		Args: cobra.ExactArgs(1),
+			"New limits replace all the old ones; --time counts from now. A run of your own game needs its command again.",
+		Args: machines.args(cobra.ExactArgs(1)),
 	}
 	flags := cmd.Flags()
 	// These are taken only to refuse them by name.
-	new(tune.Settings).Declare().AddTo(flags)
+	append(new(tune.Settings).Declare(), own.Params(new([]string))).AddTo(flags)
 	for _, name := range []string{"from", "formulas", "config", "out"} {
 		flags.String(name, "", "")
 	}
@@ -45,13 +46,16 @@ func resumeCommand() *cobra.Command {
 		}
 		defer r.Close()
 		var refusals []error
-		own := r.Trainer.About().Settings
-		changed := own.Override(flags)
+		about := r.Trainer.About()
+		changed := about.Settings.Override(flags)
 		for _, name := range fixed {
-			if flags.Changed(name) && (!own.Has(name) || slices.Contains(changed, name)) {
+			if flags.Changed(name) && (!about.Settings.Has(name) || slices.Contains(changed, name)) {
 				refusals = append(refusals, fmt.Errorf("--%s would change the run's result, so resume refuses it. To build on its champion: evolve --from %s",
 					name, words.Argument(r.Dir())))
 			}
+		}
+		if len(machines.command) > 0 && !about.Goal().IsOwn() {
+			refusals = append(refusals, errors.New("this run is of our simulator's game, so it takes no command"))
 		}
 		if err := errors.Join(refusals...); err != nil {
 			return err
@@ -61,6 +65,9 @@ func resumeCommand() *cobra.Command {
 		}
 		if !r.SetLimits(limits) {
 			return machines.restore(cmd, r)
+		}
+		if len(machines.command) == 0 && about.Goal().IsOwn() {
+			return own.ErrNoGame
 		}
 		return machines.tune(cmd, func() (*run.Run, error) { return r, nil })
 	}

@@ -62,7 +62,7 @@ func compareCommand() *cobra.Command {
 			}
 		}
 		if f.asJSON {
-			return cmp.Or(printJSON(cmd, result), m.exit)
+			return cmp.Or(cli.PrintJSON(cmd, result), m.exit)
 		}
 		cli.Print(cmd, "%v; the same seeds for all; ± is one standard error", m.rules)
 		for i, s := range m.scores {

@@ -71,18 +71,32 @@ func evalCommand() *cobra.Command {
 	}
 	w.Add(cmd.Flags())
 	f.add(cmd)
+	perGame := cmd.Flags().String("per-game", "", "also save each game's score in this CSV file")
+	for _, estimating := range []string{"estimate", "precision", "levels"} {
+		cmd.MarkFlagsMutuallyExclusive("per-game", estimating)
+	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		found, _, err := w.Load()
 		if err != nil {
 			return err
 		}
+		var ends []sim.GameEnd
+		games := cli.Output{Path: *perGame, Format: "csv", Inputs: []string{found.Path}}
+		if err := games.CheckBeside("--per-game"); err != nil {
+			return err
+		} else if *perGame != "" {
+			f.watch = func(end sim.GameEnd) { ends = append(ends, end) }
+		}
 		m, err := f.measure(cmd, found.Policy)
 		if err != nil {
 			return err
 		}
+		if *perGame != "" { // the score is printed even if this fails
+			m.exit = cmp.Or(games.Write(cmd, perGameCSV(ends)), m.exit)
+		}
 		score := m.json(found.Name, m.scores[0])
 		if f.asJSON {
-			return cmp.Or(printJSON(cmd, score), m.exit)
+			return cmp.Or(cli.PrintJSON(cmd, score), m.exit)
 		}
 		cli.Print(cmd, "%s\n%v; %s pieces simulated, %s kernel; ± is one standard error",
 			m.scores[0].Summary(m.rules).Describe(m.rules), m.rules, words.Int(score.Pieces), score.Kernel)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -55,8 +54,6 @@ func (f *proofFlags) prove(cmd *cobra.Command, player *weights.Player) (*proof.P
 	return proof.Prove(cli.Interruptible(cmd.Context()), local, player, board.JudgeHeight, f.limit)
 }
 
-func printJSON(cmd *cobra.Command, v any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(v) }
-
 func proveCommand() *cobra.Command {
 	var flags proofFlags
 	cmd := &cobra.Command{
@@ -77,7 +74,7 @@ func proveCommand() *cobra.Command {
 			return err
 		}
 		if err = nil; *asJSON {
-			err = printJSON(cmd, proof)
+			err = cli.PrintJSON(cmd, proof)
 		} else {
 			printProof(cmd, found, proof)
 		}

@@ -43,7 +43,7 @@ func main() {
 		return judge.Serve(os.Stdin, cmd.OutOrStdout(), player, o)
 	}
 	root.AddCommand(weightsCommand(), bakeCommand(), gradeCommand(), validatorCommand(), proveCommand(),
-		evalCommand(), compareCommand(), explainCommand(), watchCommand(), benchCommand())
+		evalCommand(), compareCommand(), ablateCommand(), explainCommand(), watchCommand(), benchCommand())
 	cli.Main(root)
 }
 

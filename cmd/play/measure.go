@@ -23,11 +23,11 @@ import (
 )
 
 // defaultPieces is about what a policy's score costs when the user sets no effort.
-const defaultPieces = 30e6
+const defaultPieces = 30_000_000
 
 var levelNames = []string{"height", string(sim.ByHoles), string(sim.ByRisk)}
 
-// measureFlags are the flags of eval and compare.
+// measureFlags are the flags of eval, compare and ablate.
 type measureFlags struct {
 	rules            cli.Rules
 	seed             uint64
@@ -37,11 +37,14 @@ type measureFlags struct {
 	precision        float64
 	levels           string
 	time             time.Duration
+	// These are set by a command: what a policy costs if the user sets no effort, and what is told of each game.
+	pieces int64
+	watch  func(sim.GameEnd)
 }
 
 func (f *measureFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.SortFlags = false
+	flags.SortFlags, f.pieces = false, defaultPieces
 	f.rules.Add(flags, board.Survival)
 	f.rules.AddOwn()
 	cli.Count(flags, &f.games, "games", 1, 1e9, "play this many whole games (default: a few seconds' worth, or an estimate if games are very long)")
@@ -63,6 +66,7 @@ type measurement struct {
 	plan     sim.Plan
 	entrants []*entrant
 	scores   []sim.Score
+	done     atomic.Int64 // entrants
 	// exit is the command's outcome once the scores are printed.
 	exit error
 }
@@ -146,7 +150,10 @@ func (f *measureFlags) choosePlan(ctx context.Context, m *measurement) (err erro
 		for _, e := range m.entrants {
 			players = append(players, e.player)
 		}
-		m.plan, m.scores, err = sim.PlanFor(ctx, m.entrants[0].local, m.rules, seed, defaultPieces/sim.MoveCost(m.rules, players...), players...)
+		m.plan, m.scores, err = sim.PlanFor(ctx, m.entrants[0].local, m.rules, seed, f.pieces/sim.MoveCost(m.rules, players...), players...)
+	}
+	if f.watch != nil && err == nil {
+		return f.watchGames(m)
 	}
 	if m.plan.Method == sim.Orders {
 		cli.Note("note: the judge's game is played in whole sets of the first bag's 5,040 orders: %d sets", m.plan.Parts)
@@ -161,6 +168,7 @@ func (m *measurement) run(ctx context.Context, precision float64) error {
 			score, err := e.measure(ctx, m.rules, m.plan, precision)
 			score.Pieces += m.scores[i].Pieces // the pilot's
 			m.scores[i] = score
+			m.done.Add(1)
 			return err
 		})
 	}
@@ -180,6 +188,7 @@ func (e *entrant) measure(ctx context.Context, rules board.Rules, plan sim.Plan,
 
 // work describes the measurement to a progress meter.
 func (m *measurement) work(limit time.Duration) progress.Work {
+	const mostShown = 4
 	total := func(count func(*sim.Local) int64) (sum int64) {
 		for _, e := range m.entrants {
 			sum += count(e.local)
@@ -198,6 +207,9 @@ func (m *measurement) work(limit time.Duration) progress.Work {
 		if m.plan.Method != sim.Splitting {
 			games := total((*sim.Local).Games) - pilotGames
 			return fmt.Sprintf("%s of %s games", words.Int(games), words.Int(planned)), max(done, float64(games)/float64(planned))
+		}
+		if len(m.entrants) > mostShown {
+			return fmt.Sprintf("estimating: %d of %d are done", m.done.Load(), len(m.entrants)), done
 		}
 		figures := make([]string, len(m.entrants))
 		for i, e := range m.entrants {

@@ -46,7 +46,7 @@ func explainCommand() *cobra.Command {
 			}
 			e := explain.New(found.Policy, player, p, local.Choose(player, []sim.Position{p})[0])
 			if *asJSON {
-				return printJSON(cmd, e)
+				return cli.PrintJSON(cmd, e)
 			}
 			if !cmd.Flags().Changed("top") {
 				return e.Draw(cmd.OutOrStdout(), max(top, len(e.Shortlist)))
@@ -146,7 +146,7 @@ func benchCommand() *cobra.Command {
 			return err
 		}
 		if *asJSON {
-			err = printJSON(cmd, results)
+			err = cli.PrintJSON(cmd, results)
 		} else {
 			cli.Print(cmd, "%v", results)
 		}

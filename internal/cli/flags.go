@@ -42,11 +42,18 @@ func (w *Weights) Find(unnamed []string) (weights.Found, error) {
 // Load loads the weights, and says which they are.
 func (w *Weights) Load() (weights.Found, *weights.Player, error) { return Announce(w.Find(nil)) }
 
-// Announce says on stderr which weights were found, and returns them ready to play.
+// Announce introduces the weights that were found, and returns them ready to play.
 func Announce(found weights.Found, err error) (weights.Found, *weights.Player, error) {
 	if err != nil {
 		return found, nil, err
 	}
+	Introduce(found)
+	player, err := found.Player()
+	return found, player, err
+}
+
+// Introduce says on stderr which weights were found, and how they were read.
+func Introduce(found weights.Found) {
 	source := "shipped"
 	if found.Path != "" {
 		source = "from " + words.Plain(found.Path)
@@ -55,8 +62,6 @@ func Announce(found weights.Found, err error) (weights.Found, *weights.Player, e
 	for _, note := range found.Notes {
 		Note("note: %s", words.Plain(note))
 	}
-	player, err := found.Player()
-	return found, player, err
 }
 
 // Workers adds the --workers flag; 0 stays if it is not given.

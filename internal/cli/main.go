@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -71,14 +72,8 @@ func Main(root *cobra.Command) {
 	addCompletions(root)
 	root.SuggestionsMinimumDistance = 2
 	root.SetFlagErrorFunc(explainFlagError)
-	root.Args = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return nil
-		}
-		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-			return fmt.Errorf("unknown command %.60q: did you mean %q?", args[0], near[0])
-		}
-		return fmt.Errorf("unknown command %.60q: see %s --help", args[0], cmd.Name())
+	if root.Args == nil {
+		root.Args = NoCommand
 	}
 	err := root.Execute()
 	if err == nil && stdout.err != nil {
@@ -92,6 +87,17 @@ func Main(root *cobra.Command) {
 		}
 	}
 	os.Exit(int(status))
+}
+
+// NoCommand refuses any argument, as a command that is unknown.
+func NoCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %.60q: did you mean %q?", args[0], near[0])
+	}
+	return fmt.Errorf("unknown command %.60q: see %s --help", args[0], cmd.Name())
 }
 
 func explainFlagError(cmd *cobra.Command, err error) error {
@@ -111,6 +117,9 @@ func Note(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args
 func Print(cmd *cobra.Command, format string, args ...any) {
 	fmt.Fprintf(cmd.OutOrStdout(), format+"\n", args...)
 }
+
+// PrintJSON writes a result as a line of JSON.
+func PrintJSON(cmd *cobra.Command, v any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(v) }
 
 // Program returns how the user would start one of our two programs: as this one
 // was started, whether by go run, by a path, or by name.

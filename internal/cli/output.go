@@ -26,11 +26,11 @@ type Output struct {
 // formatEndings gives the endings that name each format. An ending that is not
 // here, such as .txt, names none, and suits any.
 var formatEndings = map[string]string{
-	"json": ".json", "csv": ".csv", "toml": ".toml", "html": ".html .htm", "gif": ".gif", "png": ".png", "mdptetris": "", "text": "",
+	"json": ".json", "csv": ".csv", "toml": ".toml", "html": ".html .htm", "gif": ".gif", "png": ".png", "svg": ".svg", "pdf": ".pdf", "mdptetris": "", "text": "",
 	"js": ".js .cjs", "go": ".go", "python": ".py .pyw", "cpp": ".cpp .cc .cxx .hpp .h", "c": ".c .h .cpp .cc .cxx .hpp",
 	"another": ".mjs .ts .java .kt .cs .rs .rb .swift .lua .php .pl .hs .jl .r .m .sh .bat .ps1 .css " +
 		".yaml .yml .xml .ini .tsv .jsonl .npy .npz .pkl .mat .parquet .xls .xlsx .ods .md .tex .rtf .doc .docx .ipynb " +
-		".pdf .ps .eps .svg .jpg .jpeg .bmp .tif .tiff .webp .apng .mp4 .mov .avi .webm .zip .gz .tar .exe",
+		".ps .eps .jpg .jpeg .bmp .tif .tiff .webp .apng .mp4 .mov .avi .webm .zip .gz .tar .exe",
 }
 
 // IsStdout reports whether no file was named.
@@ -59,6 +59,17 @@ func (o Output) Check() error {
 		}
 	}
 	return nil
+}
+
+// CheckBeside is Check for the file of a flag that adds to what a command prints, before long work. Its folder must exist.
+func (o Output) CheckBeside(flag string) error {
+	if info, err := os.Stat(o.Path); o.Path == "-" || err == nil && info.IsDir() {
+		return fmt.Errorf("%s needs the name of a file", flag)
+	}
+	if _, err := os.Stat(filepath.Dir(o.Path)); err != nil {
+		return fmt.Errorf("%s: %w", flag, err)
+	}
+	return o.Check()
 }
 
 // Write checks the output, and writes it.

@@ -4,6 +4,7 @@ package settings
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ type Setting struct {
 type Value struct {
 	Kind    string   // stands for the value in help
 	Choices []string // for a shell to offer
+	Repeats bool     // its flag may be given again, as if after a comma
 	Parse   func(text string) error
 	// Get returns the variable as TOML holds it, or nil if it is not set.
 	Get func() any
@@ -41,7 +43,11 @@ func (f *flag) String() string { return f.text }
 func (f *flag) Type() string   { return f.Kind }
 
 func (f *flag) Set(text string) error {
-	f.text = text
+	if f.Repeats && f.text != "" {
+		f.text += "," + text
+	} else {
+		f.text = text
+	}
 	return f.Parse(text)
 }
 
@@ -112,15 +118,20 @@ func (l List) TOML() (text []byte, err error) {
 	return text, nil
 }
 
-// flagText returns a TOML value as a flag takes it.
+// flagText returns a TOML value as a flag takes it. A table such as {a = [0, 1]} is a=0:1.
 func flagText(v any) string {
-	list, ok := v.([]any)
-	if !ok {
+	var items []string
+	switch v := v.(type) {
+	case []any:
+		for _, item := range v {
+			items = append(items, fmt.Sprint(item))
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			items = append(items, key+"="+strings.ReplaceAll(flagText(v[key]), ",", ":"))
+		}
+	default:
 		return fmt.Sprint(v)
-	}
-	items := make([]string, len(list))
-	for i, item := range list {
-		items[i] = fmt.Sprint(item)
 	}
 	return strings.Join(items, ",")
 }

@@ -151,3 +151,14 @@ func Features(target *[]string) Value {
 		return nil
 	}}
 }
+
+// Names is names, separated by commas. Something else must check them.
+func Names(target *[]string) Value {
+	return Value{Kind: "a,b,c", Get: func() any { return anyList(*target) }, Parse: func(text string) error {
+		*target = strings.Split(text, ",")
+		for i, name := range *target {
+			(*target)[i] = strings.TrimSpace(name)
+		}
+		return nil
+	}}
+}

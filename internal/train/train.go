@@ -6,8 +6,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
+	"slices"
 
 	"stackwright/board"
+	"stackwright/internal/base/objective"
+	"stackwright/internal/base/words"
 	"stackwright/internal/settings"
 	"stackwright/internal/train/proof"
 	"stackwright/sim"
@@ -49,14 +53,30 @@ type About struct {
 	Tables   settings.Tables
 }
 
+// Goal returns the objective of the rules.
+func (a About) Goal() *objective.Objective { return objective.Of(a.Rules.Objective) }
+
+// Repeat returns the command that repeats the training from its settings file.
+func (a About) Repeat(file string) string {
+	return a.Command + " --config " + words.Argument(file) + a.GameArgument()
+}
+
+// GameArgument returns what a command for this training must end with.
+func (a About) GameArgument() string {
+	if a.Goal().IsOwn() {
+		return " -- COMMAND"
+	}
+	return ""
+}
+
 // Tracks says what the Weights of a Record are, in the words of a chart.
 type Tracks struct{ Title, Axis, Note string }
 
 // Progress is how far a training has come.
 type Progress struct {
 	Generation int   // completed
-	Pieces     int64 // simulated
-	LastCost   int64 // pieces in the last generation
+	Pieces     int64 // simulated; or the Work of another objective
+	LastCost   int64 // pieces in the last generation; or in the next, if that is known
 	Height     int   // of the training board
 	// The champion's latest validation, on a board of ValidatedOn rows.
 	ValidatedOn     int
@@ -90,11 +110,31 @@ type Record struct {
 	Weights                      []float64 // of the search's centre, one vector after the other; or whatever else the training tracks
 }
 
+// Candidates returns the record of a generation's candidates, from their fitnesses, and their places around the search's centre.
+func Candidates(fitness []float64, places [][]float64, center []float64) Record {
+	fitness, n := slices.Sorted(slices.Values(fitness)), len(fitness)
+	r := Record{Best: fitness[n-1], Upper: fitness[3*n/4], Median: fitness[n/2], Lower: fitness[n/4], Validation: math.NaN(), ValidationStderr: math.NaN()}
+	for _, place := range places {
+		r.Diversity += math.Pow(Distance(place, center), 2) / float64(len(places))
+	}
+	r.Diversity = math.Sqrt(r.Diversity)
+	return r
+}
+
+// Distance is Euclid's. It sums in index order, so it is the same to the last bit wherever the lists lie in memory.
+func Distance(x, y []float64) (sum float64) {
+	for i := range x {
+		sum += (x[i] - y[i]) * (x[i] - y[i])
+	}
+	return math.Sqrt(sum)
+}
+
 // Machines are where a run's games are played.
 type Machines struct {
 	Games sim.Simulator
 	Local *sim.Local // for proofs
-	// Played counts the pieces that both have simulated so far. It may lag, but never runs ahead.
+	Own   OwnGame    // nil unless the user gave a game of their own
+	// Played counts the pieces that they have simulated so far, or the games of Own. It may lag, but never runs ahead.
 	Played func() int64
 }
 

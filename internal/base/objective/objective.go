@@ -41,7 +41,7 @@ type Objective struct {
 
 	// Fitness is the figure to maximise. bag says whether pieces come in bags.
 	Fitness func(t Totals, bag bool) float64
-	// DefaultBudget is the pieces in a run that is given no limit.
+	// DefaultBudget is the Work in a run that is given no limit.
 	DefaultBudget int64
 }
 
@@ -63,10 +63,12 @@ func register(o *Objective) *Objective {
 // Names lists the objectives.
 func Names() []string { return slices.Sorted(maps.Keys(known)) }
 
-// Of returns the named objective. For a name that is not among Names, it returns survival.
+// Of returns the named objective. For a name that is neither among Names nor Own, it returns survival.
 func Of[Name ~string](name Name) *Objective {
 	if o, ok := known[string(name)]; ok {
 		return o
+	} else if name == Own {
+		return own
 	}
 	return survival
 }
@@ -86,3 +88,14 @@ func (o *Objective) Gain(figure float64) float64 {
 }
 
 func meanAsItIs(t Totals, _ bool) float64 { return t.Mean }
+
+// IsOwn reports whether the game is the user's own.
+func (o *Objective) IsOwn() bool { return o == own }
+
+// Work names what a run's cost is counted in.
+func (o *Objective) Work() string {
+	if o.IsOwn() {
+		return "games"
+	}
+	return "pieces"
+}

@@ -3,6 +3,7 @@
 package progress
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"stackwright/internal/base/words"
 )
 
 // Work is what a meter reads. Its functions are called from another goroutine.
@@ -18,6 +21,8 @@ type Work struct {
 	Status func() (text string, done float64)
 	// Pieces counts those simulated. It may be nil.
 	Pieces func() int64
+	// Unit names what Pieces counts, if not pieces.
+	Unit string
 	// Detail is more than fits beside a bar. It may be nil.
 	Detail func() string
 }
@@ -59,6 +64,10 @@ func (m *Meter) Show(w Work) (stop func()) {
 func (m *Meter) follow(w Work, already float64, stopping <-chan struct{}) {
 	terminal := term.IsTerminal(int(m.out.Fd())) && os.Getenv("TERM") != "dumb"
 	began, tick := time.Now(), time.Tick(200*time.Millisecond)
+	var before int64
+	if w.Pieces != nil {
+		before = w.Pieces()
+	}
 	for nextLine := time.Second; ; {
 		select {
 		case <-stopping:
@@ -68,7 +77,7 @@ func (m *Meter) follow(w Work, already float64, stopping <-chan struct{}) {
 		elapsed := time.Since(began)
 		line, done := w.Status()
 		if w.Pieces != nil {
-			line += fmt.Sprintf(", %.1f M pieces/s", float64(w.Pieces())/1e6/elapsed.Seconds())
+			line += ", " + words.Rate(float64(w.Pieces()-before)/elapsed.Seconds(), cmp.Or(w.Unit, "pieces"))
 		}
 		if done > already && done < 1 {
 			line += fmt.Sprintf(", %v left", time.Duration(min(float64(elapsed)*(1-done)/(done-already), 1e18)).Round(time.Second))

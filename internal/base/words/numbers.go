@@ -64,3 +64,11 @@ func PlusMinus(mean, stderr float64) string {
 	scale := ScaleOf(mean)
 	return scale.Figure(mean) + " ± " + scale.Uncertainty(stderr)
 }
+
+// Rate writes how many pieces or games come in a second.
+func Rate(perSecond float64, what string) string {
+	if what == "pieces" {
+		return fmt.Sprintf("%.1f M pieces/s", perSecond/1e6)
+	}
+	return humanize.Commaf(significant(perSecond, 3)) + " " + what + "/s"
+}

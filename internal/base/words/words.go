@@ -41,8 +41,16 @@ func Argument(path string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	if shellSafe.MatchString(path) {
-		return path
+	return Command([]string{path})
+}
+
+// Command quotes each of a command's words for a shell, if it needs that.
+func Command(command []string) string {
+	quoted := slices.Clone(command)
+	for i, word := range command {
+		if !shellSafe.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
 	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	return strings.Join(quoted, " ")
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"stackwright/board"
+	"stackwright/internal/base/family"
 )
 
 // Grader plays the judge against a program.
@@ -19,7 +20,7 @@ type Grader struct {
 	TimeLimit    time.Duration // a game, by the clock
 	Orientations Orientations
 	Seed         board.Seed
-	family       family
+	family       family.Family
 }
 
 // Report sums up a grading, which ends at the first game that is not accepted.

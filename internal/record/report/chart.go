@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"html/template"
 	"image/color"
@@ -14,8 +13,6 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // Chart is a plot with its words. In the page the words are HTML, so that they
@@ -25,7 +22,8 @@ type Chart struct {
 	Legend          []Key
 	plot            *plot.Plot
 	logX, logY      bool
-	ceiling         float64 // if not 0, greater values are drawn at this one
+	rows            plot.ConstantTicks // if the y axis is one of names
+	ceiling         float64            // if not 0, greater values are drawn at this one
 }
 
 // Key is an entry of a legend.
@@ -45,6 +43,9 @@ var palette = []color.NRGBA{
 	{230, 159, 0, 255}, {86, 180, 233, 255}, {30, 30, 30, 255}, {140, 140, 140, 255},
 }
 
+// Two colours of the palette.
+const black, grey = 6, 7
+
 func newChart(id, title, xLabel, yLabel string) Chart {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
@@ -59,6 +60,16 @@ func newChart(id, title, xLabel, yLabel string) Chart {
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{232}, color.Gray{232}
 	p.Add(grid)
 	return Chart{ID: id, Title: title, plot: p}
+}
+
+// row adds a name to the y axis, above the others, and returns its place.
+func (c *Chart) row(name string) float64 {
+	const longest = 34
+	if letters := []rune(name); len(letters) > longest { // names differ most at their ends
+		name = string(letters[:longest/3]) + "…" + string(letters[len(letters)-2*longest/3:])
+	}
+	c.rows = append(c.rows, plot.Tick{Value: float64(len(c.rows)), Label: name})
+	return float64(len(c.rows) - 1)
 }
 
 // drawable drops the points that the axes cannot show.
@@ -100,6 +111,13 @@ func (c *Chart) band(label string, ink color.NRGBA, lower, upper plotter.XYs) {
 		c.plot.Add(&plotter.Polygon{XYs: []plotter.XYs{ring}, Color: ink})
 		c.key(label, ink)
 	}
+}
+
+// bar draws one from 0 to x, on a row.
+func (c *Chart) bar(label string, ink color.NRGBA, x, y float64) {
+	const half = 0.35
+	c.plot.Add(&plotter.Polygon{XYs: []plotter.XYs{{{X: 0, Y: y - half}, {X: x, Y: y - half}, {X: x, Y: y + half}, {X: 0, Y: y + half}}}, Color: ink})
+	c.key(label, ink)
 }
 
 // ticks labels an axis with short numbers such as 20k and 5M.
@@ -174,29 +192,12 @@ func (c Chart) scaled() *plot.Plot {
 		}
 		axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
 	}
-	return &p
-}
-
-// Inline returns the plot as an SVG element. It holds none of the user's text.
-func (c Chart) Inline() (template.HTML, error) {
-	canvas := vgsvg.New(380, 250)
-	c.scaled().Draw(draw.New(canvas))
-	var out bytes.Buffer
-	_, err := canvas.WriteTo(&out)
-	svg := out.Bytes()[max(0, bytes.Index(out.Bytes(), []byte("<svg"))):]
-	return template.HTML(svg), err
-}
-
-// PNG returns the chart as a picture, with its title and legend.
-func (c Chart) PNG() ([]byte, error) {
-	p := c.scaled()
-	p.Title.Text, p.Title.Padding = c.Title, 8
-	for _, k := range c.Legend {
-		p.Legend.Add(k.Label, &plotter.Line{LineStyle: draw.LineStyle{Color: k.color, Width: 5}})
+	if c.rows != nil {
+		p.Y.Tick.Marker, p.Y.Min, p.Y.Max = c.rows, -0.6, float64(len(c.rows))-0.4
+		p.Y.Tick.Length, p.Y.Width = 0, 0
+		for _, row := range c.rows { // room for a browser that has only a wider font
+			p.Y.Padding = max(p.Y.Padding, 0.15*p.Y.Tick.Label.Width(row.Label))
+		}
 	}
-	canvas := vgimg.NewWith(vgimg.UseWH(560, 330), vgimg.UseDPI(110))
-	p.Draw(draw.Crop(draw.New(canvas), 8, -12, 8, -8))
-	var out bytes.Buffer
-	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(&out)
-	return out.Bytes(), err
+	return &p
 }

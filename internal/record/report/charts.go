@@ -1,13 +1,15 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
+	"stackwright/internal/base/objective"
 	"stackwright/internal/train"
 	"stackwright/weights"
 )
@@ -42,11 +44,21 @@ func fitnessAxis(runs []Run) string {
 	return runs[0].rules().Unit()
 }
 
+func workAxis(goal *objective.Objective) string {
+	if goal.IsOwn() {
+		return "games played"
+	}
+	return "pieces simulated"
+}
+
+// raceCeiling is how many times a champion's figure the axis of a race reaches.
+const raceCeiling = 1.35
+
 func fitnessChart(r *Run) Chart {
 	c := newChart("fitness", "Fitness by generation", "generation", fitnessAxis([]Run{*r}))
 	c.logY = r.goal().Endless
 	if r.goal().IsRace() {
-		c.ceiling = 1.35 * r.goal().Gain(r.Progress.Fitness)
+		c.ceiling = raceCeiling * r.goal().Gain(r.Progress.Fitness)
 		c.Note = "Lower is better. Early candidates that lose games are drawn at the top edge."
 	}
 	if r.History[0].Height != r.rules().Height {
@@ -63,7 +75,7 @@ func fitnessChart(r *Run) Chart {
 	}
 	c.line("champion, held out", palette[1], r.fitness(generation, validation))
 	if r.testIsDrawn() {
-		c.dots("champion, final test", palette[6], 3.5, plotter.XYs{{X: float64(r.Progress.Generation), Y: r.Test.Mean}})
+		c.dots("champion, final test", palette[black], 3.5, plotter.XYs{{X: float64(r.Progress.Generation), Y: r.Test.Mean}})
 	}
 	return c
 }
@@ -85,7 +97,7 @@ func inks(runs []Run, i int) (ink int, label string) {
 }
 
 func progressChart(runs []Run) Chart {
-	c := newChart("progress", "Held-out score by pieces simulated", "pieces simulated", fitnessAxis(runs))
+	c := newChart("progress", "Held-out score by "+workAxis(runs[0].goal()), workAxis(runs[0].goal()), fitnessAxis(runs))
 	c.Note = "Lines are the champion in validation; a dot is its score in the final test."
 	c.logX, c.logY = true, runs[0].goal().Endless
 	for i, r := range runs {
@@ -101,10 +113,13 @@ func progressChart(runs []Run) Chart {
 func diversityChart(runs []Run) Chart {
 	x, label := generation, "generation"
 	if len(runs) > 1 {
-		x, label = pieces, "pieces simulated"
+		x, label = pieces, workAxis(runs[0].goal())
 	}
 	c := newChart("diversity", "Population diversity", label, "distance from the centre")
 	c.Note = "The root mean square distance of the candidates, as vectors of length 1."
+	if runs[0].goal().IsOwn() {
+		c.Note = "The root mean square distance of the candidates. Each parameter counts in its first generation's standard deviations."
+	}
 	c.logX, c.logY = len(runs) > 1, true
 	for i, r := range runs {
 		ink, label := inks(runs, i)
@@ -133,11 +148,8 @@ func rivalChart(runs []Run, rivals []Rival) Chart {
 	rules := runs[0].rules()
 	c := newChart("rivals", "Beside the published controllers", rules.Unit(), "")
 	c.Note, c.logX = fmt.Sprintf("All under the same rules (%v). Bars span two standard errors each way.", rules), runs[0].goal().Endless
-	c.plot.Legend.Top, c.plot.Legend.Left = true, c.logX // the corner that the dots leave free
-	var names plot.ConstantTicks
 	add := func(name, label string, ink int, s *weights.Score) {
-		y := float64(len(names))
-		names = append(names, plot.Tick{Value: y, Label: name + estimated(s)})
+		y := c.row(name + estimated(s))
 		c.line("", palette[ink], plotter.XYs{{X: max(s.Mean-2*s.Stderr, s.Mean/10), Y: y}, {X: s.Mean + 2*s.Stderr, Y: y}})
 		c.dots(label, palette[ink], 3, plotter.XYs{{X: s.Mean, Y: y}})
 	}
@@ -146,14 +158,14 @@ func rivalChart(runs []Run, rivals []Rival) Chart {
 		if rival.Score == nil {
 			leftOut = append(leftOut, rival.Name)
 		} else {
-			add(rival.Name, "published", len(palette)-1, rival.Score)
+			add(rival.Name, "published", grey, rival.Score)
 		}
 	}
 	for i, r := range runs {
 		ink, label := inks(runs, i)
 		name := "champion"
 		if len(runs) > 1 {
-			name = fmt.Sprint("run ", i+1)
+			name = r.Name
 		}
 		switch score, seeds := r.score(); {
 		case r.rules() != rules:
@@ -166,6 +178,35 @@ func rivalChart(runs []Run, rivals []Rival) Chart {
 	if len(leftOut) > 0 {
 		c.Note += fmt.Sprintf(" Left out, for want of a sound figure at this effort: %s. Use play compare for those.", strings.Join(leftOut, ", "))
 	}
-	c.plot.Y.Tick.Marker, c.plot.Y.Min, c.plot.Y.Max = names, -0.4, float64(len(names))-0.6
 	return c
+}
+
+// influenceCharts draws the champion's weights, each times how much its feature varies. A chart is for one vector.
+func influenceCharts(r *Run) (charts []Chart) {
+	const turns = 60
+	player, err := r.Best.Player()
+	if err != nil || r.goal().IsOwn() || r.Best.Critic != nil {
+		return nil
+	}
+	deviations := train.Deviations(player.Features, player, r.rules(), turns)
+	for k, v := range r.Best.Vectors() {
+		c := newChart("influence"+[]string{"", "-high"}[k], "What decides a move"+[]string{"", ", on a high stack"}[k], "weight × standard deviation", "")
+		c.Note = fmt.Sprintf("Each of the champion's weights, scaled by how much its feature varies between the moves of a position, over %d turns of its own play. "+
+			"A large weight on a feature that seldom varies decides little.", turns)
+		order := make([]int, len(deviations))
+		for i := range order {
+			order[i] = i
+		}
+		scaled := func(i int) float64 { return v[player.Features[i].Name] * deviations[i] }
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(math.Abs(scaled(a)), math.Abs(scaled(b))) })
+		for _, i := range order {
+			if y := c.row(player.Features[i].Name); scaled(i) < 0 {
+				c.bar("avoids", palette[1], scaled(i), y)
+			} else {
+				c.bar("seeks", palette[0], scaled(i), y)
+			}
+		}
+		charts = append(charts, c)
+	}
+	return charts
 }

@@ -3,12 +3,14 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"stackwright/board"
 	"stackwright/internal/base/objective"
@@ -21,6 +23,7 @@ import (
 // Run is what the page shows of a run.
 type Run struct {
 	Name     string
+	Live     bool // it is being tuned, so its page should reload itself
 	About    train.About
 	Progress train.Progress
 	Best     *weights.Policy
@@ -36,8 +39,8 @@ func View(r *run.Run) Run {
 	const points = 300
 	settings, _ := r.SettingsText() // saving it has already worked
 	v := Run{
-		Name: filepath.Base(filepath.Clean(r.Dir())), About: r.Trainer.About(), Progress: r.Trainer.Progress(), Best: r.Best(), History: r.History(points),
-		Test: r.Final, Command: r.Trainer.About().Command + " --config " + words.Argument(r.Path(run.SettingsFile)), Settings: string(settings),
+		Name: FolderNames([]string{r.Dir()})[0], About: r.Trainer.About(), Progress: r.Trainer.Progress(), Best: r.Best(), History: r.History(points),
+		Test: r.Final, Command: r.Trainer.About().Repeat(r.Path(run.SettingsFile)), Settings: string(settings),
 	}
 	if r.Stopped != "" {
 		v.Stopped = r.Stopped.Explain()
@@ -45,9 +48,26 @@ func View(r *run.Run) Run {
 	return v
 }
 
+// FolderNames names each folder by as much of the end of its path as tells them all apart.
+func FolderNames(dirs []string) []string {
+	names := make([]string, len(dirs))
+	for depth, whole := 1, false; !whole; depth++ {
+		whole = true
+		for i, dir := range dirs {
+			path, _ := filepath.Abs(dir) // which is "" if the working folder is gone
+			parts := strings.Split(filepath.ToSlash(cmp.Or(path, dir)), "/")
+			names[i], whole = words.Plain(strings.Join(parts[max(len(parts)-depth, 0):], "/")), whole && depth >= len(parts)
+		}
+		if len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(slices.Compact(slices.Sorted(slices.Values(dirs)))) {
+			break
+		}
+	}
+	return names
+}
+
 func (r *Run) rules() board.Rules { return r.About.Rules }
 
-func (r *Run) goal() *objective.Objective { return objective.Of(r.About.Rules.Objective) }
+func (r *Run) goal() *objective.Objective { return r.About.Goal() }
 
 func (r *Run) hasCandidates() bool { return !math.IsNaN(r.History[0].Median) }
 
@@ -68,7 +88,13 @@ func (r *Run) score() (score *weights.Score, seeds string) {
 //go:embed page.html
 var pageText string
 
-var page = template.Must(template.New("page").Parse(pageText))
+var pages = template.Must(template.New("").Parse(pageText))
+
+func render(page string, data any) ([]byte, error) {
+	var out bytes.Buffer
+	err := pages.ExecuteTemplate(&out, page, data)
+	return out.Bytes(), err
+}
 
 type summary struct {
 	Run
@@ -78,8 +104,8 @@ type summary struct {
 
 func summarize(r Run) summary {
 	set := &r.About
-	s := summary{Run: r, Result: "No generation is complete yet.", Facts: fmt.Sprintf("%v · %s, %d features, seed %d · %s generations · %s pieces",
-		set.Rules, set.Method, len(set.Features), set.Seed, words.Int(r.Progress.Generation), words.Figure(float64(r.Progress.Pieces)))}
+	s := summary{Run: r, Result: "No generation is complete yet.", Facts: fmt.Sprintf("%v · %s, %s, seed %d · %s generations · %s %s",
+		set.Rules, set.Method, set.Subject, set.Seed, words.Int(r.Progress.Generation), words.Figure(float64(r.Progress.Pieces)), r.goal().Work())}
 	if r.Progress.Generation == 0 {
 		return s
 	}
@@ -96,7 +122,7 @@ func summarize(r Run) summary {
 	for _, name := range set.Features {
 		row := []string{name}
 		for _, v := range r.Best.Vectors() {
-			row = append(row, fmt.Sprintf("%.4f", v[name]))
+			row = append(row, fmt.Sprintf("%.4g", v[name]))
 		}
 		s.Champion = append(s.Champion, row)
 	}
@@ -116,35 +142,35 @@ func estimated(s *weights.Score) string {
 // Charts draws one run in detail, or several overlaid by pieces simulated.
 func Charts(runs []Run, rivals []Rival) []Chart {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(r Run) bool { return len(r.History) == 0 })
-	var diversity []Chart
-	if slices.ContainsFunc(runs, func(r Run) bool { return r.hasCandidates() }) {
-		diversity = []Chart{diversityChart(runs)}
-	}
-	switch len(runs) {
-	case 0:
+	if len(runs) == 0 {
 		return nil
-	case 1:
-		r := &runs[0]
-		return slices.Concat([]Chart{fitnessChart(r), rivalChart(runs, rivals), progressChart(runs)}, diversity, weightCharts(r))
 	}
-	return append([]Chart{progressChart(runs), rivalChart(runs, rivals)}, diversity...)
+	shared := []Chart{progressChart(runs)}
+	if rivals != nil {
+		shared = append(shared, rivalChart(runs, rivals))
+	}
+	if slices.ContainsFunc(runs, func(r Run) bool { return r.hasCandidates() }) {
+		shared = append(shared, diversityChart(runs))
+	}
+	if r := &runs[0]; len(runs) == 1 {
+		return slices.Concat([]Chart{fitnessChart(r)}, shared, influenceCharts(r), weightCharts(r))
+	}
+	return shared
 }
 
 // Page returns the report.
 func Page(runs []Run, rivals []Rival) ([]byte, error) {
 	data := struct {
-		Runs   []summary
-		Charts []Chart
-		Mixed  bool
+		Title       string
+		Runs        []summary
+		Charts      []Chart
+		Mixed, Live bool
 	}{Charts: Charts(runs, rivals)}
-	for i, r := range runs {
-		if len(runs) > 1 { // the number that a chart's axis calls it by
-			r.Name = fmt.Sprintf("Run %d: %s", i+1, r.Name)
-		}
-		data.Runs = append(data.Runs, summarize(r))
-		data.Mixed = data.Mixed || r.rules() != runs[0].rules()
+	var names []string
+	for _, r := range runs {
+		names, data.Runs = append(names, r.Name), append(data.Runs, summarize(r))
+		data.Mixed, data.Live = data.Mixed || r.rules() != runs[0].rules(), data.Live || r.Live
 	}
-	var out bytes.Buffer
-	err := page.Execute(&out, data)
-	return out.Bytes(), err
+	data.Title = strings.Join(names, ", ")
+	return render("runs", data)
 }

@@ -73,3 +73,25 @@ func TestTheStandardTableIsWholeAndRepeats(t *testing.T) {
 		}
 	}
 }
+
+// The values are from counting every way to deal the ranks.
+func TestRankTest(t *testing.T) {
+	for _, c := range []struct {
+		a, b []float64
+		want float64
+	}{
+		{[]float64{6, 7, 8, 9, 10}, []float64{1, 2, 3, 4, 5}, 2.0 / 252},
+		{[]float64{5, 7, 8, 9, 10}, []float64{1, 2, 3, 4, 6}, 4.0 / 252},
+		{[]float64{2, 2, 2}, []float64{1, 1, 2}, 8.0 / 20},
+		{[]float64{2, 3, 3}, []float64{1, 1, 2}, 4.0 / 20},
+		{[]float64{1, 1}, []float64{1, 1}, 1},
+		{[]float64{2}, []float64{1}, 1},
+	} {
+		if got, swapped := rankTest(c.a, c.b), rankTest(c.b, c.a); math.Abs(got-c.want) > 1e-12 || got != swapped {
+			t.Errorf("%v and %v: %v or %v, want %v", c.a, c.b, got, swapped, c.want)
+		}
+	}
+	if got := holm(map[int]float64{1: 0.25, 2: 0.0625, 3: 0.1875}); !reflect.DeepEqual(got, map[int]float64{1: 0.375, 2: 0.1875, 3: 0.375}) {
+		t.Error(got)
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/internal/base/files"
+	"stackwright/internal/base/objective"
 	"stackwright/internal/record/run"
 	"stackwright/internal/train"
 	"stackwright/sim"
@@ -38,6 +39,9 @@ var standardTable []byte
 // on each that is neither in the table nor in the user's cache, unless a like
 // effort has failed before.
 func Rivals(ctx context.Context, local *sim.Local, rules board.Rules, effort int64) []Rival {
+	if rules.Objective == objective.Own {
+		return nil
+	}
 	var table map[string][]Rival
 	if err := json.Unmarshal(standardTable, &table); err == nil && table[rules.String()] != nil {
 		return table[rules.String()]
@@ -62,7 +66,7 @@ func MoveCost(rules board.Rules) int64 { return weights.DefaultBeam.Cost(rules.P
 
 // cachePath returns the file for the scores under these rules, or "" if the user has no cache.
 func cachePath(rules board.Rules) string {
-	const version = "rivals-1" // changes with the way that they are measured or played
+	const version = "rivals-2" // changes with the way that they are measured or played
 	dir, err := os.UserCacheDir()
 	if err != nil {
 		return ""

@@ -25,6 +25,7 @@ type checkpoint struct {
 	Trainer train.Trainer `json:"-"`
 	Limits  Limits        `json:"limits"`
 	Elapsed time.Duration `json:"elapsed"`           // under these limits
+	Rate    float64       `json:"rate,omitempty"`    // pieces a second, in the process that last tuned it
 	Changed bool          `json:"changed,omitempty"` // the limits are not those that the run began with
 	Stopped Reason        `json:"stopped,omitempty"` // set once the final test is done
 	// Final is the score of that test. A checkpoint may lack it, and leave it to the weight file.

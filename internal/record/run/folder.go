@@ -4,6 +4,7 @@ package run
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -87,15 +88,23 @@ func Create(dir string, t train.Trainer, limits Limits) (*Run, error) {
 
 // Open takes a run's folder for this process alone, and loads the run.
 func Open(dir string) (*Run, error) {
-	if !holdsRun(dir) {
+	if !Exists(dir) {
 		return nil, noRun(dir)
 	}
 	return open(dir, (*Run).acquire, (*Run).load)
 }
 
+// CreateOrOpen starts a run, unless the folder has one of the same settings, which it opens with the limits that it has.
+func CreateOrOpen(dir string, t train.Trainer, limits Limits) (*Run, error) {
+	if !Exists(dir) {
+		return Create(dir, t, limits)
+	}
+	return open(dir, (*Run).acquire, (*Run).load, func(r *Run) error { return r.CheckSettings(t) })
+}
+
 // Read loads a run to look at, without disturbing a process that is working on it.
 func Read(dir string) (*Run, error) {
-	if !holdsRun(dir) {
+	if !Exists(dir) {
 		return nil, noRun(dir)
 	}
 	return open(dir, (*Run).load)
@@ -126,7 +135,7 @@ func (r *Run) checkEmpty() error {
 		if e.Name() == lockFile || e.Name() == ignoreFile || e.Name() == checkpointFile+files.TempSuffix {
 			continue
 		}
-		if dir := r.Dir(); holdsRun(dir) {
+		if dir := r.Dir(); Exists(dir) {
 			return fmt.Errorf("%s already holds a run, and a run is never overwritten: choose another --out, or go on with: evolve resume %s",
 				dir, words.Argument(dir))
 		}
@@ -140,7 +149,8 @@ func holds(dir, name string) bool {
 	return err == nil
 }
 
-func holdsRun(dir string) bool { return holds(dir, checkpointFile) || holds(dir, previousFile) }
+// Exists reports whether a folder holds a run.
+func Exists(dir string) bool { return holds(dir, checkpointFile) || holds(dir, previousFile) }
 
 // Owns reports whether a write to path would reach a file that a run depends on.
 func Owns(path string) bool {
@@ -149,7 +159,7 @@ func Owns(path string) bool {
 		name := strings.TrimSuffix(strings.ToLower(filepath.Base(path)), files.TempSuffix) // some file systems ignore case
 		dir := filepath.Dir(path)
 		archived := holds(dir, historyFile) && holds(dir, SettingsFile) // kept without its checkpoints
-		return (holdsRun(dir) || archived) &&
+		return (Exists(dir) || archived) &&
 			(strings.HasPrefix(name, checkpointFile) || slices.Contains([]string{weights.RunFile, historyFile, SettingsFile, lockFile}, name))
 	})
 }
@@ -165,8 +175,11 @@ func (r *Run) Path(name string) string { return filepath.Join(r.Dir(), name) }
 
 func (r *Run) acquire() error {
 	r.lock = flock.New(r.Path(lockFile), flock.SetPermissions(0o644))
-	switch got, err := r.lock.TryLock(); {
-	case err != nil:
+	// IsRunning holds the lock for a moment.
+	patience, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
+	defer cancel()
+	switch got, err := r.lock.TryLockContext(patience, 5*time.Millisecond); {
+	case err != nil && patience.Err() == nil:
 		return fmt.Errorf("cannot lock the run folder: %w", err)
 	case !got:
 		return fmt.Errorf("%s is locked: another evolve process is using it", r.Dir())

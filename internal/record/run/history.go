@@ -19,6 +19,7 @@ const validationColumn, fixedColumns = 7, 11
 
 func newHistory(t train.Trainer) history {
 	columns := strings.Split(weights.HistoryHeader+",upper_quartile,median_fitness,lower_quartile,validation,validation_stderr,estimate,diversity", ",")
+	columns[1] = t.About().Goal().Work()
 	for _, name := range t.About().Weights {
 		for slices.Contains(columns, name) { // as the feature "diversity" is
 			name += "_weight"

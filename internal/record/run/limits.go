@@ -4,7 +4,6 @@ import (
 	"math"
 	"time"
 
-	"stackwright/internal/base/objective"
 	"stackwright/internal/settings"
 	"stackwright/internal/train"
 )
@@ -23,7 +22,7 @@ func (l *Limits) Declare() settings.List {
 	return settings.List{
 		{Name: "generations", Value: settings.Count(&l.Generations, 1, math.MaxInt32), Help: "stop after this many generations in all"},
 		{Name: "time", Value: settings.Duration(&l.Time), Help: "stop tuning after this long, such as 90s or 8h"},
-		{Name: "budget", Value: settings.Count(&l.Budget, 1, 1e18), Help: "stop before simulating more pieces than this in all, such as 80M"},
+		{Name: "budget", Value: settings.Count(&l.Budget, 1, 1e18), Help: "stop before simulating more pieces than this in all, such as 80M; in your own game, games"},
 		{Name: "target", Value: settings.Amount(&l.Target), Help: "stop when the champion's validation fitness reaches this (for judge, minus the pieces)"},
 		{Name: "patience", Value: settings.Count(&l.Patience, 1, math.MaxInt32), Help: "stop after this many generations without clear improvement"},
 	}
@@ -31,7 +30,7 @@ func (l *Limits) Declare() settings.List {
 
 // DefaultLimits returns the short run for a user who gives no limit.
 func DefaultLimits(t train.About) Limits {
-	budget := objective.Of(t.Rules.Objective).DefaultBudget
+	budget := t.Goal().DefaultBudget
 	return Limits{Budget: min(budget, 2*budget/t.MoveCost)} // a search may take up to twice the time
 }
 
@@ -52,7 +51,7 @@ func (r Reason) Explain() string {
 	return map[Reason]string{
 		ByGenerations: "it reached the limit on generations",
 		ByTime:        "it reached the time limit",
-		ByBudget:      "another generation would pass the budget of pieces",
+		ByBudget:      "another generation would pass the budget",
 		ByTarget:      "the champion reached the target fitness",
 		ByPatience:    "of stagnation: its patience ran out with no clear improvement",
 	}[r]

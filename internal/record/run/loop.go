@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +15,7 @@ import (
 // Phase is what a run is doing.
 type Phase int
 
-// The phases. A run ends in one of the last two, unless it fails.
+// The phases. A run ends in one of the last two; one that fails is Interrupted.
 const (
 	Tuning Phase = iota
 	Testing
@@ -77,11 +78,9 @@ func (r *Run) Tune(ctx context.Context, m train.Machines, listeners ...Listener)
 		announce(Testing)
 		result, err = r.Trainer.Test(ctx, m)
 	}
-	if err != nil && ctx.Err() != nil {
+	if err != nil {
 		announce(Interrupted)
-		return train.Result{}, context.Cause(ctx)
-	} else if err != nil {
-		return train.Result{}, err
+		return train.Result{}, cmp.Or(context.Cause(ctx), err)
 	}
 	// The checkpoint comes last, so that a run that is killed here finishes again.
 	r.Stopped, r.Final = reason, result.Score
@@ -103,6 +102,7 @@ func (r *Run) generations(ctx context.Context, m train.Machines, began time.Time
 	}
 	// Apart, so that waiting for a copy that is open elsewhere delays no checkpoint.
 	checkpoints, copies := Throttle{Share: 0.005, Least: 200 * time.Millisecond}, Throttle{Share: 0.003, Least: 200 * time.Millisecond}
+	resumed, before := time.Now(), r.Trainer.Progress().Pieces
 	for {
 		announce(Tuning)
 		if reason := r.Limits.reached(r.Trainer.Progress(), r.Elapsed); reason != "" {
@@ -118,6 +118,7 @@ func (r *Run) generations(ctx context.Context, m train.Machines, began time.Time
 		case err != nil:
 			return "", err
 		}
+		r.Rate = float64(r.Trainer.Progress().Pieces-before) / max(time.Since(resumed), time.Microsecond).Seconds()
 		if checkpoints.IfDue(func() { err = r.saveCheckpoint() }); errors.Is(err, files.ErrBusy) {
 			r.noteSave(checkpointFile, err)
 		} else if err != nil {
@@ -136,7 +137,9 @@ func (r *Run) step(ctx context.Context, m train.Machines) error {
 	followed := 200_000_000 / r.Trainer.About().MoveCost
 	budget, first := r.Limits.Budget, r.Generation() == 0
 	allowed := budget - r.Trainer.Progress().Pieces
-	if first {
+	if foretold := r.Trainer.Progress().LastCost; first && budget > 0 && foretold > budget {
+		return &BudgetError{foretold, true}
+	} else if first {
 		allowed = max(allowed, followed)
 	}
 	if budget > 0 {

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"reflect"
+	"strings"
 
+	"stackwright/internal/base/words"
 	"stackwright/internal/train"
 	"stackwright/weights"
 )
@@ -103,7 +105,26 @@ func (r *Run) SettingsText() ([]byte, error) {
 	about, limits := r.Trainer.About(), r.repeatLimits()
 	keys, errKeys := append(about.Settings, limits.Declare()...).TOML()
 	tables, err := about.Tables.TOML()
-	return fmt.Appendf(nil, "# Repeat this run with: %s --config %s\n%s%s", about.Command, SettingsFile, keys, tables), errors.Join(errKeys, err)
+	return fmt.Appendf(nil, "# Repeat this run with: %s\n%s%s", about.Repeat(SettingsFile), keys, tables), errors.Join(errKeys, err)
+}
+
+// CheckSettings returns an error unless the run has the settings of that trainer.
+func (r *Run) CheckSettings(t train.Trainer) error {
+	var lines [2][]string
+	for i, about := range []train.About{r.Trainer.About(), t.About()} {
+		keys, errKeys := about.Settings.TOML()
+		tables, err := about.Tables.TOML()
+		if err := errors.Join(errKeys, err); err != nil {
+			return err
+		}
+		lines[i] = append(strings.Split(string(keys)+string(tables), "\n"), "")
+	}
+	for i := range min(len(lines[0]), len(lines[1])) {
+		if lines[0][i] != lines[1][i] {
+			return fmt.Errorf("%s holds a run of other settings, which is never overwritten: it has %.100q where this has %.100q", words.Plain(r.Dir()), lines[0][i], lines[1][i])
+		}
+	}
+	return nil
 }
 
 // repeatLimits returns the limits under which a new run would end as this one

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"stackwright/board"
+	"stackwright/internal/train"
 	"stackwright/sim"
 )
 
@@ -27,11 +28,11 @@ func TestCutKeepsEveryJobInOrderAndWithinTheLimits(t *testing.T) {
 	for _, c := range [][4]int{{1, 1, 0, 0}, {50, 2, 3, 0}, {700, 3, 1, 10}, {5, 4, 64, 1e7}} {
 		b, next := sampleBatch(c[0], c[1]), 0
 		for _, p := range cut(b, c[2], int64(c[3]), maxMessageJobs) {
-			if err := checkLimits(&p.work); err != nil {
+			if err := checkLimits(&p); err != nil {
 				t.Fatal(c, err)
 			}
-			for _, job := range p.work.Jobs {
-				if want := b.Jobs[next]; job.Seed != want.Seed || p.work.Policies[job.Policy].Low[0] != int16(want.Policy) {
+			for _, job := range p.Jobs {
+				if want := b.Jobs[next]; job.Seed != want.Seed || p.Policies[job.Policy].Low[0] != int16(want.Policy) {
 					t.Fatalf("%v: job %d is %v", c, next, job)
 				}
 				next++
@@ -54,8 +55,8 @@ func TestMessagesFitTheServersLimit(t *testing.T) {
 			b.Policies[i].Low, b.Jobs[i].Seed, b.Jobs[i].Size = slices.Repeat([]int16{-32000}, weights), math.MaxUint64, maxJobSize
 		}
 		for _, p := range cut(b, 1, 0, jobsPerMessage(b, limit)) {
-			results := resultMessage{id, at, strings.Repeat("w", 200), slices.Repeat([]sim.Result{longest}, len(p.work.Jobs))}
-			if size := max(len(encode(jobMessage{id, at, p.work, strings.Repeat("f", 64)})), len(encode(results))); size > limit {
+			results := resultMessage{id, at, strings.Repeat("w", 200), outcome{Results: slices.Repeat([]sim.Result{longest}, len(p.Jobs))}}
+			if size := max(len(encode(jobMessage{id, at, task{Work: p, Critic: strings.Repeat("f", 64)}})), len(encode(results))); size > limit {
 				t.Fatalf("%d weights: a message of %d bytes", weights, size)
 			}
 		}
@@ -82,13 +83,13 @@ func TestTheRotaSharesTimeEqually(t *testing.T) {
 func TestLateAndRepeatedResultsAreDropped(t *testing.T) {
 	id := identity{version, "sig"}
 	c := &Coordinator{roster: roster{link: &link{id: id}, run: "run", members: map[string]*member{}}, self: "me"}
-	d := &dispatch{Coordinator: c, number: 5, parts: cut(sampleBatch(2, 1), 2, 0, 1), sent: 2}
+	d := &dispatch{Coordinator: c, number: 5, load: &batchLoad{parts: cut(sampleBatch(2, 1), 2, 0, 1)}, parts: make([]*resultMessage, 2), sent: 2}
 	for i, at := range []ticket{{"run", 4, 0}, {"other", 5, 0}, {"run", 5, 1}, {"run", 5, 1}} {
-		if err := d.receive(t.Context(), encode(resultMessage{id, at, "me", []sim.Result{{Games: 1, Pieces: int64(i + 1)}}})); err != nil {
+		if err := d.receive(t.Context(), encode(resultMessage{id, at, "me", outcome{Results: []sim.Result{{Games: 1, Pieces: int64(i + 1)}}}})); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if d.done != 1 || d.parts[0].results != nil || c.Pieces() != 3 {
+	if d.done != 1 || d.parts[0] != nil || c.Pieces() != 3 {
 		t.Errorf("%d parts and %d pieces count", d.done, c.Pieces())
 	}
 }
@@ -116,7 +117,8 @@ func TestWarnsOfNoLoginBeyondLoopback(t *testing.T) {
 
 func FuzzDecodeJob(f *testing.F) {
 	id := identity{version, "sig"}
-	f.Add(encode(jobMessage{id, ticket{"run", 1, 0}, *sampleBatch(2, 1), ""}))
+	f.Add(encode(jobMessage{id, ticket{"run", 1, 0}, task{Work: *sampleBatch(2, 1)}}))
+	f.Add(encode(jobMessage{id, ticket{"run", 1, 0}, task{Own: &trials{[]string{"a"}, []train.Trial{{Weights: []float64{1}}}}}}))
 	local, err := sim.NewLocal(1, "")
 	if err != nil {
 		f.Fatal(err)

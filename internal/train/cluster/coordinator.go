@@ -11,22 +11,25 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"stackwright/internal/train"
 	"stackwright/sim"
 )
 
-// Coordinator is a sim.Simulator whose games are played by the workers.
+// Coordinator is a sim.Simulator, or a train.OwnGame, whose games are played by the workers.
 type Coordinator struct {
 	roster
-	local   *sim.Local // for spot checks
-	self    string     // the name of its own worker, if it has one
+	local   *sim.Local   // for spot checks,
+	own     train.Scorer // as this is of the user's own game
+	self    string       // the name of its own worker, if it has one
 	batch   atomic.Int64
 	results chan *nats.Msg
 	pieces  atomic.Int64
 	refusal atomic.Pointer[error] // the latest reason why the server did not take a job
 
-	jobCost   map[sim.Method]int64 // pieces in a job of the last batch
-	unchecked int64                // pieces accepted, less checkShare times those re-checked
-	waiting   bool                 // the user has been told that no worker is there
+	jobCost      map[sim.Method]int64 // pieces in a job of the last batch
+	unchecked    int64                // pieces accepted, less checkShare times those re-checked
+	waiting      bool                 // the user has been told that no worker is there
+	unrepeatable sync.Once            // or that their game does not repeat
 
 	stop    context.CancelFunc
 	helpers sync.WaitGroup
@@ -34,13 +37,14 @@ type Coordinator struct {
 
 // Coordinate connects a run to the server. The coordinator also works on that
 // many threads itself; with 0 it plays only its spot checks, on local.
-func Coordinate(ctx context.Context, a Access, local *sim.Local, threads int, print func(string)) (*Coordinator, error) {
+// own is the user's own game, if the run is of that.
+func Coordinate(ctx context.Context, a Access, local *sim.Local, own train.Scorer, threads int, print func(string)) (*Coordinator, error) {
 	l, err := connect(ctx, a, local, print)
 	if err != nil {
 		return nil, err
 	}
 	c := &Coordinator{
-		roster: roster{link: l, run: rand.Text(), members: map[string]*member{}}, local: local,
+		roster: roster{link: l, run: rand.Text(), ownGame: own != nil, members: map[string]*member{}}, local: local, own: own,
 		results: make(chan *nats.Msg, 1<<14), jobCost: map[sim.Method]int64{},
 	}
 	_, errResults := l.ChanSubscribe(resultsPrefix+c.run, c.results)
@@ -50,16 +54,16 @@ func Coordinate(ctx context.Context, a Access, local *sim.Local, threads int, pr
 	})
 	_, errReceipts := l.Subscribe(receiptPrefix+c.run, c.onReceipt)
 	_, errQueue := c.queue(ctx)
-	own, errOwn := newWorker(l, threads, local.Kernel())
+	helper, errOwn := newWorker(l, threads, local.Kernel(), own)
 	if err := errors.Join(errResults, errStatus, errRun, errReceipts, errQueue, errOwn, l.Publish(rollCall, nil)); err != nil {
 		l.Close()
 		return nil, err
 	}
 	ctx, c.stop = context.WithCancel(ctx)
 	if threads > 0 {
-		c.self, own.onlyRun = own.name, c.run
+		c.self, helper.onlyRun = helper.name, c.run
 		c.helpers.Go(func() {
-			if err := own.serve(ctx); err != nil {
+			if err := helper.serve(ctx); err != nil {
 				c.note("%v", err)
 			}
 		})
@@ -67,7 +71,7 @@ func Coordinate(ctx context.Context, a Access, local *sim.Local, threads int, pr
 	return c, nil
 }
 
-// Pieces returns how many pieces the workers have played for this coordinator.
+// Pieces returns how many pieces, or games of the user's own, the workers have played for this coordinator.
 func (c *Coordinator) Pieces() int64 { return c.pieces.Load() }
 
 // Server returns the server's URL, without any login.

@@ -30,33 +30,33 @@ func (l *link) bucket(ctx context.Context) (jetstream.ObjectStore, error) {
 	return store, err
 }
 
-// shareCritic puts the batch's critic in the store, if it has one. After a failure the
+// share puts the batch's critic in the store, if it has one. After a failure the
 // workers drop the jobs, and recover tries again.
-func (d *dispatch) shareCritic(ctx context.Context) {
-	if d.critic == nil || !d.IsConnected() {
+func (l *batchLoad) share(ctx context.Context) {
+	if l.critic == nil || !l.IsConnected() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	store, err := d.bucket(ctx)
+	store, err := l.bucket(ctx)
 	if err == nil {
-		chunks := &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(d.MaxPayload()/2, 128<<10))}
-		_, err = store.Put(ctx, jetstream.ObjectMeta{Name: objectName(d.run, d.criticHash), Opts: chunks}, bytes.NewReader(d.critic))
+		chunks := &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(l.MaxPayload()/2, 128<<10))}
+		_, err = store.Put(ctx, jetstream.ObjectMeta{Name: objectName(l.run, l.criticHash), Opts: chunks}, bytes.NewReader(l.critic))
 	}
 	if err != nil && !errors.Is(err, context.Canceled) {
-		d.refused(fmt.Errorf("storing its critic: %w", err))
+		l.refused(fmt.Errorf("storing its critic: %w", err))
 	}
 }
 
 // withdrawCritic takes it out again. If that fails, it expires.
-func (d *dispatch) withdrawCritic() {
-	if d.critic == nil || !d.IsConnected() {
+func (l *batchLoad) withdrawCritic() {
+	if l.critic == nil || !l.IsConnected() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 2*beat)
 	defer cancel()
-	if store, err := d.js.ObjectStore(ctx, bucketName); err == nil {
-		_ = store.Delete(ctx, objectName(d.run, d.criticHash))
+	if store, err := l.js.ObjectStore(ctx, bucketName); err == nil {
+		_ = store.Delete(ctx, objectName(l.run, l.criticHash))
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 // version is that of the messages below.
-const version = 4
+const version = 5
 
 // Subjects. A job's is jobsPrefix + identity + "." + run; the others end in the run.
 const (
@@ -67,19 +67,33 @@ type ticket struct {
 	Part  int    `json:"part"`
 }
 
+// task is a part of a batch: of the simulator's games, or of the user's own.
+type task struct {
+	Work sim.Batch `json:"work,omitzero"`
+	// Critic is the hash of the critic that Work is sent without.
+	Critic string  `json:"critic,omitempty"`
+	Own    *trials `json:"own,omitempty"`
+}
+
+// outcome is what came of a task.
+type outcome struct {
+	Results []sim.Result `json:"results,omitempty"`
+	// Scores are those of the user's own games, up to the one that has a Failure.
+	Scores  []float64 `json:"scores,omitempty"`
+	Failure string    `json:"failure,omitempty"`
+}
+
 type jobMessage struct {
 	identity
 	ticket
-	Work sim.Batch `json:"work"`
-	// Critic is the hash of the critic that Work is sent without.
-	Critic string `json:"critic,omitempty"`
+	task
 }
 
 type resultMessage struct {
 	identity
 	ticket
-	Worker  string       `json:"worker"`
-	Results []sim.Result `json:"results"`
+	Worker string `json:"worker"`
+	outcome
 }
 
 // statusMessage is a worker's heartbeat. Each coordinator answers with a verdict.
@@ -87,7 +101,9 @@ type statusMessage struct {
 	identity
 	Worker  string `json:"worker"`
 	Threads int    `json:"threads"`
-	Pieces  int64  `json:"pieces"` // since it started
+	Pieces  int64  `json:"pieces"` // since it started; or games, of the user's own
+	// OwnGame is set by a worker that has a command, and so plays nothing else.
+	OwnGame bool `json:"own_game,omitempty"`
 	// OnlyRun is set by a coordinator's own threads, which serve no other run.
 	OnlyRun string `json:"only_run,omitempty"`
 }
@@ -126,6 +142,9 @@ func decodeJob(data []byte, id identity) (job jobMessage, err error) {
 	}
 	if !runName.MatchString(job.Run) {
 		return job, fmt.Errorf("its run is named %.20q", job.Run)
+	}
+	if job.Own != nil {
+		return job, job.Own.check()
 	}
 	return job, checkLimits(&job.Work)
 }

@@ -23,13 +23,16 @@ type member struct {
 	rate    float64 // pieces a second
 	seen    time.Time
 	refusal verdictMessage
-	checked bool // a result of its has been confirmed
+	// banned is for a worker whose results are ignored, and unsuited for one that plays the other kind of game.
+	banned, unsuited bool
+	checked          bool // a result of its has been confirmed
 }
 
 // roster follows the workers' heartbeats.
 type roster struct {
 	*link
 	run     string
+	ownGame bool // the run is of the user's own
 	mu      sync.Mutex
 	members map[string]*member
 }
@@ -49,25 +52,29 @@ func (r *roster) onStatus(m *nats.Msg) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	maps.DeleteFunc(r.members, func(_ string, w *member) bool { return !w.refusal.Final && time.Since(w.seen) > 20*absence })
+	maps.DeleteFunc(r.members, func(_ string, w *member) bool { return !w.banned && time.Since(w.seen) > 20*absence })
 	w := r.member(status.Worker)
 	if why := r.id.mismatch(status.identity); why != "" && w.refusal.Refusal == "" {
 		w.refusal.Refusal = why
 		r.note("turned away worker %s: %s", words.Plain(status.Worker), why)
 	}
+	if status.OwnGame != r.ownGame && !w.unsuited && r.ownGame {
+		r.note("worker %s has no game of yours, so it cannot help: start it with -- COMMAND", words.Plain(status.Worker))
+	}
+	w.unsuited = status.OwnGame != r.ownGame
 	if gap := time.Since(w.seen); w.threads > 0 && gap > beat/2 {
 		w.rate += 0.4 * (float64(max(0, status.Pieces-w.pieces))/gap.Seconds() - w.rate)
 	}
 	w.threads, w.pieces, w.seen = min(max(status.Threads, 1), 1024), status.Pieces, time.Now()
 	verdict := w.refusal
-	if verdict.Refusal == "" {
+	if w.present() {
 		verdict.Run = r.run
 	}
 	_ = m.Respond(encode(verdict)) // it asks again with its next beat
 }
 
 func (w *member) present() bool {
-	return w.threads > 0 && w.refusal.Refusal == "" && time.Since(w.seen) < absence
+	return w.threads > 0 && w.refusal.Refusal == "" && !w.banned && !w.unsuited && time.Since(w.seen) < absence
 }
 
 // threads returns how many jobs can run at once.
@@ -87,17 +94,19 @@ func (r *roster) standing(name string) (banned, checked bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	w := r.member(name)
-	return w.refusal.Final, w.checked
+	return w.banned, w.checked
 }
 
-// rule records the outcome of a check.
-func (r *roster) rule(name string, agrees bool) {
+// rule records the outcome of a check: a worker's fault, or "". One with another game of the user's is not stopped, since another run may want it.
+func (r *roster) rule(name, fault string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	w := r.member(name)
-	if !agrees {
-		w.refusal = verdictMessage{Refusal: "a result of its disagrees with the coordinator's own", Final: true}
-		r.note("worker %s disagrees with a local re-check: its results are ignored from now on", words.Plain(name))
+	if fault != "" {
+		if w.banned = true; !r.ownGame {
+			w.refusal = verdictMessage{Refusal: "a result of its disagrees with the coordinator's own", Final: true}
+		}
+		r.note("worker %s %s\nIts results are ignored from now on.", words.Plain(name), fault)
 		if w.checked {
 			r.note("warning: earlier generations used results of that worker; repeat the run without it to be sure of them")
 		}
@@ -113,7 +122,7 @@ func (r *roster) Workers() string {
 	var list []string
 	for _, name := range slices.Sorted(maps.Keys(r.members)) {
 		if w := r.members[name]; w.present() {
-			list = append(list, fmt.Sprintf("%s %.1f M/s", words.Plain(name), w.rate/1e6))
+			list = append(list, words.Plain(name)+" "+words.Rate(w.rate, map[bool]string{false: "pieces", true: "games"}[r.ownGame]))
 		}
 	}
 	switch n := len(list); {

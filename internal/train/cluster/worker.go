@@ -9,11 +9,13 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"stackwright/internal/train"
 	"stackwright/sim"
 )
 
@@ -22,7 +24,9 @@ type worker struct {
 	*link
 	name    string
 	threads []*sim.Local
-	onlyRun string // if set, it serves no other
+	own     train.Scorer // if set, it plays only this game of the user's,
+	games   atomic.Int64 // and counts them
+	onlyRun string       // if set, it serves no other
 	rota    rota
 	critics criticCache
 
@@ -36,9 +40,9 @@ type sighting struct {
 	when  time.Time
 }
 
-func newWorker(l *link, threads int, kernel string) (*worker, error) {
+func newWorker(l *link, threads int, kernel string, own train.Scorer) (*worker, error) {
 	host, _ := os.Hostname() // the name only labels the worker
-	w := &worker{link: l, name: fmt.Sprintf("%s-%d-%s", host, os.Getpid(), strings.ToLower(rand.Text()[:3])), latest: map[string]sighting{}}
+	w := &worker{link: l, own: own, name: fmt.Sprintf("%s-%d-%s", host, os.Getpid(), strings.ToLower(rand.Text()[:3])), latest: map[string]sighting{}}
 	w.rota.runs = map[string]*turn{}
 	for range threads {
 		local, err := sim.NewLocal(1, kernel)
@@ -51,14 +55,14 @@ func newWorker(l *link, threads int, kernel string) (*worker, error) {
 }
 
 // Work serves every run on the server with as many threads as local has
-// workers, until the context ends or a coordinator turns it away.
-func Work(ctx context.Context, a Access, local *sim.Local, print func(string)) error {
+// workers, until the context ends or a coordinator turns it away. If own is not nil, it serves those of that game.
+func Work(ctx context.Context, a Access, local *sim.Local, own train.Scorer, print func(string)) error {
 	l, err := connect(ctx, a, local, print)
 	if err != nil {
 		return err
 	}
 	defer l.Close()
-	w, err := newWorker(l, local.Workers(), local.Kernel())
+	w, err := newWorker(l, local.Workers(), local.Kernel(), own)
 	if err != nil {
 		return err
 	}
@@ -95,7 +99,7 @@ func (w *worker) report(ctx context.Context) error {
 	ticker := time.NewTicker(beat)
 	defer ticker.Stop()
 	send := func() {
-		status := statusMessage{identity: w.id, Worker: w.name, Threads: len(w.threads), OnlyRun: w.onlyRun}
+		status := statusMessage{identity: w.id, Worker: w.name, Threads: len(w.threads), OnlyRun: w.onlyRun, OwnGame: w.own != nil, Pieces: w.games.Load()}
 		for _, local := range w.threads {
 			status.Pieces += local.Pieces()
 		}
@@ -180,7 +184,9 @@ func (w *worker) handle(ctx context.Context, local *sim.Local, m jetstream.Msg) 
 	if err == nil && job.Critic != "" {
 		job.Work.Critic, err = w.criticOf(ctx, &job)
 	}
-	if err == nil {
+	if err == nil && (job.Own != nil) != (w.own != nil) {
+		err = errors.New("it is of the other kind of game")
+	} else if err == nil && job.Own == nil {
 		err = job.Work.Check()
 	}
 	if err != nil {
@@ -197,9 +203,14 @@ func (w *worker) handle(ctx context.Context, local *sim.Local, m jetstream.Msg) 
 			}
 		}
 	}()
-	results, err := local.Run(work, &job.Work)
+	var result outcome
+	if job.Own != nil {
+		result, err = w.playTrials(work, job.Own)
+	} else {
+		result.Results, err = local.Run(work, &job.Work)
+	}
 	if err == nil {
-		if err := w.Publish(resultsPrefix+job.Run, encode(resultMessage{w.id, job.ticket, w.name, results})); err != nil {
+		if err := w.Publish(resultsPrefix+job.Run, encode(resultMessage{w.id, job.ticket, w.name, result})); err != nil {
 			w.note("cannot send a result: %v", err)
 		}
 	}

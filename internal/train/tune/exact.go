@@ -78,12 +78,12 @@ func (g exact) prepare(best, _ float64) error {
 		return nil
 	}
 	choice := train.Searching.Seed(g.Settings.Seed, uint64(g.Generation), 0)
-	center, spread := g.Settings.genome(g.Champion.Policy), []float64{0.1, 0.25, 0.5, 1}[choice.Next()%4]
+	center, spread := g.encoding.genes(g.Champion.Policy), []float64{0.1, 0.25, 0.5, 1}[choice.Next()%4]
 	if spread == 1 {
 		clear(center)
 	}
 	var err error
-	g.search, err = g.Settings.newSearch(center, spread, g.Generation)
+	g.search, err = g.Settings.newSearch(g.encoding.around(center, spread), g.Generation)
 	stage.Record = 0
 	return err
 }

@@ -3,15 +3,59 @@ package tune
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"stackwright/board"
 	"stackwright/features"
+	"stackwright/ga"
+	"stackwright/internal/train"
+	"stackwright/internal/train/steer"
 	"stackwright/weights"
 )
 
-// A genome is the optimiser's form of a policy: a gene for each feature, then
+// encoding is how the optimiser's genes stand for a policy.
+type encoding interface {
+	policy(genes []float64) *weights.Policy
+	genes(*weights.Policy) []float64
+	// direction returns a vector of unit length, by which candidates are near if they play alike.
+	direction(genes []float64) []float64
+	// first describes the first search, and around a later one whose candidates lie about spread from center, where 1 is anywhere.
+	first() ga.Config
+	around(center []float64, spread float64) ga.Config
+}
+
+func (s *Settings) encoding() encoding {
+	if s.Bounded() {
+		return s.newBounded()
+	}
+	return scaleFree{s}
+}
+
+// scaleFree is the usual encoding, of unit length: a gene for each feature, then
 // for a policy with two vectors a gene for how much the second one differs.
+type scaleFree struct{ *Settings }
+
+func (s scaleFree) direction(genes []float64) []float64 { return genes }
+
+func (s scaleFree) around(center []float64, spread float64) ga.Config {
+	return ga.Config{Start: center, Sigma: spread / math.Sqrt(float64(len(center))), Normalize: true}
+}
+
+func (s scaleFree) first() ga.Config {
+	c := s.around(make([]float64, s.Dimensions()), 1)
+	if s.Start != nil {
+		c = s.around(s.genes(s.Start), steer.WarmShare)
+	} else if s.Sigma != nil { // around no centre, every sigma would give the same directions
+		random := rand.New(rand.NewPCG(s.Seed, 0))
+		for i := range c.Start {
+			c.Start[i] = random.NormFloat64()
+		}
+		unit(c.Start)
+	}
+	c.Sigma = *cmp.Or(s.Sigma, &c.Sigma)
+	return c
+}
 
 // reach says how many times more than a typical feature one varies from move to
 // move. A weight is its gene over this, so that all genes matter about alike.
@@ -47,28 +91,11 @@ func (s *Settings) measureReach() error {
 func deviation(f *features.Feature, height int) float64 {
 	const turns = 100
 	bot := weights.Player{Features: []*features.Feature{features.ByName("holes"), features.ByName("landing_height")}, Low: []int16{-4, -1}}
-	b, dealer, variance := board.Board{Height: height}, board.NewDealer(board.Uniform, 0), 0.0
-	for range turns {
-		piece, m := dealer.Next(), board.Move{}
-		b.Dealt = b.Dealt.Deal(piece)
-		var n, sum, squares float64
-		for _, at := range piece.Placements() {
-			if b.Drop(piece, at, &m) {
-				value := f.Value(&m)
-				n, sum, squares = n+1, sum+value, squares+value*value
-			}
-		}
-		if best, ok := bot.Choose(&b, piece); ok {
-			b, variance = best.After, variance+max(squares/n-sum*sum/(n*n), 0)/turns
-		} else {
-			b = board.Board{Height: height}
-		}
-	}
-	return math.Sqrt(variance)
+	return train.Deviations([]*features.Feature{f}, &bot, board.Rules{Height: height}, turns)[0]
 }
 
-// policy returns a genome's policy, its weights scaled to unit length.
-func (s *Settings) policy(genome []float64) *weights.Policy {
+// policy scales the weights to unit length.
+func (s scaleFree) policy(genome []float64) *weights.Policy {
 	n, size := len(s.Features), 0.0
 	all := make([]float64, len(genome))
 	for i, gene := range genome {
@@ -78,17 +105,26 @@ func (s *Settings) policy(genome []float64) *weights.Policy {
 		all[i] = gene / s.reachOf(s.Features[i%n])
 		size += all[i] * all[i]
 	}
+	for i := range all {
+		all[i] /= cmp.Or(math.Sqrt(size), 1)
+	}
+	return s.policyOf(all)
+}
+
+// policyOf returns the policy of weights in the order of weightNames.
+func (s *Settings) policyOf(all []float64) *weights.Policy {
 	vector := func(values []float64) weights.Vector {
 		v, zero := weights.Vector{}, true
 		for i, name := range s.Features {
-			v[name] = values[i] / cmp.Or(math.Sqrt(size), 1)
+			v[name] = values[i]
 			zero = zero && values[i] == 0
 		}
-		if zero { // no policy at all; any one will do
+		if zero && !s.Bounded() { // no policy at all; any one will do
 			v[s.Features[0]] = -1
 		}
 		return v
 	}
+	n := len(s.Features)
 	p := &weights.Policy{Name: s.Name, Weights: vector(all[:n]), Beam: s.Beam, Measure: s.Measure, Formulas: s.Formulas}
 	if s.SwitchHeight > 0 {
 		p.High, p.SwitchHeight = vector(all[n:]), s.SwitchHeight
@@ -96,8 +132,7 @@ func (s *Settings) policy(genome []float64) *weights.Policy {
 	return p
 }
 
-// genome returns the genome, of unit length, that plays as p does.
-func (s *Settings) genome(p *weights.Policy) []float64 {
+func (s scaleFree) genes(p *weights.Policy) []float64 {
 	genes := func(v weights.Vector) []float64 {
 		list, largest := make([]float64, len(s.Features)), 0.0
 		for _, w := range v {
@@ -122,18 +157,11 @@ func (s *Settings) genome(p *weights.Policy) []float64 {
 }
 
 func unit(x []float64) []float64 {
-	size := distance(x, make([]float64, len(x)))
+	size := train.Distance(x, make([]float64, len(x)))
 	for i := range x {
 		x[i] /= size
 	}
 	return x
-}
-
-func distance(x, y []float64) (sum float64) {
-	for i := range x {
-		sum += (x[i] - y[i]) * (x[i] - y[i])
-	}
-	return math.Sqrt(sum)
 }
 
 func players(policies ...*weights.Policy) ([]*weights.Player, error) {

@@ -74,7 +74,7 @@ func TestTheBoardGrowsAndOnlyANarrowSearchIsWidened(t *testing.T) {
 
 func TestAStuckSearchBeginsAnew(t *testing.T) {
 	state, _ := steps(t, newSpy(t), newSettings(t, board.JudgeRules(), "classic"), 1)
-	g := exact{&generation{State: *state}}
+	g := exact{&generation{State: *state, encoding: state.Settings.encoding()}}
 	var restarts []int
 	for g.Generation = 2; g.Generation <= 120; g.Generation++ {
 		g.search = nil

@@ -14,8 +14,8 @@ import (
 	"stackwright/board"
 	"stackwright/features"
 	"stackwright/ga"
-	"stackwright/internal/base/words"
 	"stackwright/internal/settings"
+	"stackwright/internal/train/steer"
 	"stackwright/weights"
 )
 
@@ -34,26 +34,26 @@ type Settings struct {
 	Formulas     features.Formulas `json:"formulas,omitempty"`
 	// Reach holds that of the features that are not in the usual sets; see genome.go.
 	Reach map[string]float64 `json:"reach,omitempty"`
+	steer.Steering
 	// Start, if set, is the policy that the search begins from.
 	Start *weights.Policy `json:"start,omitempty"`
 }
 
 // Declare ties the settings to their flags and keys. Start and Formulas are tables of a settings file.
 func (s *Settings) Declare() settings.List {
+	algo, population := steer.Optimizer(&s.Algorithm, &s.Population, "32 + 2 a weight; 16 + 2 in your own game")
 	return slices.Concat(
 		settings.List{settings.Name(&s.Name, "evolved")},
 		settings.Rules(&s.Rules),
 		settings.Policy(&s.Beam, &s.Measure),
 		settings.List{
-			{Name: "algo", Value: settings.Text(&s.Algorithm, ga.Algorithms()...), Default: string(ga.Genetic), Help: "the optimiser: " + words.Or(ga.Algorithms())},
+			algo,
 			{Name: "features", Value: settings.Features(&s.Features), Default: "standard", Help: `sets or features, separated by commas; see "evolve features"`},
 			{Name: "switch-height", Value: settings.Count(&s.SwitchHeight, 1, board.MaxHeight), Help: "tune a second vector, for stacks at least this tall"},
 			settings.Seed(&s.Seed),
-			{
-				Name: "population", Value: settings.Count(&s.Population, ga.MinPopulation, ga.MaxPopulation),
-				Help: "candidates in a generation (default: 32 + 2 a weight)",
-			},
-		})
+			population,
+		},
+		s.Steering.Declare())
 }
 
 // Complete fills in the defaults that depend on other settings, and checks them
@@ -75,15 +75,20 @@ func (s *Settings) Complete(given func(name string) bool) (err error) {
 			return err
 		}
 	}
-	var needed []*features.Feature // the default set grows to hold these
+	needed, err := s.completeSteering() // the default set grows to hold these
+	if err != nil {
+		return err
+	}
 	if s.Rules.TopOut == board.Spawn {
-		needed, _ = features.Parse("spawn") // a set that exists
+		spawn, _ := features.Parse("spawn") // a set that exists
+		needed = append(needed, spawn...)
 	}
 	if s.Start != nil {
 		needed = append(needed, s.Start.Features()...)
 	}
+	bag, _ := features.Parse("bag") // even given features grow by these, so that "--features first-row --from judge" works
 	for _, f := range needed {
-		if !given("features") && !slices.Contains(list, f) {
+		if (!given("features") || slices.Contains(bag, f)) && !slices.Contains(list, f) {
 			list = append(list, f)
 		}
 	}
@@ -138,10 +143,11 @@ func (s *Settings) Check() error {
 		return fmt.Errorf("switch-height must be 1 to the board's height, %d, not %d", s.Rules.Height, s.SwitchHeight)
 	case len(s.Features) == 0 || slices.ContainsFunc(s.Features, func(name string) bool { return features.ByName(name) == nil && !s.Formulas.Has(name) }):
 		return fmt.Errorf("features %q are not all known to this release", s.Features)
-	case s.Start == nil:
-		return nil
-	case len(s.Start.Vectors()) > 1 && s.SwitchHeight == 0:
+	case s.Start != nil && len(s.Start.Vectors()) > 1 && s.SwitchHeight == 0:
 		return errors.New("the starting weights have two vectors, so switch-height must be set")
+	}
+	if err := s.Steering.Check(s.weightNames()); err != nil || s.Start == nil {
+		return err
 	}
 	player, err := s.Start.Player()
 	if err != nil {

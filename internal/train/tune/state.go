@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
 
 	"stackwright/board"
 	"stackwright/ga"
@@ -58,20 +57,19 @@ type Champion struct {
 	Improved int     `json:"improved"`
 }
 
-// warmSpread is how far from given weights the first candidates lie.
-const warmSpread = 0.25
-
 // Start returns the state before the first generation.
 func Start(s Settings) (*State, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
 	state := &State{Settings: s, Stage: Stage{Height: s.Rules.Height}}
-	center, spread := make([]float64, s.Dimensions()), 1.0
+	first := s.encoding().first()
 	if s.Start != nil {
-		center, spread = s.genome(s.Start), warmSpread
 		// Until they are measured, assume that its games are long.
-		state.Champion = Champion{Policy: s.policy(center), Length: float64(s.Rules.Cap())}
+		state.Champion = Champion{Policy: s.encoding().policy(first.Start), Length: float64(s.Rules.Cap())}
+		if err := state.Champion.Policy.Check(); err != nil {
+			return nil, fmt.Errorf("the starting weights, once fixed and within their ranges: %w", err)
+		}
 		state.Stage.Length = state.Champion.Length
 	} else if s.Rules.Endless() {
 		state.Stage.Height = min(firstHeight, s.Rules.Height)
@@ -79,7 +77,7 @@ func Start(s Settings) (*State, error) {
 	if s.climbs() {
 		state.Stage = Stage{Height: board.MinHeight}
 	}
-	search, err := s.newSearch(center, spread, 0)
+	search, err := s.newSearch(first, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -87,13 +85,10 @@ func Start(s Settings) (*State, error) {
 	return state, err
 }
 
-// newSearch returns an optimiser whose first candidates lie about spread from center.
-func (s *Settings) newSearch(center []float64, spread float64, generation int) (ga.Optimizer, error) {
-	return ga.New(ga.Config{
-		Algorithm: s.Algorithm, Population: s.Population, Normalize: true,
-		Start: center, Sigma: spread / math.Sqrt(float64(len(center))),
-		Seed: uint64(train.Searching.Seed(s.Seed, uint64(generation))),
-	})
+// newSearch returns the optimiser that begins after a generation.
+func (s *Settings) newSearch(c ga.Config, generation int) (ga.Optimizer, error) {
+	c.Algorithm, c.Population, c.Seed = s.Algorithm, s.Population, uint64(train.Searching.Seed(s.Seed, uint64(generation)))
+	return s.NewSearch(c)
 }
 
 // Test implements train.Trainer. It spends up to a quarter as many pieces as the tuning did, within bounds.
@@ -117,13 +112,10 @@ func (s *State) Progress() train.Progress {
 // About implements train.Trainer.
 func (s *State) About() train.About {
 	set, format := s.Settings, 1
-	if set.Rules.Variations() != nil || set.Beam != 0 || set.Measure != "" || set.Reach != nil {
+	if set.Rules.Variations() != nil || set.Beam != 0 || set.Measure != "" || set.Reach != nil || set.Given() {
 		format = 2
 	}
-	names := slices.Clone(set.Features)
-	for _, name := range set.Features[:set.Dimensions()-len(set.Features)] {
-		names = append(names, "high_"+name)
-	}
+	names := set.weightNames()
 	return train.About{
 		Kind: kind, Name: set.Name, Rules: set.Rules, Seed: set.Seed, Method: string(set.Algorithm), Detail: fmt.Sprint("population ", set.Population),
 		Subject: fmt.Sprint(len(names), " weights"), Command: "evolve", Tracks: train.Tracks{Title: "Each weight's path", Axis: "weight at the search's centre"},

@@ -3,7 +3,6 @@ package tune
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"stackwright/board"
@@ -17,7 +16,8 @@ import (
 type generation struct {
 	State
 	train.Machines
-	search ga.Optimizer
+	search   ga.Optimizer
+	encoding encoding
 }
 
 // regime is how a generation scores its candidates and picks its champion:
@@ -37,7 +37,7 @@ func (s *State) Step(ctx context.Context, m train.Machines) (train.Trainer, trai
 	if err != nil {
 		return s, train.Record{}, err
 	}
-	g := &generation{State: *s, Machines: m, search: search}
+	g := &generation{State: *s, Machines: m, search: search, encoding: s.Settings.encoding()}
 	var r regime = &noisy{generation: g}
 	switch {
 	case s.Settings.Rules.Provable():
@@ -56,12 +56,12 @@ func (s *State) Step(ctx context.Context, m train.Machines) (train.Trainer, trai
 }
 
 func (g *generation) play(ctx context.Context, r regime) (train.Record, error) {
-	set, started := &g.Settings, g.Pieces
+	started := g.Pieces
 	g.Generation++
 	genomes := g.search.Ask()
 	candidates := make([]*weights.Policy, len(genomes))
 	for i, genome := range genomes {
-		candidates[i] = set.policy(genome)
+		candidates[i] = g.encoding.policy(genome)
 	}
 	list, err := players(candidates...)
 	if err != nil {
@@ -78,12 +78,8 @@ func (g *generation) play(ctx context.Context, r regime) (train.Record, error) {
 	g.search.Tell(merits)
 
 	center := g.search.Center()
-	record := g.describe(field, set.policy(center))
-	for _, genome := range genomes {
-		record.Diversity += math.Pow(distance(genome, center), 2) / float64(len(genomes))
-	}
-	record.Diversity = math.Sqrt(record.Diversity)
-	if err := r.validate(ctx, set.policy(center), candidates[field[0].index], field[0].merit, g.Pieces-started); err != nil {
+	record := g.describe(field, genomes, center)
+	if err := r.validate(ctx, g.encoding.policy(center), candidates[field[0].index], field[0].merit, g.Pieces-started); err != nil {
 		return train.Record{}, err
 	}
 	if c := g.Champion; c.Generation == g.Generation {
@@ -93,23 +89,13 @@ func (g *generation) play(ctx context.Context, r regime) (train.Record, error) {
 	return record, r.prepare(field[0].merit, record.Diversity)
 }
 
-func (g *generation) describe(field []runner, center *weights.Policy) train.Record {
-	fitness := make([]float64, len(field))
+func (g *generation) describe(field []runner, genomes [][]float64, center []float64) train.Record {
+	fitness, directions := make([]float64, len(field)), make([][]float64, len(field))
 	for i, r := range field {
-		fitness[i] = r.score.Fitness(g.Settings.Rules)
+		fitness[i], directions[i] = r.score.Fitness(g.Settings.Rules), g.encoding.direction(genomes[i])
 	}
-	slices.Sort(fitness)
-	n := len(fitness)
-	r := train.Record{
-		Generation: g.Generation, Height: g.Stage.Height, Estimate: field[0].score.Estimate,
-		Best: fitness[n-1], Upper: fitness[3*n/4], Median: fitness[n/2], Lower: fitness[n/4],
-		Validation: math.NaN(), ValidationStderr: math.NaN(),
-	}
-	for _, v := range center.Vectors() {
-		for _, name := range g.Settings.Features {
-			r.Weights = append(r.Weights, v[name])
-		}
-	}
+	r := train.Candidates(fitness, directions, g.encoding.direction(center))
+	r.Generation, r.Height, r.Estimate, r.Weights = g.Generation, g.Stage.Height, field[0].score.Estimate, g.Settings.flatten(g.encoding.policy(center))
 	return r
 }
 

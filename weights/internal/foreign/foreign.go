@@ -26,6 +26,7 @@ type Options struct {
 	Rename   map[string]string
 	Skip     []string
 	Formulas features.Formulas
+	Params   []string
 }
 
 // Weight is a number of the file, and the feature that it weighs.
@@ -131,13 +132,23 @@ func (r *reader) given(keys []string, key string) string {
 	return ""
 }
 
+// isOwn reports whether a key is the very name of one of the user's formulas or parameters.
+func (r *reader) isOwn(key string) bool {
+	return r.File.Formulas.Has(key) || slices.Contains(r.Params, key)
+}
+
 // feature returns the name of the feature that a key stands for.
 func (r *reader) feature(key string) (string, error) {
 	if old := r.given(slices.Sorted(maps.Keys(r.Rename)), key); old != "" {
 		key = r.Rename[old]
 	}
-	if r.File.Formulas.Has(key) {
+	if r.isOwn(key) {
 		return key, nil
+	}
+	if param := r.given(r.Params, key); param != "" {
+		return param, nil
+	} else if len(r.Params) > 0 {
+		return "", fmt.Errorf("%.60q is not among the parameters", key)
 	}
 	f, err := features.Lookup(key)
 	if err != nil {
@@ -211,7 +222,7 @@ func (r *reader) isWeight(n *node) bool {
 	case skipped != "" || renamed != "":
 		r.applied[cmp.Or(skipped, renamed)] = true
 		return skipped == ""
-	case r.File.Formulas.Has(n.key):
+	case r.isOwn(n.key):
 		return true
 	case n.taken || strings.HasPrefix(n.key, unnamedMark) || otherKey.MatchString(key) || totalLines.MatchString(key) && wholeCount.MatchString(n.text):
 		return false
@@ -228,7 +239,7 @@ func (r *reader) weights(c candidate) (list []Weight, err error) {
 		return nil, err
 	}
 	items := slices.DeleteFunc(slices.Clone(c.set().items), func(n *node) bool { return !r.isWeight(n) && (n.key != "" || !c.set().ofPairs) })
-	lee := len(items) == 4 && len(r.Rename) == 0 && count(items, func(n *node) bool { return leeKey.MatchString(squash(n.key)) }) == 4
+	lee := len(items) == 4 && len(r.Rename)+len(r.Params) == 0 && count(items, func(n *node) bool { return leeKey.MatchString(squash(n.key)) }) == 4
 	var problems []error
 	mend := ""
 	for _, n := range items {
@@ -253,7 +264,7 @@ func (r *reader) weights(c candidate) (list []Weight, err error) {
 			err = fmt.Errorf("the weight of %s is %.40q, which is not a plain number", name, cmp.Or(n.text, map[bool]string{true: "a list"}[n.group]))
 		default:
 			list, n.taken = append(list, Weight{n.key, name, value}), true
-			if m := features.Meanings(n.key); m != nil && m[0].Name == name && !lee && r.given(slices.Collect(maps.Keys(r.Rename)), n.key) == "" && !r.File.Formulas.Has(n.key) {
+			if m := features.Meanings(n.key); m != nil && m[0].Name == name && !lee && r.given(slices.Collect(maps.Keys(r.Rename)), n.key) == "" && !r.isOwn(n.key) {
 				r.note("%s was read as %s (%s). Some programs mean %s (%s): then use evolve import with --rename %s=%[4]s", n.key, name,
 					m[0].Definition, m[1].Name, m[1].Definition, n.key)
 			}
@@ -262,7 +273,7 @@ func (r *reader) weights(c candidate) (list []Weight, err error) {
 			problems = append(problems, err)
 		}
 	}
-	if mend != "" {
+	if mend != "" && len(r.Params) == 0 {
 		problems = append(problems, fmt.Errorf("rename each to a feature of \"evolve features\" or of your --formulas, or skip it:\n  %s%s", r.command(), mend))
 	}
 	if err := cmp.Or(errors.Join(problems...), checkDecimalMarks(items)); err != nil || list == nil {

@@ -136,7 +136,7 @@ func parseTable(text string, known func(string) bool) (*node, error) {
 	head, root := rows[first], group("")
 	name := slices.IndexFunc(head, known)
 	switch {
-	case strings.HasPrefix(strings.Join(head, ","), HistoryHeader):
+	case strings.HasPrefix(strings.Replace(strings.Join(head, ","), ",games,", ",pieces,", 1), HistoryHeader):
 		return nil, errors.New("this is a run's history, whose fittest row is only the luckiest: use the best.json beside it")
 	case !slices.ContainsFunc(head, isNumber) && (count(head, known) > 1 || first+1 < len(rows) && isNumber(rows[first+1].cell(name))):
 		root.items, err = byRow(head, rows[first+1:], sep)

@@ -1,6 +1,6 @@
 //go:build unix
 
-package judge
+package family
 
 import (
 	"os/exec"
@@ -8,14 +8,14 @@ import (
 	"syscall"
 )
 
-// family tracks the running bots. Each leads a process group, so that one
+// Family tracks the running programs. Each leads a process group, so that one
 // signal ends it and all that it forked.
-type family struct {
+type Family struct {
 	mu      sync.Mutex
 	running map[int]bool
 }
 
-func (f *family) start(cmd *exec.Cmd) error {
+func (f *Family) start(cmd *exec.Cmd) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.running == nil {
@@ -23,6 +23,7 @@ func (f *family) start(cmd *exec.Cmd) error {
 		adoptOrphans()
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	dieWithUs(cmd.SysProcAttr)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -30,14 +31,14 @@ func (f *family) start(cmd *exec.Cmd) error {
 	return nil
 }
 
-func (f *family) kill(cmd *exec.Cmd) {
+func kill(cmd *exec.Cmd) {
 	// Either may be gone already.
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 	_ = cmd.Process.Kill()
 }
 
-// release forgets a bot that has been waited for, and ends what it left behind.
-func (f *family) release(cmd *exec.Cmd) {
+// release forgets a program that has been waited for, and ends what it left behind.
+func (f *Family) release(cmd *exec.Cmd) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.running, cmd.Process.Pid)

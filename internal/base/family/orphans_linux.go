@@ -1,19 +1,20 @@
-package judge
+package family
 
 import (
 	"os"
 	"os/exec"
 	"strconv"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// adoptOrphans makes this process the parent of whatever a bot leaves behind,
+// adoptOrphans makes this process the parent of whatever a program leaves behind,
 // even in another group or session. Without it, groups are still ended.
 func adoptOrphans() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
 
 // endOrphans kills and reaps the adopted children. It spares the groups of the
-// running bots, and our own group, where children that are not bots live.
+// running programs, and our own group, where children that are not programs live.
 func endOrphans(running map[int]bool) {
 	for found := true; found; {
 		found = false
@@ -42,10 +43,21 @@ func children() (pids []int) {
 	return pids
 }
 
-// awaitExit calls then when the bot has exited, before it is reaped.
+// awaitExit calls then when the program has exited, before it is reaped.
 func awaitExit(cmd *exec.Cmd, then func()) {
 	var info unix.Siginfo
 	if unix.Waitid(unix.P_PID, cmd.Process.Pid, &info, unix.WEXITED|unix.WNOWAIT, nil) == nil {
 		then()
 	}
+}
+
+// dieWithUs has a program killed if this process is, and so can end nothing itself.
+func dieWithUs(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
+
+// Unread returns how many bytes of its stdin the program has yet to read, or 0 if that is not known.
+func (c *Child) Unread() (bytes int) {
+	if in, err := c.In.SyscallConn(); err == nil {
+		_ = in.Control(func(fd uintptr) { bytes, _ = unix.IoctlGetInt(int(fd), unix.TIOCINQ) })
+	}
+	return bytes
 }

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"stackwright/internal/base/objective"
+	"stackwright/internal/base/words"
+	"stackwright/internal/cli"
+	"stackwright/internal/inspect/bars"
+	"stackwright/sim"
+	"stackwright/weights"
+)
+
+// ablationPieces is about what a whole ablation costs at most, when the user sets no effort.
+const ablationPieces = 200e6
+
+const notRetuned = "The other weights are not tuned again, so this shows what these weights lean on, not what a tuning without that feature could reach."
+
+// withoutJSON is a policy's score without the feature that is its name.
+type withoutJSON struct {
+	scoreJSON
+	// Change is its mean less that with all the features, and ChangeInterval the 95% interval of that.
+	Change         float64     `json:"change"`
+	ChangeInterval *[2]float64 `json:"change_interval"`
+	Verdict        string      `json:"verdict"`
+}
+
+func ablateCommand() *cobra.Command {
+	var (
+		w cli.Weights
+		f measureFlags
+	)
+	cmd := &cobra.Command{
+		Use:     "ablate",
+		Short:   "Score a policy without each of its features in turn, on the same seeds",
+		Long:    "Score a policy without each of its features in turn, on the same seeds.\n" + notRetuned,
+		Example: "  play ablate --weights dt10 --height 10 --randomizer uniform --plot needs.svg",
+		Args:    cobra.NoArgs,
+	}
+	w.Add(cmd.Flags())
+	f.add(cmd)
+	plotPath := cmd.Flags().String("plot", "", "also save the plot as this SVG file")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		found, player, err := w.Load()
+		if err != nil {
+			return err
+		}
+		plotFile := cli.Output{Path: *plotPath, Format: "svg", Inputs: []string{found.Path}}
+		if err := plotFile.CheckBeside("--plot"); err != nil {
+			return err
+		}
+		policies := []*weights.Policy{found.Policy}
+		for _, feature := range player.Features {
+			if policies = append(policies, without(found.Policy, feature.Name)); policies[len(policies)-1].Check() != nil {
+				return errors.New("without " + feature.Name + " no weight is left, so there is nothing to compare")
+			}
+		}
+		f.pieces = min(defaultPieces, ablationPieces/int64(len(policies)))
+		m, err := f.measure(cmd, policies...)
+		if err != nil {
+			return err
+		}
+		all, list := m.json(found.Name, m.scores[0]), m.ablations(policies)
+		plot := m.ablationPlot(all, list)
+		if cli.Note("note: %s", notRetuned); f.asJSON {
+			err = cli.PrintJSON(cmd, map[string]any{"all": all, "features": list, "retuned": false})
+		} else {
+			cli.Print(cmd, "%v; the same seeds for all; ± is one standard error\n\n%s", m.rules, plot.Text())
+		}
+		if err == nil && *plotPath != "" {
+			err = plotFile.Write(cmd, plot.SVG())
+		}
+		return cmp.Or(err, m.exit)
+	}
+	return cmd
+}
+
+// without returns the policy with no weight on a feature, under that feature's name.
+func without(p *weights.Policy, feature string) *weights.Policy {
+	less := p.Bare()
+	less.Name, less.Weights, less.High = feature, maps.Clone(p.Weights), maps.Clone(p.High)
+	for _, v := range less.Vectors() {
+		delete(v, feature)
+	}
+	return less
+}
+
+// ablations sets each policy but the first beside that one. The most needed feature comes first.
+func (m *measurement) ablations(policies []*weights.Policy) (list []withoutJSON) {
+	whole, scores, names := m.scores[0], slices.Clone(m.scores[1:]), slices.Clone(policies[1:])
+	for len(scores) > 0 {
+		i := sim.Leader(m.rules, scores)
+		change, margin := sim.Difference(scores[i], whole)
+		c, verdict := sim.Compare(m.rules, whole, scores[i]), "needed"
+		if sim.Leader(m.rules, []sim.Score{whole, scores[i]}) == 1 {
+			c, verdict = sim.Compare(m.rules, scores[i], whole), "better without"
+		}
+		if c.Undecided != "" {
+			verdict = "undecided"
+		} else if !c.MoreThanNoise {
+			verdict = "within noise"
+		}
+		list = append(list, withoutJSON{m.json(names[i].Name, scores[i]), change, interval(change, margin), verdict})
+		scores, names = slices.Delete(scores, i, i+1), slices.Delete(names, i, i+1)
+	}
+	slices.Reverse(list)
+	return list
+}
+
+func (m *measurement) ablationPlot(all scoreJSON, list []withoutJSON) *bars.Plot {
+	goal := objective.Of(m.rules.Objective)
+	plot := &bars.Plot{Axis: goal.Unit, Log: goal.Endless, Caption: fmt.Sprintf("%s (%v), not tuned again", words.Plain(all.Name), m.rules)}
+	if all.Estimate {
+		plot.Axis += ", estimated"
+	}
+	add := func(label string, s scoreJSON, remark string) {
+		switch {
+		case s.Floor:
+			remark += "; only a floor"
+		case s.Lost != nil && *s.Lost > 0:
+			remark += fmt.Sprintf("; %s games had no row", words.Int(*s.Lost))
+		case s.Capped != nil && *s.Capped > 0 && !goal.FixedLength:
+			remark += fmt.Sprintf("; %s games were cut short", words.Int(*s.Capped))
+		}
+		plot.Bars = append(plot.Bars, bars.Bar{Label: label, Value: s.Mean, Stderr: s.Stderr, Remark: remark})
+	}
+	add("with all", all, "as it is")
+	for _, s := range list {
+		remark := s.Verdict
+		if all.Mean > 0 {
+			remark = fmt.Sprintf("%+.1f%%, %s", 100*s.Change/all.Mean, remark)
+		}
+		add("without "+s.Name, s.scoreJSON, remark)
+	}
+	return plot
+}

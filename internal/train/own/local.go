@@ -1,0 +1,44 @@
+package own
+
+import (
+	"context"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"stackwright/internal/train"
+)
+
+// Local is a train.OwnGame on this machine.
+type Local struct {
+	Workers int
+	Score   train.Scorer
+	played  atomic.Int64
+}
+
+// Played returns how many games have been played.
+func (l *Local) Played() int64 { return l.played.Load() }
+
+// Play implements train.OwnGame.
+func (l *Local) Play(ctx context.Context, params []string, trials []train.Trial) ([]float64, error) {
+	scores := make([]float64, len(trials))
+	group, working := errgroup.WithContext(ctx)
+	var taken atomic.Int64
+	for range min(l.Workers, len(trials)) {
+		group.Go(func() (err error) {
+			for i := int(taken.Add(1)) - 1; i < len(trials) && working.Err() == nil; i = int(taken.Add(1)) - 1 {
+				if scores[i], err = l.Score(working, params, trials[i]); err != nil {
+					return err
+				}
+				l.played.Add(1)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil && ctx.Err() == nil {
+		return nil, err
+	} else if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return scores, nil
+}

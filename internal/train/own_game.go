@@ -1,0 +1,48 @@
+package train
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+)
+
+// Trial is one game of the user's own.
+type Trial struct {
+	Weights []float64 `json:"weights"` // one for each parameter
+	Seed    uint32    `json:"seed"`
+}
+
+// Request returns the line that asks a program to play the trial.
+func (t Trial) Request(params []string) []byte {
+	line := []byte(`{"weights": {`)
+	for i, name := range params {
+		if i > 0 {
+			line = append(line, ", "...)
+		}
+		key, _ := json.Marshal(name)            // a string always can be,
+		number, _ := json.Marshal(t.Weights[i]) // and so can a finite number
+		line = fmt.Appendf(line, "%s: %s", key, number)
+	}
+	return fmt.Appendf(line, "}, \"seed\": %d}\n", t.Seed)
+}
+
+// Scorer plays a trial. Several goroutines may call it at once.
+type Scorer func(ctx context.Context, params []string, t Trial) (float64, error)
+
+// OwnGame plays the user's own game, here or on a cluster.
+type OwnGame interface {
+	// Play returns each trial's score, in order. If the context ends first, it returns the cause.
+	Play(ctx context.Context, params []string, trials []Trial) ([]float64, error)
+}
+
+// LargestScore bounds a score, so that no sum of squares overflows.
+const LargestScore = 1e100
+
+// CheckScore returns an error unless a game may have that score.
+func CheckScore(score float64) error {
+	if !(math.Abs(score) <= LargestScore) {
+		return fmt.Errorf("it scored %v, and a score must be a finite number within ±%g", score, LargestScore)
+	}
+	return nil
+}

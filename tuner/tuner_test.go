@@ -1,0 +1,102 @@
+package tuner_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+
+	"stackwright/ga"
+	"stackwright/internal/dev/testenv"
+	"stackwright/tuner"
+	"stackwright/weights"
+)
+
+var (
+	params  = []string{"a", "b", "c", "d", "e"}
+	optimum = weights.Vector{"a": 1, "b": -2, "c": 0.5, "d": 3, "e": -8}
+)
+
+// quadratic has noise that shared seeds do not cancel.
+func quadratic(_ context.Context, w weights.Vector, seed uint32) (score float64, _ error) {
+	for _, name := range params {
+		off := w[name] - optimum[name]
+		score -= off * off
+	}
+	return score + 0.5*rand.New(rand.NewPCG(uint64(seed), math.Float64bits(score))).NormFloat64(), nil
+}
+
+func TestEachOptimiserFindsANoisyOptimum(t *testing.T) {
+	for _, algorithm := range ga.Algorithms() {
+		best := testenv.Must(tuner.Tune(t.Context(), tuner.Config{Params: params, Algorithm: ga.Algorithm(algorithm)}, quadratic))(t)
+		for name, want := range optimum {
+			if math.Abs(best.Weights[name]-want) > 0.1 {
+				t.Errorf("%s: %v", algorithm, best.Weights)
+			}
+		}
+		if s := best.Score; math.Abs(s.Mean) > 0.03+3*s.Stderr || math.Abs(s.Stderr*math.Sqrt(float64(s.Games))-0.5) > 0.05 {
+			t.Errorf("%s: %+v", algorithm, s)
+		}
+	}
+}
+
+func TestEveryGameKeepsToTheSteeringTheBudgetAndItsOwnSeeds(t *testing.T) {
+	var mu sync.Mutex
+	var seeds []uint32
+	c := tuner.Config{
+		Params: params, Games: 4000, Start: weights.Vector{"a": 9, "c": 9}, Fix: weights.Vector{"a": 0.1},
+		Range: map[string][2]float64{"b": {-1, 4}, "c": {0, 1}, "d": {math.Inf(-1), 2}},
+	}
+	best := testenv.Must(tuner.Tune(t.Context(), c, func(ctx context.Context, w weights.Vector, seed uint32) (float64, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if seeds = append(seeds, seed); w["a"] != 0.1 || w["b"] < -1 || w["b"] > 4 || w["c"] < 0 || w["c"] > 1 || w["d"] > 2 || seed > math.MaxInt32 {
+			return 0, errors.New("out of bounds")
+		}
+		return quadratic(ctx, w, seed)
+	}))(t)
+	if w := best.Weights; w["a"] != 0.1 || w["b"] > -0.85 || w["d"] < 1.85 {
+		t.Error(w)
+	}
+	tuning, seen := seeds[:len(seeds)-int(best.Score.Games)], map[uint32]bool{}
+	for _, seed := range tuning {
+		seen[seed] = true
+	}
+	if len(tuning) > 4000 || len(tuning) < 3500 || len(seen) > len(tuning)/5 {
+		t.Errorf("%d games, on %d seeds", len(tuning), len(seen))
+	}
+	for _, seed := range seeds[len(tuning):] {
+		if seen[seed] {
+			t.Fatalf("the final test has the seed %d of the tuning", seed)
+		}
+	}
+}
+
+func TestAFailedTuningGoesOnAsIfUnbroken(t *testing.T) {
+	c, games := tuner.Config{Params: params, Games: 1500, Workers: 3}, 0
+	want := testenv.Must(tuner.Tune(t.Context(), c, quadratic))(t)
+	c.Dir, c.Workers = t.TempDir(), 1
+	_, err := tuner.Tune(t.Context(), c, func(ctx context.Context, w weights.Vector, seed uint32) (float64, error) {
+		if games++; games > 700 {
+			return math.NaN(), nil
+		}
+		return quadratic(ctx, w, seed)
+	})
+	if err == nil || !strings.Contains(err.Error(), "NaN") {
+		t.Fatal(err)
+	}
+	if got := testenv.Must(tuner.Tune(t.Context(), c, quadratic))(t); !reflect.DeepEqual(got, want) {
+		t.Errorf("%+v, want %+v", got, want)
+	}
+	testenv.Must(os.Stat(filepath.Join(c.Dir, "report.html")))(t)
+	c.Seed = 2
+	if _, err := tuner.Tune(t.Context(), c, quadratic); err == nil || !strings.Contains(err.Error(), "seed = 1") {
+		t.Error(err)
+	}
+}
