@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 
 	"stackwright/internal/base/network"
@@ -28,7 +29,7 @@ func (k *Kernel) PlaySafest(games []Game) []int32 {
 				k.scores[i] = Illegal
 				games[i].Lose()
 			} else if moves[start] != played && engineOf(&games[i]) == uint32(class) {
-				for _, m := range moves[start:end] {
+				for _, m := range slices.Backward(moves[start:end]) { // since ties go to the latest
 					k.entries[k.listed] = m.entry()
 					k.listed++
 				}
@@ -36,7 +37,7 @@ func (k *Kernel) PlaySafest(games []Game) []int32 {
 			}
 			if start = end; k.listed >= scoreAt || k.listed > 0 && i == len(ends)-1 {
 				k.criticize(e, games, nil)
-				k.commitFirstBest(games)
+				k.commit(games, k.leaders(0))
 				k.listed = 0
 			}
 		}
@@ -46,19 +47,6 @@ func (k *Kernel) PlaySafest(games []Game) []int32 {
 
 // played marks the shortlist of a game that has made its move.
 const played = Candidate(math.MinInt64)
-
-// commitFirstBest plays the listed move of each game that scores highest. Ties go to the earliest. The keys are as in playBest.
-func (k *Kernel) commitFirstBest(games []Game) {
-	const scoreAt, gameAt = 2 * listBits, 2*listBits + 32
-	count, last, best := uint64(0), ^uint32(0), uint64(0)
-	for i, score := range k.out[outScore*outStride:][:k.listed] {
-		entry := k.entries[i]
-		count += (uint64((entry^last)>>entryMoveBits) + math.MaxUint32) >> 32
-		best = max(best, count<<gameAt+uint64(score+1<<31)<<scoreAt+uint64(listRoom-1-i)<<listBits+uint64(i))
-		k.winners[count%listRoom], last = best, entry
-	}
-	k.commit(games, k.winners[1:count+1])
-}
 
 // criticize plays the listed moves, and scores each by its risk, negated. If o is not nil, it fills in their Risks and Inputs.
 func (k *Kernel) criticize(e *engine, games []Game, o *Outcomes) {

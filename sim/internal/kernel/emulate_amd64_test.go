@@ -71,9 +71,12 @@ func emulated(t *testing.T, name string, native variant) (*variant, listRoutine)
 		}
 	}
 	native.score, native.describe = call("Score"), call("Describe")
-	native.prepare = func(frame *uint32, blocks uint64) { call("Prepare")(frame, nil, blocks) }
+	inFrame := func(routine string) sieve {
+		return func(frame *uint32, blocks uint64) { call(routine)(frame, nil, blocks) }
+	}
+	native.prepare, native.sift = inFrame("Prepare"), slices.Clone(native.sift)
 	for i := range native.sift {
-		native.sift[i] = call("Sift" + strconv.Itoa(i+1))
+		native.sift[i] = inFrame(fmt.Sprint("Sift", i))
 	}
 	list := func(routine string) listRoutine {
 		return func(frame, out, left, right *uint32, words uint64) {

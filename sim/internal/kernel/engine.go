@@ -1,14 +1,16 @@
 package kernel
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"stackwright/board"
 )
 
-// routine is generated code. second points to a shape for the sieve, and to the results for a scorer.
-type routine func(frame, second *uint32, blocks uint64)
+// sieve is generated code that works within its frame, and routine such code with results elsewhere.
+type (
+	sieve   func(frame *uint32, blocks uint64)
+	routine func(frame, out *uint32, blocks uint64)
+)
 
 // listRoutine is generated code for one operation of a formula, on that many words.
 type listRoutine func(frame, out, left, right *uint32, words uint64)
@@ -19,10 +21,10 @@ type variant struct {
 	heightAt, siftedAt, sumsAt, describedAt int
 
 	gather         func(frame, entries, games, moves, weights *uint32, groups uint64)
-	prepare        func(frame *uint32, blocks uint64)
-	sift           [4]routine // by the width of the piece
-	score, measure routine    // the scorers; the second also gives the features' values
-	describe       routine    // plays the moves, and gives the critic's inputs
+	prepare        sieve
+	sift           []sieve // for each distinct turn of each piece
+	score, measure routine // the scorers; the second also gives the features' values
+	describe       routine // plays the moves, and gives the critic's inputs
 	lists          map[string]listRoutine
 	// For formulas in the sieve: see gen/sieve_formulas.go.
 	boards             [5]routine
@@ -40,28 +42,21 @@ type engine struct {
 
 // turn is one distinct turn of a piece, ready for the sieve.
 type turn struct {
-	sift    routine
-	shape   *uint32
-	columns int // that it can be dropped in
+	sift    sieve
+	move    *uint32 // a register with the number of its first move
+	columns int     // that it can be dropped in
 }
 
 func newEngine(v *variant) *engine {
 	e := &engine{variant: v, lanes: v.words * 32 / v.bits, frame: aligned(frameRegisters * v.words)}
+	sieves := v.sift
 	for p := range board.Piece(board.Pieces) {
 		for _, at := range p.Placements() {
-			if at.Column > 0 {
-				continue
+			if at.Column == 0 {
+				move := aligned(board.Width * v.words)
+				e.fill(move, uint32(at.Turn<<4))
+				e.turns[p], sieves = append(e.turns[p], turn{sieves[0], &move[0], board.Width - p.Shape(at.Turn).Width + 1}), sieves[1:]
 			}
-			s := p.Shape(at.Turn)
-			fields := [shapeFields]int{shapeHeight: s.Height, shapeMove: at.Turn << 4}
-			for j, c := range s.Cols {
-				fields[shapeCols+j], fields[shapeBottom+j], fields[shapeTop+j], fields[shapeCells+j] = int(c), s.Bottom[j], s.Top[j], bits.OnesCount32(c)
-			}
-			shape := aligned(shapeFields * v.words)
-			for i, value := range fields {
-				e.fill(shape[i*v.words:], uint32(value))
-			}
-			e.turns[p] = append(e.turns[p], turn{v.sift[s.Width-1], &shape[0], board.Width - s.Width + 1})
 		}
 	}
 	return e

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math/bits"
+	"slices"
 
 	"stackwright/board"
 )
@@ -45,7 +46,7 @@ func (k *Kernel) expand(games []Game, sift func(*engine, board.Piece, []uint32),
 			}
 			k.queues[class][p] = k.queues[class][p][:0]
 		}
-		if k.listed > 0 {
+		if k.listed+len(k.quiet) > 0 {
 			settle(e, games)
 			k.listed = 0
 		}
@@ -80,35 +81,31 @@ func (k *Kernel) prepare(e *engine, games []Game, group []uint32) {
 
 // siftTurn tries one turn of the piece in every column.
 func (k *Kernel) siftTurn(e *engine, t turn) {
-	if t.sift(&e.frame[0], t.shape, k.blocks); len(k.formulas) > 0 {
+	if t.sift(&e.frame[0], k.blocks); len(k.formulas) > 0 {
 		k.sifting.addScores(t)
 	}
 }
 
-// siftBest lists, for each game, its best move that clears no row and all that clear.
+// siftBest notes each game's best move that clears no row, and lists those that clear.
 func (k *Kernel) siftBest(e *engine, p board.Piece, group []uint32) {
 	for _, t := range e.turns[p] {
 		k.siftTurn(e, t)
 	}
-	moves, low, high := e.sifted(siftedMove)[:len(group)], e.sifted(siftedClearsLow)[:len(group)], e.sifted(siftedClearsHigh)[:len(group)]
-	n, stale := k.listed, e.staleClears(p)
-	for i, game := range group {
-		clears := (uint64(high[i])<<32 | uint64(low[i])) >> stale // bit m is set if move m clears
-		// Most games have under three clears, and how many is hard to predict. So
-		// write two whatever the count, and let the next game overwrite those that
-		// are not real. Bit 63 spares the test for zero; x &= x-1 drops the lowest bit.
-		count, next := bits.OnesCount64(clears), (*[3]uint32)(k.entries[n:])
-		next[0] = game | moves[i]
-		next[1] = game | uint32(bits.TrailingZeros64(clears|1<<63))
-		clears &= clears - 1
-		next[2] = game | uint32(bits.TrailingZeros64(clears|1<<63))
-		for j := 3; j <= count; j++ {
-			clears &= clears - 1
-			k.entries[n+j] = game | uint32(bits.TrailingZeros64(clears))
+	if len(k.formulas) > 0 { // of its best, only the number is known, so it goes to the scorer too
+		for i, move := range k.sifting.best[e.lanes:][:len(group)] {
+			k.entries[k.listed] = group[i] | move
+			k.listed++
+			k.listClears(e, p, group[:i+1], i)
 		}
-		n += 1 + count
+		return
 	}
-	k.listed = n
+	first := len(k.quiet)
+	k.quiet = slices.Grow(k.quiet, len(group))[:first+len(group)]
+	quiet, scores, landings := k.quiet[first:][:len(group)], e.sifted(siftedScore)[:len(group)], e.sifted(siftedLanding)[:len(group)]
+	for i, game := range group {
+		quiet[i] = quietMove{game, int32(scores[i]), landings[i]}
+	}
+	k.listClears(e, p, group, 0)
 }
 
 // siftAll rates each game's moves that clear no row, and lists those that clear.
@@ -124,7 +121,7 @@ func (k *Kernel) siftAll(e *engine, p board.Piece, group []uint32) {
 		}
 		first += t.columns
 	}
-	k.listClears(e, p, group)
+	k.listClears(e, p, group, 0)
 }
 
 // siftScores notes the score of each game's best move that clears no row, and lists those that clear.
@@ -135,15 +132,28 @@ func (k *Kernel) siftScores(e *engine, p board.Piece, group []uint32) {
 	for i, score := range e.sifted(siftedScore)[:len(group)] {
 		k.scores[group[i]>>entryMoveBits] = int32(score)
 	}
-	k.listClears(e, p, group)
+	k.listClears(e, p, group, 0)
 }
 
-func (k *Kernel) listClears(e *engine, p board.Piece, group []uint32) {
-	low, high := e.sifted(siftedClearsLow), e.sifted(siftedClearsHigh)
-	for i, game := range group {
-		for clears := (uint64(high[i])<<32 | uint64(low[i])) >> e.staleClears(p); clears != 0; clears &= clears - 1 {
-			k.entries[k.listed] = game | uint32(bits.TrailingZeros64(clears))
-			k.listed++
+// listClears lists the moves that clear a row, for a group's games from that lane on.
+func (k *Kernel) listClears(e *engine, p board.Piece, group []uint32, from int) {
+	low, high := e.sifted(siftedClearsLow)[:len(group)], e.sifted(siftedClearsHigh)[:len(group)]
+	n, stale := k.listed, e.staleClears(p)
+	for i := from; i < len(group); i++ {
+		game, clears := group[i], (uint64(high[i])<<32|uint64(low[i]))>>stale // bit m is set if move m clears
+		// Most games have under four clears, and how many is hard to predict. So write three whatever
+		// the count, and move on only past those that are real: then the mask, negated, has its top bit set.
+		for range 3 {
+			k.entries[n%listRoom] = game | lowestBit(clears)
+			n, clears = n+int(-clears>>63), clears&(clears-1)
+		}
+		for ; clears != 0; clears &= clears - 1 {
+			k.entries[n%listRoom] = game | lowestBit(clears)
+			n++
 		}
 	}
+	k.listed = n
 }
+
+// lowestBit returns its place, or junk for 0.
+func lowestBit(x uint64) uint32 { return uint32(bits.TrailingZeros64(x | 1<<63)) }

@@ -87,7 +87,7 @@ func (p *sieveFormulas) load(k *Kernel, e *engine) {
 	if p.usable && len(k.formulas) > 0 {
 		p.link(k, e, board.Width*e.words)
 		p.usable = !slices.ContainsFunc(p.inputs, func(in programInput) bool { return in.what == formula.Dealt })
-		p.weights, p.best = aligned(len(k.formulas)*e.lanes+shapeFields), p.freshSlot()[p.width:]
+		p.weights, p.best = aligned(len(k.formulas)*e.lanes+board.Width), p.freshSlot()[p.width:]
 	}
 }
 
@@ -115,7 +115,7 @@ func (p *sieveFormulas) addScores(t turn) {
 	for j, result := range p.results {
 		e.addFormula(frame, frame, &result[0], &p.weights[j*e.lanes], words)
 	}
-	e.rerank(frame, frame, t.shape, &p.best[0], words)
+	e.rerank(frame, frame, t.move, &p.best[0], words)
 }
 
 func (p *policies) formulaResults() (results []*formula.Node) {

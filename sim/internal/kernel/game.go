@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"stackwright/board"
@@ -12,7 +13,7 @@ type Game struct {
 	board.Supply
 	vector uint32 // twice the policy's number, plus 1 while its second vector plays
 
-	// A move sets these. Stack is read too, so use SetBoard to load a board.
+	// A move sets these. Stack and Area are read too, so use SetBoard to load a board.
 	move  uint8
 	Lines uint8 // cleared by the last move
 	Stack uint8 // height of the tallest column
@@ -34,7 +35,12 @@ func NewGame(policy int, supply board.Supply) Game {
 func (g *Game) Policy() int { return int(g.vector / 2) }
 
 // SetBoard loads a board.
-func (g *Game) SetBoard(b *board.Board) { g.Cols, g.Stack = b.Cols, uint8(b.Stack()) }
+func (g *Game) SetBoard(b *board.Board) {
+	g.Cols, g.Stack, g.Area = b.Cols, uint8(b.Stack()), 0
+	for _, c := range &g.Cols {
+		g.Area += uint8(bits.Len32(c))
+	}
+}
 
 // Board returns the game's board, which has that height.
 func (g *Game) Board(height int) board.Board {

@@ -14,8 +14,6 @@ func frameView(p *uint32) *[frameRegisters]uint32 {
 	return (*[frameRegisters]uint32)(unsafe.Pointer(p))
 }
 
-func shapeView(p *uint32) *[shapeFields]uint32 { return (*[shapeFields]uint32)(unsafe.Pointer(p)) }
-
 // outWords reaches from a move's first result to its last.
 const outWords = (outValues+2*weightWords-1)*outStride + 1
 
@@ -27,8 +25,8 @@ func rowsView(p *uint32) *[board.Width * board.Width]uint32 {
 	return (*[board.Width * board.Width]uint32)(unsafe.Pointer(p))
 }
 
-// listView is long enough for a shape too, which one routine takes in place of a list.
-func listView(p *uint32, words uint64) []uint32 { return unsafe.Slice(p, max(words, shapeFields)) }
+// listView is long enough for two rows too, which one routine takes in place of a list.
+func listView(p *uint32, words uint64) []uint32 { return unsafe.Slice(p, max(words, 2)) }
 
 // gatherGo copies one entry's board, move and weights to the frame's inputs.
 func gatherGo(frame, entries, games, moves, weights *uint32, groups uint64) {

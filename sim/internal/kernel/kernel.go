@@ -35,6 +35,7 @@ type Kernel struct {
 
 	entries [listRoom]uint32 // the moves that wait for the scorer
 	listed  int
+	quiet   []quietMove // and those that need none, but must wait until it has read their boards
 	out     [(outValues + 2*weightWords) * outStride]uint32
 	winners [listRoom]uint64
 	move    board.Move
@@ -82,8 +83,11 @@ func (k *Kernel) Overflowed() bool { return k.overflowed }
 func (k *Kernel) Play(games []Game) []int32 {
 	k.scores = resize(k.scores, len(games))
 	for i := range games {
-		k.pickVector(&games[i])
-		k.enqueue(i, &games[i])
+		g := &games[i]
+		k.pickVector(g)
+		k.enqueue(i, g)
+		g.Lose() // until a move is found
+		k.scores[i] = Illegal
 	}
 	k.expand(games, k.siftBest, k.playBest)
 	return k.scores

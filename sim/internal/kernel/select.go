@@ -7,24 +7,40 @@ import (
 	"stackwright/board"
 )
 
-// playBest scores the listed moves, and plays each game's best.
-//
-// Where one game's entries end is hard to predict, so no branch asks. Each entry
-// gets a key of four parts, from the top: which game of the list it is, its score,
-// its move reversed so that ties go to the lowest, and its place in the list. A
-// later game's keys all beat an earlier one's, so one running maximum serves for all.
+// playBest scores the listed moves, and plays each game's best: its quiet one, and over that any listed one that beats it.
 func (k *Kernel) playBest(e *engine, games []Game) {
-	const moveAt, scoreAt, gameAt = listBits, listBits + 6, listBits + 38
-	entries, scores := k.evaluate(e, games, false)
+	k.evaluate(e, games, false)
+	k.land(games)
+	leaders, n := k.leaders(63), 0
+	for _, key := range leaders {
+		game := k.entries[key%listRoom] >> entryMoveBits
+		rival := rank(uint32(k.scores[game]), uint32(^games[game].move&63))
+		leaders[n] = key
+		n += int((rival - key&(1<<keyGame-listRoom)) >> 63) // the difference is negative if the key's rank is greater
+	}
+	k.commit(games, leaders[:n])
+}
+
+// A key has four parts, from the top: which game of the list it is, its score, what breaks ties, and its place in the list.
+const keyTie, keyScore, keyGame = listBits, listBits + 6, listBits + 38
+
+// rank returns the middle parts of a key. Adding 2^31 makes a score positive, so that it cannot borrow from the part above.
+func rank(score, tie uint32) uint64 { return uint64(score+1<<31)<<keyScore + uint64(tie)<<keyTie }
+
+// leaders returns the key of each game's listed move that scores highest. Ties go to the lowest in the
+// masked bits of its entry, and then to the latest.
+//
+// Where one game's entries end is hard to predict, so no branch asks. A later
+// game's keys all beat an earlier one's, so one running maximum serves for all.
+func (k *Kernel) leaders(tieMask uint32) []uint64 {
 	count, last, best, winners := uint64(0), ^uint32(0), uint64(0), &k.winners
-	for i, score := range scores[:len(entries)] {
-		entry := entries[i]
+	for i, score := range k.out[outScore*outStride:][:k.listed] {
+		entry := k.entries[i%listRoom]
 		count += (uint64((entry^last)>>entryMoveBits) + math.MaxUint32) >> 32 // carries 1 unless the games are the same
-		// Adding 2^31 makes a score positive, so that it cannot borrow from the part above.
-		best = max(best, count<<gameAt+uint64(score+1<<31)<<scoreAt+uint64(^entry&63)<<moveAt+uint64(i))
+		best = max(best, count<<keyGame+rank(score, ^entry&tieMask)+uint64(i))
 		winners[count%listRoom], last = best, entry
 	}
-	k.commit(games, winners[1:count+1])
+	return winners[1 : count+1]
 }
 
 // Candidate is a move of a game, with its score. The greater is the better;

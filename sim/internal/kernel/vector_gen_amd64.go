@@ -8,16 +8,61 @@ package kernel
 func avx2LowPrepare(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx2LowSift1(frame *uint32, shape *uint32, blocks uint64)
+func avx2LowSift0(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx2LowSift2(frame *uint32, shape *uint32, blocks uint64)
+func avx2LowSift1(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx2LowSift3(frame *uint32, shape *uint32, blocks uint64)
+func avx2LowSift2(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx2LowSift4(frame *uint32, shape *uint32, blocks uint64)
+func avx2LowSift3(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift4(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift5(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift6(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift7(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift8(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift9(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift10(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift11(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift12(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift13(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift14(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift15(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift16(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift17(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowSift18(frame *uint32, blocks uint64)
 
 //go:noescape
 func avx2LowScore(frame *uint32, out *uint32, blocks uint64)
@@ -155,16 +200,61 @@ func gather16(frame *uint32, entries *uint32, games *uint32, moves *uint32, weig
 func avx2TallPrepare(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx2TallSift1(frame *uint32, shape *uint32, blocks uint64)
+func avx2TallSift0(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx2TallSift2(frame *uint32, shape *uint32, blocks uint64)
+func avx2TallSift1(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx2TallSift3(frame *uint32, shape *uint32, blocks uint64)
+func avx2TallSift2(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx2TallSift4(frame *uint32, shape *uint32, blocks uint64)
+func avx2TallSift3(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift4(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift5(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift6(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift7(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift8(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift9(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift10(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift11(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift12(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift13(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift14(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift15(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift16(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift17(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallSift18(frame *uint32, blocks uint64)
 
 //go:noescape
 func avx2TallScore(frame *uint32, out *uint32, blocks uint64)
@@ -299,16 +389,61 @@ func gather8(frame *uint32, entries *uint32, games *uint32, moves *uint32, weigh
 func avx512LowPrepare(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx512LowSift1(frame *uint32, shape *uint32, blocks uint64)
+func avx512LowSift0(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx512LowSift2(frame *uint32, shape *uint32, blocks uint64)
+func avx512LowSift1(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx512LowSift3(frame *uint32, shape *uint32, blocks uint64)
+func avx512LowSift2(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx512LowSift4(frame *uint32, shape *uint32, blocks uint64)
+func avx512LowSift3(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift4(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift5(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift6(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift7(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift8(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift9(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift10(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift11(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift12(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift13(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift14(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift15(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift16(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift17(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowSift18(frame *uint32, blocks uint64)
 
 //go:noescape
 func avx512LowScore(frame *uint32, out *uint32, blocks uint64)
@@ -446,16 +581,61 @@ func gather32(frame *uint32, entries *uint32, games *uint32, moves *uint32, weig
 func avx512TallPrepare(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx512TallSift1(frame *uint32, shape *uint32, blocks uint64)
+func avx512TallSift0(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx512TallSift2(frame *uint32, shape *uint32, blocks uint64)
+func avx512TallSift1(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx512TallSift3(frame *uint32, shape *uint32, blocks uint64)
+func avx512TallSift2(frame *uint32, blocks uint64)
 
 //go:noescape
-func avx512TallSift4(frame *uint32, shape *uint32, blocks uint64)
+func avx512TallSift3(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift4(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift5(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift6(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift7(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift8(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift9(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift10(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift11(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift12(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift13(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift14(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift15(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift16(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift17(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallSift18(frame *uint32, blocks uint64)
 
 //go:noescape
 func avx512TallScore(frame *uint32, out *uint32, blocks uint64)

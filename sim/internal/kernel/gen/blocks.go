@@ -1,6 +1,6 @@
 package main
 
-import "fmt"
+import "math/bits"
 
 // block is a few features that share their arithmetic. A policy pays for the
 // blocks that hold its features. Values are the raw ones of package features.
@@ -56,85 +56,24 @@ func (v *view) landing() *node { return v.add(v.shl(v.row(), 1), v.plus(v.pieceH
 func (v *view) core() []*node {
 	// Between filled walls, a row has two transitions for each run of empty
 	// cells. The lane's rows above the board hold one run each.
-	runs := v.countApart(span{first: 0, last: columns - 1, left: 1, walled: true}, func(i int) *node {
-		return v.without(v.col(i-1), v.col(i))
+	runs := v.running(func() *node {
+		starts := each(0, columns-1, func(i int) *node { return v.without(v.col(i-1), v.col(i)) })
+		return v.add(v.count(v.paired(starts)...), v.plus(v.boardHeight(), -v.bits))
+	}, v.add, func() *node { // each row of the piece splits a run, but for the ends of it that it touches
+		return v.sub(v.pieceHeight(), v.add(v.touching(-1), v.touching(1)))
 	})
-	rowTransitions := v.shl(v.add(runs, v.plus(v.boardHeight(), -v.bits)), 1)
 	// A column has one transition at its top and two for each run of holes.
-	holeRuns := v.running(func() *node {
+	holeRuns := v.runningByColumn(func() *node {
 		return v.count(each(0, columns-1, func(i int) *node { return v.without(v.shr(v.col(i), 1), v.col(i)) })...)
 	}, v.add, func(i int) *node { return v.flag(v.gap(i)) })
-	holes := v.running(func() *node {
+	holes := v.runningByColumn(func() *node {
 		return v.sub(v.overPiece(v.add, v.height), v.count(each(0, columns-1, v.col)...))
 	}, v.add, v.gap)
 	eroded := v.num(0)
 	if v.mode == whole {
 		eroded = v.mul(v.cleared("lines"), v.cleared("eroded"))
 	}
-	return []*node{v.cleared("lines"), eroded, v.landing(), rowTransitions, v.plus(v.shl(holeRuns, 1), columns), holes}
-}
-
-// depthBits returns masks of the empty cells of column i by their depth, which
-// is 1 + the unbroken empty cells below. The last holds the deep ones: depths
-// from 8, or with one lane, where a branch costs less than a plane, from 4. The
-// first three hold the bits of the depth, less what a deep cell has beyond them.
-func (v *view) depthBits(i int) [4]*node {
-	empty := v.not(v.col(i))
-	from2 := v.and(empty, v.shl(empty, 1))
-	from4 := v.and(from2, v.shl(from2, 2))
-	from6 := v.and(from4, v.shl(from4, 2))
-	from8 := v.and(from6, v.shl(from6, 2))
-	// Adding 1 at the bottom of a run clears it: do so where it starts on an even row.
-	even := v.num(0x55555555)
-	odd := v.xor(v.add(empty, v.and(v.xor(empty, from2), even)), even)
-	planes := [4]*node{odd, all(v.xor, from2, from4, from6), from4, from8}
-	if v.lanes() == 1 {
-		planes = [4]*node{odd, from2, v.num(0), from4}
-	}
-	for k, plane := range planes {
-		if !is(plane, 0) {
-			planes[k] = v.memo(fmt.Sprint("depth", k), i, plane)
-		}
-	}
-	return planes
-}
-
-func (v *view) wellSums() []*node {
-	// wells groups the well cells whose depth is in plane k. Those of
-	// neighbouring columns are never in the same row.
-	wells := func(k int) [][]*node {
-		return v.groupApart(v.terms(neighbours, func(i int) *node {
-			return v.and(v.without(v.and(v.col(i-1), v.col(i+1)), v.col(i)), v.depthBits(i)[k])
-		}))
-	}
-	sum := func(group int) address { return v.variable("wellSum", columns, group) }
-	groups, anyDeep := len(wells(0)), v.num(0)
-	for g := range groups {
-		var list []cells
-		for m := range wells(0)[g] {
-			list = append(list, cells{wells(0)[g][m], 0}, cells{wells(1)[g][m], 1}, cells{wells(2)[g][m], 2})
-		}
-		v.store(sum(g), v.weigh(list))
-		anyDeep = v.or(anyDeep, all(v.or, wells(3)[g]...))
-	}
-	// A deep cell is worth 2 more, and 2 again for each 2 rows that it is deeper still.
-	v.ifAny(anyDeep, func() {
-		from, to := v.positions(neighbours)
-		deep := func(i int) address { return v.variable("deepWells", columns, i-from) }
-		for i := from; i <= to; i++ {
-			v.store(deep(i), v.and(v.and(v.col(i-1), v.col(i+1)), v.depthBits(i)[3]))
-		}
-		v.repeat(func() *node {
-			load := func(i int) *node { return v.load(deep(i)) }
-			for i := from; i <= to; i++ {
-				g := (i - from) % groups
-				v.store(sum(g), v.add(v.load(sum(g)), v.weigh([]cells{{load(i), 1}})))
-				v.store(deep(i), v.and(v.shr(load(i), 2), v.depthBits(i)[3]))
-			}
-			return all(v.or, each(from, to, load)...)
-		})
-	})
-	return []*node{v.combine(neighbours, v.add, each(0, groups-1, func(g int) *node { return v.load(sum(g)) }))}
+	return []*node{v.cleared("lines"), eroded, v.landing(), v.shl(runs, 1), v.plus(v.shl(holeRuns, 1), columns), holes}
 }
 
 // covering returns the filled cells of column i that are above a hole. Adding 1
@@ -144,19 +83,19 @@ func (v *view) covering(i int) *node { return v.and(v.col(i), v.plus(v.col(i), 1
 // union returns the rows in which any column has a cell of a kind that a move
 // can only add to.
 func (v *view) union(kind func(i int) *node) *node {
-	return v.running(func() *node { return v.overPiece(v.or, kind) }, v.or, kind)
+	return v.runningByColumn(func() *node { return v.overPiece(v.or, kind) }, v.or, kind)
 }
 
 func (v *view) buried() []*node {
-	depth := v.running(func() *node { return v.count(each(0, columns-1, v.covering)...) }, v.add, func(i int) *node {
-		return v.without(v.shape(shapeCells+i), v.eq(v.covering(i), v.num(0)))
+	depth := v.runningByColumn(func() *node { return v.count(each(0, columns-1, v.covering)...) }, v.add, func(i int) *node {
+		return v.without(v.num(bits.OnesCount(uint(v.rows(i)))), v.eq(v.covering(i), v.num(0)))
 	})
 	return []*node{depth, v.count(v.union(v.holes))}
 }
 
 // byStep returns f of how much higher column i+1 is than column i, within ±3.
 func (v *view) byStep(i int, f func(step int) int) *node {
-	step := v.max(v.min(v.sub(v.height(i+1), v.height(i)), v.num(3)), v.num(-3))
+	step := v.max(v.min(v.step(i), v.num(3)), v.num(-3))
 	return v.lookup(v.plus(step, 4), func(index int) int { return f(index - 4) })
 }
 
@@ -167,14 +106,14 @@ func (v *view) diversity() []*node {
 }
 
 func (v *view) stack() *node {
-	return v.running(func() *node { return v.overPiece(v.max, v.height) }, v.max, v.height)
+	return v.running(func() *node { return v.overPiece(v.max, v.height) }, v.max, func() *node { return v.add(v.row(), v.pieceHeight()) })
 }
 
 func (v *view) profile() []*node {
 	return []*node{
 		v.stack(),
 		v.fold(singles, v.add, v.height),
-		v.fold(pairs, v.add, func(i int) *node { return v.abs(v.sub(v.height(i+1), v.height(i))) }),
+		v.fold(pairs, v.add, func(i int) *node { return v.abs(v.step(i)) }),
 	}
 }
 
@@ -184,16 +123,26 @@ func (v *view) rowCounts() (planes [4]*node) {
 	for k := range planes {
 		planes[k] = v.num(0)
 	}
-	added := each(0, v.width-1, v.piece)
-	if v.mode == delta {
-		planes = [4]*node(each(0, 3, func(k int) *node { return v.load(at(k)) }))
-	} else {
-		added = each(0, columns-1, v.col)
-	}
-	for _, carry := range added { // binary addition, in all rows at once
-		for k := range planes {
+	add := func(carry *node, from int) { // binary addition, in all rows at once
+		for k := from; k < len(planes); k++ {
 			planes[k], carry = v.xor(planes[k], carry), v.and(planes[k], carry)
 		}
+	}
+	if v.mode == delta {
+		planes = [4]*node(each(0, 3, func(k int) *node { return v.load(at(k)) }))
+		var own [3]int // the same planes, of the shape
+		for i := range v.width {
+			for k, carry := 0, v.rows(i); carry != 0; k++ {
+				own[k], carry = own[k]^carry, own[k]&carry
+			}
+		}
+		for k, rows := range own {
+			add(v.landed(rows), k)
+		}
+		return planes
+	}
+	for i := range columns {
+		add(v.col(i), 0)
 	}
 	for k := range planes {
 		if v.mode == base {
@@ -213,14 +162,10 @@ func (v *view) contest() []*node {
 	if v.mode == base {
 		return each(1, 7, func(int) *node { return v.num(0) })
 	}
-	// The piece has one leftmost and one rightmost cell in each row.
-	touching := func(side int) *node {
-		return v.overPiece(v.or, func(i int) *node { return v.and(v.piece(i), v.before(i+side)) })
-	}
 	resting := v.overPiece(v.add, func(i int) *node {
 		return v.flag(v.and(v.piece(i), v.plus(v.shl(v.before(i), 1), 1)))
 	})
-	values := []*node{v.add(v.count(touching(-1), touching(1)), resting), v.overPiece(v.add, v.gap), v.add(v.row(), v.pieceHeight())}
+	values := []*node{all(v.add, v.touching(-1), v.touching(1), resting), v.overPiece(v.add, v.gap), v.add(v.row(), v.pieceHeight())}
 	return append(values, each(1, 4, func(rows int) *node {
 		if v.mode == delta {
 			return v.num(0)

@@ -38,7 +38,12 @@ func (v *view) digging() []*node {
 }
 
 func (v *view) openWells() []*node {
-	depth := func(i int) *node { return v.excess(v.min(v.height(i-1), v.height(i+1)), v.height(i)) }
+	depth := func(i int) *node {
+		if left, right := v.step(i-1), v.step(i); v.mode == delta && (left.known && v.signed(left) >= 0 || right.known && v.signed(right) <= 0) {
+			return v.num(0) // the shape itself has a side that is no higher
+		}
+		return v.excess(v.min(v.height(i-1), v.height(i+1)), v.height(i))
+	}
 	atWall := func(i int, value *node) *node {
 		return v.only(i, value, func(column int) bool { return column == 0 || column == columns-1 })
 	}

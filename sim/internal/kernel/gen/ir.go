@@ -13,7 +13,6 @@ type space int
 
 const (
 	inFrame space = iota // the routines' variables
-	inShape              // the turn of the piece that is being sifted
 	inOut                // the results of Score
 	inRows               // an input of a formula's program
 	inConst

@@ -32,24 +32,16 @@ const (
 	weightRow = 16 // two weights a word
 )
 
-// Fields of a shape, a register each. The first four have one for each column.
-const (
-	shapeCols   = 0
-	shapeBottom = 4
-	shapeTop    = 8
-	shapeCells  = 12
-	shapeHeight = 16
-	shapeMove   = 17 // the number of the move at column 0
-	shapeFields = 18
-)
-
 // Rows of the sieve's result, a 32-bit word a lane.
 const (
 	siftedScore = iota
-	siftedMove
+	// Of the move with that score: its number << landingMove | its row; and from bit 16, in landingGaps bits, the empty cells that it covers.
+	siftedLanding
 	siftedClearsLow // with the next row, 16 bits for each of the last four turns
 	siftedClearsHigh
 	siftedRows
+
+	landingMove, landingGaps = 5, 7
 )
 
 // The scorer's results are rows of outStride words, a word an entry: ten columns, then these.

@@ -1,6 +1,9 @@
 package main
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // opKind is an operation on lanes. Every target must lower each of them.
 type opKind int
@@ -27,6 +30,7 @@ const (
 	opLookup     // table[x], for x from 1 to 7, entries of 16 bits, and table[0] = 0
 	opLookupTiny // table[x], for x from 0 to 15, entries of 4 bits, and table[0] = 0
 	opCount      // the set bits of all arguments, where one of argument i counts 2^table[i]
+	opCountNear  // the set bits of x, which all lie within four adjacent places
 
 	// A register of 16-bit lanes has two halves, each a register of 32-bit words.
 	// Which lanes go to which half is the target's choice.
@@ -47,8 +51,24 @@ type operation struct {
 	table  []int
 }
 
+// onConstants are the operations that are done at once, if their arguments are known.
+var onConstants = map[opKind]func(x, y int) int{
+	opAnd: func(x, y int) int { return x & y },
+	opOr:  func(x, y int) int { return x | y },
+	opAdd: func(x, y int) int { return x + y },
+	opMin: func(x, y int) int { return min(x, y) },
+	opMax: func(x, y int) int { return max(x, y) },
+	opAbs: func(x, _ int) int { return max(x, -x) },
+}
+
+// signed returns a known value.
+func (b *builder) signed(n *node) int { return int(int32(n.value<<(32-b.bits)) >> (32 - b.bits)) }
+
 // apply does an operation on the variant's lanes.
 func (b *builder) apply(kind opKind, args ...*node) *node {
+	if f := onConstants[kind]; f != nil && args[0].known && args[len(args)-1].known {
+		return b.num(f(b.signed(args[0]), b.signed(args[len(args)-1])))
+	}
 	return b.lower(b, operation{kind: kind, bits: b.bits}, args)
 }
 
@@ -94,7 +114,6 @@ func (b *builder) unlessZero(kind opKind, x, y *node) *node {
 func (b *builder) or(x, y *node) *node       { return b.unlessZero(opOr, x, y) }
 func (b *builder) xor(x, y *node) *node      { return b.unlessZero(opXor, x, y) }
 func (b *builder) add(x, y *node) *node      { return b.unlessZero(opAdd, x, y) }
-func (b *builder) sub(x, y *node) *node      { return b.apply(opSub, x, y) }
 func (b *builder) mul(x, y *node) *node      { return b.apply(opMul, x, y) }
 func (b *builder) max(x, y *node) *node      { return b.apply(opMax, x, y) }
 func (b *builder) min(x, y *node) *node      { return b.apply(opMin, x, y) }
@@ -105,6 +124,24 @@ func (b *builder) below(n *node) *node       { return b.apply(opBelow, n) }
 func (b *builder) length(x *node) *node      { return b.apply(opLength, x) }
 func (b *builder) not(x *node) *node         { return b.xor(x, b.num(-1)) }
 func (b *builder) plus(x *node, n int) *node { return b.add(x, b.num(n)) }
+
+func (b *builder) sub(x, y *node) *node {
+	if is(y, 0) {
+		return x
+	}
+	return b.apply(opSub, x, y)
+}
+
+// times returns x times a constant.
+func (b *builder) times(x *node, n int) *node {
+	switch {
+	case n == 0:
+		return b.num(0)
+	case n&(n-1) == 0:
+		return b.shl(x, bits.TrailingZeros(uint(n)))
+	}
+	return b.mul(x, b.num(n))
+}
 
 // flag returns 1 where x is not zero.
 func (b *builder) flag(x *node) *node { return b.apply(opMinUnsigned, x, b.num(1)) }
@@ -126,7 +163,7 @@ func (b *builder) shift(kind opKind, x *node, n int) *node {
 func (b *builder) shr(x *node, n int) *node { return b.shift(opShiftRight, x, n) }
 
 func (b *builder) shl(x *node, n int) *node {
-	if n == 1 { // CPUs can do more additions at once than shifts
+	if n == 1 && !is(x, 0) { // CPUs can do more additions at once than shifts
 		return b.add(x, x)
 	}
 	return b.shift(opShiftLeft, x, n)
@@ -153,6 +190,9 @@ func (b *builder) byTable(kind opKind, size int, index *node, f func(i int) int)
 	table := make([]int, size)
 	for i := 1; i < size; i++ {
 		table[i] = f(i)
+	}
+	if index.known {
+		return b.num(table[index.value])
 	}
 	return b.lower(b, operation{kind: kind, bits: b.bits, table: table}, []*node{index})
 }

@@ -19,8 +19,8 @@ func writeRoutines(t *variant, out emitter) {
 		out.end()
 	}
 	routine("Prepare", "", &view{mode: base}, (*view).prepare)
-	for width := 1; width <= 4; width++ {
-		routine(fmt.Sprint("Sift", width), "shape", &view{mode: delta, width: width}, (*view).sift)
+	for i, t := range turns() {
+		routine(fmt.Sprint("Sift", i), "", &view{mode: delta, width: t.shape.Width, turn: t}, (*view).sift)
 	}
 	routine("Score", "out", &view{mode: whole}, (*view).score)
 	routine("Measure", "out", &view{mode: whole, keepValues: true}, (*view).score)
@@ -149,6 +149,9 @@ func (b *builder) word(w uint32) *node {
 // openRows returns the rows that are not full.
 func (v *view) openRows() *node {
 	v.block, v.folds = "open", 0
+	if v.mode == delta {
+		return v.combine(singles, v.or, []*node{v.not(v.overPiece(v.and, v.col))})
+	}
 	return v.fold(singles, v.or, func(i int) *node { return v.not(v.col(i)) })
 }
 
@@ -164,7 +167,8 @@ func (v *view) prepare() {
 		v.store(v.perColumn("colHeight", i), height)
 	}
 	v.storeWords(v.sifted(siftedScore), func(int) *node { return v.word(1 << 31) })
-	v.store(v.variable("bestMove", 1, 0), v.num(0))
+	v.store(v.variable("bestRow", 1, 0), v.num(0))
+	v.store(v.variable("bestGaps", 1, 0), v.num(0))
 	v.openRows()
 	v.measure(0)
 	v.measureOptional(once)
@@ -174,19 +178,16 @@ func (v *view) prepare() {
 // keeps the best legal move that clears no row, and marks those that clear.
 func (v *view) sift() {
 	overX := func(body func()) { v.forX(columns-v.width+1, body) }
-	bestMove, clearing := v.variable("bestMove", 1, 0), v.variable("clearing", 1, 0)
+	bestRow, bestGaps, clearing := v.variable("bestRow", 1, 0), v.variable("bestGaps", 1, 0), v.variable("clearing", 1, 0)
 	v.store(clearing, v.num(0))
 	overX(func() {
 		row := v.overPiece(v.max, func(i int) *node {
-			return v.sub(v.load(v.perColumn("colHeight", i)), v.shape(shapeBottom+i))
+			return v.plus(v.load(v.perColumn("colHeight", i)), -v.shape.Bottom[i])
 		})
 		v.store(v.perMove("row", 0), row)
-		unit := v.plus(v.below(row), 1)
+		v.store(v.perMove("unit", 0), v.plus(v.below(row), 1))
 		for i := range v.width {
-			cells := v.mul(unit, v.shape(shapeCols+i))
-			v.store(v.perMove("newCells", i), cells)
-			v.store(v.perMove("newCol", i), v.or(cells, v.before(i)))
-			v.store(v.perMove("newHeight", i), v.add(row, v.shape(shapeTop+i)))
+			v.store(v.perMove("newCol", i), v.or(v.piece(i), v.before(i)))
 		}
 		v.storeWords(v.sums(), func(int) *node { return v.num(0) })
 	})
@@ -201,19 +202,27 @@ func (v *view) sift() {
 		best := v.loadWords(v.sifted(siftedScore))
 		gains := each(0, len(best)-1, func(i int) *node { return v.onWords(opGreater, 0, scores[i], best[i]) })
 		gain := v.narrow(opNarrowMask, gains)
-		// Moves come in rising order, so the later gain has the greater number.
-		move := v.add(v.shape(shapeMove), v.perX(func(x int) int { return x }))
-		v.store(bestMove, v.max(v.and(gain, move), v.load(bestMove)))
+		// Moves come in rising order, so the later gain has the greater number, whatever lies in the bits below it.
+		note := func(at address, bits int, value *node) {
+			move := v.perX(func(x int) int { return (v.number<<4 | x) << bits })
+			v.store(at, v.max(v.and(gain, v.add(value, move)), v.load(at)))
+		}
+		note(bestRow, landingMove, v.row())
+		note(bestGaps, landingGaps, v.overPiece(v.add, v.gap))
 		v.storeWords(v.sifted(siftedScore), func(i int) *node { return v.onWords(opMax, 0, scores[i], best[i]) })
 		v.storeWords(v.sums(), func(i int) *node { return scores[i] })
 	})
-	moves, clears := v.widen(v.load(bestMove), v.num(0)), v.widen(v.load(clearing), v.num(0))
+	landings := v.widen(v.load(bestRow), v.load(bestGaps))
+	if v.bits == 32 {
+		landings[0] = v.or(landings[0], v.shl(v.load(bestGaps), 16))
+	}
+	clears := v.widen(v.load(clearing), v.num(0))
 	low, high := v.loadWords(v.sifted(siftedClearsLow)), v.loadWords(v.sifted(siftedClearsHigh))
 	// The two rows are one 64-bit queue, and this turn's 16 bits go in at the top.
 	push := func(old, next *node) *node {
 		return v.or(v.onWords(opShiftRight, 16, old), v.onWords(opShiftLeft, 16, next))
 	}
-	v.storeWords(v.sifted(siftedMove), func(i int) *node { return moves[i] })
+	v.storeWords(v.sifted(siftedLanding), func(i int) *node { return landings[i] })
 	v.storeWords(v.sifted(siftedClearsLow), func(i int) *node { return push(low[i], high[i]) })
 	v.storeWords(v.sifted(siftedClearsHigh), func(i int) *node { return push(high[i], clears[i]) })
 }

@@ -7,12 +7,12 @@ import "fmt"
 
 // layOut writes a row for each column of the board, from what a piece of the
 // view's width changes there, and what it leaves.
-func (v *view) layOut(changed string, left func(column int) *node) {
+func (v *view) layOut(changed func(x, j int) *node, left func(column int) *node) {
 	for column := range columns {
 		for x := range columns {
 			value := left(column)
 			if j := column - x; j >= 0 && j < v.width && x+v.width <= columns {
-				value = v.load(v.variable(fmt.Sprint(changed, j), columns, x))
+				value = changed(x, j)
 			}
 			v.store(address{space: inRows, word: (column*columns + x) * v.words}, value)
 		}
@@ -20,9 +20,16 @@ func (v *view) layOut(changed string, left func(column int) *node) {
 }
 
 // layOutBoards gives the boards after the moves; with a width of 0, those before.
-func (v *view) layOutBoards() { v.layOut("newCol", v.col) }
+func (v *view) layOutBoards() { v.layOut(v.newColAt, v.col) }
 
-func (v *view) layOutPieces() { v.layOut("newCells", func(int) *node { return v.num(0) }) }
+// newColAt returns the piece's column j, with the piece dropped at x.
+func (v *view) newColAt(x, j int) *node {
+	return v.load(v.variable(fmt.Sprint("newCol", j), columns, x))
+}
+
+func (v *view) layOutPieces() {
+	v.layOut(func(x, j int) *node { return v.xor(v.newColAt(x, j), v.col(x+j)) }, func(int) *node { return v.num(0) })
+}
 
 // addFormula adds to each legal move's score its value in the left list, times its game's weight in the right.
 func (v *view) addFormula() {
@@ -38,12 +45,12 @@ func (v *view) addFormula() {
 	})
 }
 
-// rerank finds each game's best move again, from the scores with formulas. The left list is the
-// shape, and the right holds two rows: the best score and move of the earlier turns.
+// rerank finds each game's best move again, from the scores with formulas. The left list has the
+// number of the turn's first move in each lane, and the right holds two rows: the best score and move of the earlier turns.
 func (v *view) rerank() {
 	scoreAt, moveAt := v.wordRow(address{space: inRight}, 0), v.wordRow(address{space: inRight}, 1)
 	v.forX(-1, func() {
-		move := v.add(v.load(address{space: inLeft, word: shapeMove * v.words}), v.perX(func(x int) int { return x }))
+		move := v.add(v.load(address{space: inLeft}), v.perX(func(x int) int { return x }))
 		scores, best, moves := v.loadWords(v.sums()), v.loadWords(scoreAt), v.loadWords(moveAt)
 		v.storeWords(moveAt, func(i int) *node { // as in sift, the later gain has the greater number
 			return v.onWords(opMax, 0, v.onWords(opAnd, 0, v.onWords(opGreater, 0, scores[i], best[i]), v.widen(move, v.num(0))[i]), moves[i])
@@ -51,5 +58,4 @@ func (v *view) rerank() {
 		v.storeWords(scoreAt, func(i int) *node { return v.onWords(opMax, 0, scores[i], best[i]) })
 	})
 	v.storeWords(v.sifted(siftedScore), func(i int) *node { return v.load(scoreAt[i]) })
-	v.storeWords(v.sifted(siftedMove), func(i int) *node { return v.load(moveAt[i]) })
 }

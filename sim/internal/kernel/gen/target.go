@@ -76,11 +76,16 @@ func (v *variant) declare(out *bytes.Buffer) {
 	if v.frameSize > frameRegisters*v.words {
 		log.Fatalf("%s: the frame needs %d words", v.prefix, v.frameSize)
 	}
+	sieves := ""
+	for i := range turns() {
+		sieves += fmt.Sprint("\n@Sift", i, ",")
+	}
 	fmt.Fprintf(out, strings.ReplaceAll(`var @ = variant{
 		bits: %d, words: %d,
 		heightAt: %d, siftedAt: %d, sumsAt: %d, describedAt: %d,
 		gather: %s, prepare: @Prepare, score: @Score, measure: @Measure, describe: @Describe,
-		sift: [4]routine{@Sift1, @Sift2, @Sift3, @Sift4},
+		sift: []sieve{`+sieves+`
+},
 		boards: [5]routine{@Boards0, @Boards1, @Boards2, @Boards3, @Boards4},
 		pieces: [4]routine{@Pieces1, @Pieces2, @Pieces3, @Pieces4},
 		addFormula: @AddFormula, rerank: @Rerank,

@@ -26,6 +26,9 @@ func lowerAVX2(b *builder, o operation, args []*node) *node {
 	switch {
 	case o.kind == opCount:
 		return countByNibbles(b, args, o.table)
+	case o.kind == opCountNear:
+		// Copies that are four places apart cannot overlap, so the top nibble of their sum has each bit once.
+		return b.lookupTiny(b.shr(b.mul(args[0], b.num(0x11111111)), o.bits-4), func(n int) int { return bits.OnesCount(uint(n)) })
 	case o.kind == opBelow && o.bits == 16:
 		// AVX2 cannot shift 16-bit lanes by differing amounts. So look up each
 		// byte of the mask, from n in the low byte and n - 8 in the high one, both held to 0..8.

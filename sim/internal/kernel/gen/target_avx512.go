@@ -46,6 +46,8 @@ func lowerAVX512(b *builder, o operation, args []*node) *node {
 		return b.instr(x86Names[o.kind]+"D", args...)
 	case opAndNot:
 		return b.instr("VPANDND", args[1], args[0])
+	case opCountNear:
+		return b.count(args...)
 	case opCount:
 		total := b.num(0)
 		for i, mask := range args {

@@ -48,6 +48,8 @@ func lowerGo(b *builder, o operation, args []*node) *node {
 			table |= uint64(entry) << (4 * i)
 		}
 		return b.instr(fmt.Sprintf("uint32(uint64(%#x)>>(4*%%s&63)) & 15", table), args...)
+	case opCountNear:
+		return b.count(args...)
 	case opCount:
 		return countInPairs(b, slices.Clone(args), slices.Clone(o.table))
 	default:
@@ -75,7 +77,7 @@ type goEmitter struct {
 	loads map[*node]bool
 }
 
-var goSpaces = [...]string{inFrame: "f", inShape: "shape", inOut: "out", inRows: "rows", inConst: "goTallData", inLeft: "left", inRight: "right"}
+var goSpaces = [...]string{inFrame: "f", inOut: "out", inRows: "rows", inConst: "goTallData", inLeft: "left", inRight: "right"}
 
 func (e *goEmitter) printf(format string, args ...any) { fmt.Fprintf(e.out, format+"\n", args...) }
 

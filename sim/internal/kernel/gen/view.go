@@ -1,6 +1,12 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"stackwright/board"
+)
 
 const (
 	columns = 10
@@ -20,11 +26,38 @@ const (
 	delta
 )
 
+// turn is one way that a piece can be turned. Each has a sieve of its own, in which its shape is constant.
+type turn struct {
+	shape  *board.Shape
+	number int
+}
+
+// turns returns each piece's distinct turns.
+func turns() (list []turn) {
+	for p := range board.Piece(board.Pieces) {
+		for _, at := range p.Placements() {
+			if at.Column == 0 {
+				list = append(list, turn{p.Shape(at.Turn), at.Turn})
+			}
+		}
+	}
+	return list
+}
+
+// rows returns those of the shape's column i, as a mask. It may be outside the shape.
+func (t turn) rows(i int) int {
+	if i < 0 || i >= t.shape.Width {
+		return 0
+	}
+	return int(t.shape.Cols[i])
+}
+
 // view is the board as a feature sees it.
 type view struct {
 	*builder
 	mode  mode
 	width int    // of the piece, in delta mode
+	turn         // likewise
 	block string // the features being measured
 	// keepValues says that the features' values go to the results too.
 	keepValues bool
@@ -66,7 +99,7 @@ func (v *view) height(i int) *node {
 	case v.isWall(i):
 		return v.num(64)
 	case v.changed(i):
-		return v.load(v.perMove("newHeight", i))
+		return v.plus(v.row(), v.shape.Top[i])
 	}
 	return v.load(v.perColumn("colHeight", i))
 }
@@ -85,15 +118,67 @@ func (v *view) before(i int) *node {
 // piece returns the piece's cells in column i, where it landed.
 func (v *view) piece(i int) *node {
 	if v.mode == delta {
-		return v.load(v.perMove("newCells", i))
+		return v.landed(v.rows(i))
 	}
 	return v.load(v.perColumn("piece", i))
+}
+
+// landed returns some rows of the shape, as rows of the board where the piece landed.
+func (v *view) landed(rows int) *node { return v.times(v.load(v.perMove("unit", 0)), rows) }
+
+// patch is a mask that can have only some of the shape's rows.
+type patch struct {
+	mask *node
+	rows int
+}
+
+// countPatches returns the set bits of patches that share no row.
+func (v *view) countPatches(patches []patch) *node {
+	flags, union, single := v.num(0), v.num(0), true
+	for _, p := range patches {
+		if p.rows != 0 && !is(p.mask, 0) {
+			flags, union, single = v.add(flags, v.flag(p.mask)), v.or(union, p.mask), single && bits.OnesCount(uint(p.rows)) == 1
+		}
+	}
+	if single {
+		return flags
+	}
+	return v.apply(opCountNear, union)
+}
+
+// touching returns how many of the piece's cells have a filled cell on that side. Each row has one that can.
+func (v *view) touching(side int) *node {
+	if v.mode != delta {
+		return v.apply(opCountNear, v.overPiece(v.or, func(i int) *node { return v.and(v.piece(i), v.before(i+side)) }))
+	}
+	var patches []patch
+	for i := range v.width {
+		rows := v.rows(i) & v.mayBeFilled(i+side)
+		patches = append(patches, patch{v.and(v.landed(rows), v.before(i+side)), rows})
+	}
+	return v.countPatches(patches)
+}
+
+// mayBeFilled returns the rows of the shape in which column i may have been filled before the move: not those that the piece fell through.
+func (v *view) mayBeFilled(i int) int {
+	if v.changed(i) {
+		return 1<<v.shape.Bottom[i] - 1
+	}
+	return 1<<v.shape.Height - 1
+}
+
+// step returns how much higher column i+1 is than column i.
+func (v *view) step(i int) *node {
+	if v.changed(i) && v.changed(i+1) {
+		return v.num(v.shape.Top[i+1] - v.shape.Top[i])
+	}
+	return v.sub(v.height(i+1), v.height(i))
 }
 
 // gap returns the number of empty cells that the piece covers in column i.
 func (v *view) gap(i int) *node {
 	if v.mode == delta {
-		return v.sub(v.add(v.row(), v.shape(shapeBottom+i)), v.load(v.perColumn("colHeight", i)))
+		return v.sub(v.plus(v.row(), v.shape.Bottom[i]), v.load(v.perColumn("colHeight", i)))
 	}
 	return v.excess(v.length(v.piece(i)), v.add(v.count(v.piece(i)), v.length(v.before(i))))
 }
@@ -114,15 +199,14 @@ func each(from, to int, f func(i int) *node) (values []*node) {
 	return values
 }
 
-func (v *view) shape(field int) *node { return v.load(address{space: inShape, word: field * v.words}) }
-func (v *view) boardHeight() *node    { return v.load(v.variable("height", 1, 0)) }
+func (v *view) boardHeight() *node { return v.load(v.variable("height", 1, 0)) }
 
 // row returns the row where the bottom of the piece landed.
 func (v *view) row() *node { return v.load(v.perMove("row", 0)) }
 
 func (v *view) pieceHeight() *node {
 	if v.mode == delta {
-		return v.shape(shapeHeight)
+		return v.num(v.shape.Height)
 	}
 	return v.load(v.perMove("pieceHeight", 0))
 }
@@ -135,19 +219,6 @@ func (v *view) cleared(name string) *node {
 	return v.num(0)
 }
 
-// memo returns a value of column i alone, which is computed again only if the
-// column changed. In delta mode it is zero for a wall.
-func (v *view) memo(name string, i int, value *node) *node {
-	if v.mode == whole || v.changed(i) || v.isWall(i) {
-		return value
-	}
-	at := v.perColumn(v.block+name, i)
-	if v.mode == base {
-		v.store(at, value)
-	}
-	return v.load(at)
-}
-
 // holes returns the holes of column i. Under the piece, they are all the empty cells below its lowest.
 func (v *view) holes(i int) *node {
 	if v.changed(i) {
@@ -156,9 +227,8 @@ func (v *view) holes(i int) *node {
 	return v.xor(v.below(v.height(i)), v.col(i))
 }
 
-// running returns a total that each column of the piece changes by a known
-// amount, given the total for a whole board.
-func (v *view) running(total func() *node, op func(x, y *node) *node, change func(i int) *node) *node {
+// running returns a total that a move changes by a known amount, given the total for a whole board.
+func (v *view) running(total func() *node, op func(x, y *node) *node, change func() *node) *node {
 	v.folds++
 	at := v.variable(fmt.Sprint(v.block, v.folds), 1, 0)
 	switch v.mode {
@@ -166,10 +236,15 @@ func (v *view) running(total func() *node, op func(x, y *node) *node, change fun
 		v.store(at, total())
 		return v.load(at)
 	case delta:
-		return op(v.overPiece(op, change), v.load(at))
+		return op(change(), v.load(at))
 	default:
 		return total()
 	}
+}
+
+// runningByColumn is running, for a change that each column of the piece has a part in.
+func (v *view) runningByColumn(total func() *node, op func(x, y *node) *node, change func(i int) *node) *node {
+	return v.running(total, op, func() *node { return v.overPiece(op, change) })
 }
 
 // span describes terms, one for each position from first to last. The term at
@@ -233,6 +308,7 @@ func (v *view) combine(s span, op func(x, y *node) *node, terms []*node) *node {
 	right := func(end int) address { return v.variable(fmt.Sprint(v.block, v.folds, "right"), columns, end-1) }
 	switch v.mode {
 	case delta:
+		slices.SortStableFunc(terms, knownFirst) // so that those become one
 		return op(op(all(op, terms...), v.load(byX(left(0)))), v.load(byX(right(v.width))))
 	case base:
 		// The frame starts as zeros, which is right where no term lies.
@@ -249,28 +325,14 @@ func (v *view) combine(s span, op func(x, y *node) *node, terms []*node) *node {
 	return all(op, terms...)
 }
 
-// countApart sums the set bits of terms that share no bit with the next term,
-// so that two can be counted at once.
-func (v *view) countApart(s span, f func(i int) *node) *node {
-	var counts []*node
-	for _, group := range v.groupApart(v.terms(s, f)) {
-		counts = append(counts, v.count(group...))
-	}
-	return v.combine(s, v.add, counts)
+func knownFirst(a, b *node) int {
+	return map[bool]int{true: 1}[b.known] - map[bool]int{true: 1}[a.known]
 }
 
-// groupApart merges such terms as far as the mode allows, into the groups
-// that are counted together.
-func (v *view) groupApart(masks []*node) (groups [][]*node) {
-	if v.mode == base {
-		for _, m := range masks {
-			groups = append(groups, []*node{m})
-		}
-		return groups
+// paired merges each mask with the next, with which it must share no bit, so that two are counted at once.
+func (v *view) paired(masks []*node) (merged []*node) {
+	for pair := range slices.Chunk(masks, 2) {
+		merged = append(merged, all(v.or, pair...))
 	}
-	var merged []*node
-	for i := 0; i < len(masks); i += 2 {
-		merged = append(merged, all(v.or, masks[i:min(i+2, len(masks))]...))
-	}
-	return [][]*node{merged}
+	return merged
 }

@@ -78,7 +78,7 @@ type x86 struct {
 }
 
 var (
-	x86Bases  = [...]reg.Register{inFrame: reg.RDI, inShape: reg.RSI, inOut: reg.RSI, inRows: reg.RSI, inConst: reg.RDX, inLeft: reg.R8, inRight: reg.R9}
+	x86Bases  = [...]reg.Register{inFrame: reg.RDI, inOut: reg.RSI, inRows: reg.RSI, inConst: reg.RDX, inLeft: reg.R8, inRight: reg.R9}
 	x86Blocks = reg.RBX
 	x86X      = reg.RCX // the piece's column, in bytes of registers
 	x86Offset = reg.RAX
