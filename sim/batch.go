@@ -156,6 +156,17 @@ const (
 	MaxJobSize = 1 << 32
 )
 
+// mostPieces bounds the work of a batch of whole games, in moves without a search. Any other method is taken to be long.
+func (b *Batch) mostPieces() (pieces float64) {
+	if b.Method != Games {
+		return math.Inf(1)
+	}
+	for _, job := range b.Jobs {
+		pieces += float64(job.Size * MoveCost(b.Rules, &weights.Player{Beam: b.Beam, Critic: b.Critic}))
+	}
+	return pieces * float64(b.Rules.Cap())
+}
+
 // Check returns an error unless the batch is well formed.
 func (b *Batch) Check() error {
 	_, err := b.players()

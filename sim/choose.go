@@ -31,6 +31,7 @@ type Choice struct {
 func (l *Local) Choose(player *weights.Player, positions []Position) []Choice {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.expect(float64(len(positions)))
 	w, choices := l.workers[0], make([]Choice, 0, len(positions))
 	for len(positions) > 0 {
 		rules := positions[0].Rules()

@@ -33,7 +33,7 @@ func (l *Local) NewGame(rules board.Rules, player *weights.Player, seed board.Se
 	if err != nil {
 		return nil, err
 	}
-	g := &Game{worker: worker{kind: l.kind, tally: &l.tally}}
+	g := &Game{worker: worker{kind: *l.kind.Load(), tally: &l.tally}}
 	g.worker.load(rules, players)
 	g.worker.games = append(g.worker.games, g.worker.newGame(0, seed))
 	return g, nil

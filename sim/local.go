@@ -22,11 +22,14 @@ const poolSize = 1024
 
 // Local simulates on this machine. It runs one batch at a time.
 type Local struct {
-	kind    kernel.Kind
+	kind    atomic.Pointer[kernel.Kind]
 	mu      sync.Mutex
 	workers []*worker
 	tally   tally
-	watch   func(GameEnd)
+	// Until the kernel is settled, expected is the most pieces that its work so far could take.
+	settled  bool
+	expected float64
+	watch    func(GameEnd)
 }
 
 // tally counts work as it is done, for progress reports.
@@ -42,8 +45,7 @@ func Kernels() []string {
 }
 
 // NewLocal returns a simulator with that many workers, or one a core for 0.
-// The kernel is one of Kernels; "" takes $STACKWRIGHT_KERNEL, or
-// failing that the default for this CPU.
+// The kernel is one of Kernels; "" takes $STACKWRIGHT_KERNEL, or failing that the best for this CPU: see Warm.
 func NewLocal(workers int, kernelName string) (*Local, error) {
 	if workers < 0 || workers > MaxWorkers {
 		return nil, fmt.Errorf("workers must be 1 to %d, not %d", MaxWorkers, workers)
@@ -59,15 +61,51 @@ func NewLocal(workers int, kernelName string) (*Local, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s%w", source, err)
 	}
-	l := &Local{kind: kind}
+	l := &Local{settled: kernelName != ""}
+	l.kind.Store(&kind)
 	for range workers {
 		l.workers = append(l.workers, &worker{kind: kind, tally: &l.tally})
 	}
 	return l, nil
 }
 
+// auditioned is the best kernel for long work, found once in a process.
+var auditioned = sync.OnceValue(func() kernel.Kind {
+	kind, err := kernel.Audition()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "note:", err)
+	}
+	return kind
+})
+
+// tinyJob is the pieces that are played in less time than it takes to try another kernel.
+const tinyJob = 50_000
+
+// Warm settles on the kernel for long work, unless one was named. A kernel that we could not test on hardware is taken only if it plays some
+// positions exactly as pure Go does, and wins a race; a mismatch is noted on stderr. A simulator does this by itself once its work is no longer tiny.
+func (l *Local) Warm() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.expect(tinyJob)
+}
+
+// expect takes note of work of up to that many pieces. The caller holds the lock.
+func (l *Local) expect(pieces float64) {
+	if l.expected += pieces; l.settled || l.expected < tinyJob {
+		return
+	}
+	kind := auditioned()
+	for _, w := range l.workers {
+		if w.kind != kind {
+			w.kind, w.kernel = kind, nil
+		}
+	}
+	l.kind.Store(&kind)
+	l.settled = true
+}
+
 // Kernel returns the name of the kernel in use.
-func (l *Local) Kernel() string { return string(l.kind) }
+func (l *Local) Kernel() string { return string(*l.kind.Load()) }
 
 // Workers returns the number of workers.
 func (l *Local) Workers() int { return len(l.workers) }
@@ -94,6 +132,7 @@ func (l *Local) Run(ctx context.Context, b *Batch) ([]Result, error) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.expect(b.mostPieces())
 	results := make([]Result, len(b.Jobs))
 	var work func(*worker)
 	switch b.Method {

@@ -11,6 +11,8 @@ import (
 	"stackwright/weights"
 )
 
+// As in split.go, a product that feeds a sum is converted to float64, so that every machine gives the same bits.
+
 // Score is a policy's measured figure.
 type Score struct {
 	// Mean is the objective's figure a game, and Stderr its standard error.
@@ -90,7 +92,7 @@ func (r Result) errorOfGames() float64 {
 	}
 	games := float64(r.Games)
 	mean, squares := float64(r.Sum)/games, math.Ldexp(float64(r.Squares[0]), 64)+float64(r.Squares[1])
-	return math.Sqrt(max(0, squares/games-mean*mean) / (games - 1))
+	return math.Sqrt(max(0, squares/games-float64(mean*mean)) / (games - 1))
 }
 
 // errorOfOrders returns the standard error of sets of orders. Only games that
@@ -138,7 +140,7 @@ func (s *Score) residuals() []float64 {
 	}
 	for i, r := range s.parts {
 		if figure, games := s.share(r); total > 0 && figure/games != s.Mean {
-			pulls[i] = (figure - s.Mean*games) / total
+			pulls[i] = (figure - float64(s.Mean*games)) / total
 		}
 	}
 	return pulls
@@ -150,7 +152,7 @@ func standardError(pulls []float64) float64 {
 		return 0
 	}
 	for _, p := range pulls {
-		sum += p * p
+		sum += float64(p * p)
 	}
 	return math.Sqrt(sum * n / (n - 1))
 }
@@ -170,7 +172,7 @@ func (s Score) by(levels Levels) Score {
 	var deaths []float64
 	var squares, fourths float64
 	for i, pull := range s.residuals() {
-		deaths, squares, fourths = append(deaths, s.parts[i].Deaths), squares+pull*pull, fourths+pull*pull*pull*pull
+		deaths, squares, fourths = append(deaths, s.parts[i].Deaths), squares+float64(pull*pull), fourths+float64(pull*pull*pull*pull)
 	}
 	slices.Sort(deaths)
 	heaviest := 0.0
@@ -192,7 +194,7 @@ func margin(stderr float64, samples int64) float64 {
 	// Its tail is an incomplete beta function. Package distuv knows that too, but links in all of LAPACK.
 	freedom := float64(samples - 1)
 	x := mathext.InvRegIncBeta(freedom/2, 0.5, 0.05)
-	return stderr * math.Sqrt(freedom*(1-x)/x)
+	return float64(stderr * float64(float32(math.Sqrt(freedom*(1-x)/x)))) // its last bits differ between machines
 }
 
 // Margin returns the half width of Mean's 95% interval: infinite after one game.

@@ -80,6 +80,9 @@ func (m *machineFlags) local(cmd *cobra.Command) (*machines, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(m.command) == 0 {
+		local.Warm() // so that the kernel that is named is the one that plays
+	}
 	ready := &machines{
 		Machines: train.Machines{Games: local, Local: local, Played: local.Pieces}, ctx: cli.Interruptible(cmd.Context()), meter: progress.New(os.Stderr),
 		where: fmt.Sprintf("Kernel: %s, %d workers", local.Kernel(), local.Workers()),

@@ -42,10 +42,20 @@ func Available() (kinds []Kind) {
 
 // Choose returns the named kind, or for "" the widest that is proven.
 func Choose(name string) (Kind, error) {
-	for _, t := range slices.Backward(targets) {
-		if t.kind == Kind(name) || name == "" && t.proven {
-			return t.kind, nil
-		}
+	if name == "" {
+		return widestProven(targets).kind, nil
+	} else if slices.Contains(Available(), Kind(name)) {
+		return Kind(name), nil
 	}
 	return "", fmt.Errorf("this CPU and build have no kernel %.40q: they can run %v", name, Available())
+}
+
+// widestProven is at least pure Go, which is the first.
+func widestProven(offered []target) (widest target) {
+	for _, t := range offered {
+		if t.proven {
+			widest = t
+		}
+	}
+	return widest
 }

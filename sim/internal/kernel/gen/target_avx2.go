@@ -38,26 +38,17 @@ func lowerAVX2(b *builder, o operation, args []*node) *node {
 	return lowerX86(b, o, args)
 }
 
-// countByNibbles counts bits by looking up each nibble. The counts add up byte
-// by byte for as long as none can overflow, and only then are a lane's bytes summed.
+// countByNibbles counts bits by looking up each nibble.
 func countByNibbles(b *builder, masks []*node, shifts []int) *node {
-	total, perByte, bound := b.num(0), b.num(0), 0
-	carry := func() {
+	return countByBytes(b, masks, shifts, func(mask *node, shift int) []*node {
+		return each(0, 1, func(half int) *node {
+			return shuffle(b, b.and(b.shr(mask, 4*half), b.num(0x0f0f0f0f)), func(n int) int { return bits.OnesCount(uint(n)) << shift })
+		})
+	}, func(perByte *node) *node {
 		sum := b.instr("VPMADDUBSW", perByte, b.num(0x01010101))
 		if b.bits == 32 {
 			sum = b.instr("VPMADDWD", sum, b.num(0x00010001))
 		}
-		total, perByte, bound = b.add(total, sum), b.num(0), 0
-	}
-	for i, mask := range masks {
-		if bound+8<<shifts[i] > 255 {
-			carry()
-		}
-		for _, nibbles := range []*node{mask, b.shr(mask, 4)} {
-			perByte = b.add(perByte, shuffle(b, b.and(nibbles, b.num(0x0f0f0f0f)), func(n int) int { return bits.OnesCount(uint(n)) << shifts[i] }))
-		}
-		bound += 8 << shifts[i]
-	}
-	carry()
-	return total
+		return sum
+	})
 }

@@ -47,8 +47,7 @@ func lowerX86(b *builder, o operation, args []*node) *node {
 		}
 		return b.excess(b.narrow(opNarrow, exponents), b.num(126))
 	case opLookup:
-		// The lane's low byte gets the index, and the next byte the index + 8, where the entries' high bytes lie.
-		return shuffle(b, b.plus(b.instr("VPMULLW", x, b.num(0x0101)), 0x0800), func(i int) int { return o.table[i%8] >> (i / 8 * 8) })
+		return shuffle(b, b.plus(b.instr("VPMULLW", x, b.num(0x0101)), 0x0800), o.entryByte)
 	case opLookupTiny:
 		return shuffle(b, x, func(i int) int { return o.table[i] })
 	case opWiden:
@@ -56,10 +55,7 @@ func lowerX86(b *builder, o operation, args []*node) *node {
 	case opPairDot:
 		return b.instr("VPMADDWD", args...)
 	case opDot:
-		if o.bits == 32 {
-			x = b.or(x, b.shl(args[1], 16))
-		}
-		return b.instr("VPMADDWD", b.widen(x, args[1])[o.amount], args[2])
+		return dotByPairs(b, o, args)
 	default:
 		return b.instr(sized(x86Names[o.kind], o), args...)
 	}

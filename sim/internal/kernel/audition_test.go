@@ -1,0 +1,77 @@
+package kernel
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unsafe"
+
+	"stackwright/internal/dev/testenv"
+)
+
+// unproven returns a copy of the widest target that has to audition, with variants of its own to tamper with.
+func unproven() target {
+	t := targets[len(targets)-1]
+	t.kind, t.proven, t.low, t.tall = "new", false, new(*t.low), new(*t.tall)
+	t.low.sift, t.tall.sift, t.low.lists = slices.Clone(t.low.sift), slices.Clone(t.tall.sift), maps.Clone(t.low.lists)
+	return t
+}
+
+// slowed returns a target that sleeps whenever it takes a group of games.
+func slowed(t target) target {
+	low := *t.low
+	prepare, once := low.prepare, 0
+	low.prepare = func(frame *uint32, blocks uint64) {
+		if once++; once%32 == 0 {
+			time.Sleep(20 * time.Millisecond)
+		}
+		prepare(frame, blocks)
+	}
+	t.low = &low
+	return t
+}
+
+func TestAWrongKernelIsNotChosen(t *testing.T) {
+	word := func(p *uint32, i int) *uint32 { return (*uint32)(unsafe.Add(unsafe.Pointer(p), 4*i)) }
+	spoilSieve := func(v *variant, turn int) {
+		sift := v.sift[turn]
+		v.sift[turn] = func(frame *uint32, blocks uint64) {
+			sift(frame, blocks)
+			*word(frame, v.siftedAt) += 1 << 28
+		}
+	}
+	for name, spoil := range map[string]func(*target){
+		"a low sieve":  func(t *target) { spoilSieve(t.low, 18) },
+		"a tall sieve": func(t *target) { spoilSieve(t.tall, 0) },
+		"the scorer":   func(t *target) { t.tall.score = t.tall.describe },
+		"the values":   func(t *target) { t.low.measure = t.low.score },
+		"a formula":    func(t *target) { t.low.lists["Count"] = t.low.lists["Length"] },
+		"the critic":   func(t *target) { t.assess = func(_, _, _, _ *uint32, _ uint64) {} },
+		"a panic":      func(t *target) { t.low.prepare = nil },
+	} {
+		wrong := unproven()
+		spoil(&wrong)
+		if kind, err := audition([]target{targets[0], wrong}); kind != "go" || err == nil || !strings.Contains(err.Error(), "new kernel played other moves") {
+			t.Errorf("with a fault in %s: %s, %v", name, kind, err)
+		}
+	}
+}
+
+// Each loser sleeps for far longer than a race takes.
+func TestASoundKernelIsChosenIfItWinsTheRace(t *testing.T) {
+	holder := slowed(targets[0])
+	if kind, err := audition([]target{holder, unproven()}); kind != "new" || err != nil {
+		t.Error(kind, err)
+	}
+	if kind, err := audition([]target{targets[0], slowed(unproven())}); kind != "go" || err != nil {
+		t.Error(kind, err)
+	}
+}
+
+func BenchmarkAudition(b *testing.B) {
+	for b.Loop() {
+		testenv.Must(audition([]target{targets[0], unproven()}))(b)
+	}
+}
