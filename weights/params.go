@@ -6,13 +6,14 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 )
 
 // MaxParams is the most parameters that a user's own game can have.
 const MaxParams = 500
 
 // A parameter begins as a name does, so that no spreadsheet takes it for a formula.
-var paramName = regexp.MustCompile(`^[\pL_][\pL\pM\pN_.-]{0,59}$`)
+var paramName = regexp.MustCompile(`^[\pL_][\pL\pM\pN_.-]*$`)
 
 // CheckParams returns an error unless the names can be those of the parameters of a user's own game.
 func CheckParams(names []string) error {
@@ -20,7 +21,7 @@ func CheckParams(names []string) error {
 		return fmt.Errorf("your own game needs the names of 1 to %d parameters, as in --params a,b,c", MaxParams)
 	}
 	for i, name := range names {
-		if !paramName.MatchString(name) {
+		if !paramName.MatchString(name) || utf8.RuneCountInString(name) > 60 {
 			return fmt.Errorf("a parameter cannot be named %.70q: begin with a letter, and use up to 60 letters, digits, and the marks _ . -", name)
 		}
 		if slices.Contains(names[:i], name) {

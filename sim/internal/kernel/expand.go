@@ -7,16 +7,15 @@ import (
 	"stackwright/board"
 )
 
-const (
-	// lowStack is the tallest stack on which any piece stays within 16 bits.
-	lowStack = 12
-	// scoreAt entries are enough to be worth scoring; one more group of games must still fit.
-	scoreAt = 160
-)
+// scoreAt entries are enough to be worth scoring; one more group of games must still fit.
+const scoreAt = 160
 
-// engineOf returns the index of the engine for a game's board. A stack over
-// lowStack makes the difference negative, and so sets its top bit.
-func engineOf(g *Game) uint32 { return uint32(lowStack-int32(g.Stack)) >> 31 }
+// lowStacks gives the tallest stack on which each piece stays within 16 bits.
+var lowStacks = [8]int32{board.I: 12, board.J: 13, board.L: 13, board.O: 14, board.S: 13, board.T: 13, board.Z: 13}
+
+// engineOf returns the index of the engine for a game's board and piece. A stack that
+// is not low makes the difference negative, and so sets its top bit.
+func engineOf(g *Game) uint32 { return uint32(lowStacks[g.Piece&7]-int32(g.Stack)) >> 31 }
 
 // enqueue sorts a game by its engine and its piece. It waits as an entry without a placement.
 func (k *Kernel) enqueue(index int, g *Game) {
@@ -136,24 +135,32 @@ func (k *Kernel) siftScores(e *engine, p board.Piece, group []uint32) {
 }
 
 // listClears lists the moves that clear a row, for a group's games from that lane on.
+//
+// Which games have any, and how many, is hard to predict, so no branch asks. Every game is written down, but
+// only one with a clear is kept. Then one loop takes a move at a time, and steps to the next game by arithmetic.
 func (k *Kernel) listClears(e *engine, p board.Piece, group []uint32, from int) {
 	low, high := e.sifted(siftedClearsLow)[:len(group)], e.sifted(siftedClearsHigh)[:len(group)]
-	n, stale := k.listed, e.staleClears(p)
+	kept, stale, list := uint64(0), e.staleClears(p), &k.clearing
 	for i := from; i < len(group); i++ {
-		game, clears := group[i], (uint64(high[i])<<32|uint64(low[i]))>>stale // bit m is set if move m clears
-		// Most games have under four clears, and how many is hard to predict. So write three whatever
-		// the count, and move on only past those that are real: then the mask, negated, has its top bit set.
-		for range 3 {
-			k.entries[n%listRoom] = game | lowestBit(clears)
-			n, clears = n+int(-clears>>63), clears&(clears-1)
-		}
-		for ; clears != 0; clears &= clears - 1 {
-			k.entries[n%listRoom] = game | lowestBit(clears)
-			n++
-		}
+		clears := (uint64(high[i])<<32 | uint64(low[i])) >> (stale & 63)
+		list[kept%mostLanes] = clearing{clears, group[i]}
+		kept += -clears >> 63 // no move is the 64th, so only 0 is not negative once negated
+	}
+	n, clears := k.listed, list[0].moves
+	for at := uint64(0); at < kept; n++ {
+		k.entries[uint(n)%listRoom] = list[at%mostLanes].game | uint32(bits.TrailingZeros64(clears|1<<63)) // bit 63 spares the test for zero
+		rest := clears & (clears - 1)
+		done := (rest - 1) >> 63
+		clears, at = rest|list[(at+1)%mostLanes].moves&-done, at+done
 	}
 	k.listed = n
 }
 
-// lowestBit returns its place, or junk for 0.
-func lowestBit(x uint64) uint32 { return uint32(bits.TrailingZeros64(x | 1<<63)) }
+// mostLanes is those of the widest kernel.
+const mostLanes = 32
+
+// clearing is a game's entry without a placement, and a bit for each of its moves that clears a row.
+type clearing struct {
+	moves uint64
+	game  uint32
+}

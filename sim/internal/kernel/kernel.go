@@ -33,12 +33,13 @@ type Kernel struct {
 	engines [2]*engine // for low stacks, and for tall ones
 	queues  [2][8][]uint32
 
-	entries [listRoom]uint32 // the moves that wait for the scorer
-	listed  int
-	quiet   []quietMove // and those that need none, but must wait until it has read their boards
-	out     [(outValues + 2*weightWords) * outStride]uint32
-	winners [listRoom]uint64
-	move    board.Move
+	entries  [listRoom]uint32 // the moves that wait for the scorer
+	listed   int
+	quiet    []quietMove // and those that need none, but must wait until it has read their boards
+	out      [(outValues + 2*weightWords) * outStride]uint32
+	winners  [listRoom]uint64
+	clearing [mostLanes]clearing
+	move     board.Move
 
 	listFormulas  listFormulas
 	sieveFormulas [2]sieveFormulas // for each engine
@@ -66,6 +67,12 @@ func (k *Kernel) Load(height int, players []*weights.Player) {
 	k.load(players)
 	for _, e := range k.engines {
 		e.fill(e.frame[e.heightAt:], uint32(height))
+	}
+	if len(players) == 1 && slices.Equal(k.wholeVectors[0], k.wholeVectors[1]) {
+		for _, e := range k.engines { // every lane has the same weights, so they are gathered once
+			k.gather(e, make([]Game, 1), &make([]uint32, e.lanes)[0])
+		}
+		k.groups = 0
 	}
 	for i, e := range k.engines {
 		k.sieveFormulas[i].load(k, e)

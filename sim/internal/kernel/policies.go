@@ -70,6 +70,9 @@ func (k *Kernel) load(players []*weights.Player) {
 	for _, s := range slots {
 		p.groups |= p.blocks >> s.block & 1 << (s.half / 8)
 	}
+	if joint := uint64(1<<(lastJoint+1) - 1<<firstJoint); p.blocks&joint == joint {
+		p.blocks ^= joint | 1<<jointBit
+	}
 	for _, player := range players {
 		p.switches = append(p.switches, int32(min(player.SwitchHeight, math.MaxInt16)))
 		for _, stack := range []int{-1, math.MaxInt} {
@@ -87,7 +90,7 @@ func (k *Kernel) load(players []*weights.Player) {
 
 // siftable reports whether the sieve can measure every feature.
 func (p *policies) siftable() bool {
-	return len(p.unvectored) == 0 && p.blocks&^(1<<beforeBit|1<<landingBit)>>siftableBlocks == 0
+	return len(p.unvectored) == 0 && p.blocks&^(1<<beforeBit|1<<landingBit|1<<jointBit)>>siftableBlocks == 0
 }
 
 // PickVectors gives each game the vector that its stack calls for.

@@ -80,23 +80,32 @@ func (v *view) core() []*node {
 // clears the unbroken cells from the floor up, and no others.
 func (v *view) covering(i int) *node { return v.and(v.col(i), v.plus(v.col(i), 1)) }
 
+// common measures something that several blocks need, and keeps its partial results where each of them finds them.
+func (v *view) common(name string, measure func() *node) *node {
+	block, folds := v.block, v.folds
+	defer func() { v.block, v.folds = block, folds }()
+	v.block, v.folds = name, 0
+	return measure()
+}
+
 // union returns the rows in which any column has a cell of a kind that a move
 // can only add to.
 func (v *view) union(kind func(i int) *node) *node {
 	return v.runningByColumn(func() *node { return v.overPiece(v.or, kind) }, v.or, kind)
 }
 
+func (v *view) holeRows() *node { return v.common("holeRows", func() *node { return v.union(v.holes) }) }
+
 func (v *view) buried() []*node {
 	depth := v.runningByColumn(func() *node { return v.count(each(0, columns-1, v.covering)...) }, v.add, func(i int) *node {
 		return v.without(v.num(bits.OnesCount(uint(v.rows(i)))), v.eq(v.covering(i), v.num(0)))
 	})
-	return []*node{depth, v.count(v.union(v.holes))}
+	return []*node{depth, v.count(v.holeRows())}
 }
 
 // byStep returns f of how much higher column i+1 is than column i, within ±3.
 func (v *view) byStep(i int, f func(step int) int) *node {
-	step := v.max(v.min(v.step(i), v.num(3)), v.num(-3))
-	return v.lookup(v.plus(step, 4), func(index int) int { return f(index - 4) })
+	return v.lookup(v.min(v.max(v.plus(v.step(i), 4), v.num(1)), v.num(7)), func(index int) int { return f(index - 4) })
 }
 
 func (v *view) diversity() []*node {
@@ -106,7 +115,9 @@ func (v *view) diversity() []*node {
 }
 
 func (v *view) stack() *node {
-	return v.running(func() *node { return v.overPiece(v.max, v.height) }, v.max, func() *node { return v.add(v.row(), v.pieceHeight()) })
+	return v.common("stack", func() *node {
+		return v.running(func() *node { return v.overPiece(v.max, v.height) }, v.max, func() *node { return v.add(v.row(), v.pieceHeight()) })
+	})
 }
 
 func (v *view) profile() []*node {
@@ -119,7 +130,7 @@ func (v *view) profile() []*node {
 
 // rowCounts returns the number of filled cells in each row, as four bit planes.
 func (v *view) rowCounts() (planes [4]*node) {
-	at := func(k int) address { return v.variable(v.block+"rowCounts", 4, k) }
+	at := func(k int) address { return v.variable("rowCounts", 4, k) }
 	for k := range planes {
 		planes[k] = v.num(0)
 	}
@@ -154,7 +165,7 @@ func (v *view) rowCounts() (planes [4]*node) {
 
 func (v *view) openRowCounts() []*node {
 	planes := v.rowCounts()
-	eightOrNine := v.without(planes[3], v.or(planes[1], v.union(v.holes)))
+	eightOrNine := v.without(planes[3], v.or(planes[1], v.holeRows()))
 	return []*node{v.count(eightOrNine), v.count(v.and(eightOrNine, planes[0]))}
 }
 

@@ -18,22 +18,24 @@ func (v *view) heights() []*node {
 }
 
 func (v *view) digging() []*node {
-	holeRows, coverRows, planes := v.union(v.holes), v.union(v.covering), v.rowCounts()
-	emptyIn := func(rows, count *node) *node {
-		list := make([]cells, len(planes))
-		for k, plane := range planes {
-			list[k] = cells{v.and(rows, plane), k}
-		}
-		return v.sub(v.mul(count, v.num(columns)), v.weigh(list))
+	holeRows, coverRows, planes := v.holeRows(), v.union(v.covering), v.rowCounts()
+	inCover := make([]cells, len(planes))
+	for k, plane := range planes {
+		inCover[k] = cells{v.and(coverRows, plane), k}
 	}
-	anyHole, top, stack := v.flag(holeRows), v.length(holeRows), v.stack()
+	anyHole, top := v.flag(holeRows), v.length(holeRows)
+	// Above the top hole, a column is filled up to its height. In delta mode, the piece has one run of cells in each of its columns.
+	filledAbove := all(v.add, each(0, columns-1, func(x int) *node { return v.excess(v.load(v.variable("colHeight", columns+2*margin, x+margin)), top) })...)
+	for i := 0; v.mode == delta && i < v.width; i++ {
+		filledAbove = v.add(filledAbove, v.min(v.excess(v.height(i), top), v.num(v.shape.Top[i]-v.shape.Bottom[i])))
+	}
 	return []*node{
 		anyHole,
 		v.fold(singles, v.add, func(i int) *node { return v.flag(v.covering(i)) }),
 		top,
-		v.mul(anyHole, emptyIn(v.xor(v.below(stack), v.below(top)), v.sub(stack, top))),
+		v.mul(anyHole, v.sub(v.times(v.sub(v.stack(), top), columns), filledAbove)),
 		v.count(coverRows),
-		emptyIn(coverRows, v.count(coverRows)),
+		v.sub(v.times(v.count(coverRows), columns), v.weigh(inCover)),
 	}
 }
 

@@ -18,6 +18,9 @@ const (
 
 // Beside a bit for each block of features in use, the routines take these.
 const (
+	// jointBit stands for the blocks from firstJoint to lastJoint, as in the set "rich". Measured together, they share much of their work.
+	jointBit, firstJoint, lastJoint = 28, 2, 9
+
 	landingBit = 29 // give outPrevious and outLanded
 	beforeBit  = 30 // measure before rows clear
 )

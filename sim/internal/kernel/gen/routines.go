@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"math/bits"
 )
 
@@ -110,33 +109,48 @@ func (v *view) measure(index int) []*node {
 		for i, product := range v.dot(values[k], values[k+1], weights) {
 			sums[i] = v.onWords(opAdd, 0, sums[i], product)
 		}
+		if v.mode != base {
+			v.now(sums...) // both halves, so that the values can leave their registers
+		}
 	}
 	return sums
 }
 
 // measureOptional adds every block but the first, which every policy gets.
 func (v *view) measureOptional(repeat func(body func())) {
-	for index := 1; index < siftable || v.mode == whole && index < len(blocks); index++ {
-		v.ifBlock(index, func() {
+	measure := func(bit, first, last int) {
+		v.ifBlock(bit, func() {
 			repeat(func() {
-				if sums := v.measure(index); v.mode != base {
-					v.storeWords(v.sums(), func(i int) *node { return sums[i] })
+				for index := first; index <= last; index++ {
+					if sums := v.measure(index); v.mode != base {
+						v.storeWords(v.sums(), func(i int) *node { return sums[i] })
+					}
 				}
 			})
 		})
 	}
+	for index := 1; index < siftable || v.mode == whole && index < len(blocks); index++ {
+		measure(index, index, index)
+	}
+	measure(jointBit, firstJoint, lastJoint)
 }
 
 func once(body func()) { body() }
 
-// ruleOut lowers the score to the least there is, in the lanes of the mask. It
-// takes the minimum with the greatest word, whose bits the mask flips to make the least.
-func (v *view) ruleOut(scores []*node, mask *node) []*node {
-	for i, wide := range v.widen(mask, mask) {
-		scores[i] = v.onWords(opMin, 0, scores[i], v.xor(wide, v.word(math.MaxInt32)))
+// onlyIf lowers the score to the least there is, outside the lanes of the mask. It takes
+// the minimum with the mask, whose top bit is flipped to make the greatest word or the least.
+func (v *view) onlyIf(mask *node, scores []*node) []*node {
+	flipped := v.xor(mask, v.num(1<<(v.bits-1)))
+	if v.bits == 32 {
+		mask = flipped
+	}
+	for i, limit := range v.widen(mask, flipped) {
+		scores[i] = v.onWords(opMin, 0, scores[i], limit)
 	}
 	return scores
 }
+
+func (v *view) tooHigh() *node { return v.gt(v.add(v.row(), v.pieceHeight()), v.boardHeight()) }
 
 // word returns a constant of 32-bit words, whatever the width of a lane.
 func (b *builder) word(w uint32) *node {
@@ -194,11 +208,10 @@ func (v *view) sift() {
 	v.measureOptional(overX)
 	overX(func() {
 		quiet := v.eq(v.openRows(), v.num(-1))
-		tooHigh := v.gt(v.add(v.row(), v.pieceHeight()), v.boardHeight())
 		clears := v.without(v.perX(func(x int) int { return 1 << x }), quiet)
 		v.store(clearing, v.or(clears, v.load(clearing)))
 
-		scores := v.ruleOut(v.measure(0), v.or(tooHigh, v.not(quiet)))
+		scores := v.onlyIf(v.without(quiet, v.tooHigh()), v.measure(0))
 		best := v.loadWords(v.sifted(siftedScore))
 		gains := each(0, len(best)-1, func(i int) *node { return v.onWords(opGreater, 0, scores[i], best[i]) })
 		gain := v.narrow(opNarrowMask, gains)
@@ -265,7 +278,7 @@ func (v *view) score() {
 	})
 	v.storeWords(v.sums(), func(int) *node { return v.num(0) })
 	v.measureOptional(once)
-	v.output(outScore, v.ruleOut(v.measure(0), v.gt(v.add(v.row(), v.pieceHeight()), v.boardHeight())))
+	v.output(outScore, v.onlyIf(v.not(v.tooHigh()), v.measure(0)))
 }
 
 // drop lands the piece, and returns where the mask of the full rows is kept.
