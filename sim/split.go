@@ -117,14 +117,15 @@ func (w *worker) split(ctx context.Context, b *Batch, jobs []Job, results []Resu
 // survey counts a step's lines and deaths, restarts the dead, and sets each
 // cell's ideal weight for a walker.
 func (c *cloud) survey(w *worker, games []kernel.Game, weights []float64, places []uint16) (step Result) {
-	mass, top := &w.mass, uint16(0)
+	mass, top, lines := &w.mass, uint16(0), 0.0
+	games, places = games[:len(weights)], places[:len(weights)] // which spares the bounds checks
 	for i, weight := range weights {
 		g := &games[i]
 		if g.Lost() {
 			step.Deaths += weight
 			*g = w.newGame(g.Policy(), c.fork())
 		}
-		step.Lines += float64(weight * float64(g.Lines))
+		lines += float64(weight * float64(g.Lines))
 		mass[places[i]%cells] += weight
 		top = max(top, places[i])
 	}
@@ -137,7 +138,7 @@ func (c *cloud) survey(w *worker, games []kernel.Game, weights []float64, places
 		}
 		c.ideal[l] = ideal * perWalker
 	}
-	step.Rarest, c.top = mass[top], int(top)
+	step.Lines, step.Rarest, c.top = lines, mass[top], int(top)
 	clear(mass[:top+1])
 	return step
 }
@@ -145,7 +146,7 @@ func (c *cloud) survey(w *worker, games []kernel.Game, weights []float64, places
 // resample appends the cloud's next walkers to the worker's next pool.
 func (c *cloud) resample(w *worker, games []kernel.Game, weights []float64, places []uint16) {
 	nextGames, next := w.nextGames, w.nextWeights
-	latest := &w.latest
+	latest, stratified := &w.latest, c.density == thorough
 	clear(latest[:c.top+1])
 	for i, weight := range weights {
 		g := &games[i]
@@ -156,13 +157,13 @@ func (c *cloud) resample(w *worker, games []kernel.Game, weights []float64, plac
 			weight /= float64(copies)
 			for k := 1; k < copies; k++ {
 				nextGames, next = append(nextGames, *g), append(next, weight)
-				if clone := &nextGames[len(nextGames)-1]; c.density == thorough {
+				if clone := &nextGames[len(nextGames)-1]; stratified {
 					clone.Fork(c.forkWithin(k, copies))
 				} else {
 					clone.Fork(c.fork())
 				}
 			}
-			if c.density == thorough {
+			if stratified {
 				g.Fork(c.forkWithin(0, copies))
 			}
 		} else if other >= 0 && (weight < light*ideal || next[other] < light*ideal) {

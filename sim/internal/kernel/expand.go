@@ -32,7 +32,7 @@ func (k *Kernel) expand(games []Game, sift func(*engine, board.Piece, []uint32),
 			for queue := k.queues[class][p]; len(queue) > 0; {
 				n := min(len(queue), e.lanes)
 				// A sieve's run costs the same however few lanes are in use.
-				if k.siftable() && k.sieveFormulas[class].usable && 8*n >= 3*e.lanes {
+				if k.siftable() && k.sieveFormulas[class].usable && 4*n >= e.lanes {
 					k.prepare(e, games, queue[:n])
 					sift(e, p, queue[:n])
 				} else {

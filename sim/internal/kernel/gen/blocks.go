@@ -98,7 +98,7 @@ func (v *view) holeRows() *node { return v.common("holeRows", func() *node { ret
 
 func (v *view) buried() []*node {
 	depth := v.runningByColumn(func() *node { return v.count(each(0, columns-1, v.covering)...) }, v.add, func(i int) *node {
-		return v.without(v.num(bits.OnesCount(uint(v.rows(i)))), v.eq(v.covering(i), v.num(0)))
+		return v.without(v.num(bits.OnesCount(uint(v.rows(i)))), v.eq(v.holes(i), v.num(0)))
 	})
 	return []*node{depth, v.count(v.holeRows())}
 }
@@ -108,10 +108,12 @@ func (v *view) byStep(i int, f func(step int) int) *node {
 	return v.lookup(v.min(v.max(v.plus(v.step(i), 4), v.num(1)), v.num(7)), func(index int) int { return f(index - 4) })
 }
 
+// diversity has a bit for each of the steps from -2 to 2. Any other, as to a wall, is 0 or at least 6 once it has 3 added and no sign.
 func (v *view) diversity() []*node {
-	return []*node{v.count(v.fold(pairs, v.or, func(i int) *node {
-		return v.byStep(i, func(step int) int { return 1 << (step + 3) & 0b111110 })
-	}))}
+	steps := v.fold(span{first: 0, last: columns - 2, right: 1, walled: true}, v.or, func(i int) *node {
+		return v.lookupByte(v.apply(opMinUnsigned, v.plus(v.step(i), 3), v.num(6)), func(index int) int { return 1 << (index - 1) & 0b11111 })
+	})
+	return []*node{v.add(v.lookupTiny(v.nibble(steps, 0), func(n int) int { return bits.OnesCount(uint(n)) }), v.shr(steps, 4))}
 }
 
 func (v *view) stack() *node {

@@ -31,7 +31,7 @@ func (v *view) digging() []*node {
 	}
 	return []*node{
 		anyHole,
-		v.fold(singles, v.add, func(i int) *node { return v.flag(v.covering(i)) }),
+		v.fold(singles, v.add, func(i int) *node { return v.flag(v.holes(i)) }),
 		top,
 		v.mul(anyHole, v.sub(v.times(v.sub(v.stack(), top), columns), filledAbove)),
 		v.count(coverRows),

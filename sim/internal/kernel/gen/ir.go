@@ -48,6 +48,9 @@ type node struct {
 
 	known bool // every lane holds value
 	value uint32
+	// If offset is not 0, it is the sum of that constant and another node.
+	offset int
+	unmoved *node
 }
 
 func (n *node) isLoad() bool { return n.code.name == "" }

@@ -27,3 +27,6 @@ func dotByPairs(b *builder, o operation, args []*node) *node {
 // entryByte lays out the table of opLookup for a lookup of bytes: its entries' low bytes, and then their high ones.
 // So a lane's low byte gets the index, and its next byte the index + 8.
 func (o operation) entryByte(i int) int { return o.table[i%8] >> (i / 8 * 8) }
+
+// entry lays out the table of opLookupTiny for a lookup of bytes.
+func (o operation) entry(i int) int { return o.table[i%len(o.table)] }

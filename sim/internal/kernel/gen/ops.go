@@ -28,7 +28,7 @@ const (
 	opBelow      // the mask of the x lowest bits
 	opLength     // the number of bits needed to hold x, which is under 2^24
 	opLookup     // table[x], for x from 1 to 7, entries of 16 bits, and table[0] = 0
-	opLookupTiny // table[x], for x from 0 to 15, entries of 4 bits, and table[0] = 0
+	opLookupTiny // table[x], for 16 entries of 4 bits or 8 of 8 bits, and table[0] = 0
 	opCount      // the set bits of all arguments, where one of argument i counts 2^table[i]
 	opCountNear  // the set bits of x, which all lie within four adjacent places
 
@@ -55,9 +55,9 @@ type operation struct {
 var onConstants = map[opKind]func(x, y int) int{
 	opAnd: func(x, y int) int { return x & y },
 	opOr:  func(x, y int) int { return x | y },
-	opAdd: func(x, y int) int { return x + y },
 	opMin: func(x, y int) int { return min(x, y) },
 	opMax: func(x, y int) int { return max(x, y) },
+	opMinUnsigned: func(x, y int) int { return int(min(uint(x), uint(y))) },
 	opAbs: func(x, _ int) int { return max(x, -x) },
 }
 
@@ -113,7 +113,6 @@ func (b *builder) unlessZero(kind opKind, x, y *node) *node {
 
 func (b *builder) or(x, y *node) *node       { return b.unlessZero(opOr, x, y) }
 func (b *builder) xor(x, y *node) *node      { return b.unlessZero(opXor, x, y) }
-func (b *builder) add(x, y *node) *node      { return b.unlessZero(opAdd, x, y) }
 func (b *builder) mul(x, y *node) *node      { return b.apply(opMul, x, y) }
 func (b *builder) max(x, y *node) *node      { return b.apply(opMax, x, y) }
 func (b *builder) min(x, y *node) *node      { return b.apply(opMin, x, y) }
@@ -123,13 +122,43 @@ func (b *builder) abs(x *node) *node         { return b.apply(opAbs, x) }
 func (b *builder) below(n *node) *node       { return b.apply(opBelow, n) }
 func (b *builder) length(x *node) *node      { return b.apply(opLength, x) }
 func (b *builder) not(x *node) *node         { return b.xor(x, b.num(-1)) }
-func (b *builder) plus(x *node, n int) *node { return b.add(x, b.num(n)) }
+
+// split returns a value as a node and a constant, so that the constants of a sum can become one.
+func (b *builder) split(x *node) (*node, int) {
+	switch {
+	case x.known:
+		return b.num(0), b.signed(x)
+	case x.offset != 0:
+		return x.unmoved, x.offset
+	}
+	return x, 0
+}
+
+func (b *builder) plus(x *node, n int) *node {
+	x, offset := b.split(x)
+	sum := b.unlessZero(opAdd, x, b.num(offset+n))
+	if sum != x && !sum.known {
+		sum.unmoved, sum.offset = x, offset+n
+	}
+	return sum
+}
+
+func (b *builder) add(x, y *node) *node {
+	x, first := b.split(x)
+	y, second := b.split(y)
+	return b.plus(b.unlessZero(opAdd, x, y), first+second)
+}
 
 func (b *builder) sub(x, y *node) *node {
-	if is(y, 0) {
-		return x
+	y, second := b.split(y)
+	switch unmoved, first := b.split(x); {
+	case is(y, 0):
+		return b.plus(x, -second)
+	case x.known:
+		return b.apply(opSub, b.num(first-second), y)
+	default:
+		return b.plus(b.apply(opSub, unmoved, y), first-second)
 	}
-	return b.apply(opSub, x, y)
 }
 
 // times returns x times a constant.
@@ -205,6 +234,11 @@ func (b *builder) lookup(index *node, f func(i int) int) *node {
 // lookupTiny returns f(index), as opLookupTiny does.
 func (b *builder) lookupTiny(index *node, f func(i int) int) *node {
 	return b.byTable(opLookupTiny, 16, index, f)
+}
+
+// lookupByte returns f(index), for an index under 8, as opLookupTiny does.
+func (b *builder) lookupByte(index *node, f func(i int) int) *node {
+	return b.byTable(opLookupTiny, 8, index, f)
 }
 
 // widen returns registers of 32-bit words. With 16-bit lanes there are two,

@@ -43,11 +43,11 @@ func lowerGo(b *builder, o operation, args []*node) *node {
 		}
 		return b.instr(fmt.Sprintf("%s[%d+%%s&7]", goSpaces[inConst], b.pool(words).word), args...)
 	case opLookupTiny: // the whole table fits in one number
-		var table uint64
+		table, size := uint64(0), 64/len(o.table)
 		for i, entry := range o.table {
-			table |= uint64(entry) << (4 * i)
+			table |= uint64(entry) << (size * i)
 		}
-		return b.instr(fmt.Sprintf("uint32(uint64(%#x)>>(4*%%s&63)) & 15", table), args...)
+		return b.instr(fmt.Sprintf("uint32(uint64(%#x)>>(%d*%%s&63)) & %d", table, size, 1<<size-1), args...)
 	case opCountNear:
 		return b.count(args...)
 	case opCount:

@@ -40,7 +40,7 @@ func lowerNEON(b *builder, o operation, args []*node) *node {
 	case opLookup:
 		return b.instr(neon("tbl", 8), b.bytePattern(o.entryByte), b.plus(b.mul(x, b.num(0x0101)), 0x0800))
 	case opLookupTiny:
-		return b.instr(neon("tbl", 8), b.bytePattern(func(i int) int { return o.table[i] }), x)
+		return b.instr(neon("tbl", 8), b.bytePattern(o.entry), x)
 	case opCountNear:
 		return b.count(x)
 	case opCount:

@@ -222,7 +222,7 @@ func (v *view) cleared(name string) *node {
 // holes returns the holes of column i. Under the piece, they are all the empty cells below its lowest.
 func (v *view) holes(i int) *node {
 	if v.changed(i) {
-		return v.without(v.plus(v.piece(i), -1), v.col(i))
+		return v.without(v.plus(v.landed(1<<v.shape.Bottom[i]), -1), v.before(i))
 	}
 	return v.xor(v.below(v.height(i)), v.col(i))
 }

@@ -49,7 +49,7 @@ func lowerX86(b *builder, o operation, args []*node) *node {
 	case opLookup:
 		return shuffle(b, b.plus(b.instr("VPMULLW", x, b.num(0x0101)), 0x0800), o.entryByte)
 	case opLookupTiny:
-		return shuffle(b, x, func(i int) int { return o.table[i] })
+		return shuffle(b, x, o.entry)
 	case opWiden:
 		return b.instr([]string{"VPUNPCKLWD", "VPUNPCKHWD"}[o.amount], args...)
 	case opPairDot:
