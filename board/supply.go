@@ -79,9 +79,6 @@ func (s *Supply) GiveAll(pieces Set) {
 	}
 }
 
-// Swap exchanges the piece with the held one.
-func (s *Supply) Swap() { s.Piece, s.Held = s.Held, s.Piece }
-
 // Fork gives the supply a new future. What it has shown, and what is left in its bag, stay.
 func (s *Supply) Fork(seed Seed) { s.seed = seed }
 

@@ -61,11 +61,11 @@ func workloads() []workload {
 	}
 }
 
-// rate returns the pieces a second.
-func (w workload) rate(ctx context.Context, local *sim.Local, atLeast time.Duration) (float64, error) {
+// rate plays for at least that long.
+func (w workload) rate(ctx context.Context, local *sim.Local, atLeast time.Duration) (Rate, error) {
 	policy, err := weights.Shipped(w.policy)
 	if err != nil {
-		return 0, err
+		return Rate{}, err
 	}
 	for _, set := range features.Sets() {
 		for _, f := range set.Features {
@@ -86,7 +86,7 @@ func (w workload) rate(ctx context.Context, local *sim.Local, atLeast time.Durat
 	}
 	player, err := policy.Player()
 	if err != nil {
-		return 0, err
+		return Rate{}, err
 	}
 	if w.plan.Parts *= local.Workers(); w.plan.Method == sim.Games {
 		w.plan.Size *= int64(local.Workers())
@@ -95,11 +95,11 @@ func (w workload) rate(ctx context.Context, local *sim.Local, atLeast time.Durat
 	for ; pieces == 0 || time.Since(began) < atLeast; w.plan.Seed++ {
 		scores, err := sim.Measure(ctx, local, w.rules, w.plan, player)
 		if err != nil {
-			return 0, err
+			return Rate{}, err
 		}
 		pieces += scores[0].Pieces
 	}
-	return float64(pieces) / time.Since(began).Seconds(), nil
+	return Rate{w.name, local.Kernel(), float64(pieces) / time.Since(began).Seconds(), pieces, w.about}, nil
 }
 
 // Results are a benchmark's figures.
@@ -114,6 +114,7 @@ type Rate struct {
 	Case            string  `json:"case"`
 	Kernel          string  `json:"kernel"`
 	PiecesPerSecond float64 `json:"pieces_per_second"`
+	Pieces          int64   `json:"pieces"`
 	about           string
 }
 
@@ -149,7 +150,7 @@ func Run(ctx context.Context, o Options) (*Results, error) {
 			if err != nil {
 				return nil, err
 			}
-			r.Rates = append(r.Rates, Rate{w.name, local.Kernel(), rate, w.about})
+			r.Rates = append(r.Rates, rate)
 		}
 	}
 	return r, nil

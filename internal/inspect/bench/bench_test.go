@@ -14,7 +14,7 @@ func BenchmarkRows(b *testing.B) {
 		b.Run(w.name, func(b *testing.B) {
 			local, rate := testenv.Must(sim.NewLocal(1, ""))(b), 0.0
 			for b.Loop() {
-				rate = max(rate, testenv.Must(w.rate(b.Context(), local, 100*time.Millisecond))(b))
+				rate = max(rate, testenv.Must(w.rate(b.Context(), local, 100*time.Millisecond))(b).PiecesPerSecond)
 			}
 			b.ReportMetric(rate, "best-pieces/s")
 		})

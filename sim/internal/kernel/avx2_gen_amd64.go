@@ -12,7 +12,7 @@ func init() {
 
 var avx2Low = variant{
 	bits: 16, words: 8,
-	heightAt: 1880, siftedAt: 1632, sumsAt: 2064, describedAt: 6744,
+	heightAt: 1880, siftedAt: 1632, sumsAt: 2064, describedAt: 6768,
 	gather: gather16, prepare: avx2LowPrepare, score: avx2LowScore, measure: avx2LowMeasure, describe: avx2LowDescribe,
 	sift: []sieve{
 		avx2LowSift0,
@@ -72,7 +72,7 @@ var avx2Low = variant{
 
 var avx2Tall = variant{
 	bits: 32, words: 8,
-	heightAt: 1400, siftedAt: 1184, sumsAt: 1584, describedAt: 6184,
+	heightAt: 1400, siftedAt: 1184, sumsAt: 1584, describedAt: 6208,
 	gather: gather8, prepare: avx2TallPrepare, score: avx2TallScore, measure: avx2TallMeasure, describe: avx2TallDescribe,
 	sift: []sieve{
 		avx2TallSift0,

@@ -13,7 +13,7 @@ func init() {
 
 var avx512Low = variant{
 	bits: 16, words: 16,
-	heightAt: 3760, siftedAt: 3264, sumsAt: 4128, describedAt: 13488,
+	heightAt: 3760, siftedAt: 3264, sumsAt: 4128, describedAt: 13536,
 	gather: gather32, prepare: avx512LowPrepare, score: avx512LowScore, measure: avx512LowMeasure, describe: avx512LowDescribe,
 	sift: []sieve{
 		avx512LowSift0,
@@ -73,7 +73,7 @@ var avx512Low = variant{
 
 var avx512Tall = variant{
 	bits: 32, words: 16,
-	heightAt: 2800, siftedAt: 2368, sumsAt: 3168, describedAt: 12368,
+	heightAt: 2800, siftedAt: 2368, sumsAt: 3168, describedAt: 12416,
 	gather: gather16, prepare: avx512TallPrepare, score: avx512TallScore, measure: avx512TallMeasure, describe: avx512TallDescribe,
 	sift: []sieve{
 		avx512TallSift0,

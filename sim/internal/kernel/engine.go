@@ -65,9 +65,6 @@ func newEngine(v *variant) *engine {
 // sifted returns a row of the sieve's result.
 func (e *engine) sifted(row int) []uint32 { return e.frame[e.siftedAt+row*e.lanes:] }
 
-// staleClears returns how many low bits of the sieve's clears are left from an earlier piece.
-func (e *engine) staleClears(p board.Piece) uint { return uint(16*(board.Turns-len(e.turns[p]))) & 63 }
-
 // sums returns a lane's scores of the turn last sifted: one every e.words.
 func (e *engine) sums(lane int) []uint32 {
 	within := lane & (e.words - 1) // its half

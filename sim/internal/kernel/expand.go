@@ -17,38 +17,72 @@ var lowStacks = [8]int32{board.I: 12, board.J: 13, board.L: 13, board.O: 14, boa
 // is not low makes the difference negative, and so sets its top bit.
 func engineOf(g *Game) uint32 { return uint32(lowStacks[g.Piece&7]-int32(g.Stack)) >> 31 }
 
-// enqueue sorts a game by its engine and its piece. It waits as an entry without a placement.
-func (k *Kernel) enqueue(index int, g *Game) {
-	queue := &k.queues[engineOf(g)][g.Piece&7] // the mask spares a bounds check
-	*queue = append(*queue, uint32(index)<<entryMoveBits|uint32(g.Piece)<<6)
+// sortGames queues each game by its engine and its piece. It waits as an entry without a placement.
+func (k *Kernel) sortGames(games []Game) {
+	// Each queue has room for them all, so one number says where its next goes.
+	var ends [2 * 8]int
+	for q := range ends {
+		ends[q] = q * len(games)
+	}
+	k.queued = resize(k.queued, len(ends)*len(games))
+	queued := k.queued
+	for i := range games {
+		g := &games[i]
+		end := &ends[engineOf(g)<<3|uint32(g.Piece&7)] // the mask spares a bounds check
+		queued[*end] = uint32(i)<<entryMoveBits | uint32(g.Piece)<<6
+		*end++
+	}
+	for q, end := range ends {
+		k.queues[q/8][q%8] = queued[q*len(games) : end]
+	}
 }
 
-// expand empties the queues. It has sift list the moves of each group of games
-// that is worth the sieve, and settle deal with the list whenever that is long
-// enough. A game's entries are adjacent, and never split between two lists.
-func (k *Kernel) expand(games []Game, sift func(*engine, board.Piece, []uint32), settle func(*engine, []Game)) {
+// stages are what one way of choosing does with the moves.
+type stages struct {
+	// sift deals with a group of games that the sieve has prepared, and list with one that is not worth the sieve. Both may list moves.
+	sift func(*engine, board.Piece, []uint32)
+	list func(board.Piece, []uint32)
+	// settle deals with the list, whenever that is long enough. A game's entries are adjacent, and never split between two lists.
+	settle func(*engine, []Game)
+}
+
+// expand takes all the games through the stages.
+func (k *Kernel) expand(games []Game, s stages) {
+	k.sortGames(games)
 	for class, e := range k.engines {
+		siftable := k.siftable() && k.sieveFormulas[class].usable
 		for p := range board.Piece(board.Pieces) {
 			for queue := k.queues[class][p]; len(queue) > 0; {
 				n := min(len(queue), e.lanes)
 				// A sieve's run costs the same however few lanes are in use.
-				if k.siftable() && k.sieveFormulas[class].usable && 4*n >= e.lanes {
+				if siftable && 4*n >= e.lanes {
 					k.prepare(e, games, queue[:n])
-					sift(e, p, queue[:n])
+					s.sift(e, p, queue[:n])
 				} else {
-					k.listAll(p, queue[:n])
+					s.list(p, queue[:n])
 				}
 				if queue = queue[n:]; k.listed >= scoreAt {
-					settle(e, games)
+					s.settle(e, games)
 					k.listed = 0
 				}
 			}
-			k.queues[class][p] = k.queues[class][p][:0]
 		}
 		if k.listed+len(k.quiet) > 0 {
-			settle(e, games)
+			s.settle(e, games)
 			k.listed = 0
 		}
+	}
+}
+
+// listAllAsRivals is listAll, for games that then have no quiet move to beat.
+func (k *Kernel) listAllAsRivals(p board.Piece, group []uint32) {
+	k.listAll(p, group)
+	k.noQuietMove(group)
+}
+
+func (k *Kernel) noQuietMove(group []uint32) {
+	for _, game := range group {
+		k.quiet = append(k.quiet, quietMove{game: game, score: Illegal})
 	}
 }
 
@@ -94,8 +128,9 @@ func (k *Kernel) siftBest(e *engine, p board.Piece, group []uint32) {
 		for i, move := range k.sifting.best[e.lanes:][:len(group)] {
 			k.entries[k.listed] = group[i] | move
 			k.listed++
-			k.listClears(e, p, group[:i+1], i)
+			k.listClears(e, group[:i+1], i)
 		}
+		k.noQuietMove(group)
 		return
 	}
 	first := len(k.quiet)
@@ -104,7 +139,7 @@ func (k *Kernel) siftBest(e *engine, p board.Piece, group []uint32) {
 	for i, game := range group {
 		quiet[i] = quietMove{game, int32(scores[i]), landings[i]}
 	}
-	k.listClears(e, p, group, 0)
+	k.listClears(e, group, 0)
 }
 
 // siftAll rates each game's moves that clear no row, and lists those that clear.
@@ -120,7 +155,7 @@ func (k *Kernel) siftAll(e *engine, p board.Piece, group []uint32) {
 		}
 		first += t.columns
 	}
-	k.listClears(e, p, group, 0)
+	k.listClears(e, group, 0)
 }
 
 // siftScores notes the score of each game's best move that clears no row, and lists those that clear.
@@ -131,18 +166,18 @@ func (k *Kernel) siftScores(e *engine, p board.Piece, group []uint32) {
 	for i, score := range e.sifted(siftedScore)[:len(group)] {
 		k.scores[group[i]>>entryMoveBits] = int32(score)
 	}
-	k.listClears(e, p, group, 0)
+	k.listClears(e, group, 0)
 }
 
 // listClears lists the moves that clear a row, for a group's games from that lane on.
 //
 // Which games have any, and how many, is hard to predict, so no branch asks. Every game is written down, but
 // only one with a clear is kept. Then one loop takes a move at a time, and steps to the next game by arithmetic.
-func (k *Kernel) listClears(e *engine, p board.Piece, group []uint32, from int) {
+func (k *Kernel) listClears(e *engine, group []uint32, from int) {
 	low, high := e.sifted(siftedClearsLow)[:len(group)], e.sifted(siftedClearsHigh)[:len(group)]
-	kept, stale, list := uint64(0), e.staleClears(p), &k.clearing
+	kept, list := uint64(0), &k.clearing
 	for i := from; i < len(group); i++ {
-		clears := (uint64(high[i])<<32 | uint64(low[i])) >> (stale & 63)
+		clears := uint64(high[i])<<32 | uint64(low[i])
 		list[kept%mostLanes] = clearing{clears, group[i]}
 		kept += -clears >> 63 // no move is the 64th, so only 0 is not negative once negated
 	}

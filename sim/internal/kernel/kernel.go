@@ -32,6 +32,7 @@ type Kernel struct {
 	height  int
 	engines [2]*engine // for low stacks, and for tall ones
 	queues  [2][8][]uint32
+	queued  []uint32 // their memory
 
 	entries  [listRoom]uint32 // the moves that wait for the scorer
 	listed   int
@@ -68,7 +69,7 @@ func (k *Kernel) Load(height int, players []*weights.Player) {
 	for _, e := range k.engines {
 		e.fill(e.frame[e.heightAt:], uint32(height))
 	}
-	if len(players) == 1 && slices.Equal(k.wholeVectors[0], k.wholeVectors[1]) {
+	if len(players) == 1 && !k.switching {
 		for _, e := range k.engines { // every lane has the same weights, so they are gathered once
 			k.gather(e, make([]Game, 1), &make([]uint32, e.lanes)[0])
 		}
@@ -89,14 +90,8 @@ func (k *Kernel) Overflowed() bool { return k.overflowed }
 // which hold until the kernel's next call.
 func (k *Kernel) Play(games []Game) []int32 {
 	k.scores = resize(k.scores, len(games))
-	for i := range games {
-		g := &games[i]
-		k.pickVector(g)
-		k.enqueue(i, g)
-		g.Lose() // until a move is found
-		k.scores[i] = Illegal
-	}
-	k.expand(games, k.siftBest, k.playBest)
+	k.PickVectors(games)
+	k.expand(games, stages{k.siftBest, k.listAllAsRivals, k.playBest})
 	return k.scores
 }
 
@@ -106,9 +101,8 @@ func (k *Kernel) BestScores(games []Game) []int32 {
 	k.scores = resize(k.scores, len(games))
 	for i := range games {
 		k.scores[i] = Illegal
-		k.enqueue(i, &games[i])
 	}
-	k.expand(games, k.siftScores, k.raiseBestScores)
+	k.expand(games, stages{k.siftScores, k.listAll, k.raiseBestScores})
 	return k.scores
 }
 
@@ -116,10 +110,7 @@ func (k *Kernel) BestScores(games []Game) []int32 {
 // PickVectors last gave the game. The result holds until the next call to Rate.
 func (k *Kernel) Rate(games []Game) *Candidates {
 	k.candidates.layOut(games)
-	for i := range games {
-		k.enqueue(i, &games[i])
-	}
-	k.expand(games, k.siftAll, k.rateListed)
+	k.expand(games, stages{k.siftAll, k.listAll, k.rateListed})
 	return &k.candidates
 }
 

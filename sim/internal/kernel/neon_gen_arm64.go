@@ -12,7 +12,7 @@ func init() {
 
 var neonLow = variant{
 	bits: 16, words: 4,
-	heightAt: 940, siftedAt: 816, sumsAt: 1032, describedAt: 3372,
+	heightAt: 940, siftedAt: 816, sumsAt: 1032, describedAt: 3384,
 	gather: gather8, prepare: neonLowPrepare, score: neonLowScore, measure: neonLowMeasure, describe: neonLowDescribe,
 	sift: []sieve{
 		neonLowSift0,
@@ -72,7 +72,7 @@ var neonLow = variant{
 
 var neonTall = variant{
 	bits: 32, words: 4,
-	heightAt: 700, siftedAt: 592, sumsAt: 792, describedAt: 3092,
+	heightAt: 700, siftedAt: 592, sumsAt: 792, describedAt: 3104,
 	gather: gather4, prepare: neonTallPrepare, score: neonTallScore, measure: neonTallMeasure, describe: neonTallDescribe,
 	sift: []sieve{
 		neonTallSift0,

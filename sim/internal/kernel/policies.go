@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"slices"
 
 	"stackwright/features"
 	"stackwright/internal/base/network"
@@ -20,10 +21,11 @@ func slotOf(f *features.Feature) (slot, bool) {
 // policies holds weight vectors as the routines read them. Policy i has
 // vectors 2i and 2i+1; the second is used from its switch height up.
 type policies struct {
-	blocks   uint64 // a bit for each block in use
-	groups   uint64 // a bit for each four words of a vector that those blocks read
-	vectors  []uint32
-	switches []int32
+	blocks    uint64 // a bit for each block in use
+	groups    uint64 // a bit for each four words of a vector that those blocks read
+	vectors   []uint32
+	switches  []int32
+	switching bool // some policy's vectors differ
 
 	wholeVectors [][]int16  // the same vectors, a weight for each feature
 	values       [][]uint32 // for each feature, where its value for each listed move goes
@@ -75,6 +77,7 @@ func (k *Kernel) load(players []*weights.Player) {
 	}
 	for _, player := range players {
 		p.switches = append(p.switches, int32(min(player.SwitchHeight, math.MaxInt16)))
+		p.switching = p.switching || !slices.Equal(player.VectorFor(-1), player.VectorFor(math.MaxInt))
 		for _, stack := range []int{-1, math.MaxInt} {
 			var words [weightWords]uint32
 			vector := player.VectorFor(stack)
@@ -95,12 +98,8 @@ func (p *policies) siftable() bool {
 
 // PickVectors gives each game the vector that its stack calls for.
 func (p *policies) PickVectors(games []Game) {
-	for i := range games {
-		p.pickVector(&games[i])
+	for i := 0; p.switching && i < len(games); i++ {
+		g := &games[i] // the sign bit is that of a difference which is negative from the switch height up
+		g.vector = g.vector&^1 | uint32(p.switches[g.vector/2]-1-int32(g.Stack))>>31
 	}
-}
-
-// pickVector takes the sign bit of a difference that is negative from the switch height up.
-func (p *policies) pickVector(g *Game) {
-	g.vector = g.vector&^1 | uint32(p.switches[g.vector/2]-1-int32(g.Stack))>>31
 }

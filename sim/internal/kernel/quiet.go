@@ -29,21 +29,22 @@ var footprints = func() (table [1 << entryMoveBits]footprint) {
 	return table
 }()
 
-// land plays the quiet moves that are legal.
+// land plays the quiet moves. A game without a legal one is lost, unless a listed move is played over that.
 func (k *Kernel) land(games []Game) {
 	const pieceCells = 4
 	scores := k.scores[:len(games)]
 	for _, q := range k.quiet {
-		if q.score == Illegal {
+		g, move, row := &games[q.game>>entryMoveBits], q.landing>>landingMove&63, q.landing%(1<<landingMove)
+		if scores[q.game>>entryMoveBits] = q.score; q.score == Illegal {
+			g.Lose()
 			continue
 		}
-		index, move, row := q.game>>entryMoveBits, q.landing>>landingMove&63, q.landing%(1<<landingMove)
-		g, f := &games[index], &footprints[(q.game|move)%(1<<entryMoveBits)]
+		f := &footprints[(q.game|move)%(1<<entryMoveBits)]
 		// No cell is shifted out of its column. Columns past the last get no cell, and lie within the game.
 		columns := (*[2]uint64)(unsafe.Add(unsafe.Pointer(g), move&15*4))
 		columns[0] |= f.columns[0] << row
 		columns[1] |= f.columns[1] << row
-		g.move, g.Stack, scores[index] = uint8(move), uint8(max(uint32(g.Stack), row+f.height)), q.score
+		g.move, g.Lines, g.Stack = uint8(move), 0, uint8(max(uint32(g.Stack), row+f.height))
 		g.Area += uint8(q.landing>>16%(1<<landingGaps)) + pieceCells
 	}
 	k.quiet = k.quiet[:0]

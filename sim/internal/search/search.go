@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"stackwright/board"
 	"stackwright/sim/internal/kernel"
 )
 
@@ -38,11 +39,14 @@ type path struct {
 
 func (f *frontier) clear() { f.games, f.paths, f.ends = f.games[:0], f.paths[:0], f.ends[:0] }
 
-func (f *frontier) add(g *kernel.Game, p path, hold bool) {
+// add adds a sequence that is to play that piece. The piece is set after the copy, which would otherwise wait for that one byte.
+func (f *frontier) add(g *kernel.Game, piece board.Piece, p path, hold bool) {
 	f.games, f.paths = append(f.games, *g), append(f.paths, p)
-	if hold && g.Held != g.Piece {
+	f.games[len(f.games)-1].Piece = piece
+	if hold && g.Held != piece {
 		f.games, f.paths = append(f.games, *g), append(f.paths, p)
-		f.games[len(f.games)-1].Swap()
+		swapped := &f.games[len(f.games)-1]
+		swapped.Piece, swapped.Held = g.Held, piece
 	}
 }
 
@@ -54,7 +58,7 @@ func (b *Beam) Play(games []kernel.Game) {
 		b.Kernel.PickVectors(some)
 		b.open.clear()
 		for i := range some {
-			b.open.add(&some[i], path{}, b.Hold)
+			b.open.add(&some[i], some[i].Piece, path{}, b.Hold)
 			b.open.ends = append(b.open.ends, len(b.open.games))
 		}
 		for depth := range b.Preview {
@@ -93,8 +97,7 @@ func (b *Beam) deepen(games []kernel.Game, depth int) {
 			if p.carried += moves.MoveScores[move]; depth == 0 {
 				p.first = int32(move)
 			}
-			g.Piece = g.Next[depth]
-			b.next.add(g, p, b.Hold)
+			b.next.add(g, g.Next[depth], p, b.Hold)
 		}
 		b.next.ends = append(b.next.ends, len(b.next.games))
 	}

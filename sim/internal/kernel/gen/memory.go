@@ -40,7 +40,7 @@ const (
 	siftedScore = iota
 	// Of the move with that score: its number << landingMove | its row; and from bit 16, in landingGaps bits, the empty cells that it covers.
 	siftedLanding
-	siftedClearsLow // with the next row, 16 bits for each of the last four turns
+	siftedClearsLow // with the next row, a bit for each move that clears a row
 	siftedClearsHigh
 	siftedRows
 

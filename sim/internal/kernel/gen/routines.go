@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"math/bits"
+
+	"stackwright/board"
 )
 
 func writeRoutines(t *variant, out emitter) {
@@ -192,7 +194,7 @@ func (v *view) prepare() {
 // keeps the best legal move that clears no row, and marks those that clear.
 func (v *view) sift() {
 	overX := func(body func()) { v.forX(columns-v.width+1, body) }
-	bestRow, bestGaps, clearing := v.variable("bestRow", 1, 0), v.variable("bestGaps", 1, 0), v.variable("clearing", 1, 0)
+	bestRow, bestGaps, clearing := v.variable("bestRow", 1, 0), v.variable("bestGaps", 1, 0), v.variable("clearing", board.Turns, v.number)
 	v.store(clearing, v.num(0))
 	overX(func() {
 		row := v.overPiece(v.max, func(i int) *node {
@@ -225,19 +227,28 @@ func (v *view) sift() {
 		v.storeWords(v.sifted(siftedScore), func(i int) *node { return v.onWords(opMax, 0, scores[i], best[i]) })
 		v.storeWords(v.sums(), func(i int) *node { return scores[i] })
 	})
-	landings := v.widen(v.load(bestRow), v.load(bestGaps))
-	if v.bits == 32 {
-		landings[0] = v.or(landings[0], v.shl(v.load(bestGaps), 16))
+	if v.last {
+		v.reportSifted(bestRow, bestGaps)
 	}
-	clears := v.widen(v.load(clearing), v.num(0))
-	low, high := v.loadWords(v.sifted(siftedClearsLow)), v.loadWords(v.sifted(siftedClearsHigh))
-	// The two rows are one 64-bit queue, and this turn's 16 bits go in at the top.
-	push := func(old, next *node) *node {
-		return v.or(v.onWords(opShiftRight, 16, old), v.onWords(opShiftLeft, 16, next))
+}
+
+// reportSifted lays out what the sieve found in all the turns of a piece, two numbers of 16 bits to a word.
+func (v *view) reportSifted(bestRow, bestGaps address) {
+	put := func(row int, low, high *node) {
+		if v.bits == 32 {
+			low = v.or(low, v.shl(high, 16))
+		}
+		v.storeWords(v.sifted(row), func(i int) *node { return v.widen(low, high)[i] })
 	}
-	v.storeWords(v.sifted(siftedLanding), func(i int) *node { return landings[i] })
-	v.storeWords(v.sifted(siftedClearsLow), func(i int) *node { return push(low[i], high[i]) })
-	v.storeWords(v.sifted(siftedClearsHigh), func(i int) *node { return push(high[i], clears[i]) })
+	clears := func(turn int) *node {
+		if turn > v.number {
+			return v.num(0)
+		}
+		return v.load(v.variable("clearing", board.Turns, turn))
+	}
+	put(siftedLanding, v.load(bestRow), v.load(bestGaps))
+	put(siftedClearsLow, clears(0), clears(1))
+	put(siftedClearsHigh, clears(2), clears(3))
 }
 
 // play plays each lane's own move on its own board, and gives the board that follows.

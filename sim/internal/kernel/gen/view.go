@@ -30,6 +30,7 @@ const (
 type turn struct {
 	shape  *board.Shape
 	number int
+	last   bool // of its piece
 }
 
 // turns returns each piece's distinct turns.
@@ -37,9 +38,10 @@ func turns() (list []turn) {
 	for p := range board.Piece(board.Pieces) {
 		for _, at := range p.Placements() {
 			if at.Column == 0 {
-				list = append(list, turn{p.Shape(at.Turn), at.Turn})
+				list = append(list, turn{shape: p.Shape(at.Turn), number: at.Turn})
 			}
 		}
+		list[len(list)-1].last = true
 	}
 	return list
 }
