@@ -19,12 +19,12 @@ func unproven() target {
 	return t
 }
 
-// slowed returns a target that sleeps whenever it takes a group of games.
+// slowed returns a target that sleeps every few hundred games.
 func slowed(t target) target {
 	low := *t.low
-	prepare, once := low.prepare, 0
+	prepare, groups := low.prepare, 0
 	low.prepare = func(frame *uint32, blocks uint64) {
-		if once++; once%32 == 0 {
+		if groups++; groups%(256/low.words) == 0 {
 			time.Sleep(20 * time.Millisecond)
 		}
 		prepare(frame, blocks)

@@ -18,23 +18,17 @@ var lowStacks = [8]int32{board.I: 12, board.J: 13, board.L: 13, board.O: 14, boa
 func engineOf(g *Game) uint32 { return uint32(lowStacks[g.Piece&7]-int32(g.Stack)) >> 31 }
 
 // sortGames queues each game by its engine and its piece. It waits as an entry without a placement.
-func (k *Kernel) sortGames(games []Game) {
-	// Each queue has room for them all, so one number says where its next goes.
-	var ends [2 * 8]int
-	for q := range ends {
-		ends[q] = q * len(games)
-	}
-	k.queued = resize(k.queued, len(ends)*len(games))
-	queued := k.queued
+// Each queue has room for all the games, and the result has how many it holds.
+func (k *Kernel) sortGames(games []Game) (lengths [2 * 8]int32) {
+	k.queues = resize(k.queues, len(lengths)*len(games))
+	queues := k.queues
 	for i := range games {
 		g := &games[i]
-		end := &ends[engineOf(g)<<3|uint32(g.Piece&7)] // the mask spares a bounds check
-		queued[*end] = uint32(i)<<entryMoveBits | uint32(g.Piece)<<6
-		*end++
+		q := engineOf(g)<<3 | uint32(g.Piece&7) // the mask spares a bounds check
+		queues[int(q)*len(games)+int(lengths[q])] = uint32(i)<<entryMoveBits | uint32(g.Piece)<<6
+		lengths[q]++
 	}
-	for q, end := range ends {
-		k.queues[q/8][q%8] = queued[q*len(games) : end]
-	}
+	return lengths
 }
 
 // stages are what one way of choosing does with the moves.
@@ -48,11 +42,15 @@ type stages struct {
 
 // expand takes all the games through the stages.
 func (k *Kernel) expand(games []Game, s stages) {
-	k.sortGames(games)
+	lengths := k.sortGames(games)
 	for class, e := range k.engines {
 		siftable := k.siftable() && k.sieveFormulas[class].usable
 		for p := range board.Piece(board.Pieces) {
-			for queue := k.queues[class][p]; len(queue) > 0; {
+			q := class*8 + int(p)
+			if lengths[q] == 0 { // as most are, in a single game
+				continue
+			}
+			for queue := k.queues[q*len(games):][:lengths[q]]; len(queue) > 0; {
 				n := min(len(queue), e.lanes)
 				// A sieve's run costs the same however few lanes are in use.
 				if siftable && 4*n >= e.lanes {

@@ -31,8 +31,7 @@ type Kernel struct {
 	policies
 	height  int
 	engines [2]*engine // for low stacks, and for tall ones
-	queues  [2][8][]uint32
-	queued  []uint32 // their memory
+	queues  []uint32   // see sortGames
 
 	entries  [listRoom]uint32 // the moves that wait for the scorer
 	listed   int
