@@ -74,7 +74,17 @@ func TestExplainShowsTheShortlist(t *testing.T) {
 }
 
 func TestAWorkerRefusesADamagedCritic(t *testing.T) {
-	t.Parallel()
+	for cause, damage := range map[string]func([]byte) []byte{
+		"is cut short":     func(whole []byte) []byte { return whole[:len(whole)/2] },
+		"has been altered": func(whole []byte) []byte { return append([]byte{whole[0], whole[1] ^ 2}, whole[2:]...) },
+		"is too large":     func(whole []byte) []byte { return append(whole, make([]byte, 2e6)...) },
+	} {
+		t.Run(cause, func(t *testing.T) { refusesCritic(t, cause, damage) })
+	}
+}
+
+func refusesCritic(t *testing.T, cause string, damage func([]byte) []byte) {
+	t.Parallel() // it mostly waits
 	s := newShell(t)
 	n := startServer(s, "", "-js -sd .")
 	coordinator := s.start("exec " + criticRun + " --generations 1 --workers 0 --out run" + n.flag())
@@ -84,7 +94,7 @@ func TestAWorkerRefusesADamagedCritic(t *testing.T) {
 	store := testenv.Must(testenv.Must(jetstream.New(conn))(t).ObjectStore(t.Context(), "STACKWRIGHT_CRITICS"))(t)
 	name := testenv.Must(store.List(t.Context()))(t)[0].Name
 	whole := testenv.Must(store.GetBytes(t.Context(), name))(t)
-	testenv.Must(store.PutBytes(t.Context(), name, whole[:len(whole)/2]))(t)
-	s.awaitOutput(n.worker(), "rejected a job: its critic cannot be used: it is cut short")
+	testenv.Must(store.PutBytes(t.Context(), name, damage(whole)))(t)
+	s.awaitOutput(n.worker(), "rejected a job: its critic cannot be used: it "+cause)
 	s.finish(coordinator, 0) // which stores it again
 }

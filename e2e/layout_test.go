@@ -34,14 +34,13 @@ func TestImportsFollowTheFlow(t *testing.T) {
 	}
 }
 
-// The plots, the cluster and HTTP would each add megabytes. The shipped critics are data, and are not counted.
-func TestPlayIsSmall(t *testing.T) {
-	size := testenv.Must(os.Stat(testenv.Tool(t, "play")))(t).Size()
-	for _, critic := range testenv.Must(filepath.Glob(filepath.Join(testenv.Root(), "weights", "critic*.json")))(t) {
-		size -= testenv.Must(os.Stat(critic))(t).Size()
-	}
-	if size >= 12e6 {
-		t.Errorf("play has %d bytes beside its critics", size)
+// Each of these would add megabytes.
+func TestPlayLinksNoPlotsAndNoCluster(t *testing.T) {
+	linked := newShell(t).ok("go list -C " + words.Argument(testenv.Root()) + " -deps ./cmd/play")
+	for _, heavy := range []string{"gonum.org/v1/plot", "gonum.org/v1/gonum/mat\n", "github.com/nats-io", "net/http", "html/template"} {
+		if strings.Contains(linked, heavy) {
+			t.Error("play links", heavy)
+		}
 	}
 }
 

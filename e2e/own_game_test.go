@@ -97,6 +97,19 @@ func TestOwnGameOverNATS(t *testing.T) {
 	s.fails(ownRun+"--workers 0 --out crash"+n.flag()+game+" 1/0", "The last good checkpoint", "ZeroDivisionError")
 }
 
+// The stored sweep was interrupted in its second run.
+func TestAStoredSweepOfAnOwnGameGoesOn(t *testing.T) {
+	s := newShell(t)
+	s.copyTestdata()
+	const sweep = `evolve sweep --params a,b --range a=0:1 --population 4 --generations 3 --vary algo=ga,ce --seeds 1 --out `
+	const game = ` -- sh -c 'while read line; do echo ${#line}; done'`
+	s.ok("evolve status sweep-format1 && evolve export --weights sweep-format1/algo-ga_seed-1", "finished", "not running", `"own_game": true`)
+	s.ok(sweep + "sweep-format1" + game + " && evolve status sweep-format1/algo-ce_seed-1 | grep 'finished, because'")
+	if rows := s.csv("sweep-format1/summary.csv"); len(rows) != 3 {
+		t.Error(rows)
+	}
+}
+
 func TestAGameThatExitsAfterEachAnswer(t *testing.T) {
 	s := newShell(t)
 	const run = "evolve --params a --population 4 --generations 2 --out "

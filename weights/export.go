@@ -37,7 +37,7 @@ func (p *Policy) Export(f Format) ([]byte, error) {
 		return nil, fmt.Errorf("%.40s cannot express the policy's critic: use json, or play bake --library", f)
 	}
 	if (f == CSV || f == Mdptetris) && p.searchesOtherwise() {
-		return nil, fmt.Errorf("%s cannot express the policy's beam %v and measure %s: use another format", f, p.Beam.Value(), cmp.Or(p.Measure, After))
+		return nil, fmt.Errorf("%s cannot express how the policy plays (beam %v, measure %s): use another format", f, p.Beam.Value(), cmp.Or(p.Measure, After))
 	}
 	if (f == CSV || f == Mdptetris || f == C) && len(p.Formulas) > 0 {
 		return nil, fmt.Errorf("%s cannot express the policy's formulas: use another format, or play bake --library", f)

@@ -133,6 +133,7 @@ func TestRefusals(t *testing.T) {
 		"holes,-1,5\nlines,2,5\n":               "more than one number",
 		"holes,(1.5)\nlines,2\n":                "not a plain number",
 		"holes contact floor\n-1 2\n":           "no space in a heading",
+		"w = {'holes': -abs(4)}":                `holes is "-abs(4)"`,
 		"holes,-1\nlines,\n":                    "lines",
 		"holes,-1\nlines,#N/A\n":                "lines",
 		"hoels,-1\nlines,2\n":                   `"holes"`,

@@ -1,7 +1,7 @@
-// Command instructions counts those that a piece takes on arm64, for each kernel, in rows of play bench. It
+// Command instructions counts those that a piece takes on arm64, for each kernel and some weights. It
 // needs qemu-aarch64, whose log lists each block of code once and then names it whenever it is run. That takes minutes.
 //
-//	go run ./internal/dev/instructions dellacherie rich
+//	go run ./internal/dev/instructions dellacherie survivor20
 package main
 
 import (
@@ -14,8 +14,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
-
-	"stackwright/internal/inspect/bench"
 )
 
 func must[T any](value T, err error) T {
@@ -25,10 +23,11 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// count runs one batch of a row, and returns all the instructions of the process, and the pieces that the row played.
-func count(play, kernel, row string) (instructions, pieces int64) {
+// count plays a full pool of games of that length, and returns all the instructions of the process, and the pieces.
+func count(play, kernel, weights, length string) (instructions, pieces int64) {
 	var out bytes.Buffer
-	cmd := exec.Command("qemu-aarch64", "-d", "in_asm,exec,nochain", play, "bench", "--json", "--only", row, "--time", "1ns", "--signature-pieces", "1000")
+	cmd := exec.Command("qemu-aarch64", "-d", "in_asm,exec,nochain", play, "eval", "--json", "--weights", weights,
+		"--randomizer", "uniform", "--games", "1024", "--max-pieces", length, "--workers", "1")
 	// The collector and the scheduler go by the clock, which emulation stretches.
 	cmd.Env, cmd.Stdout = append(os.Environ(), "STACKWRIGHT_KERNEL="+kernel, "GOGC=off", "GODEBUG=asyncpreemptoff=1"), &out
 	lines := bufio.NewScanner(must(cmd.StderrPipe()))
@@ -49,12 +48,9 @@ func count(play, kernel, row string) (instructions, pieces int64) {
 		}
 	}
 	must(0, cmd.Wait())
-	var results bench.Results
-	must(0, json.Unmarshal(out.Bytes(), &results))
-	for _, r := range results.Rates {
-		pieces += r.Pieces
-	}
-	return instructions, pieces
+	var score struct{ Pieces int64 }
+	must(0, json.Unmarshal(out.Bytes(), &score))
+	return instructions, score.Pieces
 }
 
 func hexAfter(line []byte, mark string, digits int) uint64 {
@@ -70,10 +66,10 @@ func main() {
 	build.Env, build.Stderr = append(os.Environ(), "GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"), os.Stderr
 	must(0, build.Run())
 	for _, kernel := range []string{"neon", "go"} {
-		idle, _ := count(play, kernel, "none")
-		for _, row := range os.Args[1:] {
-			instructions, pieces := count(play, kernel, row)
-			fmt.Printf("%s, %s: %d instructions a piece\n", kernel, row, (instructions-idle)/pieces)
+		for _, weights := range os.Args[1:] { // the difference leaves out the start, and the first pieces, which clear nothing
+			early, few := count(play, kernel, weights, "10")
+			late, many := count(play, kernel, weights, "40")
+			fmt.Printf("%s, %s: %d instructions a piece\n", kernel, weights, (late-early)/(many-few))
 		}
 	}
 }

@@ -99,7 +99,7 @@ func (w workload) rate(ctx context.Context, local *sim.Local, atLeast time.Durat
 		}
 		pieces += scores[0].Pieces
 	}
-	return Rate{w.name, local.Kernel(), float64(pieces) / time.Since(began).Seconds(), pieces, w.about}, nil
+	return Rate{w.name, local.Kernel(), float64(pieces) / time.Since(began).Seconds(), w.about}, nil
 }
 
 // Results are a benchmark's figures.
@@ -114,7 +114,6 @@ type Rate struct {
 	Case            string  `json:"case"`
 	Kernel          string  `json:"kernel"`
 	PiecesPerSecond float64 `json:"pieces_per_second"`
-	Pieces          int64   `json:"pieces"`
 	about           string
 }
 

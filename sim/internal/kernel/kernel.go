@@ -2,8 +2,8 @@
 //
 // Expand lists placements. Games with the same piece share a register, a game a
 // lane. The sieve tries every placement on all of them and measures only the
-// columns that change. That is exact for moves that clear no row, so only the
-// best of those and the few that do clear need go on. When few games are left, or
+// cells that change. That is exact for quiet moves, which clear no row, so
+// only the few that do clear need go on. When few games are left, or
 // a feature cannot be measured that way, every placement goes on.
 //
 // Evaluate has the scorer play each listed move in full, a move a lane.

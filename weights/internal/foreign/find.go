@@ -182,7 +182,7 @@ func (r *reader) find(root *node) (candidate, error) {
 	found := r.candidates(root)
 	switch len(found) {
 	case 0:
-		return candidate{path: []*node{root.unwrapped()}}, nil // reading it will say what is wrong
+		return candidate{path: []*node{cmp.Or(r.firstNamed(root), root.unwrapped())}}, nil // reading it will say what is wrong
 	case 1:
 		return found[0], nil
 	}
@@ -191,6 +191,18 @@ func (r *reader) find(root *node) (candidate, error) {
 		names = append(names, c.String())
 	}
 	return candidate{}, fmt.Errorf("there are several sets of weights (%s), and no fitness to choose by: keep one", strings.Join(slices.Compact(names), "; "))
+}
+
+// firstNamed returns the first group that has a name which we know, whatever its value, or nil.
+func (r *reader) firstNamed(n *node) *node {
+	for _, item := range n.items {
+		if r.known(item.key) {
+			return n
+		} else if inner := r.firstNamed(item); inner != nil {
+			return inner
+		}
+	}
+	return nil
 }
 
 // leftOut names the parts of a group that hold a number which was not taken, and reports whether any was.
