@@ -94,7 +94,9 @@ func (v *view) union(kind func(i int) *node) *node {
 	return v.runningByColumn(func() *node { return v.overPiece(v.or, kind) }, v.or, kind)
 }
 
-func (v *view) holeRows() *node { return v.common("holeRows", func() *node { return v.union(v.holes) }) }
+func (v *view) holeRows() *node {
+	return v.common("holeRows", func() *node { return v.union(v.holes) })
+}
 
 func (v *view) buried() []*node {
 	depth := v.runningByColumn(func() *node { return v.count(each(0, columns-1, v.covering)...) }, v.add, func(i int) *node {

@@ -49,7 +49,7 @@ type node struct {
 	known bool // every lane holds value
 	value uint32
 	// If offset is not 0, it is the sum of that constant and another node.
-	offset int
+	offset  int
 	unmoved *node
 }
 

@@ -53,12 +53,12 @@ type operation struct {
 
 // onConstants are the operations that are done at once, if their arguments are known.
 var onConstants = map[opKind]func(x, y int) int{
-	opAnd: func(x, y int) int { return x & y },
-	opOr:  func(x, y int) int { return x | y },
-	opMin: func(x, y int) int { return min(x, y) },
-	opMax: func(x, y int) int { return max(x, y) },
+	opAnd:         func(x, y int) int { return x & y },
+	opOr:          func(x, y int) int { return x | y },
+	opMin:         func(x, y int) int { return min(x, y) },
+	opMax:         func(x, y int) int { return max(x, y) },
 	opMinUnsigned: func(x, y int) int { return int(min(uint(x), uint(y))) },
-	opAbs: func(x, _ int) int { return max(x, -x) },
+	opAbs:         func(x, _ int) int { return max(x, -x) },
 }
 
 // signed returns a known value.
@@ -111,17 +111,17 @@ func (b *builder) unlessZero(kind opKind, x, y *node) *node {
 	return b.apply(kind, x, y)
 }
 
-func (b *builder) or(x, y *node) *node       { return b.unlessZero(opOr, x, y) }
-func (b *builder) xor(x, y *node) *node      { return b.unlessZero(opXor, x, y) }
-func (b *builder) mul(x, y *node) *node      { return b.apply(opMul, x, y) }
-func (b *builder) max(x, y *node) *node      { return b.apply(opMax, x, y) }
-func (b *builder) min(x, y *node) *node      { return b.apply(opMin, x, y) }
-func (b *builder) eq(x, y *node) *node       { return b.apply(opEqual, x, y) }
-func (b *builder) gt(x, y *node) *node       { return b.apply(opGreater, x, y) }
-func (b *builder) abs(x *node) *node         { return b.apply(opAbs, x) }
-func (b *builder) below(n *node) *node       { return b.apply(opBelow, n) }
-func (b *builder) length(x *node) *node      { return b.apply(opLength, x) }
-func (b *builder) not(x *node) *node         { return b.xor(x, b.num(-1)) }
+func (b *builder) or(x, y *node) *node  { return b.unlessZero(opOr, x, y) }
+func (b *builder) xor(x, y *node) *node { return b.unlessZero(opXor, x, y) }
+func (b *builder) mul(x, y *node) *node { return b.apply(opMul, x, y) }
+func (b *builder) max(x, y *node) *node { return b.apply(opMax, x, y) }
+func (b *builder) min(x, y *node) *node { return b.apply(opMin, x, y) }
+func (b *builder) eq(x, y *node) *node  { return b.apply(opEqual, x, y) }
+func (b *builder) gt(x, y *node) *node  { return b.apply(opGreater, x, y) }
+func (b *builder) abs(x *node) *node    { return b.apply(opAbs, x) }
+func (b *builder) below(n *node) *node  { return b.apply(opBelow, n) }
+func (b *builder) length(x *node) *node { return b.apply(opLength, x) }
+func (b *builder) not(x *node) *node    { return b.xor(x, b.num(-1)) }
 
 // split returns a value as a node and a constant, so that the constants of a sum can become one.
 func (b *builder) split(x *node) (*node, int) {
