@@ -45,7 +45,9 @@ func auditionGames(random *board.Seed, n int) []Game {
 		stack, well := uint64(i%2*10)+random.Next()%8, random.Next()%board.Width
 		for x := range b.Cols {
 			if uint64(x) != well {
-				b.Cols[x] = uint32(random.Next()|random.Next()|random.Next()|random.Next()) & (1<<(stack+random.Next()%3) - 1)
+				cells := random.Next()
+				cells |= cells >> 32 // which fills three in four, and then fifteen in sixteen
+				b.Cols[x] = uint32(cells|cells>>11) & (1<<(stack+random.Next()%3) - 1)
 			}
 		}
 		games[i] = NewGame(i%2, board.Supply{Piece: board.Piece(i % board.Pieces)})
@@ -83,9 +85,9 @@ func playsAs(tried, reference *Kernel) (same bool) {
 	defer func() { same = recover() == nil && same }() // a wrong result may be an index out of range
 	critic, random := network.New(auditionHeight), board.Seed(2)
 	for i := range critic.Rows {
-		bits := random.Next()
+		noise := random.Next()
 		for unit := range critic.Rows[i] {
-			critic.Rows[i][unit] = int16(int8(bits >> unit))
+			critic.Rows[i][unit] = int16(int8(noise >> unit))
 		}
 	}
 	games, scores := recital(tried, critic)
