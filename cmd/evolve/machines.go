@@ -70,6 +70,7 @@ type machines struct {
 	program *own.Program
 	score   train.Scorer // the program's, if there is one
 	cluster *cluster.Coordinator
+	workers int // on this machine; 0 if it only checks a cluster's
 	// where describes them, and again is the end of a command that uses them again.
 	where, again string
 }
@@ -80,14 +81,17 @@ func (m *machineFlags) local(cmd *cobra.Command) (*machines, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(m.command) == 0 {
-		local.Warm() // so that the kernel that is named is the one that plays
+	workers := local.Workers()
+	if m.none(cmd) {
+		workers = 0
 	}
 	ready := &machines{
 		Machines: train.Machines{Games: local, Local: local, Played: local.Pieces}, ctx: cli.Interruptible(cmd.Context()), meter: progress.New(os.Stderr),
-		where: fmt.Sprintf("Kernel: %s, %d workers", local.Kernel(), local.Workers()),
+		workers: workers,
 	}
 	if len(m.command) == 0 {
+		local.Warm() // so that the kernel that is named is the one that plays
+		ready.where = fmt.Sprintf("Kernel: %s, %d workers", local.Kernel(), workers)
 		return ready, nil
 	}
 	if ready.program, err = own.NewProgram(m.command, m.timeout, ready.meter.Note); err != nil {
@@ -95,7 +99,7 @@ func (m *machineFlags) local(cmd *cobra.Command) (*machines, error) {
 	}
 	games := &own.Local{Workers: local.Workers(), Score: ready.program.Score}
 	ready.Own, ready.Played, ready.score = games, games.Played, games.Score
-	ready.where = fmt.Sprintf("Game: %s, %d workers", words.Plain(strings.Join(m.command, " ")), local.Workers())
+	ready.where = fmt.Sprintf("Game: %s, %d workers", words.Plain(strings.Join(m.command, " ")), workers)
 	if m.timeout != own.DefaultTimeout {
 		ready.again = fmt.Sprint(" --game-timeout ", m.timeout)
 	}
@@ -112,11 +116,7 @@ func (m *machineFlags) open(cmd *cobra.Command) (*machines, error) {
 	if err != nil || m.access.URL == "" {
 		return ready, err
 	}
-	threads := ready.Local.Workers()
-	if m.none(cmd) {
-		ready.where, threads = strings.TrimSuffix(ready.where, fmt.Sprint(threads, " workers"))+"0 workers", 0
-	}
-	c, err := cluster.Coordinate(ready.ctx, m.access, ready.Local, ready.score, threads, ready.meter.Note)
+	c, err := cluster.Coordinate(ready.ctx, m.access, ready.Local, ready.score, ready.workers, ready.meter.Note)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -175,19 +176,11 @@ func leastP(n, m int) float64 {
 
 // holm adjusts each p for there being several, by Holm's method.
 func holm(chances map[int]float64) map[int]float64 {
-	adjusted := map[int]float64{}
-	for i, p := range chances {
-		for _, smaller := range chances {
-			notSmaller := 0
-			for _, other := range chances {
-				if other >= smaller {
-					notSmaller++
-				}
-			}
-			if smaller <= p {
-				adjusted[i] = max(adjusted[i], min(1, float64(notSmaller)*smaller))
-			}
-		}
+	adjusted, greatest := map[int]float64{}, 0.0
+	rising := slices.SortedFunc(maps.Keys(chances), func(a, b int) int { return cmp.Compare(chances[a], chances[b]) })
+	for smaller, i := range rising {
+		greatest = max(greatest, min(1, float64(len(rising)-smaller)*chances[i]))
+		adjusted[i] = greatest
 	}
 	return adjusted
 }
@@ -200,10 +193,7 @@ func (s *Sweep) Page() ([]byte, error) {
 		Planned, Finished               int
 		Mixed, Floors                   bool
 	}{Sweep: s, Title: s.Name, Planned: len(s.plan.Runs()), Better: "higher"}
-	var all []Run
-	for _, g := range s.groups {
-		all = append(all, g.runs...)
-	}
+	all := runsOf(s.groups)
 	for _, r := range all {
 		data.Mixed, data.Floors = data.Mixed || r.rules() != all[0].rules(), data.Floors || r.Test.Rough()
 	}

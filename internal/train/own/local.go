@@ -1,6 +1,7 @@
 package own
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 
@@ -35,10 +36,9 @@ func (l *Local) Play(ctx context.Context, params []string, trials []train.Trial)
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil && ctx.Err() == nil {
+	failure := group.Wait()
+	if err := cmp.Or(context.Cause(ctx), failure); err != nil {
 		return nil, err
-	} else if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
 	}
 	return scores, nil
 }
