@@ -6,6 +6,10 @@ import "math"
 type Champion[C any] struct {
 	// Holder is the candidate. Before the first validation it is the search's start, if that has one.
 	Holder C `json:"holder"`
+	// IsStart says that the Holder is still the start that the user gave, which only evidence can replace.
+	IsStart bool `json:"is_start,omitempty"`
+	// Challenge is the evidence so far that the challengers are better than that start; see weighChallenge.
+	Challenge float64 `json:"challenge,omitempty"`
 	// Generation is that of its latest validation, or 0 if there has been none.
 	Generation int `json:"generation"`
 	// These are from that Validation.
@@ -59,25 +63,54 @@ func (f Figure) IsClearlyNegative() bool { return f.Mean < -2*f.Stderr }
 // isClearGain asks for three standard errors, since a long run has many validations to be lucky in.
 func (f Figure) isClearGain() bool { return f.Mean > 3*f.Stderr }
 
-// winner is the champion's rule. Under noise the challenger, which has learnt more,
-// wins unless it is clearly worse. Without noise it must be better.
-func (m Match[C]) winner() *Validation[C] {
+// winner is the champion's rule. Without noise a challenger must be better. Under noise it has
+// learnt more than the champion, so it wins unless it is clearly worse. But nothing says that a
+// search knows more than the user did, so the start stays until its challengers have proved better.
+func (c *Champion[C]) winner(m Match[C]) *Validation[C] {
 	switch {
 	case m.Challenger == nil:
 		return m.Defender
 	case m.Defender == nil:
 		return m.Challenger
-	case m.Exact && m.Lead.Mean <= 0, m.Lead.IsClearlyNegative():
-		return m.Defender
 	}
-	return m.Challenger
+	var challengerWins bool
+	switch {
+	case m.Exact:
+		challengerWins = m.Lead.Mean > 0
+	case c.IsStart:
+		challengerWins = c.weighChallenge(m.Lead)
+	default:
+		challengerWins = !m.Lead.IsClearlyNegative()
+	}
+	if challengerWins {
+		return m.Challenger
+	}
+	return m.Defender
+}
+
+// weighChallenge adds a lead to the evidence against the start, and reports whether that is now enough.
+//
+// This is Page's cumulative sum, in standard errors. One clear lead is enough, and so is a row of fair ones.
+// Each is first docked an allowance, so that luck does not add up however long a run is.
+// The sum stops at 0, so that the search's poor beginnings are not held against it.
+func (c *Champion[C]) weighChallenge(lead Figure) bool {
+	const allowance, enough = 0.5, 3.0
+	if lead.Stderr == 0 { // a game without chance
+		return lead.Mean > 0
+	}
+	c.Challenge = max(c.Challenge+lead.Mean/lead.Stderr-allowance, 0)
+	return c.Challenge >= enough
 }
 
 // Decide makes the winner of a generation's match the champion, and adds its validation to the evidence.
 func (c *Champion[C]) Decide(generation int, m Match[C]) {
-	winner := m.winner()
+	winner := c.winner(m)
 	if winner == nil {
 		return
+	}
+	if winner == m.Challenger {
+		c.IsStart = false
+		c.Challenge = 0
 	}
 	c.Holder = winner.Candidate
 	c.Generation = generation

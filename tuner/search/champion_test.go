@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"slices"
 	"testing"
 
 	"stackwright/tuner/search"
@@ -57,5 +58,30 @@ func TestEvidenceCountsOnlyValidationsAndClearGains(t *testing.T) {
 	})
 	if champion.Improved != 4 || champion.Stale != 0 {
 		t.Errorf("after a paired gain: %+v", champion)
+	}
+}
+
+func TestOnlyEvidenceReplacesTheStart(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		leads []float64 // in standard errors
+		stays bool
+	}{
+		{"one fair lead", []float64{2}, true},
+		{"luck in a long run", slices.Repeat([]float64{1.5, -1, 0.5, -1}, 100), true},
+		{"one clear lead", []float64{4}, false},
+		{"fair leads in a row, after a poor beginning", []float64{-20, 2, 1.5, 1.5}, false},
+	} {
+		champion := search.Champion[string]{Holder: "start", IsStart: true}
+		for i, lead := range c.leads {
+			champion.Decide(i+1, match{
+				Challenger: validated("challenger", 10+lead, 1),
+				Defender:   validated(champion.Holder, 10, 0),
+				Lead:       search.Figure{Mean: lead, Stderr: 1},
+			})
+		}
+		if champion.IsStart != c.stays || (champion.Holder == "start") != c.stays {
+			t.Errorf("%s: %+v", c.name, champion)
+		}
 	}
 }

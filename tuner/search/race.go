@@ -34,6 +34,7 @@ type Entry[C any, S Sample[S]] struct {
 }
 
 // race fills in FirstRound and Ranking, and returns the merits for the optimiser, in the order of Genes.
+// After two rounds those are only ranks.
 func (g *Generation[C, S]) race(ctx context.Context, p Problem[C, S], race Race) ([]float64, error) {
 	entries := make([]Entry[C, S], len(g.Genes))
 	for i, genes := range g.Genes {
@@ -45,14 +46,19 @@ func (g *Generation[C, S]) race(ctx context.Context, p Problem[C, S], race Race)
 	sortBestFirst(entries)
 	g.FirstRound = slices.Clone(entries)
 
-	leaders := entries[:race.Leaders]
-	if len(leaders) > 0 {
-		if err := g.playRound(ctx, p, 1, leaders); err != nil {
-			return nil, err
+	merits := make([]float64, len(entries))
+	if race.Leaders == 0 { // all had the same seeds, so their merits can be compared as they are
+		for _, entry := range entries {
+			merits[entry.Index] = entry.Sample.Merit()
 		}
+		g.Ranking = entries
+		return merits, nil
 	}
 
-	merits := make([]float64, len(entries))
+	leaders := entries[:race.Leaders]
+	if err := g.playRound(ctx, p, 1, leaders); err != nil {
+		return nil, err
+	}
 	if race.LeadersStayAhead {
 		sortBestFirst(leaders)
 		others := entries[race.Leaders:]

@@ -94,7 +94,7 @@ func (g *Generation[C, S]) play(ctx context.Context, p Problem[C, S]) error {
 	// Ask the optimiser for candidates.
 	g.Genes = g.Optimizer.Ask()
 
-	// Race them. Only their order is learnt, so the scale of a score does not matter.
+	// Race them.
 	merits, err := g.race(ctx, p, race)
 	if err != nil {
 		return err

@@ -54,6 +54,7 @@ func Start(s Settings) (*State, error) {
 	state.Search.Effort = leastGames
 	if len(s.Start) > 0 {
 		state.Search.Champion.Holder = space.Weights(origin)
+		state.Search.Champion.IsStart = true
 	}
 	state.Search.Optimizer, err = ga.Save(optimizer)
 	return state, err
