@@ -83,12 +83,23 @@ type Config struct {
 	Normalize bool
 	Seed      uint64
 
-	// The rest are for Genetic alone. Tournament is the candidates in a tournament; 0 means 5.
+	// The rest are each for some algorithms alone, and New refuses them with any other.
+
+	// Tournament is the candidates in a tournament of Genetic or Simple; 0 means 5 and 3.
 	Tournament int
-	// Parents is those of a child, up to MaxParents; 0 means 24.
+	// Parents is those of a child of Genetic, up to MaxParents; 0 means 24.
 	Parents int
-	// Elite is the share of a generation that survives unchanged, from 0 to under 1; nil means 0.05.
+	// Elite is the share of a generation of Genetic or Simple that survives unchanged,
+	// from 0 to under 1; nil means 0.05.
 	Elite *float64
+	// Selection is how Simple picks a parent; "" means TournamentSelection.
+	Selection Selection
+	// Crossover is how Simple mixes two parents; "" means BlendCrossover.
+	Crossover Crossover
+	// CrossoverRate is the chance that Simple mixes a pair of parents, and does not copy them; nil means 0.9.
+	CrossoverRate *float64
+	// MutationRate is the chance that Simple changes each coordinate of a child; nil means 0.1.
+	MutationRate *float64
 }
 
 func (c Config) check() error {
@@ -102,11 +113,7 @@ func (c Config) check() error {
 	if len(c.Start) == 0 || c.Sigma <= 0 || math.IsNaN(size) || math.IsInf(size, 0) {
 		return errors.New("a search needs a finite start and a positive sigma")
 	}
-	if c.Algorithm != Genetic && (c.Tournament != 0 || c.Parents != 0 || c.Elite != nil) {
-		return fmt.Errorf("tournament, parents and elite are settings of the algorithm %s, not of %s",
-			Genetic, c.Algorithm)
-	}
-	return nil
+	return c.checkOptions()
 }
 
 // New returns an optimiser at the start of its search.
