@@ -38,6 +38,10 @@ type Config struct {
 	// Fix holds parameters at a value, and Range between a least and a greatest, which may be infinite.
 	Fix   weights.Vector
 	Range map[string][2]float64
+	// Integers are the parameters that take whole values alone.
+	Integers []string
+	// Logarithmic are those that are searched on a log scale. Each needs a finite Range that does not reach 0.
+	Logarithmic []string
 	// Sigma is each parameter's standard deviation in the first generation. 0 means
 	// a quarter of its range, or else 1; or from a Start, about a quarter of its size.
 	Sigma      float64
@@ -60,7 +64,11 @@ type Config struct {
 
 // Tune returns the best parameters as Weights, with their Score on seeds that the tuning never saw.
 func Tune(ctx context.Context, c Config, fitness Fitness) (*weights.Policy, error) {
-	trainer, err := own.Start(c.settings())
+	settings, err := c.settings()
+	if err != nil {
+		return nil, err
+	}
+	trainer, err := own.Start(settings)
 	if err != nil {
 		return nil, err
 	}
@@ -104,10 +112,23 @@ func Tune(ctx context.Context, c Config, fitness Fitness) (*weights.Policy, erro
 }
 
 // settings shares nothing with the Config, which the caller may go on to change.
-func (c *Config) settings() own.Settings {
-	steering := search.Steering{Fix: maps.Clone(c.Fix), Range: map[string]search.Interval{}}
+func (c *Config) settings() (own.Settings, error) {
+	steering := search.Steering{
+		Fix:   maps.Clone(c.Fix),
+		Range: map[string]search.Interval{},
+		Scale: map[string]search.Scale{},
+	}
 	for name, bounds := range c.Range {
 		steering.Range[name] = search.Interval{max(bounds[0], -search.Open), min(bounds[1], search.Open)}
+	}
+	for _, name := range c.Logarithmic {
+		steering.Scale[name] = search.Log
+	}
+	for _, name := range c.Integers {
+		if steering.Scale[name] == search.Log {
+			return own.Settings{}, fmt.Errorf("%.60q is among both the Integers and the Logarithmic", name)
+		}
+		steering.Scale[name] = search.Integer
 	}
 	if c.Sigma != 0 {
 		steering.Sigma = new(c.Sigma)
@@ -120,7 +141,7 @@ func (c *Config) settings() own.Settings {
 		Population: c.Population,
 		Steering:   steering,
 		Start:      maps.Clone(c.Start),
-	}
+	}, nil
 }
 
 // score is a train.Scorer.

@@ -45,6 +45,7 @@ type Config struct {
 	Rules    Rules
 	Policy   Policy
 	Search   Search
+	OwnGame  OwnGame
 	Steering search.Steering
 	Limits   Limits
 	Machine  Machine
@@ -93,10 +94,11 @@ type Machine struct {
 
 // The defaults that depend on nothing else.
 const (
-	DefaultSeed        uint64 = 1
-	DefaultAlgorithm          = ga.Genetic
-	DefaultFeatures           = "standard"
-	DefaultGameTimeout        = 5 * time.Minute
+	DefaultSeed         uint64 = 1
+	DefaultAlgorithm           = ga.Genetic // in our simulator
+	DefaultOwnAlgorithm        = ga.CMAES   // in a user's own game
+	DefaultFeatures            = "standard"
+	DefaultGameTimeout         = 5 * time.Minute
 )
 
 // Or returns the value of a field, or the fallback if it was not given.

@@ -85,6 +85,8 @@ func TestFlagsAndTOMLGiveTheSameConfigBack(t *testing.T) {
 		"objective=score height=9 randomizer=uniform "+
 		"max-pieces=7 points=1,2,3,4 preview=2 hold=true top-out=spawn beam=all measure=before params=a,b algo=ce "+
 		"features=dt,-holes switch-height=4 seed=18446744073709551615 population=9 fix=a=1 fix=b=-2 range=c=:3 "+
+		"range=d=1:9:int,e=::int,f=0.001:1:log minimize=true on-failure=worst games=5 "+
+		"selection=rank crossover=one-point crossover-rate=0 mutation-rate=0.5 "+
 		"sigma=0.5 tournament=2 parents=3 elite=0 generations=4 time=1h budget=5G target=0 patience=6 test-budget=70 "+
 		"workers=0 game-timeout=2s")
 	// A file names no other file, and moves is a key only once there is a second way to move.
@@ -98,7 +100,7 @@ func TestFlagsAndTOMLGiveTheSameConfigBack(t *testing.T) {
 	}
 	var line string
 	for flag := range strings.SplitSeq(" "+want.Keys().Flags(), " --") {
-		if flag == "hold" {
+		if flag == "hold" || flag == "minimize" {
 			flag += "=true"
 		}
 		line += strings.Replace(flag, " ", "=", 1) + " "

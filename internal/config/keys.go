@@ -141,12 +141,13 @@ func (c *Config) TrainingKeys() Keys {
 		},
 		{
 			Name: "algo", Value: Text[ga.Algorithm](ga.Algorithms()...).Optional(&c.Search.Algorithm),
-			Default: string(DefaultAlgorithm),
-			Help:    "the optimiser: " + words.Or(ga.Algorithms()),
+			Help: fmt.Sprintf("the optimiser: %s (default: %s; %s in your own game)",
+				words.Or(ga.Algorithms()), DefaultAlgorithm, DefaultOwnAlgorithm),
 		},
 		{
-			Name: "features", Value: featureList().In(&c.Search.Features), Default: DefaultFeatures,
-			Help: `sets or features, separated by commas; -name leaves one out; see "evolve features"`,
+			Name: "features", Value: featureList().In(&c.Search.Features),
+			Help: `sets or features, separated by commas; -name leaves one out; see "evolve features" ` +
+				"(default: the set that suits the objective)",
 		},
 		{
 			Name: "switch-height", Value: Count(1, board.MaxHeight).In(&c.Policy.SwitchHeight),
@@ -155,10 +156,10 @@ func (c *Config) TrainingKeys() Keys {
 		seed,
 		{
 			Name: "population", Value: Count(ga.MinPopulation, ga.MaxPopulation).In(&c.Search.Population),
-			Help: "candidates in a generation (default: 32 + 2 a weight; 16 + 2 in your own game)",
+			Help: "candidates in a generation (default: 32 + 2 a weight; in your own game, it adapts itself)",
 		},
 	}
-	return slices.Concat(Keys{name}, rules, search, steeringKeys(&c.Steering))
+	return slices.Concat(Keys{name}, rules, search, c.OwnGame.Keys(), steeringKeys(&c.Steering))
 }
 
 // SimulatorKeys names the keys that were given and that mean something in our simulator alone.

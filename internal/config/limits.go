@@ -33,7 +33,8 @@ func (l *Limits) Keys() Keys {
 		},
 		{
 			Name: "target", Value: amount().Optional(&l.Target),
-			Help: "stop when the champion's fitness is at least this, beyond noise (for judge, minus the pieces)",
+			Help: "stop when the champion's fitness is at least this, beyond noise " +
+				"(for judge, minus the pieces; with --minimize, at most this)",
 		},
 		{
 			Name: "patience", Value: Count(1, math.MaxInt32).In(&l.Patience),

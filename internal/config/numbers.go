@@ -50,6 +50,18 @@ func amount() Syntax[float64] {
 	return Syntax[float64]{Kind: "X", parse: parseAmount, format: asItIs[float64]}
 }
 
+// chance is a number from 0 to 1.
+func chance() Syntax[float64] {
+	parse := func(text string) (float64, error) {
+		p, err := parseAmount(text)
+		if err != nil || p < 0 || p > 1 {
+			return 0, errors.New("want a chance from 0 to 1, such as 0.25")
+		}
+		return p, nil
+	}
+	return Syntax[float64]{Kind: "P", parse: parse, format: asItIs[float64]}
+}
+
 // parseAmount refuses a single comma, since 1,500 may be one and a half.
 func parseAmount(text string) (float64, error) {
 	text = strings.TrimSpace(text)

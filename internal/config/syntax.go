@@ -90,6 +90,13 @@ func Text[T ~string](choices ...string) Syntax[T] {
 	}
 }
 
+// choice is one of some words.
+func choice[T ~string](choices ...string) Syntax[T] {
+	syntax := Text[T](choices...)
+	syntax.parse = func(text string) (T, error) { return T(text), words.OneOf("value", text, choices) }
+	return syntax
+}
+
 // option is one of some choices. The usual one is held as "".
 func option[T ~string](usual T, others ...T) Syntax[T] {
 	choices := []string{string(usual)}

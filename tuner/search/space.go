@@ -9,11 +9,14 @@ import (
 // weight that is not fixed. Genes of 0 are the search's start, and 1 is a first standard deviation.
 type Space []axis
 
-// axis is how one weight follows from its gene.
+// axis is how one weight follows from its gene. The gene gives a position, which on a Linear scale is the weight.
+// An Integer weight is the whole number nearest to it, and a Log weight is unit × e^position.
 type axis struct {
-	bounds Interval
-	origin float64 // the weight for a gene of 0
-	step   float64 // what a gene of 1 adds; 0 for a fixed weight, which has no gene
+	Range           // of the weight
+	room   Interval // of the position
+	unit   float64  // on a Log scale, the weight for a gene of 0
+	origin float64  // the position for a gene of 0
+	step   float64  // what a gene of 1 adds; 0 for a fixed weight, which has no gene
 }
 
 func (a axis) isFixed() bool { return a.step == 0 }
@@ -32,44 +35,94 @@ func (s *Steering) Space(names []string, start map[string]float64, usualStep fun
 }
 
 func (s *Steering) axis(name string, start map[string]float64, usualStep float64) axis {
-	bounds, ranged := s.Range[name]
-	if !ranged {
-		bounds = Interval{-Open, Open}
-	}
+	a := axis{Range: s.rangeOf(name)}
 	if value, fixed := s.Fix[name]; fixed {
-		return axis{bounds: bounds, origin: value}
+		a.origin = value
+		return a
 	}
-	low, high := bounds[0], bounds[1]
 	from, warm := start[name]
+	from = a.nearest(from)
+	a.measureRoom(from, warm)
+	low, high := a.room[0], a.room[1]
 
-	step := usualStep
 	switch {
+	case s.Sigma != nil && a.Scale == Log: // near the start, a position is a share of the weight
+		a.step = min(*s.Sigma/math.Abs(a.unit), (high-low)/2)
 	case s.Sigma != nil:
-		step = min(*s.Sigma, high/2-low/2) // halved first, so that an open range cannot overflow
-	case bounds.isClosed() && warm:
-		step = (high - low) / 4 * WarmShare
-	case bounds.isClosed():
-		step = (high - low) / 4 // two standard deviations reach either end
+		a.step = min(*s.Sigma, high/2-low/2) // halved first, so that an open range cannot overflow
+	case a.room.isClosed() && warm:
+		a.step = (high - low) / 4 * WarmShare
+	case a.room.isClosed():
+		a.step = (high - low) / 4 // two standard deviations reach either end
+	default:
+		a.step = usualStep
 	}
 
-	var origin float64
 	switch {
+	case a.Scale == Log:
+		a.origin = 0 // so that the start is the unit to the last bit
 	case warm:
-		origin = min(max(from, low), high)
-	case bounds.isClosed():
-		origin = (low + high) / 2
+		a.origin = from
+	case a.room.isClosed():
+		a.origin = (low + high) / 2
 	default: // as near 0 as leaves a step's room to the bound
-		origin = min(max(0, low+step), high-step)
+		a.origin = min(max(0, low+a.step), high-a.step)
 	}
-	return axis{bounds: bounds, origin: origin, step: step}
+	return a
 }
 
-// reflect mirrors a value back into the bounds. Clipping would instead make all
-// that lies beyond them alike, and leave the search nothing to follow back.
+// measureRoom sets the interval of the position, and the unit that it is measured from.
+func (a *axis) measureRoom(from float64, warm bool) {
+	low, high := a.Bounds[0], a.Bounds[1]
+	switch a.Scale {
+	case Linear:
+		a.room = a.Bounds
+	case Integer: // Without the halves, each end would have half the share of any other value.
+		a.room = Interval{low - 0.5, high + 0.5}
+	case Log:
+		a.unit = from
+		if !warm {
+			a.unit = math.Copysign(math.Sqrt(low*high), low)
+		}
+		toLow, toHigh := a.position(low), a.position(high)
+		a.room = Interval{min(toLow, toHigh), max(toLow, toHigh)} // negative ends change places
+	}
+}
+
+// nearest returns the value in the range that is nearest to x.
+func (r Range) nearest(x float64) float64 {
+	if r.Scale == Integer {
+		x = math.Round(x)
+	}
+	x = min(max(x, r.Bounds[0]), r.Bounds[1])
+	if x == 0 {
+		return 0 // and not -0, which is no integer to some readers of JSON
+	}
+	return x
+}
+
+// weight returns the weight at a position.
+func (a axis) weight(position float64) float64 {
+	if a.Scale == Log {
+		return a.nearest(a.unit * math.Exp(position))
+	}
+	return a.nearest(position)
+}
+
+// position is the inverse of weight.
+func (a axis) position(weight float64) float64 {
+	if a.Scale == Log {
+		return math.Log(a.nearest(weight) / a.unit)
+	}
+	return weight
+}
+
+// reflect mirrors a position back into its room. Clipping would instead make all
+// that lies beyond an end alike, and leave the search nothing to follow back.
 func (a axis) reflect(x float64) float64 {
-	low, high := a.bounds[0], a.bounds[1]
+	low, high := a.room[0], a.room[1]
 	switch {
-	case a.bounds.isClosed() && (x < low || x > high):
+	case a.room.isClosed() && (x < low || x > high):
 		// Between two mirrors, the images repeat with twice their distance.
 		x = low + math.Abs(math.Remainder(x-low, 2*(high-low)))
 	case x < low:
@@ -77,7 +130,7 @@ func (a axis) reflect(x float64) float64 {
 	case x > high:
 		x = 2*high - x
 	}
-	return min(max(x, low), high) // against rounding
+	return x
 }
 
 // Weights returns the weights that the genes stand for.
@@ -86,10 +139,10 @@ func (s Space) Weights(genes []float64) []float64 {
 	next := 0
 	for i, a := range s {
 		if a.isFixed() {
-			weights[i] = a.origin
+			weights[i] = a.nearest(a.origin)
 			continue
 		}
-		weights[i] = a.reflect(a.origin + a.step*genes[next])
+		weights[i] = a.weight(a.reflect(a.origin + a.step*genes[next]))
 		next++
 	}
 	return weights
@@ -99,7 +152,7 @@ func (s Space) Weights(genes []float64) []float64 {
 func (s Space) Genes(weights []float64) (genes []float64) {
 	for i, a := range s {
 		if !a.isFixed() {
-			genes = append(genes, (weights[i]-a.origin)/a.step)
+			genes = append(genes, (a.position(weights[i])-a.origin)/a.step)
 		}
 	}
 	return genes
@@ -113,6 +166,21 @@ func (s Space) Start() (genes []float64) {
 		}
 	}
 	return genes
+}
+
+// Grains returns, for each gene, how much of it makes one whole step of its weight, or 0 if that is no integer.
+// An optimiser whose spread falls far under that no longer tries any other value.
+func (s Space) Grains() (grains []float64) {
+	for _, a := range s {
+		switch {
+		case a.isFixed():
+		case a.Scale == Integer:
+			grains = append(grains, 1/a.step)
+		default:
+			grains = append(grains, 0)
+		}
+	}
+	return grains
 }
 
 // farthest is how many first standard deviations a search may travel.
@@ -134,7 +202,8 @@ func (e *UnboundedError) Error() string {
 // CheckBounded returns an *UnboundedError if the genes show a weight running off.
 func (s Space) CheckBounded(names []string, genes []float64) error {
 	for i, weight := range s.Weights(genes) {
-		if math.Abs(weight-s[i].origin) > farthest*s[i].step {
+		a := s[i]
+		if !a.room.isClosed() && math.Abs(weight-a.nearest(a.origin)) > farthest*a.step {
 			return &UnboundedError{Name: names[i], Value: weight}
 		}
 	}

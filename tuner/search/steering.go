@@ -4,119 +4,112 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"stackwright/ga"
 	"stackwright/internal/suggest"
 )
 
-// Steering is what a user says of a search: fixed weights, ranges, and the optimiser's settings.
+// Steering is what a user says of a search: fixed weights, ranges, the effort, and the optimiser's settings.
 // Its zero value says nothing.
 type Steering struct {
 	Fix   map[string]float64  `json:"fix,omitempty"`
 	Range map[string]Interval `json:"range,omitempty"`
+	// Scale has the weights that are not Linear. An Integer one needs no range, and may be fixed.
+	Scale map[string]Scale `json:"scale,omitempty"`
 	// Sigma is the standard deviation of each weight in the first generation.
 	Sigma *float64 `json:"sigma,omitempty"`
+	// Games is how many games each candidate plays. 0 leaves that to the search.
+	Games int `json:"games,omitempty"`
 	// These are as in ga.Config.
-	Tournament int      `json:"tournament,omitempty"`
-	Parents    int      `json:"parents,omitempty"`
-	Elite      *float64 `json:"elite,omitempty"`
+	Tournament    int          `json:"tournament,omitempty"`
+	Parents       int          `json:"parents,omitempty"`
+	Elite         *float64     `json:"elite,omitempty"`
+	Selection     ga.Selection `json:"selection,omitempty"`
+	Crossover     ga.Crossover `json:"crossover,omitempty"`
+	CrossoverRate *float64     `json:"crossover_rate,omitempty"`
+	MutationRate  *float64     `json:"mutation_rate,omitempty"`
 }
 
-// Interval is the least and the greatest value of a weight. An end of ±Open is no bound.
-type Interval [2]float64
-
-// Open stands for infinity, which JSON lacks.
-const Open = math.MaxFloat64
-
-// largest bounds the numbers that a user gives, so that no sum of squares overflows.
-const largest = 1e30
-
-// ParseNumber reads a fixed value, or the end of a range.
-func ParseNumber(text string) (float64, error) {
-	x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil || !isWithinBounds(x) {
-		return 0, fmt.Errorf("%.40q is not a number within ±%g", text, largest)
-	}
-	return x, nil
-}
-
-// isWithinBounds is false for NaN too.
-func isWithinBounds(x float64) bool { return math.Abs(x) <= largest }
-
-// ParseInterval reads low:high. Either end may be left out.
-func ParseInterval(text string) (Interval, error) {
-	bounds := Interval{-Open, Open}
-	ends := strings.Split(text, ":")
-	if len(ends) != len(bounds) {
-		return bounds, errors.New("want name=low:high")
-	}
-	var errs [2]error
-	for i, end := range ends {
-		if strings.TrimSpace(end) != "" {
-			bounds[i], errs[i] = ParseNumber(end)
-		}
-	}
-	return bounds, errors.Join(errs[:]...)
-}
-
-// String returns what ParseInterval reads.
-func (bounds Interval) String() string {
-	var ends [2]string
-	for i, end := range bounds {
-		if math.Abs(end) != Open {
-			ends[i] = strconv.FormatFloat(end, 'g', -1, 64)
-		}
-	}
-	return ends[0] + ":" + ends[1]
-}
-
-// Middle returns the middle of the interval, or its one bound if it has only one.
-func (bounds Interval) Middle() float64 {
-	low, high := bounds[0], bounds[1]
-	switch {
-	case low == -Open && high < Open:
-		return high
-	case high == Open && low > -Open:
-		return low
-	}
-	return low/2 + high/2 // halved first, so that the sum cannot overflow
-}
-
-// isClosed reports whether the interval has both bounds.
-func (bounds Interval) isClosed() bool { return bounds[0] > -Open && bounds[1] < Open }
+// MostGames bounds Steering.Games.
+const MostGames = 1_000_000
 
 // Bounded reports whether a weight is fixed or has a range.
-func (s *Steering) Bounded() bool { return len(s.Fix)+len(s.Range) > 0 }
+func (s *Steering) Bounded() bool { return len(s.Names()) > 0 }
 
 // Names lists the weights that are fixed or have a range.
 func (s *Steering) Names() []string {
-	return slices.Concat(slices.Sorted(maps.Keys(s.Fix)), slices.Sorted(maps.Keys(s.Range)))
+	names := slices.AppendSeq(slices.Collect(maps.Keys(s.Fix)), maps.Keys(s.Ranges()))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// rangeOf returns the range of any weight.
+func (s *Steering) rangeOf(name string) Range {
+	bounds, ranged := s.Range[name]
+	if !ranged {
+		bounds = unbounded
+	}
+	return Range{Bounds: bounds, Scale: s.Scale[name]}
+}
+
+// Ranges returns a new map of the weights that have bounds or a scale.
+func (s *Steering) Ranges() map[string]Range {
+	ranges := map[string]Range{}
+	for name := range s.Range {
+		ranges[name] = s.rangeOf(name)
+	}
+	for name := range s.Scale {
+		ranges[name] = s.rangeOf(name)
+	}
+	return ranges
+}
+
+// SetRanges replaces Range and Scale with new maps.
+func (s *Steering) SetRanges(ranges map[string]Range) {
+	s.Range = map[string]Interval{}
+	s.Scale = map[string]Scale{}
+	for name, r := range ranges {
+		if r.Scale != Linear {
+			s.Scale[name] = r.Scale
+		}
+		if r != (Range{Bounds: unbounded, Scale: Integer}) { // which only says that the weight is whole
+			s.Range[name] = r.Bounds
+		}
+	}
+}
+
+// Integers lists the weights that are whole numbers.
+func (s *Steering) Integers() []string {
+	return slices.DeleteFunc(s.Names(), func(name string) bool { return s.Scale[name] != Integer })
 }
 
 // Inherit takes an earlier search's fixed values and ranges, for those of the named weights that have neither here.
+// An integer that is now fixed stays an integer.
 func (s *Steering) Inherit(earlier Steering, names []string) {
 	fix := map[string]float64{}
-	ranges := map[string]Interval{}
-	steered := s.Names()
+	maps.Copy(fix, s.Fix)
+	ranges := s.Ranges()
+	earlierRanges := earlier.Ranges()
 	for _, name := range names {
-		if slices.Contains(steered, name) {
+		if _, ranged := ranges[name]; ranged {
+			continue
+		}
+		if _, fixed := fix[name]; fixed {
+			if earlier.Scale[name] == Integer {
+				ranges[name] = Range{Bounds: unbounded, Scale: Integer}
+			}
 			continue
 		}
 		if value, fixed := earlier.Fix[name]; fixed {
 			fix[name] = value
 		}
-		if bounds, ranged := earlier.Range[name]; ranged {
-			ranges[name] = bounds
+		if r, ranged := earlierRanges[name]; ranged {
+			ranges[name] = r
 		}
 	}
-	maps.Copy(fix, s.Fix)
-	maps.Copy(ranges, s.Range)
 	s.Fix = fix
-	s.Range = ranges
+	s.SetRanges(ranges)
 }
 
 // Check returns an error unless the steering suits a search over the named weights.
@@ -136,20 +129,26 @@ func (s *Steering) Check(names []string) error {
 	if s.Sigma != nil && !(*s.Sigma >= 1/largest && *s.Sigma <= largest) {
 		return fmt.Errorf("sigma must be above 0, from %g to %g, not %v", 1/largest, largest, *s.Sigma)
 	}
+	if s.Games < 0 || s.Games > MostGames {
+		return fmt.Errorf("games must be from 1 to %d, not %d", MostGames, s.Games)
+	}
 	return nil
 }
 
 func (s *Steering) checkWeight(name string) error {
 	value, fixed := s.Fix[name]
-	bounds, ranged := s.Range[name]
+	_, ranged := s.Range[name]
+	r := s.rangeOf(name)
 	switch {
 	case fixed && ranged:
 		return fmt.Errorf("%s has both --fix and --range: give one", name)
-	case ranged && !(bounds[0] < bounds[1]):
-		return fmt.Errorf("the range of %s is %v: its low end must be under its high end. For one value, use --fix",
-			name, bounds)
 	case !isWithinBounds(value):
 		return fmt.Errorf("%s is fixed at %v, which is not within ±%g", name, value, largest)
+	case r.Scale == Integer && !isWhole(value):
+		return fmt.Errorf("%s is an integer, so it cannot be fixed at %v", name, value)
+	}
+	if err := r.check(); err != nil {
+		return fmt.Errorf("the range of %s is %v: %w", name, r, err)
 	}
 	return nil
 }
@@ -159,5 +158,9 @@ func (s *Steering) NewOptimizer(c ga.Config) (ga.Optimizer, error) {
 	c.Tournament = s.Tournament
 	c.Parents = s.Parents
 	c.Elite = s.Elite
+	c.Selection = s.Selection
+	c.Crossover = s.Crossover
+	c.CrossoverRate = s.CrossoverRate
+	c.MutationRate = s.MutationRate
 	return ga.New(c)
 }

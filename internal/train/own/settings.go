@@ -24,6 +24,7 @@ type Settings struct {
 	Seed       uint64       `json:"seed"`
 	Population int          `json:"population"` // Start replaces 0 with the default
 	search.Steering
+	Scoring
 	// Start holds the values that the search begins from, for any of the parameters.
 	Start weights.Vector `json:"start,omitempty"`
 }
@@ -79,6 +80,7 @@ func (s *Settings) config() config.Config {
 		Name:       new(s.Name),
 		Seed:       new(s.Seed),
 		Search:     config.Search{Algorithm: new(s.Algorithm), Population: s.Population, Params: s.Params},
+		OwnGame:    config.OwnGame{Minimize: new(s.Minimize), OnFailure: new(s.OnFailure)},
 		Steering:   s.Steering,
 	}
 	if len(s.Start) > 0 {

@@ -34,6 +34,10 @@ func startOwnGame(c config.Config, env Env) (train.Trainer, error) {
 		Seed:       config.Or(c.Seed, config.DefaultSeed),
 		Population: c.Search.Population,
 		Steering:   c.Steering,
+		Scoring: own.Scoring{
+			Minimize:  config.Or(c.OwnGame.Minimize, false),
+			OnFailure: config.Or(c.OwnGame.OnFailure, config.StopOnFailure),
+		},
 	}
 	if from.weights == nil {
 		noteMisplacedNames(params, env)

@@ -33,6 +33,10 @@ func Start(c config.Config, env Env) (train.Trainer, error) {
 		return nil, errors.New("--params tunes your own game, so give its command last, after --, " +
 			"as in: -- python3 game.py. For our game's weights, use --features")
 	}
+	if given := c.OwnGame.Keys().Given(); len(given) > 0 {
+		return nil, fmt.Errorf("--%s is for your own game, whose command goes last, after --. "+
+			"In our simulator no game fails, and --objective says what is better", given[0].Name)
+	}
 	return startOurGame(c, env)
 }
 

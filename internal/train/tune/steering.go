@@ -34,7 +34,8 @@ func (s *Settings) spellOutSteering() (builtIn []*features.Feature, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Range, err = spelledOut(s.Range, meanings, hasTwoVectors)
+	ranges, err := spelledOut(s.Ranges(), meanings, hasTwoVectors)
+	s.SetRanges(ranges)
 	return builtIn, err
 }
 
