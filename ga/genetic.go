@@ -59,37 +59,18 @@ func (g *genetic) Start(c Config) error {
 		Parents:    c.Parents,
 		Elite:      c.Elite,
 	}
-	switch {
-	case c.Tournament < 0 || c.Tournament > max(g.Size, usualTournament):
-		return fmt.Errorf("tournament must be 1 to the population, %d, not %d", g.Size, c.Tournament)
-	case c.Parents < 0 || c.Parents > MaxParents:
+	if c.Parents < 0 || c.Parents > MaxParents {
 		return fmt.Errorf("parents must be 1 to %d, not %d", MaxParents, c.Parents)
-	case c.Elite != nil && !(*c.Elite >= 0 && *c.Elite < 1):
-		return fmt.Errorf("elite is a share of the population: it must be from 0 to under 1, not %v", *c.Elite)
 	}
-	return nil
+	return c.checkTournamentAndElite()
 }
 
 func (g *genetic) Widen(factor float64) { g.Mutation = g.LimitSigma(g.Mutation * factor) }
 
 func (g *genetic) tournamentSize() int { return cmp.Or(g.Tournament, usualTournament) }
 
-// elite returns how many survive: at least one unless the share is 0, and never all.
-func (g *genetic) elite() int {
-	share := usualElite
-	if g.Elite != nil {
-		share = *g.Elite
-	}
-	if share == 0 {
-		return 0
-	}
-	const rounding = 1e-9 // 0.29 * 100 is just under 29
-	count := int(share*float64(g.Size) + rounding)
-	return min(max(count, 1), g.Size-1)
-}
-
 func (g *genetic) Ask() [][]float64 {
-	survivors := min(g.elite(), len(g.Ranked)) // the first generation has no parents
+	survivors := min(eliteCount(g.Elite, g.Size), len(g.Ranked)) // the first generation has no parents
 	g.Asked = slices.Clone(g.Ranked[:survivors])
 	for len(g.Asked) < g.Size {
 		child := slices.Clone(g.Mean)

@@ -82,6 +82,11 @@ type Config struct {
 	// on a vector's direction alone. A Start of zeros then means any direction.
 	Normalize bool
 	Seed      uint64
+	// Reach, unless it is empty, has a number for each coordinate. Where that is above 0, Simple and Random
+	// draw the coordinate evenly from that far on either side of Start, as befits a closed range.
+	Reach []float64
+	// Logarithms says that Tell gets the logarithms of the fitnesses. It matters to RouletteSelection alone.
+	Logarithms bool
 
 	// The rest are each for some algorithms alone, and New refuses them with any other.
 
