@@ -6,6 +6,7 @@
 package tuner
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -26,9 +27,20 @@ import (
 	"stackwright/weights"
 )
 
-// Fitness plays one game, and returns its score; higher is better. The same weights
-// and seed should give the same score. Several goroutines call it at once.
+// Fitness plays one game, and returns its score; higher is better, unless the Config says Minimize.
+// The same weights and seed should give the same score. Several goroutines call it at once.
 type Fitness func(ctx context.Context, w weights.Vector, seed uint32) (float64, error)
+
+// OnFailure is what follows when a Fitness returns an error, NaN or an infinity.
+type OnFailure = config.OnFailure
+
+// The choices.
+const (
+	// Stop ends the tuning with that error.
+	Stop = config.StopOnFailure
+	// Worst ranks that game last. The tuning stops only if all the games of a generation fail.
+	Worst = config.WorstOnFailure
+)
 
 // Config describes a tuning. Only Params is required.
 type Config struct {
@@ -45,9 +57,13 @@ type Config struct {
 	// Sigma is each parameter's standard deviation in the first generation. 0 means
 	// a quarter of its range, or else 1; or from a Start, about a quarter of its size.
 	Sigma      float64
-	Algorithm  ga.Algorithm // "" means ga.Genetic
-	Population int          // 0 means 16 + 2 a parameter
+	Algorithm  ga.Algorithm // "" means ga.CMAES
+	Population int          // 0 lets it adapt itself
 	Seed       uint64       // 0 means 1
+
+	// Minimize says that a lower score is better.
+	Minimize  bool
+	OnFailure OnFailure // "" means Stop
 
 	// The tuning stops at the first of these that it reaches; with none, after 10,000 games.
 	// Games and Time include the final test.
@@ -136,10 +152,11 @@ func (c *Config) settings() (own.Settings, error) {
 	return own.Settings{
 		Name:       config.Config{}.NameOrDefault(),
 		Params:     slices.Clone(c.Params),
-		Algorithm:  cmp.Or(c.Algorithm, config.DefaultAlgorithm),
+		Algorithm:  cmp.Or(c.Algorithm, config.DefaultOwnAlgorithm),
 		Seed:       cmp.Or(c.Seed, config.DefaultSeed),
 		Population: c.Population,
 		Steering:   steering,
+		Scoring:    own.Scoring{Minimize: c.Minimize, OnFailure: c.OnFailure},
 		Start:      maps.Clone(c.Start),
 	}, nil
 }
@@ -155,7 +172,7 @@ func (f Fitness) score(ctx context.Context, params []string, t train.Trial) (flo
 		err = train.CheckScore(score)
 	}
 	if err != nil {
-		return 0, fmt.Errorf("the game of %v and seed %d failed: %w", w, t.Seed, err)
+		return 0, &train.Failure{Cause: err, Request: string(bytes.TrimSpace(t.Request(params)))}
 	}
 	return score, nil
 }

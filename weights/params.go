@@ -1,10 +1,13 @@
 package weights
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 )
 
@@ -33,6 +36,18 @@ func CheckParams(names []string) error {
 	return nil
 }
 
+// ParamText returns a finite value as a JSON number. A whole one is a JSON integer, however large it is.
+func ParamText(value float64) string {
+	if value == 0 {
+		return "0" // and not -0
+	}
+	if value == math.Trunc(value) {
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	text, _ := json.Marshal(value) // a finite number cannot fail to be encoded
+	return string(text)
+}
+
 // checkOwnGame is Check for the parameters of a user's own game.
 func (p *Policy) checkOwnGame() error {
 	if p.High != nil || p.SwitchHeight != 0 || !p.HasDefaultSearch() || len(p.Formulas) > 0 || p.Critic != nil {
@@ -43,6 +58,15 @@ func (p *Policy) checkOwnGame() error {
 	for _, name := range names {
 		if !isFinite(p.Weights[name]) {
 			return fmt.Errorf("%.60q is %v: it must be a finite number", name, p.Weights[name])
+		}
+	}
+	for _, name := range p.Integers {
+		value, named := p.Weights[name]
+		if !named {
+			return fmt.Errorf("integers lists %.60q, which is not among the weights", name)
+		}
+		if value != math.Trunc(value) {
+			return fmt.Errorf("%.60q is %v, but it is among the integers", name, value)
 		}
 	}
 	return CheckParams(names)

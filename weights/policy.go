@@ -3,6 +3,7 @@
 package weights
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -23,6 +24,10 @@ type Policy struct {
 	Formulas     features.Formulas `json:"formulas,omitempty" toml:"-"`
 	// OwnGame says that Weights are the parameters of a user's own game, whose names need not be those of features.
 	OwnGame bool `json:"own_game,omitempty" toml:"-"`
+	// Integers are those of its parameters that take whole values alone.
+	Integers []string `json:"integers,omitempty" toml:"-"`
+	// Minimize says that a lower score is better in that game.
+	Minimize bool `json:"minimize,omitempty" toml:"-"`
 
 	Rules  *board.Rules `json:"rules,omitempty" toml:"-"` // the game that the weights and their Score are for
 	Score  *Score       `json:"score,omitempty" toml:"-"`
@@ -78,6 +83,9 @@ func (p *Policy) Check() error {
 	if p.OwnGame {
 		return p.checkOwnGame()
 	}
+	if p.Minimize || len(p.Integers) > 0 {
+		return errors.New("minimize and integers are for the parameters of your own game, which have own_game too")
+	}
 	if _, err := p.Formulas.Features(); err != nil {
 		return err
 	}
@@ -117,7 +125,8 @@ func (p *Policy) Player() (*Player, error) {
 		// Such parameters play in our game too, if each happens to have a feature's name.
 		if err := p.Weights.check(nil); err != nil {
 			return nil, fmt.Errorf("these are the parameters of your own game, and ours cannot play them (%w): "+
-				"match them to features with evolve import --rename", err)
+				"score them in your game with play eval --weights W -- COMMAND, "+
+				"or match them to features with evolve import --rename", err)
 		}
 	}
 	if err := p.CheckRounding(); err != nil {

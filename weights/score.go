@@ -15,6 +15,7 @@ type Score struct {
 	Games    int64   `json:"games,omitempty"`
 	Capped   int64   `json:"capped,omitempty"`   // games that were cut short
 	Lost     int64   `json:"lost,omitempty"`     // games without a row, under the judge's objective
+	Failed   int64   `json:"failed,omitempty"`   // more games, of a user's own, that gave no score
 	Estimate bool    `json:"estimate,omitempty"` // by splitting, not from whole games
 	Floor    bool    `json:"floor,omitempty"`    // too few deaths were seen: Mean is only a lower bound
 	Lopsided bool    `json:"lopsided,omitempty"` // a few clouds carried most deaths, so Stderr was widened

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -32,7 +33,7 @@ type claim struct {
 	batch   replayer
 	index   int // in the batch
 	seed    uint64
-	figure  float64  // the game's, or the mean of the job's games
+	figure  float64  // the game's, or the mean of the job's games; NaN for a failure that stops nothing
 	digest  [32]byte // of a job's whole result, which may be too large to keep
 	failure string   // if its part gave no scores
 	checked bool     // it needs no replay, or is due for one
@@ -56,6 +57,8 @@ type audit struct {
 	ledger  train.Ledger // nil while no run is attached
 	workers map[string]*sampling
 	due     []*claim // are to be replayed
+	// loneFailures counts the games that each worker has failed at since its last score, and that did not fail here.
+	loneFailures map[string]int
 	// unrepeatable is set once the user's game has given two scores for one request. No score can be checked then.
 	unrepeatable bool
 }
@@ -68,6 +71,9 @@ func (a *audit) consider(c *claim) {
 	s := a.workers[c.worker]
 	if c.failure != "" { // it has no score, so it is no part of the sample
 		a.schedule(c)
+		return
+	}
+	if math.IsNaN(c.figure) { // nor has this, and its batch plays it again
 		return
 	}
 	s.claims++
@@ -98,6 +104,10 @@ func (a *audit) schedule(c *claim) {
 
 // scheduleExtremes schedules the best and the worst of a batch's claims.
 func (a *audit) scheduleExtremes(claims []*claim) {
+	claims = slices.DeleteFunc(slices.Clone(claims), func(c *claim) bool { return math.IsNaN(c.figure) })
+	if len(claims) == 0 {
+		return
+	}
 	byFigure := func(x, y *claim) int { return cmp.Compare(x.figure, y.figure) }
 	a.schedule(slices.MinFunc(claims, byFigure))
 	a.schedule(slices.MaxFunc(claims, byFigure))

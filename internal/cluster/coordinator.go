@@ -56,7 +56,7 @@ func Coordinate(
 		roster:    roster{link: l, run: rand.Text(), kind: self.executor.kind(), members: map[string]*member{}},
 		local:     local,
 		own:       own,
-		audit:     audit{workers: map[string]*sampling{}},
+		audit:     audit{workers: map[string]*sampling{}, loneFailures: map[string]int{}},
 		results:   make(chan *nats.Msg, resultBacklog),
 		partial:   map[string]partialResult{},
 		jobPieces: map[sim.Method]int64{},

@@ -7,8 +7,8 @@ import (
 	"stackwright/internal/train"
 )
 
-// A cluster plays one of two kinds of game: the simulator's, in batches.go, or the user's own, in trials.go.
-// Each file has a gameKind, a load for the coordinator and an executor for the workers.
+// A cluster plays one of two kinds of game: the simulator's, in batches.go, or the user's own, in trials*.go.
+// Each has a gameKind, a load for the coordinator and an executor for the workers.
 // newExecutor is the one place that chooses between them.
 
 // gameKind is what the rest of the package has to know of a kind of game.

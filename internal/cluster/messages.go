@@ -16,7 +16,7 @@ import (
 )
 
 // version is that of the messages, with the tasks and results in them. Any change to their JSON must raise it.
-const version = 7
+const version = 8
 
 // Subjects. A job's is jobsPrefix + identity + "." + run; the others end in the run.
 const (

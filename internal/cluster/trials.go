@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"stackwright/internal/train"
 	"stackwright/internal/train/own"
@@ -30,10 +30,7 @@ const mostFailureText = 4000
 
 // trials are games of the user's own, as a message carries them.
 // It names no program: each machine has its own command.
-type trials struct {
-	Params []string      `json:"params"`
-	Trials []train.Trial `json:"trials"`
-}
+type trials train.Batch
 
 func (t *trials) check() error {
 	if len(t.Trials) == 0 || len(t.Trials) > maxMessageJobs {
@@ -48,14 +45,19 @@ func (t *trials) check() error {
 }
 
 // Play implements train.OwnGame, as Run does sim.Simulator.
-func (c *Coordinator) Play(ctx context.Context, params []string, list []train.Trial) ([]float64, error) {
-	l := &trialLoad{
-		Coordinator: c,
-		whole:       trials{Params: params, Trials: slices.Clone(list)}, // claims outlive the caller's list
-		size:        c.trialsPerMessage(params, len(list)),
+func (c *Coordinator) Play(ctx context.Context, b train.Batch) ([]train.Outcome, error) {
+	b.Trials = slices.Clone(b.Trials) // claims outlive the caller's list
+	l := &trialLoad{Coordinator: c, whole: b, size: c.trialsPerMessage(b.Params, len(b.Trials))}
+	l.chunks = slices.Collect(slices.Chunk(b.Trials, l.size))
+	claims, err := send(ctx, c, l)
+	if err != nil {
+		return nil, err
 	}
-	l.chunks = slices.Collect(slices.Chunk(l.whole.Trials, l.size))
-	return send(ctx, c, l)
+	outcomes := make([]train.Outcome, len(claims))
+	for i, claim := range claims {
+		outcomes[i].Score = claim.figure
+	}
+	return outcomes, l.replayFailed(ctx, claims, outcomes)
 }
 
 // trialsPerMessage returns how many of a batch of so many games go in one message.
@@ -72,10 +74,10 @@ func (c *Coordinator) trialsPerMessage(params []string, games int) int {
 	return max(1, min(share, fitting, maxMessageJobs))
 }
 
-// trialLoad is a load of the user's own games, and their replayer.
+// trialLoad is a load of the user's own games, and their replayer. A game's result is its claim.
 type trialLoad struct {
 	*Coordinator
-	whole  trials
+	whole  train.Batch
 	chunks [][]train.Trial // its parts
 	size   int             // of each part but the last
 }
@@ -83,14 +85,14 @@ type trialLoad struct {
 func (l *trialLoad) Parts() int { return len(l.chunks) }
 
 func (l *trialLoad) Task(part int) json.RawMessage {
-	return encode(trials{Params: l.whole.Params, Trials: l.chunks[part]})
+	return encode(trials{Params: l.whole.Params, Trials: l.chunks[part], KeepGoing: l.whole.KeepGoing})
 }
 
 // Share has nothing to do, since a task holds all of its games.
 func (l *trialLoad) Share(context.Context) {}
 
-// Read blames a failure on each game of its part, since a stray line may show only after the game that printed it.
-func (l *trialLoad) Read(part int, o outcome) (r reading[float64], err error) {
+// Read blames a part's failure on each of its games, since a stray line may show only after the game that printed it.
+func (l *trialLoad) Read(part int, o outcome) (r reading[*claim], err error) {
 	games := l.chunks[part]
 	for i, trial := range games {
 		c := &claim{batch: l, index: part*l.size + i, seed: uint64(trial.Seed), failure: o.Failure}
@@ -99,22 +101,65 @@ func (l *trialLoad) Read(part int, o outcome) (r reading[float64], err error) {
 	if o.Failure != "" {
 		return r, nil
 	}
-	if json.Unmarshal(o.Results, &r.results) != nil || len(r.results) != len(games) {
+	var scores []*float64
+	if json.Unmarshal(o.Results, &scores) != nil || len(scores) != len(games) {
 		return r, sim.ErrMisfit
 	}
-	for i, score := range r.results {
-		if err := train.CheckScore(score); err != nil {
+	for i, score := range scores {
+		c := r.claims[i]
+		if score == nil && l.whole.KeepGoing {
+			c.figure = math.NaN()
+			c.checked = true // replayFailed sees to it
+			continue
+		}
+		if score == nil {
+			return r, sim.ErrMisfit
+		}
+		if err := train.CheckScore(*score); err != nil {
 			return r, err
 		}
-		r.claims[i].figure = score
+		c.figure = *score
 	}
+	r.results = r.claims
 	r.cost = int64(len(games))
 	return r, nil
 }
 
-// replay returns an error if a game fails here, which ends the run as it would without workers.
+// replayFailed gives each game that failed for a worker the outcome that it has here.
+// So a worker whose machine is at fault changes no result.
+func (l *trialLoad) replayFailed(ctx context.Context, claims []*claim, outcomes []train.Outcome) error {
+	failed := slices.DeleteFunc(slices.Clone(claims), func(c *claim) bool { return !math.IsNaN(c.figure) })
+	here, err := l.playHere(ctx, failed)
+	if err != nil {
+		return err
+	}
+	for i, c := range failed {
+		outcomes[c.index] = here[i]
+	}
+	for i, c := range claims {
+		failedAlone := math.IsNaN(c.figure) && outcomes[i].Failure == nil
+		switch {
+		case failedAlone:
+			l.countLoneFailure(c.worker)
+		case !math.IsNaN(c.figure):
+			delete(l.audit.loneFailures, c.worker)
+		}
+	}
+	return nil
+}
+
+// countLoneFailure bans a worker that only ever fails, at games that can be played here.
+func (l *trialLoad) countLoneFailure(worker string) {
+	const most = 30 // a game that fails half the time, by chance, does that once in a billion
+	l.audit.loneFailures[worker]++
+	if l.audit.loneFailures[worker] == most && worker != l.self {
+		l.ban(worker, fmt.Sprintf("failed at %d games in a row that can be played here", most))
+	}
+}
+
+// replay returns an error if a game fails here in a way that would end the run without workers.
 func (l *trialLoad) replay(ctx context.Context, claims []*claim) ([]string, error) {
-	scores, err := l.playHere(ctx, claims)
+	here, err := l.playHere(ctx, claims)
 	if err != nil {
 		return nil, err
 	}
@@ -125,37 +170,49 @@ func (l *trialLoad) replay(ctx context.Context, claims []*claim) ([]string, erro
 			faults[i] = describeFailure(c.failure)
 			continue
 		}
-		if c.figure == scores[i] || differs[c.worker] || l.audit.unrepeatable {
+		if isSame(here[i], train.Outcome{Score: c.figure}) || differs[c.worker] || l.audit.unrepeatable {
 			continue
 		}
 		differs[c.worker] = true
-		if err := l.checkRepeats(ctx, c, scores[i]); err != nil {
+		if err := l.checkRepeats(ctx, c, here[i]); err != nil {
 			return nil, err
 		}
-		if !l.audit.unrepeatable {
+		switch {
+		case l.audit.unrepeatable:
+		case here[i].Failure != nil:
+			faults[i] = fmt.Sprintf("plays another game: it scored %v where the command here fails", c.figure)
+		default:
 			faults[i] = fmt.Sprintf("plays another game: it scored %v where the command here scores %v",
-				c.figure, scores[i])
+				c.figure, here[i].Score)
 		}
 	}
 	return faults, nil
 }
 
-// playHere returns this machine's score for each claim's game.
-func (l *trialLoad) playHere(ctx context.Context, claims []*claim) ([]float64, error) {
+// isSame reports whether two games both failed, or had one score.
+func isSame(a, b train.Outcome) bool {
+	if a.Failure != nil || b.Failure != nil {
+		return a.Failure != nil && b.Failure != nil
+	}
+	return a.Score == b.Score
+}
+
+// playHere returns this machine's outcome for each claim's game.
+func (l *trialLoad) playHere(ctx context.Context, claims []*claim) ([]train.Outcome, error) {
 	games := make([]train.Trial, len(claims))
 	for i, c := range claims {
 		games[i] = l.whole.Trials[c.index]
 	}
 	here := own.Local{Workers: l.local.Workers(), Score: l.own}
-	return here.Play(ctx, l.whole.Params, games)
+	return here.Play(ctx, train.Batch{Params: l.whole.Params, Trials: games, KeepGoing: l.whole.KeepGoing})
 }
 
 // checkRepeats finds out whether a difference is the game's own noise, for which no worker is to blame.
-func (l *trialLoad) checkRepeats(ctx context.Context, c *claim, score float64) error {
+func (l *trialLoad) checkRepeats(ctx context.Context, c *claim, first train.Outcome) error {
 	// A noisy game with few scores, such as a win or a loss, may well give the same one twice.
 	const repeats = 12
-	scores, err := l.playHere(ctx, slices.Repeat([]*claim{c}, repeats))
-	if slices.ContainsFunc(scores, func(again float64) bool { return again != score }) {
+	outcomes, err := l.playHere(ctx, slices.Repeat([]*claim{c}, repeats))
+	if slices.ContainsFunc(outcomes, func(again train.Outcome) bool { return !isSame(again, first) }) {
 		l.audit.unrepeatable = true
 		l.note("warning: the game scores the same weights and seed differently, " +
 			"so the run will not repeat, and workers cannot be checked")
@@ -173,45 +230,3 @@ func describeFailure(failure string) string {
 }
 
 func shortened(failure string) string { return fmt.Sprintf("%.*s", mostFailureText, failure) }
-
-// trialExecutor plays the user's own game on a worker.
-type trialExecutor struct {
-	worker *worker
-	score  train.Scorer
-	games  atomic.Int64
-}
-
-func (e *trialExecutor) kind() gameKind { return ownGames }
-
-func (e *trialExecutor) played() int64 { return e.games.Load() }
-
-func (e *trialExecutor) accept(_ string, data json.RawMessage) (playable, error) {
-	var task trials
-	if err := decode(data, &task); err != nil {
-		return nil, err
-	}
-	if err := task.check(); err != nil {
-		return nil, err
-	}
-	return func(ctx context.Context, _ int) (outcome, error) { return e.play(ctx, task) }, nil
-}
-
-// play returns every game's score, or else the first failure. The error is that of the context.
-func (e *trialExecutor) play(ctx context.Context, task trials) (outcome, error) {
-	counted := func(ctx context.Context, params []string, trial train.Trial) (float64, error) {
-		defer e.games.Add(1)
-		return e.score(ctx, params, trial)
-	}
-	thread := own.Local{Workers: 1, Score: counted}
-	scores, err := thread.Play(ctx, task.Params, task.Trials)
-	if ctx.Err() != nil {
-		return outcome{}, ctx.Err()
-	}
-	if err == nil {
-		return outcome{Results: encode(scores)}, nil
-	}
-	if e.worker.onlyRun == "" { // a coordinator shows its own threads' failure as it ends the run
-		e.worker.note("%v", err)
-	}
-	return outcome{Failure: shortened(e.worker.censor(err.Error()))}, nil
-}

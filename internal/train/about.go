@@ -56,6 +56,8 @@ type Game struct {
 	FitnessUnit string
 	// LowerIsBetter says so of scores. A fitness is then minus a score, less any penalties.
 	LowerIsBetter bool
+	// Minimize says that a user's own game is LowerIsBetter. The user is then never shown a fitness: see Shown.
+	Minimize bool
 	// Endless says that games go on until they are lost, so that scores span many powers of ten.
 	Endless bool
 	// Describe states a score with its unit, its error, and how it was got.
@@ -72,7 +74,16 @@ type Game struct {
 // Figure turns a fitness into the unit of a score.
 func (g Game) Figure(fitness float64) float64 {
 	if g.LowerIsBetter {
-		return -fitness
+		return 0 - fitness // where -fitness would make 0 into -0
+	}
+	return fitness
+}
+
+// Shown returns a fitness as history.csv, status and --target have it: as it is, or under Minimize as the game's score.
+// It is its own inverse.
+func (g Game) Shown(fitness float64) float64 {
+	if g.Minimize {
+		return g.Figure(fitness)
 	}
 	return fitness
 }

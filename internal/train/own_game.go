@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+
+	"stackwright/weights"
 )
 
 // Trial is one game of the user's own.
@@ -22,21 +24,34 @@ func (t Trial) Request(params []string) []byte {
 		if i > 0 {
 			line = append(line, ", "...)
 		}
-		// Neither a string nor a finite number can fail to be encoded.
-		key, _ := json.Marshal(name)
-		number, _ := json.Marshal(t.Weights[i])
-		line = fmt.Appendf(line, "%s: %s", key, number)
+		key, _ := json.Marshal(name) // a string cannot fail to be encoded
+		line = fmt.Appendf(line, "%s: %s", key, weights.ParamText(t.Weights[i]))
 	}
 	return fmt.Appendf(line, "}, \"seed\": %d}\n", t.Seed)
 }
 
 // Scorer plays a trial. Several goroutines may call it at once.
+// Its error is a *Failure if that game alone is at fault, and no other's score is in doubt.
 type Scorer func(ctx context.Context, params []string, t Trial) (float64, error)
+
+// Batch is games of the user's own that can be played in any order.
+type Batch struct {
+	Params []string `json:"params"`
+	Trials []Trial  `json:"trials"`
+	// KeepGoing makes a *Failure the outcome of its game. Otherwise it is the error of the whole batch.
+	KeepGoing bool `json:"keep_going,omitempty"`
+}
+
+// Outcome is how a trial ended: with a score in the game's own sense, or else with a failure.
+type Outcome struct {
+	Score   float64
+	Failure *Failure
+}
 
 // OwnGame plays the user's own game, here or on a cluster.
 type OwnGame interface {
-	// Play returns each trial's score, in order. If the context ends first, it returns the cause.
-	Play(ctx context.Context, params []string, trials []Trial) ([]float64, error)
+	// Play returns each trial's outcome, in order. If the context ends first, it returns the cause.
+	Play(ctx context.Context, b Batch) ([]Outcome, error)
 }
 
 // GameChecker is a Trainer whose game is given anew each time that its run goes on.

@@ -42,6 +42,8 @@ type Progress struct {
 	Fitness, Stderr float64
 	Estimate        bool
 	search.Evidence
+	// Failures are those among the games of Work.
+	Failures Failures
 }
 
 // Result is the final test of a champion.

@@ -17,6 +17,7 @@ type axis struct {
 	unit   float64  // on a Log scale, the weight for a gene of 0
 	origin float64  // the position for a gene of 0
 	step   float64  // what a gene of 1 adds; 0 for a fixed weight, which has no gene
+	reach  float64  // see Space.Reach
 }
 
 func (a axis) isFixed() bool { return a.step == 0 }
@@ -53,7 +54,8 @@ func (s *Steering) axis(name string, start map[string]float64, usualStep float64
 	case a.room.isClosed() && warm:
 		a.step = (high - low) / 4 * WarmShare
 	case a.room.isClosed():
-		a.step = (high - low) / 4 // two standard deviations reach either end
+		a.reach = 2 // two standard deviations reach either end
+		a.step = (high - low) / 2 / a.reach
 	default:
 		a.step = usualStep
 	}
@@ -166,6 +168,17 @@ func (s Space) Start() (genes []float64) {
 		}
 	}
 	return genes
+}
+
+// Reach returns, for each gene, how far it is from the middle of its range to either end. That is 0 unless the
+// range is closed, and neither a start nor a sigma says where in it to look. It is for ga.Config.
+func (s Space) Reach() (reach []float64) {
+	for _, a := range s {
+		if !a.isFixed() {
+			reach = append(reach, a.reach)
+		}
+	}
+	return reach
 }
 
 // Grains returns, for each gene, how much of it makes one whole step of its weight, or 0 if that is no integer.

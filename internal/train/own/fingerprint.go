@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"stackwright/internal/train"
@@ -24,18 +25,22 @@ type fingerprint struct {
 
 type playedGame struct {
 	train.Trial
-	Score float64 `json:"score"`
+	Fitness float64 `json:"score"`
 }
 
-// pickGames returns a round's best game, its worst, and some evenly between.
+// pickGames returns a round's best game, its worst, and some evenly between. It picks none that failed.
 func pickGames(candidates [][]float64, seeds []uint32, scores [][]float64) []playedGame {
 	var all []playedGame
 	for i, values := range candidates {
 		for k, seed := range seeds {
-			all = append(all, playedGame{Trial: train.Trial{Weights: values, Seed: seed}, Score: scores[i][k]})
+			all = append(all, playedGame{Trial: train.Trial{Weights: values, Seed: seed}, Fitness: scores[i][k]})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b playedGame) int { return cmp.Compare(b.Score, a.Score) })
+	all = slices.DeleteFunc(all, func(game playedGame) bool { return math.IsNaN(game.Fitness) })
+	if len(all) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(all, func(a, b playedGame) int { return cmp.Compare(b.Fitness, a.Fitness) })
 	picked := make([]playedGame, fingerprintGames)
 	for i := range picked {
 		picked[i] = all[i*(len(all)-1)/(fingerprintGames-1)]
@@ -64,7 +69,11 @@ func (s *State) CheckGame(ctx context.Context, m train.Machines) error {
 	if s.Fingerprint == nil || !s.Fingerprint.Repeats {
 		return nil
 	}
+	counter := countFailures(&m)
 	mismatch, err := s.replay(ctx, m, slices.Concat(s.Fingerprint.First, s.Fingerprint.Latest))
+	if err == nil {
+		err = counter.checkSomeScored("of them")
+	}
 	if err != nil {
 		return fmt.Errorf("playing the run's stored games again: %w", err)
 	}
@@ -74,7 +83,7 @@ func (s *State) CheckGame(ctx context.Context, m train.Machines) error {
 	return nil
 }
 
-// replay plays games again, and describes the first whose score differs.
+// replay plays games again, and describes the first whose score differs. One that now fails tells nothing.
 func (s *State) replay(ctx context.Context, m train.Machines, games []playedGame) (*train.OtherGameError, error) {
 	trials := make([]train.Trial, len(games))
 	for i, played := range games {
@@ -85,10 +94,14 @@ func (s *State) replay(ctx context.Context, m train.Machines, games []playedGame
 		return nil, err
 	}
 	for i, played := range games {
-		if scores[i] != played.Score {
-			request := played.Request(s.Settings.Params)
-			return &train.OtherGameError{Request: request, Stored: played.Score, Now: scores[i]}, nil
+		if scores[i] == played.Fitness || math.IsNaN(scores[i]) {
+			continue
 		}
+		return &train.OtherGameError{
+			Request: played.Request(s.Settings.Params),
+			Stored:  s.Settings.turn(played.Fitness),
+			Now:     s.Settings.turn(scores[i]),
+		}, nil
 	}
 	return nil, nil
 }

@@ -3,9 +3,12 @@ package own
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"stackwright/internal/train"
 	"stackwright/internal/words"
+	"stackwright/tuner/search"
 	"stackwright/weights"
 )
 
@@ -15,33 +18,58 @@ var ErrNoGame = errors.New("this run tunes your own game, whose command is never
 
 const unit = "mean score"
 
-// game is all that we know of a user's own game.
-var game = train.Game{
-	Name:          "your own game",
-	Work:          "games",
-	WorkAxis:      "games played",
-	DefaultBudget: 10_000,
-	Unit:          unit,
-	FitnessUnit:   unit,
-	Describe:      describe,
-	Fitness:       func(s *weights.Score) float64 { return s.Mean },
-	CommandEnding: " -- COMMAND",
-	CheckCommand: func(given bool) error {
-		if !given {
-			return ErrNoGame
-		}
-		return nil
-	},
+// Game returns all that we know of a user's own game.
+func (s Scoring) Game() train.Game {
+	name := "your own game"
+	if s.Minimize {
+		name += ", where lower is better"
+	}
+	return train.Game{
+		Name:          name,
+		Work:          "games",
+		WorkAxis:      "games played",
+		DefaultBudget: 10_000,
+		Unit:          unit,
+		FitnessUnit:   unit,
+		LowerIsBetter: s.Minimize,
+		Minimize:      s.Minimize,
+		Describe:      describe,
+		Fitness:       func(score *weights.Score) float64 { return s.turn(score.Mean) },
+		CommandEnding: " -- COMMAND",
+		CheckCommand: func(given bool) error {
+			if !given {
+				return ErrNoGame
+			}
+			return nil
+		},
+	}
+}
+
+// Summary returns the mean of some fitnesses as a score of the game. It counts failed games, and leaves them out.
+func (s Scoring) Summary(fitnesses []float64) *weights.Score {
+	scored := slices.DeleteFunc(slices.Clone(fitnesses), math.IsNaN)
+	failed := int64(len(fitnesses) - len(scored))
+	if len(scored) == 0 {
+		return &weights.Score{Floor: true, Failed: failed}
+	}
+	figure := search.MeanAndError(scored)
+	return &weights.Score{Mean: s.turn(figure.Mean), Stderr: figure.Stderr, Games: int64(len(scored)), Failed: failed}
 }
 
 func describe(s *weights.Score) string {
+	leftOut := ""
+	if s.Failed > 0 {
+		leftOut = fmt.Sprintf("; it leaves out %s more that failed", words.Int(s.Failed))
+	}
 	switch {
+	case s.Floor && s.Failed > 0:
+		return "no figure: every game failed"
 	case s.Floor:
 		return "no figure: too little was played"
 	case s.Games == 1:
-		return fmt.Sprintf("%s %s (1 game, so no error can be given)", words.Figure(s.Mean), unit)
+		return fmt.Sprintf("%s %s (1 game, so no error can be given%s)", words.Figure(s.Mean), unit, leftOut)
 	}
-	return fmt.Sprintf("%s %s (%s games)", words.PlusMinus(s.Mean, s.Stderr), unit, words.Int(s.Games))
+	return fmt.Sprintf("%s %s (%s games%s)", words.PlusMinus(s.Mean, s.Stderr), unit, words.Int(s.Games), leftOut)
 }
 
 func nextStep(f train.Finished) string {

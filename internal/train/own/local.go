@@ -20,21 +20,21 @@ type Local struct {
 func (l *Local) Played() int64 { return l.played.Load() }
 
 // Play implements train.OwnGame.
-func (l *Local) Play(ctx context.Context, params []string, trials []train.Trial) ([]float64, error) {
-	scores := make([]float64, len(trials))
+func (l *Local) Play(ctx context.Context, b train.Batch) ([]train.Outcome, error) {
+	outcomes := make([]train.Outcome, len(b.Trials))
 	group, working := errgroup.WithContext(ctx)
 	var taken atomic.Int64
 	// Each worker takes the next trial that no other has.
-	untaken := func(yield func(int, train.Trial) bool) {
+	untaken := func(yield func(int) bool) {
 		for working.Err() == nil {
 			i := int(taken.Add(1)) - 1
-			if i >= len(trials) || !yield(i, trials[i]) {
+			if i >= len(b.Trials) || !yield(i) {
 				return
 			}
 		}
 	}
-	for range min(l.Workers, len(trials)) {
-		group.Go(func() error { return l.playSeries(working, params, untaken, scores) })
+	for range min(l.Workers, len(b.Trials)) {
+		group.Go(func() error { return l.playSeries(working, b, untaken, outcomes) })
 	}
 	failure := group.Wait()
 	if ctx.Err() != nil { // a game that failed then only failed because of that
@@ -43,5 +43,5 @@ func (l *Local) Play(ctx context.Context, params []string, trials []train.Trial)
 	if failure != nil {
 		return nil, failure
 	}
-	return scores, nil
+	return outcomes, nil
 }

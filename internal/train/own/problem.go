@@ -51,14 +51,19 @@ type problem struct {
 
 // Step implements train.Trainer.
 func (s *State) Step(ctx context.Context, m train.Machines) (train.Trainer, train.Record, error) {
+	counter := countFailures(&m)
 	p := &problem{next: new(*s), plan: s.plan(), space: s.Settings.space(), machines: m}
 	p.next.Games += p.plan.cost()
 	p.next.Credit = p.plan.creditLeft
 	searched, g, err := search.Step(ctx, p, s.Search)
+	if err == nil {
+		err = counter.checkSomeScored("games of a generation")
+	}
 	if err != nil {
 		return s, train.Record{}, err
 	}
 	p.next.Search = searched
+	p.next.Failures = s.Failures.Plus(counter.failures())
 	return p.next, p.record(g), nil
 }
 

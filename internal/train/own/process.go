@@ -29,11 +29,12 @@ var (
 	errFlood = fmt.Errorf("it floods its stdout, with a line of over %d bytes or over %d blank ones. %s",
 		longestLine, mostBlankLines, strayHint)
 	// errExited is for a process that exited with 0 after an answer, as it may.
-	errExited = errors.New("it exited")
+	errExited     = errors.New("it exited")
+	errExtraLines = errors.New("it printed more lines than it was sent")
 )
 
 func errStray(line string) error {
-	return fmt.Errorf("it printed more lines than it was sent, such as %.80q. %s", line, strayHint)
+	return fmt.Errorf("%w, such as %.80q. %s", errExtraLines, line, strayHint)
 }
 
 func errLate(limit time.Duration) error {
@@ -99,7 +100,12 @@ func (p *process) fail(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return fmt.Errorf("the game failed: %w.\nIts weights and seed: %s%s", cause, p.request, p.describeStderr())
+	failure := &train.Failure{Cause: cause, Request: string(bytes.TrimSpace(p.request)), Detail: p.describeStderr()}
+	if errors.Is(cause, errExtraLines) {
+		// Nothing tells which game printed the line, so it is the failure of none, and no batch goes on after it.
+		return errors.New(failure.Error())
+	}
+	return failure
 }
 
 func (p *process) describeStderr() string {

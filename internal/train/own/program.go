@@ -24,7 +24,8 @@ type Program struct {
 	command []string
 	timeout time.Duration
 	note    func(string)
-	hint    sync.Once
+	// Each of these notes is given once.
+	hint, firstFailure sync.Once
 
 	// What has been seen of the game, which decides how its answers are confirmed.
 	exitsEarly   atomic.Bool  // a process has exited of its own accord
@@ -90,12 +91,14 @@ func (g *Program) play(ctx context.Context, s *series, request []byte) (float64,
 			continue
 		}
 		if err != nil {
-			s.process = nil
-			return 0, p.fail(ctx, err)
+			return 0, s.fail(ctx, err, p.unconfirmed)
 		}
 		p.remember(a)
-		if g.exitsEarly.Load() { // so that there is no such doubt again
+		switch {
+		case g.exitsEarly.Load(): // so that there is no such doubt again
 			err = s.confirm(ctx)
+		case s.eager:
+			err = s.confirmIfIdle(ctx)
 		}
 		return a.score, err
 	}
@@ -116,6 +119,11 @@ func (g *Program) ask(ctx context.Context, p *process, request []byte) (answer, 
 
 func (g *Program) hintAtSilence() {
 	g.note(fmt.Sprintf("note: no answer from the game yet, and it has %v. %s.", g.timeout, flushHint))
+}
+
+// noteFirst shows the first failure that stops nothing. Only here does the user see its stderr.
+func (g *Program) noteFirst(failure *train.Failure) {
+	g.firstFailure.Do(func() { g.note(fmt.Sprintf("warning: %v\nFurther failures are only counted.", failure)) })
 }
 
 // take returns an idle process, or a new one.

@@ -40,6 +40,9 @@ func (s *Settings) Check() error {
 	if err := s.Algorithm.Check(); err != nil {
 		return err
 	}
+	if !s.keepsGoing() && s.OnFailure != config.StopOnFailure {
+		return fmt.Errorf("on a failure a run can stop, or rank the game as worst, but not %.40q", s.OnFailure)
+	}
 	for _, name := range slices.Sorted(maps.Keys(s.Start)) {
 		if !slices.Contains(s.Params, name) {
 			return fmt.Errorf("the start has %.60q, which is not among the parameters %s",

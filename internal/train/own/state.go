@@ -21,6 +21,8 @@ type State struct {
 	// Search has its effort in games. A candidate is a value for each parameter.
 	Search search.State[[]float64] `json:"search"`
 	Games  int64                   `json:"games"` // played, in training and validation
+	// Failures are those of them that failed.
+	Failures train.Failures `json:"failures,omitzero"`
 	// Credit is the games saved up for the next validation.
 	Credit float64 `json:"credit"`
 	// Reliability is how well half of a round's games have lately foretold the ranking by the other half.
@@ -74,6 +76,7 @@ func (s *State) Progress() train.Progress {
 		Fitness:    champion.Fitness,
 		Stderr:     champion.Stderr,
 		Evidence:   champion.Evidence,
+		Failures:   s.Failures,
 	}
 }
 
@@ -83,7 +86,7 @@ func (s *State) About() train.About {
 	return train.About{
 		Kind:     Kind,
 		Name:     set.Name,
-		Game:     game,
+		Game:     set.Game(),
 		Seed:     set.Seed,
 		Method:   string(set.Algorithm),
 		Detail:   fmt.Sprint("population ", set.Population),
@@ -107,6 +110,8 @@ func (s *State) Best() *weights.Policy {
 	}
 	set := &s.Settings
 	best := &weights.Policy{Name: set.Name, Weights: weights.Vector{}, OwnGame: true}
+	best.Integers = set.Integers()
+	best.Minimize = set.Minimize
 	for i, name := range set.Params {
 		best.Weights[name] = values[i]
 	}

@@ -68,5 +68,7 @@ func (o origin) adoptInOurGame() error {
 	}
 	_, err := o.weights.Player()
 	o.weights.OwnGame = false
+	o.weights.Integers = nil
+	o.weights.Minimize = false
 	return err
 }

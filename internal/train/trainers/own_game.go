@@ -4,15 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"stackwright/features"
+	"stackwright/ga"
 	"stackwright/internal/config"
 	"stackwright/internal/convert"
 	"stackwright/internal/train"
 	"stackwright/internal/train/own"
 	"stackwright/internal/train/tune"
+	"stackwright/tuner/search"
 	"stackwright/weights"
 )
 
@@ -30,14 +33,11 @@ func startOwnGame(c config.Config, env Env) (train.Trainer, error) {
 	settings := own.Settings{
 		Name:       c.NameOrDefault(),
 		Params:     params,
-		Algorithm:  config.Or(c.Search.Algorithm, config.DefaultAlgorithm),
+		Algorithm:  config.Or(c.Search.Algorithm, usualAlgorithm(c.Steering)),
 		Seed:       config.Or(c.Seed, config.DefaultSeed),
 		Population: c.Search.Population,
 		Steering:   c.Steering,
-		Scoring: own.Scoring{
-			Minimize:  config.Or(c.OwnGame.Minimize, false),
-			OnFailure: config.Or(c.OwnGame.OnFailure, config.StopOnFailure),
-		},
+		Scoring:    from.scoring(c.OwnGame),
 	}
 	if from.weights == nil {
 		noteMisplacedNames(params, env)
@@ -54,7 +54,51 @@ func startOwnGame(c config.Config, env Env) (train.Trainer, error) {
 	if from.run != nil {
 		settings.Inherit(from.run.Steering, settings.Params)
 	}
+	settings.Inherit(from.integers(), settings.Params)
+	noteRoundedStart(settings, env)
 	return own.Start(settings)
+}
+
+// usualAlgorithm returns the optimiser of a run that names none.
+func usualAlgorithm(s search.Steering) ga.Algorithm {
+	if s.Tournament != 0 || s.Parents != 0 || s.Elite != nil { // the usual one has no such settings
+		return ga.Genetic
+	}
+	return config.DefaultOwnAlgorithm
+}
+
+// scoring returns how the game's scores are read: as given, or else as they were for the origin.
+func (o origin) scoring(given config.OwnGame) own.Scoring {
+	var earlier own.Scoring
+	if o.weights != nil {
+		earlier.Minimize = o.weights.Minimize
+	}
+	if o.run != nil {
+		earlier.OnFailure = config.Or(o.run.OwnGame.OnFailure, config.StopOnFailure)
+	}
+	return own.Scoring{
+		Minimize:  config.Or(given.Minimize, earlier.Minimize),
+		OnFailure: config.Or(given.OnFailure, earlier.OnFailure),
+	}
+}
+
+// integers returns the steering that keeps whole what the origin's weight file says is whole.
+func (o origin) integers() search.Steering {
+	scales := map[string]search.Scale{}
+	for _, name := range o.weights.Integers {
+		scales[name] = search.Integer
+	}
+	return search.Steering{Scale: scales}
+}
+
+// noteRoundedStart names each integer whose start is not whole.
+func noteRoundedStart(s own.Settings, env Env) {
+	for _, name := range s.Integers() {
+		_, fixed := s.Fix[name]
+		if start := s.Start[name]; start != math.Round(start) && !fixed {
+			env.Note("note: %s is an integer, so its start of %v is rounded", name, start)
+		}
+	}
 }
 
 // paramsOf names a start's parameters: in the order of the run that tuned them, if there is one, or else sorted.
