@@ -64,6 +64,10 @@ func (s *State) Step(ctx context.Context, m train.Machines) (train.Trainer, trai
 		Stage:    p.stage,
 		Pieces:   p.pieces,
 		LastCost: p.pieces - s.Pieces,
+		First:    s.First,
+	}
+	if s.Settings.Start == nil && g.Number == 1 {
+		next.First = searched.Champion.Holder
 	}
 	return next, p.record(g), nil
 }

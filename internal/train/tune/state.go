@@ -4,7 +4,6 @@ package tune
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 
 	"stackwright/board"
@@ -26,6 +25,8 @@ type State struct {
 	Stage    Stage                         `json:"stage"`
 	Pieces   int64                         `json:"pieces"`    // simulated, in training and validation
 	LastCost int64                         `json:"last_cost"` // pieces in the last generation
+	// First is the champion of the first generation, in a run that has no start.
+	First *weights.Policy `json:"first,omitempty"`
 }
 
 // Stage is where the schedule stands.
@@ -56,6 +57,7 @@ func Start(s Settings) (*State, error) {
 			return nil, fmt.Errorf("the starting weights, once fixed and within their ranges: %w", err)
 		}
 		state.Search.Champion.Holder = start
+		state.Search.Champion.IsStart = true
 		state.Search.Champion.Cost = s.assumedLength()
 	}
 	optimizer, err := s.newOptimizer(first, 0)
@@ -91,13 +93,6 @@ func (s *Settings) newOptimizer(c ga.Config, generation int) (ga.Optimizer, erro
 
 // Check returns an error unless a stored state has sound settings.
 func (s *State) Check() error { return s.Settings.Check() }
-
-// Test implements train.Trainer.
-func (s *State) Test(ctx context.Context, m train.Machines, pieces int64) (train.Result, error) {
-	result, err := train.TestPolicy(ctx, m, s.Best(), s.Settings.Seed, pieces)
-	result.ValidatedOn = s.Stage.ValidatedOn
-	return result, err
-}
 
 func (s *State) validatedOn() int { return cmp.Or(s.Stage.ValidatedOn, s.Settings.Rules.Height) }
 
