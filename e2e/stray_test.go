@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"stackwright/internal/testenv"
 )
 
 // strayGame scores with few values, so that a shifted score often looks right. Its arguments are its style, and
@@ -149,4 +151,35 @@ func TestConfirmingScoresCostsFewGames(t *testing.T) {
 			t.Errorf("%s: %d extra games, and %d processes", style, extra, processes)
 		}
 	}
+}
+
+// nodeGame makes enough garbage for Node to want to collect it later.
+// At the game of its argument it prints a stray number, and answers only when a timer has run out.
+const nodeGame = `const fs = require("fs");
+let games = 0;
+fs.appendFileSync("pids", process.pid + "\n");
+require("readline").createInterface({input: process.stdin}).on("line", line => {
+  const garbage = Array.from({length: 30000}, (_, i) => [i]);
+  const score = garbage.length + JSON.parse(line).weights.a;
+  fs.appendFileSync("games", ".");
+  if (++games != process.argv[2]) return console.log(score);
+  console.log(77);
+  setTimeout(() => console.log(score), 400);
+});
+`
+
+func TestANodeGameIsConfirmedForNothing(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux shows that a process is idle")
+	}
+	s := newShell(t)
+	s.write("game.js", nodeGame)
+	s.write("w.json", `{"a": 1}`)
+	eval := "play eval --weights w.json --workers 1 --games 30 -- " + testenv.Tool(t, "node") + " game.js"
+	s.ok(eval)
+	// A busy machine may keep it from being seen idle once or twice.
+	if games := len(s.read("games")); games > 32 {
+		t.Errorf("%d games were played for 30", games)
+	}
+	s.fails(eval+" 1", "more lines than it was sent")
 }

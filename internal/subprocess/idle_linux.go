@@ -3,6 +3,7 @@ package subprocess
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,12 +31,17 @@ func (c *Child) Idle() (unread int, idle bool) {
 	if !slices.Equal(first.threads, second.threads) {
 		return 0, false
 	}
+	return c.unread()
+}
+
+// unread returns how many bytes are in the pipe of the program's stdout.
+func (c *Child) unread() (unread int, known bool) {
 	stdout, err := c.stdout.file.SyscallConn()
 	if err != nil {
 		return 0, false
 	}
 	errControl := stdout.Control(func(fd uintptr) {
-		unread, err = unix.IoctlGetInt(int(fd), unix.TIOCINQ) // the bytes in the pipe
+		unread, err = unix.IoctlGetInt(int(fd), unix.TIOCINQ)
 	})
 	return unread, err == nil && errControl == nil
 }
@@ -74,31 +80,75 @@ func (s *snapshot) addProcess(pid string) bool {
 	return true
 }
 
-// isWaiting reports whether a thread is blocked on a pipe, on a child, or on a lock with no time limit.
-func (s *snapshot) isWaiting(dir string) bool {
+// systemCall is what a thread is blocked in.
+type systemCall struct {
+	number int
+	args   [4]uint64
+}
+
+// blockedIn returns the system call of the thread whose folder in /proc is dir. It reports false if that is running.
+func blockedIn(dir string) (call systemCall, blocked bool) {
 	// The file has the number of the system call and its arguments, or else "running".
 	text, _ := os.ReadFile(dir + "/syscall")
-	var call int
-	var args [4]uint64
-	if _, err := fmt.Sscan(string(text), &call, &args[0], &args[1], &args[2], &args[3]); err != nil {
+	_, err := fmt.Sscan(string(text), &call.number, &call.args[0], &call.args[1], &call.args[2], &call.args[3])
+	return call, err == nil
+}
+
+func (c systemCall) isRead() bool { return c.number == unix.SYS_READ || c.number == unix.SYS_READV }
+
+// isWaiting reports whether a thread is blocked on pipes, on a child, or on a lock, with no time limit.
+func (s *snapshot) isWaiting(dir string) bool {
+	call, blocked := blockedIn(dir)
+	switch {
+	case !blocked:
 		return false
-	}
-	switch call {
-	case unix.SYS_READ, unix.SYS_READV:
-		file, err := os.Stat(fmt.Sprint(dir, "/fd/", args[0]))
-		if err != nil {
-			return false
-		}
-		s.readsStdin = s.readsStdin || os.SameFile(file, s.stdin)
-		// A pipe with a name may be written by anyone. Those without share one device.
-		return deviceOf(file) == deviceOf(s.stdin)
-	case unix.SYS_WAIT4, unix.SYS_WAITID:
+	case call.isRead():
+		return s.addPipe(fmt.Sprint(dir, "/fd/", call.args[0]))
+	case call.number == unix.SYS_WAIT4 || call.number == unix.SYS_WAITID:
 		return true
-	case unix.SYS_FUTEX:
-		timeout := args[3]
+	case call.number == unix.SYS_FUTEX:
+		timeout := call.args[3]
 		return timeout == 0
+	case call.number == unix.SYS_EPOLL_PWAIT: // an event loop, such as Node's
+		timeout := int32(call.args[3])
+		return timeout < 0 && s.addEventLoop(dir, call.args[0])
 	}
 	return false
+}
+
+// addPipe adds a file that a thread waits for, and reports whether it is a pipe that no stranger can write to.
+func (s *snapshot) addPipe(path string) bool {
+	file, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	s.readsStdin = s.readsStdin || os.SameFile(file, s.stdin)
+	// A pipe with a name may be written by anyone. Those without share one device.
+	return deviceOf(file) == deviceOf(s.stdin)
+}
+
+// watchedFile matches a file's line in the description of an epoll instance: its number, and the events that count.
+var watchedFile = regexp.MustCompile(`(?m)^tfd:\s*(\d+) events:\s*([0-9a-f]+)`)
+
+// addEventLoop adds the files that an epoll instance watches. It reports whether the loop
+// only waits to read from pipes, and from the event counters by which threads wake each other.
+func (s *snapshot) addEventLoop(dir string, epoll uint64) bool {
+	description, err := os.ReadFile(fmt.Sprint(dir, "/fdinfo/", epoll))
+	if err != nil {
+		return false
+	}
+	for _, match := range watchedFile.FindAllStringSubmatch(string(description), -1) {
+		events, _ := strconv.ParseUint(match[2], 16, 32) // the pattern lets only such digits pass
+		if events&unix.EPOLLOUT != 0 {                   // it has more to print, once there is room
+			return false
+		}
+		path := dir + "/fd/" + match[1]
+		kind, _ := os.Readlink(path)
+		if kind != "anon_inode:[eventfd]" && !s.addPipe(path) {
+			return false
+		}
+	}
+	return true
 }
 
 func deviceOf(file os.FileInfo) uint64 { return file.Sys().(*syscall.Stat_t).Dev }

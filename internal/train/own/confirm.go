@@ -2,13 +2,15 @@ package own
 
 // An answer does not name its request. So one stray number on stdout passes for an answer, and from then on the process
 // is out of step: each line is taken for the score of the game after its own. A process that is out of step always owes
-// one more line. No score is handed on until one of three checks has shown that its process owes none:
+// one more line. No score is handed on until one of four checks has shown that its process owes none:
 //
 //  1. The system shows that the process is idle, and it has printed nothing more. That is free, but it takes Linux,
-//     and a program that waits in a plain read, as those in Python, C or a shell do.
-//  2. It plays its last game again, and then one that had another score. Out of step, it would answer both with
+//     and a program that waits with no timer set, as those in Python, Node, C or a shell do.
+//  2. Linux shows that one thread both reads and answers, and that it is back in its read. Then the timers of other
+//     threads, such as Java's, do not matter. That is free once the next check has been passed by that thread.
+//  3. It plays its last game again, and then one that had another score. Out of step, it would answer both with
 //     the score of the last game. That costs two games, and takes a game that repeats.
-//  3. Its stdin is closed, and it exits with no more to say. That costs a new process.
+//  4. Its stdin is closed, and it exits with no more to say. That costs a new process.
 
 import (
 	"context"
@@ -28,7 +30,8 @@ func (g *Program) confirm(ctx context.Context, p *process) (sure bool, err error
 		return true, p.checkNothingFollows(unread)
 	}
 	differed := false
-	if g.shouldReplay(p) {
+	reader := g.findReader(p)
+	if g.shouldReplay(p, reader) {
 		same, err := g.replay(ctx, p)
 		switch {
 		case errors.Is(err, errExited):
@@ -37,6 +40,7 @@ func (g *Program) confirm(ctx context.Context, p *process) (sure bool, err error
 			return false, err
 		case same:
 			g.repeats.Store(true)
+			p.reader = reader // if it is ever found again, its thread alone answered these replays
 			return true, nil
 		default:
 			differed = true
@@ -66,7 +70,7 @@ func (g *Program) awaitIdle(p *process) (unread int, idle bool) {
 	}
 	deadline := time.Now().Add(longestWait >> g.idleTimeouts.Load())
 	for pause := 20 * time.Microsecond; ; pause *= 2 {
-		if unread, idle := p.Idle(); idle {
+		if unread, idle := p.isIdle(); idle {
 			g.idleTimeouts.Store(0)
 			return unread, true
 		}
@@ -82,13 +86,37 @@ func (g *Program) awaitIdle(p *process) (unread int, idle bool) {
 	}
 }
 
+// isIdle makes the two checks that are free. If one is passed, unread is the bytes of stdout that are yet to be read.
+func (p *process) isIdle() (unread int, idle bool) {
+	if p.reader == (subprocess.Reader{}) {
+		return p.Idle()
+	}
+	reader, unread, _ := p.Reader()
+	return unread, reader == p.reader
+}
+
+// findReader returns the Reader of a process that was not seen to be idle, if that is worth watching.
+func (g *Program) findReader(p *process) subprocess.Reader {
+	reader, _, found := p.Reader()
+	if found && p.reader != (subprocess.Reader{}) && reader != p.reader {
+		g.readerChanges.Store(true)
+	}
+	if g.readerChanges.Load() {
+		return subprocess.Reader{}
+	}
+	return reader
+}
+
 // shouldReplay reports whether a replay can tell anything, and is likely to be quicker than a new process.
-func (g *Program) shouldReplay(p *process) bool {
+func (g *Program) shouldReplay(p *process, reader subprocess.Reader) bool {
 	if g.varies.Load() || g.exitsEarly.Load() || p.HasExited() {
 		return false
 	}
 	// The first replay also shows that the game does not exit after each answer.
 	if !g.repeats.Load() || g.lingers.Load() {
+		return true
+	}
+	if reader != (subprocess.Reader{}) { // so this replay should be its last
 		return true
 	}
 	// A first answer takes a start and a game, and a replay two games.

@@ -7,6 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -53,6 +56,8 @@ type process struct {
 	last, different answer
 	// unconfirmed counts its answers since it was last known to be in step.
 	unconfirmed int
+	// reader is as it was before the latest replay that showed it to be in step, or else zero.
+	reader subprocess.Reader
 	// The time that its first answer took, which includes its start, and the longest that any did.
 	firstTime, longestTime time.Duration
 }
@@ -77,13 +82,23 @@ func (t *tail) Write(p []byte) (int, error) {
 func startProcess(command []string) (*process, error) {
 	p := &process{}
 	// Python would otherwise hold back an answer until its buffer is full.
-	child, err := subprocess.Start(command, []string{"PYTHONUNBUFFERED=1"}, &p.stderr)
+	child, err := subprocess.Start(withoutIdleTimer(command), []string{"PYTHONUNBUFFERED=1"}, &p.stderr)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the game: %w", err)
 	}
 	p.Child = child
 	p.stdout = bufio.NewReaderSize(child, longestLine)
 	return p, nil
+}
+
+// withoutIdleTimer tells Node not to tidy its memory while it is idle. It keeps a timer set for
+// that, which cannot be told from a game's own, and so would never be seen to wait for input alone.
+func withoutIdleTimer(command []string) []string {
+	name := filepath.Base(command[0])
+	if runtime.GOOS != "linux" || name != "node" && name != "nodejs" {
+		return command
+	}
+	return slices.Concat(command[:1], []string{"--no-memory-reducer"}, command[1:])
 }
 
 // end ends the process, and all that it started.

@@ -28,12 +28,13 @@ type Program struct {
 	hint, firstFailure sync.Once
 
 	// What has been seen of the game, which decides how its answers are confirmed.
-	exitsEarly   atomic.Bool  // a process has exited of its own accord
-	repeats      atomic.Bool  // a replay has given the same scores
-	varies       atomic.Bool  // a replay has given another score
-	endsCleanly  atomic.Bool  // a process has exited with 0 at the end of its stdin
-	lingers      atomic.Bool  // a process has outlived the end of its stdin
-	idleTimeouts atomic.Int64 // how many waits for an idle process have failed in a row
+	exitsEarly    atomic.Bool  // a process has exited of its own accord
+	repeats       atomic.Bool  // a replay has given the same scores
+	varies        atomic.Bool  // a replay has given another score
+	endsCleanly   atomic.Bool  // a process has exited with 0 at the end of its stdin
+	lingers       atomic.Bool  // a process has outlived the end of its stdin
+	readerChanges atomic.Bool  // its answers do not all come from the one thread that reads
+	idleTimeouts  atomic.Int64 // how many waits for an idle process have failed in a row
 	// The games that were not a process's first, and their nanoseconds in all.
 	warmGames, warmTime atomic.Int64
 
