@@ -67,8 +67,8 @@ func TestOwnGame(t *testing.T) {
 	s.ok("evolve export --weights one --format python", `"a": `, `"b": -`)
 	s.ok("evolve export --weights one -o w.csv && evolve --params b,a --from w.csv --generations 1 --out csv" + game)
 	s.ok("evolve --from one --fix a=0.1 --range b=-1:0 --generations 3 --out warm" + game)
-	s.ok("cat warm/best.json", `"a": 0.1,`, `"b": -0.`)
-	s.fails("play eval --weights one", "your own game", "evolve import")
+	s.ok(`cat warm/best.json && grep -E '"b": -(1|0\.[0-9]+)$' warm/best.json`, `"a": 0.1,`)
+	s.fails("play eval --weights one", "your own game", "-- COMMAND", "evolve import")
 	s.ok("evolve import one/best.json --rename a=lines --rename b=holes", `"holes": -`)
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -15,24 +16,32 @@ import (
 	"stackwright/weights"
 )
 
-type compareFlags struct{ scoringFlags }
+type compareFlags struct {
+	scoringFlags
+	own ownGameFlags
+}
 
 func compareCommand() *cobra.Command {
 	var f compareFlags
 	cmd := &cobra.Command{
-		Use:     "compare W W...",
-		Short:   "Score several policies on the same seeds, and say whether they differ by more than noise",
-		Example: "  play compare bcts dt10 --height 10 --randomizer uniform --games 4000",
-		Args:    cobra.MinimumNArgs(2),
-		RunE:    f.run,
+		Use:   "compare W W... [flags] [-- COMMAND]",
+		Short: "Score several policies on the same seeds, and say whether they differ by more than noise",
+		Example: "  play compare bcts dt10 --height 10 --randomizer uniform --games 4000\n" +
+			"  play compare mine start.json --games 500 -- python3 game.py",
+		Args: cobra.MinimumNArgs(2),
+		RunE: f.run,
 
 		ValidArgsFunction: cli.CompleteWeights,
 	}
 	f.add(cmd)
+	f.own.add(cmd)
 	return cmd
 }
 
 func (f *compareFlags) run(cmd *cobra.Command, names []string) error {
+	if f.own.command != nil {
+		return f.runOwnGame(cmd, f.own.beforeCommand(names))
+	}
 	var policies []*weights.Policy
 	for _, name := range names {
 		found, err := convert.Find(name, convert.Options{})
@@ -40,6 +49,7 @@ func (f *compareFlags) run(cmd *cobra.Command, names []string) error {
 			return err
 		}
 		cli.NoteWeights(found)
+		noteTunedElsewhere(found)
 		policies = append(policies, found.Policy)
 	}
 	request, err := f.request(cmd, policies...)
@@ -63,34 +73,82 @@ func (f *compareFlags) run(cmd *cobra.Command, names []string) error {
 	return exit
 }
 
+func (f *compareFlags) runOwnGame(cmd *cobra.Command, names []string) error {
+	contenders, err := f.own.find(names...)
+	if err != nil {
+		return err
+	}
+	result, err := f.own.evaluate(cmd, f.given, contenders)
+	if err != nil {
+		return err
+	}
+	exit := noteStop(result.Stopped)
+	comparison := result.Compare(names)
+	if f.asJSON {
+		return cmp.Or(cli.PrintJSON(cmd, comparison), exit)
+	}
+
+	printSharedGame(cmd, result.Game().Name)
+	var scores, verdicts []string
+	for i, entry := range comparison.Policies {
+		line := result.Describe(i)
+		if entry.Mean != nil {
+			line += ", " + describeInterval(entry.Interval, words.ScaleOf(*entry.Mean).Figure)
+		}
+		scores = append(scores, line)
+	}
+	for _, gap := range comparison.Differences {
+		verdicts = append(verdicts, verdict(gap))
+	}
+	return cmp.Or(printVerdicts(cmd, names, scores, verdicts), exit)
+}
+
 func printComparison(cmd *cobra.Command, result *scoring.Result, comparison scoring.Comparison) error {
 	printSharedRules(cmd, result.Rules)
-	table := newTable(cmd.OutOrStdout(), 17)
+	var names, scores, verdicts []string
 	for i, entry := range comparison.Policies {
 		line := result.Describe(i)
 		if !entry.Floor {
 			line += ", " + describeInterval(entry.Interval, words.ScaleOf(entry.Mean).Figure)
 		}
-		fmt.Fprintf(table, "  %s\t%s\n", words.Plain(entry.Name), line)
+		names = append(names, entry.Name)
+		scores = append(scores, line)
+	}
+	for _, gap := range comparison.Differences {
+		line := verdict(gap)
+		if gap.Undecided != "" {
+			line += remedy(gap, result.Rules)
+		}
+		verdicts = append(verdicts, line)
+	}
+	return printVerdicts(cmd, names, scores, verdicts)
+}
+
+// printVerdicts prints each name with its score, and then the verdicts.
+func printVerdicts(cmd *cobra.Command, names, scores, verdicts []string) error {
+	table := newTable(cmd.OutOrStdout(), 17)
+	for i, name := range names {
+		fmt.Fprintf(table, "  %s\t%s\n", words.Plain(name), scores[i])
 	}
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	for _, gap := range comparison.Differences {
-		cli.Print(cmd, "%s", verdict(gap, result.Rules))
+	for _, line := range verdicts {
+		cli.Print(cmd, "%s", line)
 	}
-	if len(comparison.Policies) > 2 {
+	if len(names) > 2 {
 		cli.Print(cmd, "The intervals of these verdicts are widened, since the leader was picked from the same games.")
 	}
 	return nil
 }
 
-func verdict(gap scoring.Gap, rules board.Rules) string {
+// verdict says what a gap shows. If that is undecided, its remedy must follow.
+func verdict(gap scoring.Gap) string {
 	leader := words.Plain(gap.Leader)
 	other := words.Plain(gap.Other)
 	switch {
 	case gap.Undecided != "":
-		return fmt.Sprintf("Between %s and %s it is undecided: %s", leader, other, remedy(gap, rules))
+		return fmt.Sprintf("Between %s and %s it is undecided: ", leader, other)
 	case gap.MoreThanNoise:
 		return fmt.Sprintf("%s beats %s by more than noise: %s.", leader, other, describeGap(gap))
 	}
@@ -102,13 +160,15 @@ func describeGap(gap scoring.Gap) string {
 	state := func(what string, figure float64, interval *sim.Interval, write func(float64) string) string {
 		return fmt.Sprintf("%s is %s, %s", what, write(figure), describeInterval(interval, write))
 	}
+	percent := func(share float64) string { return words.Figure(100*share) + "%" }
 	switch {
 	case gap.Ratio != 0:
 		threeDigits := func(ratio float64) string { return fmt.Sprintf("%.3g", ratio) }
 		return state("the ratio of their lines", gap.Ratio, gap.RatioInterval, threeDigits)
 	case gap.Figure == sim.ByLosses:
-		percent := func(share float64) string { return words.Figure(100*share) + "%" }
 		return state("the difference in games lost", gap.Difference, gap.Interval, percent)
+	case gap.Figure == scoring.ByFailures:
+		return state("the difference in games that failed", gap.Difference, gap.Interval, percent)
 	}
 	return state("the difference", gap.Difference, gap.Interval, words.ScaleOf(gap.Difference).Figure)
 }

@@ -84,6 +84,8 @@ func noteStop(stopped error) (exit error) {
 }
 
 // printSharedRules prints the line that stands over several scores.
-func printSharedRules(cmd *cobra.Command, rules board.Rules) {
-	cli.Print(cmd, "%v; the same seeds for all; ± is one standard error", rules)
+func printSharedRules(cmd *cobra.Command, rules board.Rules) { printSharedGame(cmd, rules.String()) }
+
+func printSharedGame(cmd *cobra.Command, game string) {
+	cli.Print(cmd, "%s; the same seeds for all; ± is one standard error", game)
 }

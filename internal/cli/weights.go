@@ -27,13 +27,19 @@ func (w *Weights) Add(flags *pflag.FlagSet) {
 	})
 }
 
+// Given returns what the user named, if anything.
+func (w *Weights) Given() (spec string, given bool) {
+	return strings.TrimSpace(config.Or(w.spec, "")), w.spec != nil
+}
+
 // Read loads the weights, and says nothing. unnamed names the numbers of a file that has no names.
 func (w *Weights) Read(unnamed []string) (convert.Found, error) {
-	if w.spec == nil {
+	spec, given := w.Given()
+	if !given {
 		p, err := weights.Shipped(DefaultWeights)
 		return convert.Found{Policy: p}, err
 	}
-	return convert.Find(strings.TrimSpace(*w.spec), convert.Options{Features: unnamed})
+	return convert.Find(spec, convert.Options{Features: unnamed})
 }
 
 // Player loads the weights, says which they are, and returns them ready to play.

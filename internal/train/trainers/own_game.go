@@ -26,7 +26,7 @@ func startOwnGame(c config.Config, env Env) (train.Trainer, error) {
 			"give such settings to your command, after --", keys[0])
 	}
 	params := c.Search.Params
-	from, err := loadOrigin(c, env, convert.Options{Features: params, Params: params, AnyParams: params == nil})
+	from, err := loadOrigin(c, env, paramOptions(params))
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func asParams(start *weights.Policy, params []string, env Env) (weights.Vector, 
 	if start.High == nil {
 		return values, nil
 	}
-	const secondVector = "note: the start has a second vector, for stacks of %d or more. "
+	const secondVector = "note: the weights have a second vector, for stacks of %d or more. "
 	isHigh := func(name string) bool { return strings.HasPrefix(name, tune.HighPrefix) }
 	if params != nil && !slices.ContainsFunc(params, isHigh) {
 		env.Note(secondVector+"It is left out, as no parameter begins with %s", start.SwitchHeight, tune.HighPrefix)
@@ -126,7 +126,7 @@ func asParams(start *weights.Policy, params []string, env Env) (weights.Vector, 
 	for feature, weight := range start.High {
 		name := tune.HighPrefix + feature
 		if _, taken := values[name]; taken {
-			return nil, errors.New("the start has two weights that would be named " + name)
+			return nil, errors.New("two of the weights would be named " + name)
 		}
 		values[name] = weight
 	}
