@@ -80,6 +80,9 @@ type Config struct {
 
 // Tune returns the best parameters as Weights, with their Score on seeds that the tuning never saw.
 func Tune(ctx context.Context, c Config, fitness Fitness) (*weights.Policy, error) {
+	if err := c.adoptStored(); err != nil {
+		return nil, err
+	}
 	settings, err := c.settings()
 	if err != nil {
 		return nil, err
@@ -125,6 +128,21 @@ func Tune(ctx context.Context, c Config, fitness Fitness) (*weights.Policy, erro
 		return nil, err
 	}
 	return r.Best(), nil
+}
+
+// adoptStored takes the optimiser and the population of a run that is in Dir, unless they are given.
+// So it goes on even if it began under other defaults.
+func (c *Config) adoptStored() error {
+	if c.Dir == "" {
+		return nil
+	}
+	stored, err := run.ReadConfig(c.Dir)
+	if stored == nil {
+		return err
+	}
+	c.Algorithm = cmp.Or(c.Algorithm, config.Or(stored.Search.Algorithm, ""))
+	c.Population = cmp.Or(c.Population, stored.Search.Population)
+	return nil
 }
 
 // settings shares nothing with the Config, which the caller may go on to change.

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"go/format"
+	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -72,7 +74,7 @@ func Export(p *weights.Policy, f Format) ([]byte, error) {
 	if err := checkExpressible(p, f); err != nil {
 		return nil, err
 	}
-	data, err := newExported(p)
+	data, err := newExported(p, f)
 	if err != nil {
 		return nil, err
 	}
@@ -140,11 +142,12 @@ type exported struct {
 }
 
 type exportedWeight struct {
-	Name  string
-	Value string // as a literal
+	Name      string
+	Value     string // as a literal
+	IsInteger bool   // of a type that holds whole numbers alone
 }
 
-func newExported(p *weights.Policy) (*exported, error) {
+func newExported(p *weights.Policy, f Format) (*exported, error) {
 	e := &exported{
 		Policy:      p,
 		Format:      weights.NewestFormat,
@@ -157,6 +160,7 @@ func newExported(p *weights.Policy) (*exported, error) {
 	}
 	if p.OwnGame {
 		e.Banner = "Parameters from Stackwright, tuned in your own game."
+		e.writeIntegers(f)
 	}
 	if p.Beam == weights.BeamAll {
 		e.BeamLiteral = `"all"`
@@ -168,6 +172,18 @@ func newExported(p *weights.Policy) (*exported, error) {
 	var err error
 	e.RuleList, err = exportRules(p.Rules)
 	return e, err
+}
+
+// writeIntegers gives the integer parameters literals without a point.
+func (e *exported) writeIntegers(f Format) {
+	const beyond64Bits = 1 << 63
+	for i, weight := range e.WeightList {
+		value := e.Weights[weight.Name]
+		fits := math.Abs(value) < beyond64Bits || f != C && f != TOML // whose integers have 64 bits
+		if slices.Contains(e.Integers, weight.Name) && fits {
+			e.WeightList[i] = exportedWeight{Name: weight.Name, Value: weights.ParamText(value), IsInteger: true}
+		}
+	}
 }
 
 func listWeights(v weights.Vector) []exportedWeight {

@@ -34,8 +34,13 @@ func NewTraining(c config.Config, note Notes) (Training, error) {
 func (t Training) Create(dir string) (*run.Run, error) { return run.Create(dir, t.Trainer, t.Limits) }
 
 // Resume readies an open run to go on, under the limits of a Config whose other keys must agree with the run's.
-// It reports whether there is work to do. Nothing is saved yet.
+// Only a run that stops at a failed game may be told to rank it last. It reports whether there is work to do.
+// Nothing is saved yet.
 func Resume(r *run.Run, given config.Config, note Notes) (hasWork bool, err error) {
+	ranker, canRank := r.Trainer.(train.FailureRanker)
+	if canRank && config.Or(given.OwnGame.OnFailure, config.StopOnFailure) == config.WorstOnFailure {
+		r.Trainer = ranker.RankingFailuresLast()
+	}
 	if err := r.CheckAgrees(given); err != nil {
 		return false, err
 	}

@@ -60,6 +60,12 @@ type GameChecker interface {
 	CheckGame(context.Context, Machines) error
 }
 
+// FailureRanker is a Trainer that can begin to rank failed games last at any generation.
+// Had it always done so, its path would have been the same, as no game of a finished generation has failed.
+type FailureRanker interface {
+	RankingFailuresLast() Trainer
+}
+
 // OtherGameError refuses to mix the scores of two games in one run.
 type OtherGameError struct {
 	Request     []byte

@@ -4,8 +4,16 @@ import (
 	"context"
 	"fmt"
 
+	"stackwright/internal/config"
 	"stackwright/internal/train"
 )
+
+// RankingFailuresLast implements train.FailureRanker.
+func (s *State) RankingFailuresLast() train.Trainer {
+	changed := *s
+	changed.Settings.OnFailure = config.WorstOnFailure
+	return &changed
+}
 
 // failureCounter is a train.OwnGame that counts the failures of another.
 type failureCounter struct {
