@@ -73,5 +73,8 @@ func restore(ctx context.Context, cmd *cobra.Command, setup study.Setup, r *run.
 	}
 	cli.Print(cmd, "The run in %s is finished, at generation %d, and %s. "+
 		"To extend it, give a further limit, such as --time 1h.", words.Plain(r.Dir()), r.Generation(), outcome)
+	game := r.Trainer.About().Game
+	cli.Print(cmd, "Champion, in the final test: %s.", game.Describe(r.Final))
+	printComparisons(cmd, game, r.Beside)
 	return nil
 }

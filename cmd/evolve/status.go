@@ -87,6 +87,15 @@ func printStatus(cmd *cobra.Command, s study.Status) {
 	if s.Test != nil {
 		row("final test", "%s, at generation %s", game.Describe(s.Test), words.Int(s.TestGeneration))
 	}
+	if c := s.Start; c != nil {
+		row("start", "%s", c.Describe(game))
+	}
+	if c := s.Shipped; c != nil {
+		row("shipped", "%s: %s", c.Name, c.Describe(game))
+	}
+	if failures := s.Failures.Describe(s.Work); failures != "" {
+		row("failures", "%s", failures)
+	}
 	if s.Rate > 0 {
 		row("rate", "%s; %s %s so far", words.Rate(s.Rate, s.Unit), words.Int(s.Work), s.Unit)
 	}

@@ -27,15 +27,21 @@ func tune(ctx context.Context, cmd *cobra.Command, machines *study.Machines, r *
 	if err != nil {
 		return explainStop(cmd, r, machines, err)
 	}
+	progress := r.Trainer.Progress()
 	cli.Print(cmd, "Stopped because %s: %s generations, %s %s.",
-		r.Stopped.Explain(), words.Int(r.Generation()), words.Int(r.Trainer.Progress().Work), about.Game.Work)
+		r.Stopped.Explain(), words.Int(r.Generation()), words.Int(progress.Work), about.Game.Work)
+	if failures := progress.Failures.Describe(progress.Work); failures != "" {
+		cli.Print(cmd, "%s", failures)
+	}
 	if r.KeptTest {
 		cli.Print(cmd, "There was no room for another generation or a larger test, so the last test stands: %s.",
 			about.Game.Describe(result.Score))
+		printComparisons(cmd, about.Game, result.Beside)
 		printFiles(cmd, r)
 		return nil
 	}
 	printTest(cmd, r, result)
+	printComparisons(cmd, about.Game, result.Beside)
 	printFiles(cmd, r)
 	finished := train.Finished{
 		Result: result,
@@ -62,8 +68,6 @@ func printTest(cmd *cobra.Command, r *run.Run, result train.Result) {
 		words.Int(result.Work), game.Work, game.Describe(result.Score))
 	proof := result.Proof
 	switch {
-	case result.Baseline != nil:
-		cli.Print(cmd, "The weights without the critic: %s.", game.Describe(result.Baseline))
 	case proof == nil:
 	case proof.AlwaysWins && !result.Score.Proved:
 		cli.Print(cmd, "It cannot always win within the cap of %d pieces. "+
@@ -71,6 +75,12 @@ func printTest(cmd *cobra.Command, r *run.Run, result train.Result) {
 			game.Rules.Cap(), proof.Worst(), proof.Mean().FloatString(4))
 	default:
 		cli.Print(cmd, "It is %v.", proof)
+	}
+}
+
+func printComparisons(cmd *cobra.Command, game train.Game, beside train.Comparisons) {
+	for _, c := range beside.All() {
+		cli.Print(cmd, "%s: %s.", c.Label(), c.Describe(game))
 	}
 }
 

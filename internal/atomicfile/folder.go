@@ -1,6 +1,8 @@
 package atomicfile
 
 import (
+	"bytes"
+	"io"
 	"os"
 	"path/filepath"
 )
@@ -22,6 +24,11 @@ func (f Folder) Write(name string, data []byte) error { return f.WriteKeeping(na
 // WriteKeeping is Write, but the file that it replaces takes the name previous,
 // unless that is "".
 func (f Folder) WriteKeeping(name string, data []byte, previous string) error {
+	return f.WriteFrom(name, bytes.NewReader(data), previous)
+}
+
+// WriteFrom is WriteKeeping for data that need not fit in memory.
+func (f Folder) WriteFrom(name string, data io.Reader, previous string) error {
 	temp := name + TempSuffix
 	_ = f.Remove(temp) // a crash may have left one
 	err := replace(f.Root, name, temp, previous, data)

@@ -2,10 +2,12 @@
 package atomicfile
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,7 +38,7 @@ func Write(path string, data []byte) error {
 	defer root.Close()
 	// No lock guards this folder, so the temporary name must be one that nothing else has.
 	temp := "." + rand.Text() + TempSuffix
-	err = replace(root, filepath.Base(target), temp, "", data)
+	err = replace(root, filepath.Base(target), temp, "", bytes.NewReader(data))
 	return writeError(path, err)
 }
 
@@ -77,7 +79,7 @@ func writeError(path string, err error) error {
 
 // replace writes data under the name temp, and then renames it. The old file takes the name previous,
 // unless that is "".
-func replace(root *os.Root, name, temp, previous string, data []byte) (err error) {
+func replace(root *os.Root, name, temp, previous string, data io.Reader) (err error) {
 	defer func() {
 		if err != nil {
 			_ = root.Remove(temp) // it may never have been made
@@ -114,7 +116,7 @@ func retryWhileBusy(try func() error, busy func(error) bool, sleep func(time.Dur
 }
 
 // writeLike makes a new file, with the permissions of the file model if there is one.
-func writeLike(root *os.Root, name, model string, data []byte) error {
+func writeLike(root *os.Root, name, model string, data io.Reader) error {
 	mode := fs.FileMode(0o644)
 	info, err := root.Stat(model)
 	hasModel := err == nil
@@ -128,7 +130,7 @@ func writeLike(root *os.Root, name, model string, data []byte) error {
 	if hasModel {
 		_ = f.Chmod(mode) // gives back what the umask took; some file systems have no permissions
 	}
-	_, err = f.Write(data)
+	_, err = io.Copy(f, data)
 	if err == nil {
 		err = f.Sync()
 	}

@@ -14,10 +14,10 @@ import (
 )
 
 // A checkpoint file has four parts: a line with the SHA-256 of all that follows,
-// a line that gives the format, a line of JSON, and the rows of the history.
+// a line that gives the format, a line of JSON, and the latest rows of the history.
 // This file knows the newest format alone; migrate.go turns older ones into that.
 const (
-	newestFormat = 3
+	newestFormat = 4
 	formatLine   = "stackwright checkpoint, format %d\n"
 )
 
@@ -31,17 +31,20 @@ type checkpoint struct {
 	Stopped Reason        `json:"stopped,omitempty"` // set once the final test is done
 	// Final is the score of that test.
 	Final *weights.Score `json:"final,omitempty"`
+	// Beside is what that test compared the champion with.
+	Beside train.Comparisons `json:"beside,omitzero"`
 	// TestWork is the most work that the test was allowed.
 	TestWork int64 `json:"test_work,omitempty"`
 	// Earlier is how a run ended before it was extended. Its weight file stays that one until there is a new test.
 	Earlier *Tested `json:"earlier,omitempty"`
-	history history
+	Rows    history `json:"history"`
 }
 
 // Tested is a champion with the score of its final test.
 type Tested struct {
-	Generation int             `json:"generation"`
-	Policy     *weights.Policy `json:"policy"`
+	Generation int               `json:"generation"`
+	Policy     *weights.Policy   `json:"policy"`
+	Beside     train.Comparisons `json:"beside,omitzero"`
 }
 
 // stored is a checkpoint as JSON holds it.
@@ -69,7 +72,7 @@ func (c *checkpoint) encode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return contents{format: newestFormat, json: line, rows: c.history.rows()}.encode(), nil
+	return contents{format: newestFormat, json: line, rows: c.Rows.recent}.encode(), nil
 }
 
 func (c contents) encode() []byte {
@@ -127,6 +130,6 @@ func decodeCheckpoint(data []byte) (checkpoint, error) {
 	if err != nil {
 		return checkpoint{}, err
 	}
-	c.history = append(newHistory(c.Trainer), file.rows...)
+	c.Rows.recent = bytes.Clone(file.rows) // so that the rest of the file can be freed
 	return c, nil
 }

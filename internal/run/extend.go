@@ -1,5 +1,7 @@
 package run
 
+import "stackwright/internal/train"
+
 // This file gives a run new limits: those of "evolve resume", or those of a sweep that was extended.
 
 // SetLimits replaces all the limits, and reports whether there is work to do.
@@ -31,13 +33,14 @@ func (r *Run) replaceLimits(l Limits) (hasWork bool) {
 		return false
 	}
 	if r.Final != nil {
-		r.Earlier = &Tested{Generation: r.Generation(), Policy: r.Best()}
+		r.Earlier = &Tested{Generation: r.Generation(), Policy: r.Best(), Beside: r.Beside}
 	}
 	r.Changed = r.Changed || l.Flags() != r.Limits.Flags() || l.Time > 0
 	r.Limits = l
 	r.Elapsed = 0
 	r.Stopped = ""
 	r.Final = nil
+	r.Beside = train.Comparisons{}
 	return true
 }
 

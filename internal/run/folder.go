@@ -46,6 +46,10 @@ type Run struct {
 	created  bool            // this process began the run
 	unsaved  map[string]bool // files whose last save failed
 	autosave autosave
+
+	archived    place // where the history's older rows are whole
+	historyCopy historyCopy
+	outline     outline
 }
 
 func makeFolder(dir string, now time.Time) (*workdir.Dir, error) {
@@ -69,7 +73,8 @@ func Create(dir string, t train.Trainer, limits Limits) (*Run, error) {
 			return nil, err
 		}
 	}
-	r.checkpoint = checkpoint{Trainer: t, Limits: limits, history: newHistory(t)}
+	r.checkpoint = checkpoint{Trainer: t, Limits: limits}
+	r.Rows.Minimized = t.About().Game.Minimize
 	r.created = true
 	if err := r.save(); err != nil {
 		r.Discard()
@@ -79,7 +84,7 @@ func Create(dir string, t train.Trainer, limits Limits) (*Run, error) {
 }
 
 func newRun(folder *workdir.Dir) *Run {
-	return &Run{folder: folder, unsaved: map[string]bool{}, autosave: newAutosave()}
+	return &Run{folder: folder, unsaved: map[string]bool{}, autosave: newAutosave(), archived: inArchive}
 }
 
 // Open takes a run's folder for this process alone, and loads the run.
@@ -87,7 +92,7 @@ func Open(dir string) (*Run, error) {
 	if !Exists(dir) {
 		return nil, noRun(dir)
 	}
-	return open(dir, (*Run).acquire, (*Run).load)
+	return open(dir, (*Run).acquire, (*Run).load, (*Run).mendArchive)
 }
 
 // CreateOrOpen starts a run, unless the folder has one of the same settings. That it opens, with its own limits.
@@ -95,7 +100,8 @@ func CreateOrOpen(dir string, t train.Trainer, limits Limits) (*Run, error) {
 	if !Exists(dir) {
 		return Create(dir, t, limits)
 	}
-	return open(dir, (*Run).acquire, (*Run).load, func(r *Run) error { return r.CheckSettings(t) })
+	checkSettings := func(r *Run) error { return r.CheckSettings(t) }
+	return open(dir, (*Run).acquire, (*Run).load, checkSettings, (*Run).mendArchive)
 }
 
 // Read loads a run to look at, without disturbing a process that is working on it.

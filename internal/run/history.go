@@ -2,156 +2,167 @@ package run
 
 import (
 	"bytes"
-	"slices"
-	"strconv"
-	"strings"
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
 
 	"stackwright/internal/train"
 )
 
-// history is the text of history.csv. It only grows, so saving it formats nothing twice.
-type history []byte
+// A run's history only grows. Its latest rows lie in the checkpoint. Whenever they pass mostRecent bytes they move
+// to the end of the archive, a file whose length and checksum the checkpoint holds. So neither the memory of a run
+// nor the cost of a save grows with its length. Whatever the archive has beyond that length, after a kill or after
+// a run was set back, is ignored and later written over. A short run has no archive.
 
-// column is one of those that every history begins with. A Record's Weights follow them.
-type column struct {
-	name string
-	// format returns the cell for a record, which is empty if that has no figure for it.
-	format func(train.Record) string
-	// parse puts a cell that is not empty into a record.
-	parse func(r *train.Record, cell float64)
+const (
+	archiveFile = checkpointFile + ".history"
+	mostRecent  = 64 << 10
+)
+
+// history is the rows of history.csv, as a checkpoint has them.
+type history struct {
+	// Archived is how many bytes of the archive are the run's, and Checksum their CRC-32.
+	Archived int64  `json:"archived,omitempty"`
+	Checksum uint32 `json:"checksum,omitempty"`
+	// LacksMean says that the run began before there was a column for the mean fitness. Its table keeps its shape.
+	LacksMean bool `json:"lacks_mean,omitempty"`
+	// Minimized says that the rows have the scores of a game where lower is better, and so minus each fitness.
+	Minimized bool `json:"minimized,omitempty"`
+	// recent are the rows after the archived ones.
+	recent []byte
 }
 
-// workColumn is renamed for the unit of a training's work.
-const workColumn = "pieces"
+// size returns the bytes in all the rows.
+func (h *history) size() int64 { return h.Archived + int64(len(h.recent)) }
 
-// columns are in the order of the file, which the manual documents.
-var columns = []column{
-	{
-		name:   "generation",
-		format: func(r train.Record) string { return strconv.Itoa(r.Generation) },
-		parse:  func(r *train.Record, cell float64) { r.Generation = int(cell) },
-	},
-	{
-		name:   workColumn,
-		format: func(r train.Record) string { return strconv.FormatInt(r.Work, 10) },
-		parse:  func(r *train.Record, cell float64) { r.Work = int64(cell) },
-	},
-	{
-		name:   "height",
-		format: func(r train.Record) string { return strconv.Itoa(r.Height) },
-		parse:  func(r *train.Record, cell float64) { r.Height = int(cell) },
-	},
-	figureColumn(train.BestFitness, fitnessDigits),
-	figureColumn(train.UpperQuartile, fitnessDigits),
-	figureColumn(train.MedianFitness, fitnessDigits),
-	figureColumn(train.LowerQuartile, fitnessDigits),
-	figureColumn(train.ValidatedFitness, fitnessDigits),
-	figureColumn(train.ValidatedStderr, stderrDigits),
-	{
-		name:   "estimate",
-		format: formatEstimate,
-		parse:  func(r *train.Record, cell float64) { r.Estimate = cell == 1 },
-	},
-	figureColumn(train.Diversity, weightDigits),
+// place is where the archived rows are read from: a file, and the position of the first in it.
+type place struct {
+	name   string
+	offset int64
 }
 
-// The significant digits of each kind of figure.
-const fitnessDigits, stderrDigits, weightDigits = 7, 3, 4
+var inArchive = place{name: archiveFile}
 
-func figureColumn(name train.Column, digits int) column {
-	return column{
-		name: string(name),
-		format: func(r train.Record) string {
-			figure, found := r.Figures[name]
-			if !found {
-				return ""
-			}
-			return strconv.FormatFloat(figure, 'g', digits, 64)
-		},
-		parse: func(r *train.Record, cell float64) { r.Figures[name] = cell },
+// addRecord adds a generation's row.
+func (r *Run) addRecord(record train.Record) error {
+	h := &r.Rows
+	h.recent = append(h.recent, h.formatRow(record)...)
+	if len(h.recent) <= mostRecent {
+		return nil
 	}
+	if err := r.extendArchive(h.recent); err != nil {
+		return fmt.Errorf("cannot write %s: %w", r.Path(archiveFile), err)
+	}
+	h.Archived += int64(len(h.recent))
+	h.Checksum = crc32.Update(h.Checksum, crc32.IEEETable, h.recent)
+	h.recent = nil
+	return nil
 }
 
-func formatEstimate(r train.Record) string {
-	if r.Estimate {
-		return "1"
+// extendArchive writes rows after the archived ones. They need not be on disk before a checkpoint relies on them.
+func (r *Run) extendArchive(rows []byte) error {
+	if err := r.keepArchive(); err != nil {
+		return err
 	}
-	return "0"
+	file, err := r.folder.OpenFile(archiveFile, os.O_WRONLY|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteAt(rows, r.Rows.Archived)
+	return cmp.Or(err, file.Close())
 }
 
-func columnIndex(name string) int {
-	return slices.IndexFunc(columns, func(c column) bool { return c.name == name })
+// syncArchive puts the archived rows on disk.
+func (r *Run) syncArchive() error {
+	if r.Rows.Archived == 0 {
+		return nil
+	}
+	if err := r.keepArchive(); err != nil {
+		return err
+	}
+	file, err := r.folder.OpenFile(archiveFile, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	err = file.Sync()
+	return cmp.Or(err, file.Close())
 }
 
-// newHistory returns a history that has only its header.
-func newHistory(t train.Trainer) history {
-	about := t.About()
-	var names []string
-	for _, c := range columns {
-		names = append(names, c.name)
+// keepArchive mends an archive that was deleted or cut short during the run.
+func (r *Run) keepArchive() error {
+	info, err := r.folder.Stat(archiveFile)
+	if r.Rows.Archived == 0 || err == nil && info.Size() >= r.Rows.Archived {
+		return nil
 	}
-	names[columnIndex(workColumn)] = about.Game.Work
-	for _, name := range about.Weights {
-		for slices.Contains(names, name) { // as the feature "diversity" is
-			name += "_weight"
-		}
-		names = append(names, name)
+	source, err := r.findArchived()
+	if err != nil {
+		return err
 	}
-	return history(strings.Join(names, ",") + "\n")
+	return r.copyToArchive(source)
 }
 
-// rows returns all but the header.
-func (h history) rows() []byte {
-	_, rows, _ := bytes.Cut(h, []byte("\n"))
-	return rows
+// mendArchive writes the archive anew, if loading the run found its rows elsewhere.
+func (r *Run) mendArchive() error {
+	if r.archived == inArchive {
+		return nil
+	}
+	if err := r.copyToArchive(r.archived); err != nil {
+		return err
+	}
+	r.archived = inArchive
+	return nil
 }
 
-// with returns the history with one more row.
-func (h history) with(r train.Record) history {
-	var cells []string
-	for _, c := range columns {
-		cells = append(cells, c.format(r))
+func (r *Run) copyToArchive(source place) error {
+	file, err := r.openPlain(source.name)
+	if err != nil {
+		return err
 	}
-	for _, weight := range r.Weights {
-		cells = append(cells, strconv.FormatFloat(weight, 'g', weightDigits, 64))
-	}
-	return append(h, strings.Join(cells, ",")+"\n"...)
+	defer file.Close()
+	return r.folder.WriteFrom(archiveFile, io.NewSectionReader(file, source.offset, r.Rows.Archived), "")
 }
 
-// History returns about that many records, evenly spread: the last of each
-// stretch that has a validation, or failing that its last.
-func (r *Run) History(most int) []train.Record {
-	rows := bytes.Fields(r.history.rows()) // no cell has a space
-	var records []train.Record
-	for stretch := range slices.Chunk(rows, len(rows)/most+1) {
-		records = append(records, parseRecord(string(lastValidated(stretch))))
+var errRowsLost = errors.New("its earlier generations' rows are whole in neither " + archiveFile + " nor " + historyFile)
+
+// findArchived returns where the archived rows are whole: in the archive, or failing that in history.csv.
+func (r *Run) findArchived() (place, error) {
+	if r.Rows.Archived == 0 || r.hasArchivedAt(inArchive) {
+		return inArchive, nil
 	}
-	return records
+	inCopy := place{name: historyFile, offset: int64(len(r.historyHeader()))}
+	if r.hasArchivedAt(inCopy) {
+		return inCopy, nil
+	}
+	return inArchive, errRowsLost
 }
 
-// lastValidated returns the last row that has a validation, or else the last.
-func lastValidated(rows [][]byte) []byte {
-	index := columnIndex(string(train.ValidatedFitness))
-	for _, row := range slices.Backward(rows) {
-		cells := bytes.SplitN(row, []byte(","), index+2)
-		if len(cells) > index && len(cells[index]) > 0 {
-			return row
-		}
+func (r *Run) hasArchivedAt(p place) bool {
+	file, err := r.openPlain(p.name)
+	if err != nil {
+		return false
 	}
-	return rows[len(rows)-1]
+	defer file.Close()
+	sum := crc32.NewIEEE()
+	n, err := io.Copy(sum, io.NewSectionReader(file, p.offset, r.Rows.Archived))
+	return err == nil && n == r.Rows.Archived && sum.Sum32() == r.Rows.Checksum
 }
 
-// parseRecord reads a row that with wrote; the checkpoint's checksum vouches for it.
-func parseRecord(row string) train.Record {
-	record := train.Record{Figures: map[train.Column]float64{}}
-	for i, text := range strings.Split(row, ",") {
-		cell, err := strconv.ParseFloat(text, 64)
-		switch {
-		case i >= len(columns):
-			record.Weights = append(record.Weights, cell)
-		case err == nil: // and so it is not empty
-			columns[i].parse(&record, cell)
-		}
+func (r *Run) historyHeader() []byte { return r.Rows.header(r.Trainer.About()) }
+
+// readRows has a function read the history's rows, from that many bytes into them.
+func (r *Run) readRows(from int64, read func(io.Reader) error) error {
+	h := &r.Rows
+	if from >= h.Archived {
+		return read(bytes.NewReader(h.recent[from-h.Archived:]))
 	}
-	return record
+	file, err := r.openPlain(r.archived.name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	older := io.NewSectionReader(file, r.archived.offset+from, h.Archived-from)
+	return read(io.MultiReader(older, bytes.NewReader(h.recent)))
 }

@@ -64,7 +64,7 @@ func (l *ledger) Trust(worker string) error {
 	}
 	generation := l.run.Generation()
 	if !slices.Contains(slices.Collect(maps.Values(l.Trusted)), generation) {
-		data, err := l.run.encode()
+		data, err := l.run.encodeCheckpoint()
 		if err != nil {
 			return err
 		}

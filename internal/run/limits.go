@@ -59,7 +59,7 @@ func (l Limits) reached(t train.Trainer, elapsed time.Duration, rate float64) Re
 	switch {
 	case s.Generation == 0:
 		return ""
-	case l.Target != nil && s.Assured != nil && *s.Assured >= *l.Target:
+	case l.Target != nil && s.Assured != nil && *s.Assured >= t.About().Game.Shown(*l.Target):
 		return ByTarget
 	case l.Generations > 0 && s.Generation >= l.Generations:
 		return ByGenerations
@@ -73,16 +73,20 @@ func (l Limits) reached(t train.Trainer, elapsed time.Duration, rate float64) Re
 	return ""
 }
 
-// done returns the share of the run that is over, or -1 if no limit tells.
-func (l Limits) done(s train.Progress, elapsed time.Duration) float64 {
+// done returns the share of the tuning that is over, or -1 if no limit tells. work is that of the generation under way.
+func (l Limits) done(s Status, work int64, elapsed time.Duration) float64 {
+	generations := float64(s.Generation)
+	if s.Planned > 0 {
+		generations += min(float64(work)/float64(s.Planned), 1)
+	}
 	share := -1.0
 	consider := func(used, limit float64) {
 		if limit > 0 {
 			share = max(share, min(1, used/limit))
 		}
 	}
-	consider(float64(s.Generation), float64(l.Generations))
-	consider(float64(s.Work), float64(l.Budget))
+	consider(generations, float64(l.Generations))
+	consider(float64(s.Work+work), float64(l.Budget))
 	consider(float64(elapsed), float64(l.Time))
 	return share
 }

@@ -26,9 +26,18 @@ const (
 type Status struct {
 	Phase Phase
 	train.Progress
-	// Done returns the share of the run that is over now, or -1 if no limit tells.
-	Done func() float64
+	// Planned is the work in the generation or the test that comes next. It is the most that it will be if
+	// IsBound, and otherwise a forecast.
+	Planned int64
+	IsBound bool
+
+	limits Limits
+	began  time.Time
 }
+
+// Done returns the share of the run that is over now, after so much of the Planned work, or -1 if no limit tells.
+// It may be called from any goroutine.
+func (s Status) Done(work int64) float64 { return s.limits.done(s, work, time.Since(s.began)) }
 
 // Listener hears of a run's progress: at its start, after each generation, and
 // at its end. The run waits for it, and it may look at the run meanwhile.
@@ -111,12 +120,19 @@ func (r *Run) CheckGame(ctx context.Context, m train.Machines) error {
 }
 
 func (s attempt) announce(phase Phase) {
-	// Done may be called later and from another goroutine, so it reads copies.
-	progress := s.Trainer.Progress()
-	limits := s.Limits
-	done := func() float64 { return limits.done(progress, time.Since(s.began)) }
+	status := Status{Phase: phase, Progress: s.Trainer.Progress(), limits: s.Limits, began: s.began}
+	switch {
+	case phase == Testing:
+		status.Planned = s.testWork()
+		status.IsBound = true
+	case status.Generation == 0 && status.LastCost == 0:
+		status.Planned = s.Trainer.FirstCost()
+		status.IsBound = true
+	default:
+		status.Planned = status.LastCost
+	}
 	for _, listen := range s.listeners {
-		listen(Status{Phase: phase, Progress: progress, Done: done})
+		listen(status)
 	}
 }
 
@@ -180,7 +196,7 @@ func (s attempt) finalTest(ctx context.Context) (train.Result, error) {
 
 func (r *Run) keepEarlierTest() train.Result {
 	r.KeptTest = true
-	return train.Result{Score: r.Earlier.Policy.Score}
+	return train.Result{Score: r.Earlier.Policy.Score, Beside: r.Earlier.Beside}
 }
 
 var errTestTimeUp = errors.New("the time limit came")
@@ -200,6 +216,7 @@ func (s attempt) testInTime(ctx context.Context, work int64) (train.Result, erro
 func (s attempt) finish(reason Reason, result train.Result) error {
 	s.Stopped = reason
 	s.Final = result.Score
+	s.Beside = result.Beside
 	if err := s.saveCopies(); err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ import (
 var migrations = map[int]func(checkpoint object, rows []byte) (newRows []byte, err error){
 	1: fromFormat1,
 	2: fromFormat2,
+	3: fromFormat3,
 }
 
 // migrate returns a checkpoint file in the newest format.
@@ -78,6 +79,12 @@ func fromFormat2(checkpoint object, rows []byte) ([]byte, error) {
 
 	// The history's header is no longer stored. An old one may name two columns alike.
 	_, rows, _ = bytes.Cut(rows, []byte("\n"))
+	return rows, nil
+}
+
+// fromFormat3 keeps the history's columns as they are. All its rows are in the checkpoint, and so none is archived.
+func fromFormat3(checkpoint object, rows []byte) ([]byte, error) {
+	checkpoint.set("history", map[string]bool{"lacks_mean": true})
 	return rows, nil
 }
 

@@ -4,13 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"strings"
 
 	"stackwright/internal/textfile"
 	"stackwright/internal/words"
 )
 
-// largestCheckpoint bounds the memory that opening a run takes. It has room for millions of generations.
+// largestCheckpoint bounds the memory that opening a run takes.
 const largestCheckpoint = 1 << 30
 
 // ErrTooLarge is the error for a file of a run that is past its limit.
@@ -50,23 +51,43 @@ func (r *Run) loadFrom(name string) error {
 		return err
 	}
 	r.adoptFinalScore()
-	return nil
+	r.archived, err = r.findArchived()
+	return err
 }
 
 // read returns one of the run's files. It refuses one past its limit without reading it.
 func (r *Run) read(name string) ([]byte, error) {
 	limit := int64(textfile.MaxSize)
-	if strings.HasPrefix(name, checkpointFile) || name == historyFile { // which a checkpoint holds
+	if strings.HasPrefix(name, checkpointFile) {
 		limit = largestCheckpoint
 	}
-	info, err := r.folder.Stat(name)
-	switch {
-	case err != nil:
+	info, err := r.statPlain(name)
+	if err != nil {
 		return nil, err
-	case !info.Mode().IsRegular(): // opening a pipe would wait for ever
-		return nil, fmt.Errorf("%s is not a plain file", words.Plain(r.Path(name)))
-	case info.Size() > limit:
-		return nil, fmt.Errorf("%s is %w: the limit is %d MB", words.Plain(r.Path(name)), ErrTooLarge, limit>>20)
+	}
+	if info.Size() > limit {
+		return nil, tooLarge(r.Path(name), limit)
 	}
 	return r.folder.ReadFile(name)
+}
+
+func tooLarge(path string, limit int64) error {
+	return fmt.Errorf("%s is %w: the limit is %d MB", words.Plain(path), ErrTooLarge, limit>>20)
+}
+
+// openPlain opens one of the run's files, to read it.
+func (r *Run) openPlain(name string) (*os.File, error) {
+	if _, err := r.statPlain(name); err != nil {
+		return nil, err
+	}
+	return r.folder.Open(name)
+}
+
+// statPlain refuses all but a plain file, since opening a pipe would wait for ever.
+func (r *Run) statPlain(name string) (fs.FileInfo, error) {
+	info, err := r.folder.Stat(name)
+	if err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a plain file", words.Plain(r.Path(name)))
+	}
+	return info, err
 }

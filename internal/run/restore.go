@@ -21,6 +21,14 @@ func (r *Run) Restore(ctx context.Context, m train.Machines) (restored []string,
 			return nil, err
 		}
 		r.Final = result.Score
+		r.Beside = result.Beside
+	}
+	written, err := r.restoreHistory()
+	if err != nil {
+		return nil, err
+	}
+	if written {
+		restored = append(restored, historyFile)
 	}
 	copies, err := r.copies()
 	if err != nil {
@@ -60,12 +68,7 @@ func (r *Run) restoreCopy(c fileCopy) (bool, error) {
 // isCutShort reports whether what was found is the start of the file, with perhaps the zeros that a crash leaves.
 func (c fileCopy) isCutShort(found []byte) bool {
 	found = bytes.TrimRight(found, "\x00")
-	whole := c.data
-	if c.name == historyFile { // its rows are what matters
-		found = history(found).rows()
-		whole = history(whole).rows()
-	}
-	return len(found) < len(whole) && bytes.HasPrefix(whole, found)
+	return len(found) < len(c.data) && bytes.HasPrefix(c.data, found)
 }
 
 // isSpoiltChampion reports whether a weight file cannot be read, or is one that the run wrote before its end.

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 
+	"stackwright/internal/words"
 	"stackwright/weights"
 )
 
 // The checkpoint is the run. Every other file is a copy of a part of it, for the user.
 
-// fileCopy is such a file, and what it should hold.
+// fileCopy is such a file, and what it should hold. history.csv may be too long for one.
 type fileCopy struct {
 	name string
 	data []byte
@@ -22,7 +23,7 @@ func (r *Run) copies() ([]fileCopy, error) {
 	if err != nil {
 		return nil, err
 	}
-	copies := []fileCopy{{name: historyFile, data: r.history}, {name: SettingsFile, data: settings}}
+	copies := []fileCopy{{name: SettingsFile, data: settings}}
 	best := r.Best()
 	if r.Final == nil && r.Earlier != nil { // a tested champion stays until the new one is tested
 		best = r.Earlier.Policy
@@ -59,8 +60,16 @@ func (r *Run) save() error {
 // so no file is sure to stay.
 var ErrDeleted = errors.New("the run's files are being deleted")
 
+// encodeCheckpoint returns a checkpoint, once the archived rows that it relies on are on disk.
+func (r *Run) encodeCheckpoint() ([]byte, error) {
+	if err := r.syncArchive(); err != nil {
+		return nil, fmt.Errorf("cannot save the run in %s: %w", words.Plain(r.Dir()), err)
+	}
+	return r.encode()
+}
+
 func (r *Run) saveCheckpoint() error {
-	data, err := r.encode()
+	data, err := r.encodeCheckpoint()
 	if err != nil {
 		return err
 	}
@@ -86,6 +95,7 @@ func (r *Run) saveCheckpoint() error {
 }
 
 func (r *Run) saveCopies() error {
+	r.noteSave(historyFile, r.saveHistory())
 	copies, err := r.copies()
 	for _, c := range copies {
 		r.SaveCopy(c.name, c.data)

@@ -36,8 +36,7 @@ func (s attempt) step(ctx context.Context) error {
 		return err
 	}
 	s.Trainer = next
-	s.history = s.history.with(record)
-	return nil
+	return s.addRecord(record)
 }
 
 // stepInBudget plays a generation. Nothing tells its cost beforehand, so it is stopped on passing the budget.

@@ -92,6 +92,9 @@ func (r *Run) loadSnapshot(generation int) error {
 		earlier.Elapsed = r.Elapsed
 	}
 	r.checkpoint = earlier
+	// Both were made from rows that are now undone.
+	r.historyCopy = historyCopy{}
+	r.outline = outline{}
 	return nil
 }
 
@@ -150,6 +153,9 @@ func (l *ledger) undoIn(dir string) (bool, error) {
 		return false, nil
 	}
 	if err := r.load(); err != nil {
+		return false, err
+	}
+	if err := r.mendArchive(); err != nil {
 		return false, err
 	}
 	if err := other.noteCaught(l.Caught...); err != nil {

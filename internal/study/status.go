@@ -35,12 +35,16 @@ type Status struct {
 	// Champion is its latest validation, and Test its final test.
 	Champion *Champion      `json:"champion"`
 	Test     *weights.Score `json:"test,omitempty"`
+	// Comparisons are what that test set the champion beside.
+	train.Comparisons
 	// TestGeneration is that of the champion that was tested: an earlier one, while the run is being extended.
 	TestGeneration int     `json:"test_generation,omitempty"`
 	LastGain       int     `json:"last_gain"` // the generation
 	Work           int64   `json:"work"`
 	Unit           string  `json:"unit"` // of Work: pieces or games
 	Rate           float64 `json:"rate"` // Work a second
+	// Failures are those among the games of Work.
+	Failures train.Failures `json:"failures,omitzero"`
 	// SecondsLeft is of tuning, and is null if no limit tells.
 	SecondsLeft *float64  `json:"seconds_left"`
 	Saved       time.Time `json:"saved"`
@@ -107,6 +111,7 @@ func statusOf(r *run.Run, dir string) Status {
 		Work:       progress.Work,
 		Unit:       about.Game.Work,
 		Rate:       r.Rate,
+		Failures:   progress.Failures,
 		Saved:      r.Saved(),
 		About:      about,
 		Limits:     r.Limits,
@@ -115,7 +120,7 @@ func statusOf(r *run.Run, dir string) Status {
 	}
 	if progress.Generation > 0 {
 		s.Champion = &Champion{
-			Fitness:  progress.Fitness,
+			Fitness:  about.Game.Shown(progress.Fitness),
 			Stderr:   progress.Stderr,
 			Estimate: progress.Estimate,
 			Height:   progress.ValidatedOn,
@@ -125,9 +130,11 @@ func statusOf(r *run.Run, dir string) Status {
 	switch {
 	case r.Final != nil:
 		s.Test = r.Final
+		s.Comparisons = r.Beside
 		s.TestGeneration = progress.Generation
 	case r.Earlier != nil:
 		s.Test = r.Earlier.Policy.Score
+		s.Comparisons = r.Earlier.Beside
 		s.TestGeneration = r.Earlier.Generation
 	}
 	if left, known := r.TimeLeft(); known {

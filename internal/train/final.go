@@ -33,19 +33,23 @@ func PolicyTestCost(rules board.Rules, player *weights.Player, length float64, t
 	return TestCost{Least: least, Usual: max(share, sound)}
 }
 
-// TestPolicy is the final test of a policy, within so many pieces. It proves the policy if the rules allow, and
-// otherwise scores it as "play eval" does. If the context ends first, the result has what is known by then.
-func TestPolicy(ctx context.Context, m Machines, p *weights.Policy, seed uint64, pieces int64) (Result, error) {
-	player, err := p.Player()
-	if err != nil {
-		return Result{}, err
-	}
-	rules := *p.Rules
+// tested is a policy's score, with how it was got.
+type tested struct {
+	Result
+	// played has the games behind the score. It is nil for a proof, and for a score that a file has recorded.
+	played   *sim.Score
+	recorded bool
+}
 
-	var result Result
+// testPlayer scores a player on the final test's seeds, within so many pieces. It proves the player if the rules allow,
+// and otherwise scores it as "play eval" does. If the context ends first, the result has what is known by then.
+func (t PolicyTest) testPlayer(ctx context.Context, player *weights.Player, pieces int64) (tested, error) {
+	rules := t.rules()
+	var result tested
 	if rules.Provable() {
 		positions := int(min(pieces, usualProvableTest) / 2) // the other half is for games, if it gives no score
-		result.Proof, err = proof.ProveWithin(ctx, m.Local, player, rules.Height, positions)
+		var err error
+		result.Proof, err = proof.ProveWithin(ctx, t.Machines.Local, player, rules.Height, positions)
 		if result.Proof == nil {
 			return result, err
 		}
@@ -60,12 +64,13 @@ func TestPolicy(ctx context.Context, m Machines, p *weights.Policy, seed uint64,
 	left := pieces - result.Work
 	evaluation := sim.Evaluation{
 		Rules:     rules,
-		Seed:      FinalTest.Seed(seed),
+		Seed:      FinalTest.Seed(t.Seed),
 		Pieces:    left,
 		Limit:     left,
 		Precision: precision,
 	}
-	score, err := sim.Evaluate(ctx, m.Games, evaluation, player)
+	score, err := sim.Evaluate(ctx, t.Machines.Games, evaluation, player)
+	result.played = &score
 	result.Score = score.Summary(rules)
 	result.Work += score.Pieces
 	if err != nil {

@@ -45,13 +45,18 @@ func OurGame(rules board.Rules) Game {
 	}
 }
 
-// SuggestComparing is the next step for a policy that cannot be proved.
+// SuggestComparing is the next step for a policy that cannot be proved: a comparison, unless the final test gave one.
 func SuggestComparing(f Finished, rules board.Rules) string {
-	command := fmt.Sprintf("%s compare %s dt20", f.Play, words.Argument(f.Dir))
+	dir := words.Argument(f.Dir)
 	if height := f.Result.ValidatedOn; height > 0 && height < rules.Height {
-		command += fmt.Sprint(" --height ", height)
+		return "Next, set it beside a published controller, on the board that it was tuned on:\n" +
+			fmt.Sprintf("  %s compare %s dt20 --height %d", f.Play, dir, height)
 	}
-	return "Next, set it beside a published controller:\n  " + command
+	if best := f.Result.Beside.Shipped; best != nil && best.Verdict == Unknown {
+		return "Next, give the two more games, to rank them:\n" +
+			fmt.Sprintf("  %s compare %s %s", f.Play, dir, best.Name)
+	}
+	return fmt.Sprintf("Next, watch it play:\n  %s watch --weights %s", f.Play, dir)
 }
 
 // SuggestAfterProof is the next step for an objective that can be proved.

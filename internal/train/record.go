@@ -29,6 +29,7 @@ const (
 	UpperQuartile Column = "upper_quartile"
 	MedianFitness Column = "median_fitness"
 	LowerQuartile Column = "lower_quartile"
+	MeanFitness   Column = "mean_fitness"
 	// Diversity is the root mean square distance of the candidates from their centre.
 	Diversity Column = "diversity"
 	// The champion's fitness on validation seeds, in a generation that had a validation.
@@ -55,5 +56,6 @@ func (r *Record) SetCandidates(fitnesses []float64, diversity float64) {
 	r.Figures[UpperQuartile] = sorted[3*n/4]
 	r.Figures[MedianFitness] = sorted[n/2]
 	r.Figures[LowerQuartile] = sorted[n/4]
+	r.Figures[MeanFitness] = search.MeanAndError(sorted).Mean
 	r.Figures[Diversity] = diversity
 }

@@ -18,7 +18,8 @@ import (
 type Trainer interface {
 	// Step plays one generation, and returns the trainer after it.
 	Step(context.Context, Machines) (Trainer, Record, error)
-	// Test scores the champion on seeds that nothing else uses, with at most that much work.
+	// Test scores the champion on seeds that nothing else uses, and sets it beside its start,
+	// with at most that much work in all.
 	// If the context ends first, the result has what is known by then.
 	Test(ctx context.Context, m Machines, work int64) (Result, error)
 	// TestCost returns the work that Test wants.
@@ -53,8 +54,8 @@ type Result struct {
 	Proof *proof.Proof // if the rules are provable
 	// ValidatedOn is the height of the board on which the champion was chosen, or 0 for the real one.
 	ValidatedOn int
-	// Baseline, for a critic, is the score of the weights without it.
-	Baseline *weights.Score
+	// Beside is what the champion was compared with, within that Work.
+	Beside Comparisons
 }
 
 // Machines are where a run's games are played.

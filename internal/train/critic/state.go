@@ -45,29 +45,31 @@ func Start(s Settings) (*State, error) {
 // Check returns an error unless a stored state has sound settings.
 func (s *State) Check() error { return s.Settings.Check() }
 
-// baselineShare says that one piece in so many of the final test scores the weights alone.
-const baselineShare = 4
-
-// Test implements train.Trainer. It also scores the weights alone, more roughly.
+// Test implements train.Trainer. A critic's start is its weights alone.
 func (s *State) Test(ctx context.Context, m train.Machines, pieces int64) (train.Result, error) {
-	seed := s.Settings.Seed
-	weightsAlone := s.Settings.policy(nil).Rounded()
-	baseline, err := train.TestPolicy(ctx, m, weightsAlone, seed, max(pieces/baselineShare, 1))
-	if err != nil && ctx.Err() == nil { // if it was only stopped, the champion's test says so in turn
-		return train.Result{}, err
+	test := train.PolicyTest{
+		Machines:  m,
+		Seed:      s.Settings.Seed,
+		Champion:  s.Best(),
+		Start:     s.Settings.policy(nil),
+		StartRole: train.WeightsAlone,
+		Pieces:    pieces,
+		Least:     s.championCost().Least,
 	}
-	result, err := train.TestPolicy(ctx, m, s.Best(), seed, pieces-baseline.Work)
-	result.Baseline = baseline.Score
-	result.Work += baseline.Work
-	return result, err
+	return test.Run(ctx)
+}
+
+// championCost is that of testing the champion alone.
+func (s *State) championCost() train.TestCost {
+	const piecesPerLine = 2.5
+	player := &weights.Player{Critic: &weights.Critic{}} // any critic costs the same
+	return train.PolicyTestCost(s.Settings.Rules, player, piecesPerLine*s.Champion.Fitness, s.Pieces)
 }
 
 // TestCost implements train.Trainer.
 func (s *State) TestCost() train.TestCost {
-	const piecesPerLine = 2.5
-	player := &weights.Player{Critic: &weights.Critic{}} // any critic costs the same
-	cost := train.PolicyTestCost(s.Settings.Rules, player, piecesPerLine*s.Champion.Fitness, s.Pieces)
-	cost.Least += cost.Least / (baselineShare - 1) // so that the least is left after the baseline's share
+	cost := s.championCost()
+	cost.Least += cost.Least / 3 // for the weights alone, without which the figure says little
 	cost.Usual = max(cost.Usual, cost.Least)
 	return cost
 }
@@ -124,7 +126,7 @@ func (s *State) About() train.About {
 }
 
 func (s *Settings) nextStep(f train.Finished) string {
-	if f.Result.Baseline != nil && f.Result.Score.Mean < f.Result.Baseline.Mean {
+	if alone := f.Result.Beside.Start; alone != nil && alone.Difference < 0 {
 		return "The critic has not caught up with its weights yet. Next, train it further:\n" +
 			fmt.Sprintf("  %s resume %s --time 5m", f.Evolve, words.Argument(f.Dir))
 	}
