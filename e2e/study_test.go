@@ -52,7 +52,7 @@ func TestSweep(t *testing.T) {
 	killed := s.start("exec " + sweep + "killed")
 	s.awaitOutput(killed, "Run 2 of 8")
 	killed.kill()
-	s.ok(sweep + "killed && cmp whole/summary.csv killed/summary.csv")
+	s.ok(sweep + "killed && for f in summary table curves; do cmp whole/$f.csv killed/$f.csv || exit; done")
 
 	rows := s.csv("whole/summary.csv")
 	got := strings.Join(rows[0][:4], " ") + " " + strings.Join(rows[2][1:4], " ")
@@ -67,7 +67,7 @@ func TestSweep(t *testing.T) {
 		t.Error("the page has a name as markup, or is not final")
 	}
 	s.ok("evolve report whole --plots p --plot-format svg && evolve report alone --plots p --plot-format pdf && "+
-		"head -c 5 p/influence.pdf && grep -c 'algo=ce' p/curves.svg", "%PDF-")
+		"head -c 5 p/influence.pdf && grep 'algo=ce' p/curves.svg && grep 'algo=ce' p/generations.svg", "%PDF-")
 	s.ok("evolve status whole", "8 runs", "finished")
 	s.ok("mkdir other && cp -r alone other && evolve report alone other/alone -o - | grep '</text>'", ">other/alone<")
 
@@ -103,6 +103,10 @@ func TestAblate(t *testing.T) {
 	const game = tinyGame + "--games 500 --json"
 	list := s.json("play ablate --plot p.svg 2>note --weights w.json" + game)["features"].([]any)
 	s.ok("cat note p.svg", "not tuned again", "without holes")
+	for file, begins := range map[string]string{"p.PNG": "PNG", "p.pdf": "%PDF"} {
+		s.ok("play ablate --weights w.json --plot "+file+game+" >/dev/null && head -c 4 "+file, begins)
+	}
+	s.fails("play ablate --weights w.json --plot p.jpg", "another format")
 	s.write("w.json", `{"holes": -4}`)
 	alone, means := s.json("play eval --weights w.json"+game), map[any]any{}
 	for i, item := range list {

@@ -60,6 +60,17 @@ func (f *reportFlags) write(cmd *cobra.Command, dirs []string) error {
 		return err
 	}
 
+	tables := map[string][]byte{} // by path
+	if page.IsReportOf(dirs[0]) { // with another page, the folder is only read
+		for _, table := range drawing.Tables {
+			path := filepath.Join(dirs[0], table.Name)
+			if err := study.CheckTable(path); err != nil {
+				return err
+			}
+			tables[path] = table.Data
+		}
+	}
+
 	if page.IsStdout() {
 		err = page.Write(cmd, drawing.Page)
 	} else {
@@ -67,6 +78,11 @@ func (f *reportFlags) write(cmd *cobra.Command, dirs []string) error {
 	}
 	if err != nil {
 		return err
+	}
+	for path, table := range tables {
+		if err := atomicfile.Write(path, table); err != nil {
+			return err
+		}
 	}
 	if err := f.savePlots(cmd, drawing.Charts); err != nil {
 		return err

@@ -27,7 +27,7 @@ func sweepCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sweep --out DIR --vary flag=a,b [flags] [-- COMMAND]",
 		Short: purpose,
-		Long: purpose + " in summary.csv and report.html.\n" +
+		Long: purpose + " in CSV files and report.html.\n" +
 			"It takes evolve's flags. If it is stopped, the same command goes on with it.",
 		Example: "  evolve sweep --out study --vary algo=ga,cmaes,ce --seeds 5 " +
 			"--objective survival --height 8 --budget 5M",
@@ -37,7 +37,8 @@ func sweepCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringArrayVar(&given.varied, "vary", nil,
-		`a flag and its values, as in population=20,40; put "quotes" around a value with a comma; may be repeated`)
+		"a flag and its values, as in population=20,40, or a feature, as in feature.holes=with,without; "+
+			`put "quotes" around a value with a comma; may be repeated`)
 	cli.Count(flags, &given.seeds, "seeds", 1, sweep.MaxRuns,
 		"runs of each combination, with seeds counting up from --seed")
 	given.addFlags(flags)
@@ -71,15 +72,17 @@ func (f *sweepFlags) play(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	cli.Print(cmd, "Summary: %s", filepath.Join(s.Dir(), sweep.SummaryFile))
+	cli.Print(cmd, "Tables:  %s, %s", filepath.Join(s.Dir(), sweep.TableFile), filepath.Join(s.Dir(), sweep.CurvesFile))
 	cli.Print(cmd, "Report:  %s", filepath.Join(s.Dir(), run.ReportFile))
 	return nil
 }
 
 func printStandings(cmd *cobra.Command, view *report.Sweep) {
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "setting\truns\tmedian\tworst to best\tp\trank test")
+	fmt.Fprintln(table, "setting\truns\tmean\tsd\tmedian\tworst to best\tp\trank test")
 	for _, row := range view.Table() {
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\n", row.Label, row.Runs, row.Median, row.Range, row.P, row.Verdict)
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\t%s\t%s\n",
+			row.Label, row.Runs, row.Mean, row.Deviation, row.Median, row.Range, row.P, row.Verdict)
 	}
 	_ = table.Flush() // cli.Main reports a failed write
 	for _, leftOut := range view.LeftOut {

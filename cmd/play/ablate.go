@@ -1,10 +1,16 @@
 package main
 
 import (
+	"path/filepath"
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"stackwright/internal/cli"
 	"stackwright/internal/inspect/ablate"
+	"stackwright/internal/report/chart"
+	"stackwright/internal/words"
 )
 
 const notRetuned = "The other weights are not tuned again, so this shows what these weights lean on, " +
@@ -28,7 +34,8 @@ func ablateCommand() *cobra.Command {
 	}
 	f.weights.Add(cmd.Flags())
 	f.add(cmd)
-	cmd.Flags().StringVar(&f.plot, "plot", "", "also save the plot as this SVG file")
+	cmd.Flags().StringVar(&f.plot, "plot", "", 
+		"also save the plot as this file, whose ending gives its format: "+words.Or(chart.Formats))
 	return cmd
 }
 
@@ -37,7 +44,7 @@ func (f *ablateFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	plotFile := cli.Output{Path: f.plot, Format: "svg", Inputs: []string{found.Path}}
+	plotFile := cli.Output{Path: f.plot, Format: plotFormat(f.plot), Inputs: []string{found.Path}}
 	if err := plotFile.CheckBeside("--plot"); err != nil {
 		return err
 	}
@@ -64,6 +71,15 @@ func (f *ablateFlags) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	return exit
+}
+
+// plotFormat returns the format that a file's ending names. Any other file gets SVG.
+func plotFormat(path string) string {
+	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+	if slices.Contains(chart.Formats, ending) {
+		return ending
+	}
+	return "svg"
 }
 
 func (f *ablateFlags) print(cmd *cobra.Command, ablation *ablate.Ablation) error {

@@ -20,7 +20,9 @@ func baselineChart(runs []Run, baselines []Baseline) *chart.Chart {
 	game := runs[0].game()
 	c := chart.New("baselines", "Beside the published controllers", game.Unit, "")
 	c.Note = fmt.Sprintf("All under the same rules (%s). Bars span two standard errors each way.", game.Name)
-	c.LogX = game.Endless
+	if game.Endless {
+		c.XScale = chart.Log
+	}
 	var leftOut []string
 	for _, baseline := range baselines {
 		if baseline.Score == nil {

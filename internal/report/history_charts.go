@@ -13,7 +13,7 @@ import (
 
 // Charts draws one run in detail, or several overlaid by their work.
 func Charts(runs []Run, baselines []Baseline) (charts []*chart.Chart) {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(r Run) bool { return len(r.History) == 0 })
+	runs = slices.DeleteFunc(slices.Clone(runs), func(r Run) bool { return len(r.history.stretches) == 0 })
 	if len(runs) == 0 {
 		return nil
 	}
@@ -35,29 +35,72 @@ func Charts(runs []Run, baselines []Baseline) (charts []*chart.Chart) {
 	return charts
 }
 
-// xAxis gives a record's place along a chart.
-type xAxis func(train.Record) float64
+// xAxis gives a place along a chart.
+type xAxis func(place) float64
 
-func byGeneration(r train.Record) float64 { return float64(r.Generation) }
-func byWork(r train.Record) float64       { return float64(r.Work) }
+func byGeneration(p place) float64 { return p.generation.mean }
+func byWork(p place) float64       { return p.work.mean }
 
-// column returns a point for each record that has a figure in the column.
+// column returns a point for each stretch that has a figure in the column.
 func (r Run) column(x xAxis, column train.Column) (points plotter.XYs) {
-	for _, record := range r.History {
-		if y, has := record.Figures[column]; has {
-			points = append(points, plotter.XY{X: x(record), Y: y})
+	for _, s := range r.history.stretches {
+		if figures := s.figures[column]; figures.count > 0 {
+			points = append(points, plotter.XY{X: x(s.place), Y: figures.mean})
 		}
 	}
 	return points
 }
 
-// fitnesses returns a column of fitnesses, in the unit of a score.
-func (r Run) fitnesses(x xAxis, column train.Column) plotter.XYs {
-	points := r.column(x, column)
+// fitnesses returns a column of fitnesses by generation, in the unit of a score.
+func (r Run) fitnesses(column train.Column) plotter.XYs {
+	points := r.column(byGeneration, column)
 	for i, point := range points {
 		points[i].Y = r.game().Figure(point.Y)
 	}
 	return points
+}
+
+// heldOut returns the champion's pooled validations in the unit of a score, moved by that many standard errors.
+func (r Run) heldOut(x xAxis, stderrs float64) (points plotter.XYs) {
+	for _, p := range r.history.pools {
+		y := r.game().Figure(p.fitness.average()) + stderrs*p.stderr()
+		points = append(points, plotter.XY{X: x(p.place), Y: y})
+	}
+	return points
+}
+
+// errorsShown is how many standard errors a band or a bar reaches each way.
+const errorsShown = 2
+
+const heldOutNote = "The held-out line is the champion on seeds that it was not tuned on. " +
+	"Neighbouring validations are pooled, and the band is two standard errors each way."
+
+// drawHeldOut draws the champion's validations with their error.
+func (r Run) drawHeldOut(c *chart.Chart, label string, ink color.NRGBA, x xAxis) {
+	c.Band("", ink, r.heldOut(x, -errorsShown), r.heldOut(x, errorsShown))
+	c.Line(label, ink, r.heldOut(x, 0))
+}
+
+// drawTest draws the final test with its error, if that belongs on the same axis as the validations.
+func (r Run) drawTest(c *chart.Chart, label string, ink color.NRGBA, x float64) {
+	if r.Test == nil || r.Test.Floor || r.onShortBoard() {
+		return
+	}
+	y := r.game().Figure(r.testFitness())
+	reach := errorsShown * r.Test.Stderr
+	c.Band("", ink, plotter.XYs{{X: x, Y: y - reach}}, plotter.XYs{{X: x, Y: y + reach}})
+	c.Dots(label, ink, 3, plotter.XYs{{X: x, Y: y}})
+}
+
+// fitnessScale returns the scale that suits a game's fitnesses.
+func fitnessScale(game train.Game) chart.Scale {
+	switch {
+	case game.Endless:
+		return chart.Log
+	case game.Rules == nil:
+		return chart.Fitted
+	}
+	return chart.Linear
 }
 
 // fitnessAxis names the axis that the runs' fitnesses are drawn on.
@@ -68,44 +111,50 @@ func fitnessAxis(runs []Run) string {
 	return runs[0].game().FitnessUnit
 }
 
-// ceilingFactor is how many times a champion's figure an axis reaches where lower is better.
-// The penalties of early candidates would otherwise flatten all the rest.
-const ceilingFactor = 1.35
+// ceiling returns how high an axis reaches for a champion of that fitness, or 0 for no limit.
+// In a race, the penalties of early candidates would otherwise flatten all the rest.
+func ceiling(game train.Game, fitness float64) float64 {
+	const factor = 1.35
+	if !isRace(game) {
+		return 0
+	}
+	return factor * game.Figure(fitness)
+}
 
-// testDotRadius is that of the dot for a final test.
-const testDotRadius = 3.5
+func isRace(game train.Game) bool { return game.LowerIsBetter && !game.Minimize }
 
 func fitnessChart(r Run) *chart.Chart {
 	c := chart.New("fitness", "Fitness by generation", "generation", fitnessAxis([]Run{r}))
 	c.Note = fitnessNote(r)
-	c.LogY = r.game().Endless
-	if r.game().LowerIsBetter {
-		c.Ceiling = ceilingFactor * r.game().Figure(r.Progress.Fitness)
+	if length := stretchLength(r.Progress.Generation, r.Progress.Generation); length > 1 {
+		c.Note += fmt.Sprintf(" The candidates' figures are averaged over up to %d generations.", length)
 	}
-	// A training that has no candidates has only the last of these columns, so the others draw nothing.
-	column := func(name train.Column) plotter.XYs { return r.fitnesses(byGeneration, name) }
-	c.Band("middle half of the candidates", chart.Blue, column(train.LowerQuartile), column(train.UpperQuartile))
-	c.Line("median", chart.Blue, column(train.MedianFitness))
-	c.Line("best (partly luck)", chart.SkyBlue, column(train.BestFitness))
-	c.Line("champion, held out", chart.Red, column(train.ValidatedFitness))
-	if r.testIsDrawn() {
-		test := plotter.XYs{{X: float64(r.Progress.Generation), Y: r.Test.Mean}}
-		c.Dots("champion, final test", chart.Black, testDotRadius, test)
-	}
+	c.XScale = chart.Counting
+	c.YScale = fitnessScale(r.game())
+	c.Ceiling = ceiling(r.game(), r.Progress.Fitness)
+	// A training that has no candidates lacks these columns, so they draw nothing.
+	lower, upper := r.fitnesses(train.LowerQuartile), r.fitnesses(train.UpperQuartile)
+	c.Band("middle half of the candidates", chart.Blue, lower, upper)
+	c.Line("median", chart.Blue, r.fitnesses(train.MedianFitness))
+	c.Line("best (partly luck)", chart.SkyBlue, r.fitnesses(train.BestFitness))
+	r.drawHeldOut(c, "champion, held out, ± 2 standard errors", chart.Red, byGeneration)
+	r.drawTest(c, "champion, final test", chart.Black, float64(r.Progress.Generation))
 	return c
 }
 
 func fitnessNote(r Run) string {
 	game := r.game()
 	switch {
-	case game.Rules != nil && game.Rules.Endless() && game.Rules.Searches():
+	case game.Rules != nil && game.Rules.Endless() && game.Rules.Searches() && r.trainedOnShortBoards():
 		return fmt.Sprintf("Candidates and champion play on a board that grows a row at a time, up to %d rows here. "+
 			"The final test is on the real board.", r.Progress.Height)
-	case r.History[0].Height != game.Height:
+	case r.trainedOnShortBoards():
 		return "Candidates train on short boards first, so their scores climb in steps. " +
 			"The champion is always scored on the real board."
-	case game.LowerIsBetter:
+	case isRace(game):
 		return "Lower is better. Early candidates that lose games are drawn at the top edge."
+	case game.LowerIsBetter:
+		return "Lower is better."
 	}
 	return ""
 }
@@ -129,15 +178,13 @@ func legendOf(runs []Run, i int) (ink color.NRGBA, label string) {
 func progressChart(runs []Run) *chart.Chart {
 	game := runs[0].game()
 	c := chart.New("progress", "Held-out score by "+game.WorkAxis, game.WorkAxis, fitnessAxis(runs))
-	c.Note = "Lines are the champion in validation; a dot is its score in the final test."
-	c.LogX = true
-	c.LogY = game.Endless
+	c.Note = heldOutNote + " A dot is its score in the final test."
+	c.XScale = chart.Log
+	c.YScale = fitnessScale(game)
 	for i, r := range runs {
 		ink, label := legendOf(runs, i)
-		c.Line(label, ink, r.fitnesses(byWork, train.ValidatedFitness))
-		if r.testIsDrawn() {
-			c.Dots("", ink, testDotRadius, plotter.XYs{{X: float64(r.Progress.Work), Y: r.Test.Mean}})
-		}
+		r.drawHeldOut(c, label, ink, byWork)
+		r.drawTest(c, "", ink, float64(r.Progress.Work))
 	}
 	return c
 }
@@ -145,13 +192,15 @@ func progressChart(runs []Run) *chart.Chart {
 func diversityChart(runs []Run) *chart.Chart {
 	x := byGeneration
 	xLabel := "generation"
+	xScale := chart.Counting
 	if len(runs) > 1 { // whose generations differ in size
 		x = byWork
 		xLabel = runs[0].game().WorkAxis
+		xScale = chart.Log
 	}
 	c := chart.New("diversity", "Population diversity", xLabel, "distance from the centre")
-	c.LogX = len(runs) > 1
-	c.LogY = true
+	c.XScale = xScale
+	c.YScale = chart.Log
 	for i, r := range runs {
 		if c.Note == "" {
 			c.Note = r.About.DiversityNote
@@ -169,6 +218,7 @@ func weightCharts(r Run) (charts []*chart.Chart) {
 	for k := range count {
 		c := chart.New(fmt.Sprint("weights-", k+1), tracks.Title, "generation", tracks.Axis)
 		c.Note = tracks.Note
+		c.XScale = chart.Counting
 		if count > 1 {
 			c.Title += fmt.Sprintf(" (%d of %d)", k+1, count)
 		}
@@ -184,8 +234,8 @@ func weightCharts(r Run) (charts []*chart.Chart) {
 
 // weightHistory returns tracked weight i by generation.
 func (r Run) weightHistory(i int) (points plotter.XYs) {
-	for _, record := range r.History {
-		points = append(points, plotter.XY{X: byGeneration(record), Y: record.Weights[i]})
+	for _, s := range r.history.stretches {
+		points = append(points, plotter.XY{X: float64(s.last.Generation), Y: s.last.Weights[i]})
 	}
 	return points
 }

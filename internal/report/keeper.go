@@ -79,7 +79,11 @@ func (k *keeper) drawIfDue(ctx context.Context, kind pageKind) {
 }
 
 func (k *keeper) draw(ctx context.Context, kind pageKind) {
-	view := View(k.run)
+	view, err := View(k.run)
+	if err != nil {
+		k.run.SaveReport(nil, err)
+		return
+	}
 	view.Live = kind != lastPage
 	var baselines []Baseline
 	if rules := view.game().Rules; rules != nil {

@@ -38,6 +38,7 @@ type runsPage struct {
 type summary struct {
 	Run
 	Facts, Result string
+	Remarks       []string   // sentences on the result
 	Champion      [][]string // feature, weight, and perhaps a second weight
 }
 
@@ -73,6 +74,7 @@ func summarize(r Run) summary {
 	if r.onShortBoard() {
 		s.Result += fmt.Sprintf(". Tuned and validated on %d rows", r.Progress.ValidatedOn)
 	}
+	s.Remarks = r.remarks()
 	for _, name := range r.About.Features {
 		row := []string{name}
 		for _, vector := range r.Best.Vectors() {
@@ -81,6 +83,19 @@ func summarize(r Run) summary {
 		s.Champion = append(s.Champion, row)
 	}
 	return s
+}
+
+// remarks sets the result beside other policies, and tells of games that failed.
+func (r Run) remarks() (remarks []string) {
+	if r.Test != nil {
+		for _, other := range r.Beside.All() {
+			remarks = append(remarks, other.Label()+": "+other.Describe(r.game())+".")
+		}
+	}
+	if failures := r.Progress.Failures.Describe(r.Progress.Work); failures != "" {
+		remarks = append(remarks, failures)
+	}
+	return remarks
 }
 
 func (r Run) describeScore() string {

@@ -15,6 +15,7 @@ import (
 func golfRun(columns ...train.Column) Run {
 	game := train.Game{
 		Name: "golf", Work: "rounds", WorkAxis: "rounds walked", Unit: "birdies", FitnessUnit: "birdies",
+		Fitness:  func(s *weights.Score) float64 { return s.Mean },
 		Describe: func(s *weights.Score) string { return fmt.Sprint(s.Mean, " birdies") },
 	}
 	r := Run{
@@ -29,7 +30,7 @@ func golfRun(columns ...train.Column) Run {
 		for _, column := range columns {
 			record.Figures[column] = float64(generation)
 		}
-		r.History = append(r.History, record)
+		r.history.add(record, 2)
 	}
 	return r
 }
@@ -43,6 +44,21 @@ func TestAPageTakesItsWordsFromTheTraining(t *testing.T) {
 	}
 	if strings.Contains(page, "pieces") || strings.Contains(page, "<b>") {
 		t.Errorf("the page speaks of pieces, or has a user's markup:\n%s", page)
+	}
+}
+
+func TestAPageSetsTheResultBesideOthersAndCountsFailures(t *testing.T) {
+	r := golfRun(train.ValidatedFitness)
+	r.Progress.Failures = train.Failures{Games: 4, First: "the ball was <lost>"}
+	r.Beside.Start = &train.Comparison{Role: train.GivenStart, Score: &weights.Score{Mean: 1}, Verdict: train.Better}
+	r.Beside.Shipped = &train.Comparison{
+		Role: train.BestShipped, Name: "pro", Score: &weights.Score{Mean: 9}, Verdict: train.Worse,
+	}
+	page := string(testenv.Must(Page([]Run{r}, nil))(t))
+	for _, want := range []string{"Its start: 1 birdies", "pro: 9 birdies", "4 of 20 games failed", "&lt;lost&gt;"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q", want)
+		}
 	}
 }
 

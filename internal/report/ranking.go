@@ -10,14 +10,23 @@ import (
 	"github.com/aclements/go-moremath/stats"
 	"gonum.org/v1/gonum/stat/combin"
 
+	"stackwright/internal/run/sweep"
 	"stackwright/internal/words"
 )
 
 // Standing is a setting's row in a sweep's table.
 type Standing struct {
-	Label, Median, Range, Cost, P, Verdict string
-	Runs                                   int
+	Label, Mean, Deviation, Median, Range, Cost, P, Verdict string
+	Runs                                                    int
+
+	// These are for table.csv.
+	values sweep.Setting
+	scores scores
+	work   float64 // the median
 }
+
+// scores sums up the final tests of a setting's runs, in the unit of a score. A figure that it lacks is NaN.
+type scores struct{ mean, deviation, median, worst, best float64 }
 
 // significance is the adjusted p under which a difference counts.
 const significance = 0.05
@@ -41,12 +50,13 @@ func (s *Sweep) Table() (table []Standing) {
 	for _, list := range lists {
 		rows := rank(list, pairs)
 		rows[0].Verdict = leaderVerdict(len(list), len(lists) > 1, len(undecided) > 0)
+		for i, g := range list {
+			rows[i].Verdict += g.failuresRemark()
+		}
 		table = append(table, rows...)
 	}
 	for _, g := range undecided {
 		row := g.standing()
-		row.Median = ""
-		row.Range = ""
 		row.Verdict = fmt.Sprintf("undecided: only a floor or a rough score in %d of %d runs", g.unsound(), len(g.runs))
 		table = append(table, row)
 	}
@@ -67,7 +77,7 @@ func byGame(groups []group) (lists [][]group) {
 	return lists
 }
 
-// rank returns the rows of groups whose scores compare: the best, with no verdict yet, and then the others.
+// rank sorts groups whose scores compare, best first, and returns their rows. The first has no verdict yet.
 func rank(groups []group, pairs int) []Standing {
 	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b.medianFitness(), a.medianFitness()) })
 	best := groups[0]
@@ -80,20 +90,56 @@ func rank(groups []group, pairs int) []Standing {
 	return rows
 }
 
-// standing returns the group's row, without a verdict.
+// standing returns the group's row, without a verdict. If it is undecided, it has no scores either.
 func (g group) standing() Standing {
 	var costs []float64
 	for _, r := range g.runs {
 		costs = append(costs, float64(r.Progress.Work))
 	}
-	figure := func(q float64) string { return words.Figure(g.runs[0].game().Figure(quantile(g.fitnesses(), q))) }
-	return Standing{
-		Label:  g.label,
-		Runs:   len(g.runs),
-		Median: figure(0.5),
-		Range:  figure(0) + " to " + figure(1),
-		Cost:   words.Figure(quantile(costs, 0.5)),
+	row := Standing{Label: g.label, Runs: len(g.runs), values: g.values, work: quantile(costs, 0.5)}
+	row.Cost = words.Figure(row.work)
+	if g.isUndecided() {
+		none := math.NaN()
+		row.scores = scores{mean: none, deviation: none, median: none, worst: none, best: none}
+		return row
 	}
+
+	row.scores = g.scores()
+	row.Mean = words.Figure(row.scores.mean)
+	row.Median = words.Figure(row.scores.median)
+	row.Range = words.Figure(row.scores.worst) + " to " + words.Figure(row.scores.best)
+	if len(g.runs) > 1 {
+		row.Deviation = words.ScaleOf(row.scores.deviation).Uncertainty(row.scores.deviation)
+	}
+	return row
+}
+
+func (g group) scores() scores {
+	fitnesses := g.fitnesses()
+	var all moments
+	for _, fitness := range fitnesses {
+		all.add(fitness)
+	}
+	figure := g.runs[0].game().Figure
+	return scores{
+		mean:      figure(all.average()),
+		deviation: all.deviation(),
+		median:    figure(g.medianFitness()),
+		worst:     figure(slices.Min(fitnesses)),
+		best:      figure(slices.Max(fitnesses)),
+	}
+}
+
+// failuresRemark returns what to put after a verdict whose scores leave out games that failed.
+func (g group) failuresRemark() string {
+	var failed int64
+	for _, r := range g.runs {
+		failed += r.Test.Failed
+	}
+	if failed == 0 {
+		return ""
+	}
+	return fmt.Sprintf("; without %s test games that failed", words.Int(failed))
 }
 
 // leaderVerdict describes the first of that many ranked settings with the same rules.

@@ -19,13 +19,15 @@ func sweepOf(settings, seeds int, score func(setting int) weights.Score) *Sweep 
 	s := &Sweep{plan: sweep.Plan{Seeds: seeds}}
 	rules := board.Rules{Objective: board.Survival, Height: 8, Randomizer: board.Bag}
 	game := train.OurGame(rules)
+	var validated history
+	validated.add(validation(1, 1, 0), 1)
 	for i := range settings {
 		g := group{label: fmt.Sprint("setting=", i)}
 		for range seeds {
 			g.runs = append(g.runs, Run{
 				About:    train.About{Game: game},
 				Progress: train.Progress{Work: 100, ValidatedOn: rules.Height},
-				History:  []train.Record{{Work: 10, Figures: map[train.Column]float64{train.ValidatedFitness: 1}}},
+				history:  validated,
 				Test:     new(score(i)),
 			})
 		}
@@ -110,15 +112,16 @@ func TestAnUnsoundScoreRanksNothing(t *testing.T) {
 		if table[0].Label != "setting=2" || table[1].Verdict != "worse, beyond chance" {
 			t.Errorf("%s: the others are not ranked: %v", name, table)
 		}
-		if last := table[2]; !strings.HasPrefix(last.Verdict, "undecided") || last.Median+last.Range+last.P != "" {
+		if last := table[2]; !strings.HasPrefix(last.Verdict, "undecided") || last.Mean+last.Median+last.P != "" {
 			t.Errorf("%s: %v", name, last)
 		}
 		charts := s.Charts()
 		if label := charts[0].Legend[0].Label; label != "setting=0 (undecided)" {
 			t.Errorf("%s: its curve is named %q", name, label)
 		}
-		if _, greatest := charts[1].XRange(); greatest != count {
-			t.Errorf("%s: the final scores are drawn up to %v", name, greatest)
+		// The sound scores are about 10, so an axis that reached the others would have labels such as 1e9.
+		if finals := string(testenv.Must(charts[1].Inline())(t)); strings.Contains(finals, ">1e") {
+			t.Errorf("%s: it is drawn among the final scores", name)
 		}
 	}
 }

@@ -20,16 +20,20 @@ type Run struct {
 	About    train.About
 	Progress train.Progress
 	Best     *weights.Policy
-	History  []train.Record
 	Test     *weights.Score // nil until the run is finished
-	Stopped  string         // why; "" until then
-	Command  string         // that repeats it
-	Settings string         // the file that the command reads
+	Beside   train.Comparisons
+	Stopped  string // why; "" until then
+	Command  string // that repeats it
+	Settings string // the file that the command reads
+
+	history history
 }
 
 // View returns what the page shows of a run.
-func View(r *run.Run) Run {
-	const mostRecords = 300
+func View(r *run.Run) (Run, error) { return viewVisiting(r, func(train.Record) {}) }
+
+// viewVisiting is View, and also shows visit each of the run's records.
+func viewVisiting(r *run.Run, visit func(train.Record)) (Run, error) {
 	about := r.Trainer.About()
 	settings, _ := r.SettingsText() // saving it has already worked
 	view := Run{
@@ -37,15 +41,19 @@ func View(r *run.Run) Run {
 		About:    about,
 		Progress: r.Trainer.Progress(),
 		Best:     r.Best(),
-		History:  r.History(mostRecords),
 		Test:     r.Final,
+		Beside:   r.Beside,
 		Command:  run.RepeatCommand(about, r.Path(run.SettingsFile)),
 		Settings: string(settings),
 	}
 	if r.Stopped != "" {
 		view.Stopped = r.Stopped.Explain()
 	}
-	return view
+	err := r.EachRecord(func(record train.Record) {
+		view.history.add(record, view.Progress.Generation)
+		visit(record)
+	})
+	return view, err
 }
 
 // FolderNames names each folder by as much of the end of its path as tells them all apart.
@@ -84,15 +92,15 @@ func haveMixedGames(runs []Run) bool {
 
 // hasColumn reports whether the history has any figure in a column.
 func (r Run) hasColumn(column train.Column) bool {
-	return slices.ContainsFunc(r.History, func(record train.Record) bool {
-		_, has := record.Figures[column]
-		return has
-	})
+	return slices.ContainsFunc(r.history.stretches, func(s stretch) bool { return s.figures[column].count > 0 })
 }
 
-// hasEstimates reports whether some figures of the history come from splitting.
-func (r Run) hasEstimates() bool {
-	return slices.ContainsFunc(r.History, func(record train.Record) bool { return record.Estimate })
+func (r Run) hasEstimates() bool { return r.history.hasEstimates }
+
+// trainedOnShortBoards reports whether the first candidates played on fewer rows than the real board has.
+func (r Run) trainedOnShortBoards() bool {
+	stretches := r.history.stretches
+	return len(stretches) > 0 && stretches[0].last.Height != r.game().Height
 }
 
 // onShortBoard reports whether the champion was last validated on fewer rows than the real board has.

@@ -1,11 +1,8 @@
 package report
 
 import (
-	"bytes"
-	"encoding/csv"
+	"errors"
 	"slices"
-	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -32,12 +29,18 @@ func ViewSweep(dir string) (*Sweep, error) {
 	for _, values := range plan.Settings() {
 		s.groups = append(s.groups, group{label: plan.Label(values), values: values})
 	}
+	var failures []error
 	s.LeftOut = plan.Survey(dir, func(planned sweep.Run, r *run.Run, alike bool) {
 		if alike && r.Stopped != "" && r.Final != nil {
 			g := &s.groups[planned.Setting]
-			g.runs = append(g.runs, View(r))
+			view, err := viewVisiting(r, g.tally())
+			g.runs = append(g.runs, view)
+			failures = append(failures, err)
 		}
 	})
+	if err := errors.Join(failures...); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -51,6 +54,8 @@ type group struct {
 	label  string
 	values sweep.Setting
 	runs   []Run
+	// generations has one for each that some run reached.
+	generations []generation
 }
 
 func runsOf(groups []group) (runs []Run) {
@@ -85,60 +90,6 @@ func (g group) isUndecided() bool { return g.unsound() > 0 }
 // quantile interpolates between the sorted values, so the median of an even number is the mean of the middle two.
 func quantile(values []float64, q float64) float64 {
 	return stat.Quantile(q, stat.Linear, slices.Sorted(slices.Values(values)), nil)
-}
-
-// Summary returns a CSV file with a row for each finished run.
-func (s *Sweep) Summary() ([]byte, error) {
-	rows := [][]string{s.summaryHeader()}
-	for _, g := range s.groups {
-		for _, r := range g.runs {
-			rows = append(rows, summaryRow(r, g.values))
-		}
-	}
-	var out bytes.Buffer
-	err := csv.NewWriter(&out).WriteAll(rows)
-	return out.Bytes(), err
-}
-
-func (s *Sweep) summaryHeader() []string {
-	work := "pieces"
-	if runs := runsOf(s.groups); len(runs) > 0 {
-		work = runs[0].game().Work
-	}
-	header := []string{"run"}
-	for _, axis := range s.plan.Axes {
-		header = append(header, textCell(axis.Flag))
-	}
-	return append(header, "seed", "generations_run", work, "score", "stderr", "fitness", "estimate", "floor")
-}
-
-func summaryRow(r Run, values sweep.Setting) []string {
-	number := func(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
-	row := []string{textCell(r.Name)}
-	for _, value := range values {
-		row = append(row, textCell(value))
-	}
-	return append(row,
-		strconv.FormatUint(r.About.Seed, 10),
-		strconv.Itoa(r.Progress.Generation),
-		strconv.FormatInt(r.Progress.Work, 10),
-		number(r.Test.Mean),
-		number(r.Test.Stderr),
-		number(r.testFitness()),
-		strconv.FormatBool(r.Test.Estimate),
-		strconv.FormatBool(r.Test.Floor),
-	)
-}
-
-// textCell keeps a spreadsheet from taking the user's text for a formula.
-func textCell(text string) string {
-	_, err := strconv.ParseFloat(text, 64)
-	isNumber := err == nil
-	startsFormula := strings.IndexAny(text, "=+-@\t\r") == 0
-	if startsFormula && !isNumber {
-		return "'" + text
-	}
-	return text
 }
 
 // sweepPage is the data of the template "sweep".

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"stackwright/internal/report/chart"
-	"stackwright/internal/train"
 )
 
 // mostCurves is how many bands stay legible in one chart.
@@ -18,8 +17,23 @@ const mostCurves = 6
 // Charts draws each setting's runs.
 func (s *Sweep) Charts() (charts []*chart.Chart) {
 	groups := s.finished()
+	charts = inChunks(groups, curvesChart)
+	if slices.ContainsFunc(groups, func(g group) bool { return !g.isUndecided() }) {
+		charts = append(charts, finalsChart(groups))
+	}
+	for _, m := range slices.Backward(measures) { // the held-out score matters most
+		if m.isIn(groups) {
+			draw := func(some []group) *chart.Chart { return generationsChart(some, m) }
+			charts = append(charts, inChunks(groups, draw)...)
+		}
+	}
+	return charts
+}
+
+// inChunks draws the groups in as many numbered charts as keep their curves apart.
+func inChunks(groups []group, draw func([]group) *chart.Chart) (charts []*chart.Chart) {
 	for some := range slices.Chunk(groups, mostCurves) {
-		c := curvesChart(some)
+		c := draw(some)
 		if len(groups) > mostCurves {
 			number := len(charts) + 1
 			c.ID += fmt.Sprint("-", number)
@@ -27,10 +41,15 @@ func (s *Sweep) Charts() (charts []*chart.Chart) {
 		}
 		charts = append(charts, c)
 	}
-	if slices.ContainsFunc(groups, func(g group) bool { return !g.isUndecided() }) {
-		charts = append(charts, finalsChart(groups))
-	}
 	return charts
+}
+
+// groupsCeiling returns a ceiling that leaves room for every group.
+func groupsCeiling(groups []group) (highest float64) {
+	for _, g := range groups {
+		highest = max(highest, ceiling(g.runs[0].game(), g.medianFitness()))
+	}
+	return highest
 }
 
 func curvesChart(groups []group) *chart.Chart {
@@ -42,13 +61,9 @@ func curvesChart(groups []group) *chart.Chart {
 	if slices.ContainsFunc(runs, Run.onShortBoard) {
 		c.Note += " Each run grows a shorter board at its own pace, so those curves do not rank the settings."
 	}
-	c.LogX = true
-	c.LogY = game.Endless
-	if game.LowerIsBetter {
-		for _, g := range groups {
-			c.Ceiling = max(c.Ceiling, ceilingFactor*game.Figure(g.medianFitness()))
-		}
-	}
+	c.XScale = chart.Log
+	c.YScale = fitnessScale(game)
+	c.Ceiling = groupsCeiling(groups)
 	for i, g := range groups {
 		lower, median, upper := g.quartileCurves()
 		c.Band("", chart.Palette[i], lower, upper)
@@ -64,9 +79,12 @@ func (g group) quartileCurves() (lower, median, upper plotter.XYs) {
 	var curves []plotter.XYs
 	var first, last float64
 	for _, r := range g.runs {
-		curve := r.fitnesses(byWork, train.ValidatedFitness)
+		curve := r.heldOut(byWork, 0)
+		if len(curve) == 0 {
+			return nil, nil, nil
+		}
 		curves = append(curves, curve)
-		first = max(first, curve[0].X) // a first generation is always validated
+		first = max(first, curve[0].X)
 		last = max(last, float64(r.Progress.Work))
 	}
 	for step := range steps + 1 {
@@ -82,15 +100,18 @@ func (g group) quartileCurves() (lower, median, upper plotter.XYs) {
 	return lower, median, upper
 }
 
-// valueAt returns a curve's last value by x, or failing that its first.
+// valueAt returns a curve's height at x on a logarithmic axis. Beyond its ends the curve is level.
 func valueAt(curve plotter.XYs, x float64) float64 {
-	value := curve[0].Y
-	for _, point := range curve {
-		if point.X <= x {
-			value = point.Y
-		}
+	next := slices.IndexFunc(curve, func(point plotter.XY) bool { return point.X > x })
+	switch next {
+	case 0:
+		return curve[0].Y
+	case -1:
+		return curve[len(curve)-1].Y
 	}
-	return value
+	left, right := curve[next-1], curve[next]
+	share := math.Log(x/left.X) / math.Log(right.X/left.X)
+	return left.Y + share*(right.Y-left.Y)
 }
 
 // curveLabel names a setting's curve. It warns of what keeps the curve from ranking the setting,
@@ -115,7 +136,10 @@ func finalsChart(groups []group) *chart.Chart {
 	c := chart.New("finals", "Where each run ended", fitnessAxis(runs), "")
 	c.Note = "A dot is one run's best weights in its final test, on seeds that nothing else used. " +
 		"The bar is the setting's median."
-	c.LogX = game.Endless && !slices.ContainsFunc(runs, func(r Run) bool { return r.Test.Mean <= 0 })
+	c.XScale = fitnessScale(game)
+	if c.XScale == chart.Log && slices.ContainsFunc(runs, func(r Run) bool { return r.Test.Mean <= 0 }) {
+		c.XScale = chart.Fitted
+	}
 	for i, g := range slices.Backward(groups) { // rows are added from the bottom up
 		if g.isUndecided() {
 			c.Row(g.label + " (undecided)")

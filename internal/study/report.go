@@ -3,6 +3,8 @@ package study
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 
 	"stackwright/board"
@@ -11,12 +13,15 @@ import (
 	"stackwright/internal/report/chart"
 	"stackwright/internal/run"
 	"stackwright/internal/run/sweep"
+	"stackwright/internal/words"
 )
 
 // Drawing is a report's page, and the charts on it.
 type Drawing struct {
 	Page   []byte
 	Charts []*chart.Chart
+	// Tables are a sweep's, for its folder.
+	Tables []report.File
 }
 
 // Draw draws the report of a sweep, of a run, or of several runs laid over each other. It writes nothing.
@@ -35,7 +40,20 @@ func (s Setup) Draw(ctx context.Context, dirs []string, note Notes) (Drawing, er
 		note("warning: %s", leftOut)
 	}
 	page, err := view.Page()
-	return Drawing{Page: page, Charts: view.Charts()}, err
+	return Drawing{Page: page, Charts: view.Charts(), Tables: view.Tables()}, err
+}
+
+// CheckTable returns an error if one of a sweep's tables would replace a file of the user's at that path.
+func CheckTable(path string) error {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil //nolint:nilerr // nothing can be lost, and the write reports its own failure
+	}
+	old, err := os.ReadFile(path)
+	if err == nil && !report.IsTable(old) {
+		return fmt.Errorf("%s was not written by the sweep, so it is not overwritten: move it", words.Plain(path))
+	}
+	return err
 }
 
 func (s Setup) drawRuns(ctx context.Context, dirs []string, note Notes) (Drawing, error) {
@@ -62,11 +80,14 @@ func viewRuns(dirs []string, note Notes) ([]report.Run, error) {
 			return nil, err
 		}
 		warnOfFallback(r, note)
-		view := report.View(r)
+		view, err := report.View(r)
 		view.Name = name
 		view.Live = len(dirs) == 1 && r.IsRunning()
 		views = append(views, view)
 		r.Close()
+		if err != nil {
+			return nil, err
+		}
 	}
 	return views, nil
 }

@@ -165,22 +165,24 @@ func canEndAs(dir string, limits run.Limits) bool {
 	return r.CanEndAs(limits)
 }
 
-// draw writes the summary and the report of the runs that are finished. It returns them even if a write fails.
+// draw writes the CSV files and the report of the runs that are finished. It returns them even if a write fails.
 func (s *Sweep) draw(live bool) (*report.Sweep, error) {
 	view, err := report.ViewSweep(s.Dir())
 	if err != nil {
 		return nil, err
 	}
 	view.Live = live
-	summary, err := view.Summary()
-	if err != nil {
-		return view, err
-	}
 	page, err := view.Page()
 	if err != nil {
 		return view, err
 	}
-	errSummary := s.folder.Write(sweep.SummaryFile, summary)
-	errPage := s.folder.Write(run.ReportFile, page)
-	return view, errors.Join(errSummary, errPage)
+	failures := []error{s.folder.Write(sweep.SummaryFile, view.Summary()), s.folder.Write(run.ReportFile, page)}
+	for _, table := range view.Tables() {
+		err := CheckTable(filepath.Join(s.Dir(), table.Name))
+		if err == nil {
+			err = s.folder.Write(table.Name, table.Data)
+		}
+		failures = append(failures, err)
+	}
+	return view, errors.Join(failures...)
 }

@@ -102,7 +102,9 @@ func (a *Ablation) Chart() *chart.Chart {
 	x := a.axis()
 	c := chart.New("ablation", "Without each feature", x.name+", ± 2 standard errors", "")
 	c.Caption = fmt.Sprintf("%s (%v), not tuned again", words.Plain(a.All.Name), a.All.Rules)
-	c.LogX = x.log
+	if x.log {
+		c.XScale = chart.Log
+	}
 	for i, b := range slices.Backward(a.bars()) { // rows are added from the bottom up
 		ink := chart.SkyBlue
 		if i == 0 {

@@ -1,48 +1,86 @@
 package chart
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot"
+)
+
+// Scale is how an axis places its values.
+type Scale int
+
+// The scales.
+const (
+	Linear Scale = iota
+	// Counting is linear, with labels on whole numbers alone.
+	Counting
+	// Log is logarithmic. Values that are not above 0 are left out.
+	Log
+	// Fitted is for values of which nothing is known. It is linear unless they span several powers of ten,
+	// and then it is a symmetricLog.
+	Fitted
 )
 
 // scaled returns a copy of the plot, with its axes set up for its data.
 func (c *Chart) scaled() *plot.Plot {
 	p := *c.plot
-	scaleAxis(&p.X, c.LogX)
-	scaleAxis(&p.Y, c.LogY)
+	scaleAxis(&p.X, c.XScale, c.xs)
+	scaleAxis(&p.Y, c.YScale, c.ys)
 	if c.rows != nil {
 		nameRows(&p.Y, c.rows)
 	}
 	return &p
 }
 
-// scaleAxis gives an axis its ticks, and a margin around its data. The margin also keeps
+// marginShare of an axis's range is added at each end. That also keeps
 // the range from being empty, which the library's tickers do not allow.
-func scaleAxis(axis *plot.Axis, log bool) {
-	const share = 0.03       // of the range, at each end
-	if axis.Min > axis.Max { // nothing was drawn
+const marginShare = 0.03
+
+// scaleAxis gives an axis its ticks, and a margin around its data. values are all that is drawn, but for bands.
+func scaleAxis(axis *plot.Axis, scale Scale, values []float64) {
+	if len(values) == 0 {
+		values = []float64{1, 10}
 		axis.Min = 1
 		axis.Max = 10
 	}
-	if log {
-		factor := math.Pow(max(axis.Max/axis.Min, 1.2), share)
-		axis.Min /= factor
-		axis.Max *= factor
-		axis.Scale = plot.LogScale{}
-		axis.Tick.Marker = plot.TickerFunc(logTicks)
-		return
+	switch {
+	case scale == Log:
+		makeLog(axis, values)
+	case scale == Fitted && spansDecades(values):
+		makeSymmetricLog(axis, values)
+	default:
+		makeLinear(axis, scale)
 	}
-	margin := share * max(axis.Max-axis.Min, 1e-3*math.Abs(axis.Max), 1e-6)
-	if axis.Min == axis.Max {
-		margin = max(margin, 1)
+}
+
+func makeLog(axis *plot.Axis, values []float64) {
+	// A band may reach far beyond its line, and down to 0, so no more than a power of ten of it is shown.
+	axis.Min = max(axis.Min, slices.Min(values)/10)
+	axis.Max = min(axis.Max, slices.Max(values)*10)
+	factor := math.Pow(max(axis.Max/axis.Min, 1.2), marginShare)
+	axis.Min /= factor
+	axis.Max *= factor
+	axis.Scale = plot.LogScale{}
+	axis.Tick.Marker = plot.TickerFunc(logTicks)
+}
+
+func makeLinear(axis *plot.Axis, scale Scale) {
+	size := max(math.Abs(axis.Min), math.Abs(axis.Max))
+	margin := marginShare * max(axis.Max-axis.Min, 1e-3*size) // so that the labels need few digits
+	isOnePoint := axis.Min == axis.Max
+	switch {
+	case size < 1/largestValue, isOnePoint && scale == Counting:
+		margin = max(size/10, 1)
+	case isOnePoint:
+		margin = size / 10
 	}
 	axis.Min -= margin
 	axis.Max += margin
 	axis.Tick.Marker = plot.TickerFunc(linearTicks)
+	if scale == Counting && axis.Max-axis.Min > 1 {
+		axis.Tick.Marker = plot.TickerFunc(countingTicks)
+	}
 }
 
 // nameRows turns an axis into a list of names.
@@ -55,70 +93,4 @@ func nameRows(axis *plot.Axis, rows plot.ConstantTicks) {
 	for _, row := range rows { // room for a browser that has only a wider font
 		axis.Padding = max(axis.Padding, 0.15*axis.Tick.Label.Width(row.Label))
 	}
-}
-
-// linearTicks returns the library's ticks, with short labels that all have one unit.
-func linearTicks(low, high float64) []plot.Tick {
-	largest := max(math.Abs(low), math.Abs(high))
-	ticks := plot.DefaultTicks{}.Ticks(low, high)
-	for i, tick := range ticks {
-		switch {
-		case tick.IsMinor():
-		case math.Abs(tick.Value) < 1e-9*(high-low): // a sum of steps can miss 0 by a rounding error
-			ticks[i].Label = "0"
-		default:
-			ticks[i].Label = shortLabel(tick.Value, largest, largest)
-		}
-	}
-	return ticks
-}
-
-// logTicks returns the library's ticks, with short labels on as many as have room.
-func logTicks(low, high float64) []plot.Tick {
-	if high <= 5*low { // so short an axis is nearly linear, and may have only one of the labels below
-		return linearTicks(low, high)
-	}
-	// Below 1, the library begins at the power of ten above its lower end.
-	ticks := plot.LogTicks{}.Ticks(low/10, high)
-	ticks = slices.DeleteFunc(ticks, func(tick plot.Tick) bool { return tick.Value < low || tick.Value > high })
-	// It lists each power of ten twice: with a label, and without.
-	ticks = slices.CompactFunc(ticks, func(a, b plot.Tick) bool { return a.Value == b.Value })
-
-	const mostDecadesWithDigits, mostLabels = 2.5, 7
-	decades := math.Log10(high / low)
-	stride := int(1 + decades/mostLabels) // between the exponents that get a label
-	var kept []plot.Tick
-	for _, tick := range ticks {
-		exponent := exponentOf(tick.Value)
-		digit := math.Round(tick.Value / math.Pow10(exponent))
-		tick.Label = ""
-		if digit == 1 && exponent%stride == 0 || decades < mostDecadesWithDigits && (digit == 2 || digit == 5) {
-			tick.Label = shortLabel(tick.Value, tick.Value, high)
-		}
-		if digit == 1 || stride == 1 { // over many decades, the ticks within them would run together
-			kept = append(kept, tick)
-		}
-	}
-	return kept
-}
-
-// shortLabel writes x as 20k, 5M or 1e9, in the unit that suits a value of that size.
-// An axis has one notation, which depends on the largest value that it reaches.
-func shortLabel(x, size, largest float64) string {
-	inUnit := func(unit float64, suffix string) string { return strconv.FormatFloat(x/unit, 'g', 7, 64) + suffix }
-	switch {
-	case largest >= 1e9:
-		exponent := exponentOf(size)
-		return inUnit(math.Pow10(exponent), fmt.Sprint("e", exponent))
-	case size >= 1e6:
-		return inUnit(1e6, "M")
-	case size >= 1e3 && largest >= 1e4:
-		return inUnit(1e3, "k")
-	}
-	return inUnit(1, "")
-}
-
-// exponentOf returns that of the greatest power of ten that is at most x.
-func exponentOf(x float64) int {
-	return int(math.Floor(math.Log10(x) + 1e-9)) // Log10 falls just short at some powers of ten
 }

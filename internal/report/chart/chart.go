@@ -24,13 +24,15 @@ type Chart struct {
 	Caption string
 	Legend  []Key
 
-	// LogX and LogY make an axis logarithmic. Like Ceiling, they must be set before anything is drawn.
-	LogX, LogY bool
+	// The scales, like Ceiling, must be set before anything is drawn.
+	XScale, YScale Scale
 	// Ceiling, if not 0, is the height at which all greater values are drawn.
 	Ceiling float64
 
 	plot *plot.Plot
 	rows plot.ConstantTicks // if the y axis is one of names
+	// xs and ys are the coordinates of all that is drawn, but for bands. The axes are fitted to them.
+	xs, ys []float64
 }
 
 // Key is an entry of a legend.
@@ -99,6 +101,7 @@ func (c *Chart) Line(label string, ink color.NRGBA, points plotter.XYs) {
 		c.Dots(label, ink, 2, points)
 		return
 	}
+	c.fitAxesTo(points)
 	c.plot.Add(&plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: ink, Width: 1.3}})
 	c.addKey(label, ink)
 }
@@ -110,26 +113,40 @@ func (c *Chart) Dots(label string, ink color.NRGBA, radius vg.Length, points plo
 		return
 	}
 	dot := draw.GlyphStyle{Color: ink, Radius: radius, Shape: draw.CircleGlyph{}}
+	c.fitAxesTo(points)
 	c.plot.Add(&plotter.Scatter{XYs: points, GlyphStyle: dot})
 	c.addKey(label, ink)
 }
 
-// Band shades the area between two lines.
+// Band shades the area between two lines. At a single point, it is an upright bar.
 func (c *Chart) Band(label string, ink color.NRGBA, lower, upper plotter.XYs) {
 	// The outline goes out along the lower line, and back along the upper one.
 	outline := slices.Concat(lower, upper)
 	slices.Reverse(outline[len(lower):])
-	ink.A = 70 // pale, so that lines show through
+	if c.YScale == Log { // which has no place for 0, so the band runs off its lower edge
+		for i := range outline {
+			outline[i].Y = max(outline[i].Y, 1/largestValue)
+		}
+	}
+	outline = c.drawable(outline)
+	ink.A = 55 // pale, so that lines show through
+	if len(outline) == 2 {
+		c.plot.Add(&plotter.Line{XYs: outline, LineStyle: draw.LineStyle{Color: ink, Width: 6}})
+		c.addKey(label, ink)
+		return
+	}
 	c.fill(label, ink, outline)
 }
 
 // Bar draws a bar along the row at y.
 func (c *Chart) Bar(label string, ink color.NRGBA, y, from, to float64) {
 	const half = 0.35 // of its thickness, in rows
-	c.fill(label, ink, plotter.XYs{
+	outline := c.drawable(plotter.XYs{
 		{X: from, Y: y - half}, {X: to, Y: y - half},
 		{X: to, Y: y + half}, {X: from, Y: y + half},
 	})
+	c.fitAxesTo(outline)
+	c.fill(label, ink, outline)
 }
 
 // Span draws a line along the row at y, as for an interval.
@@ -144,14 +161,18 @@ func (c *Chart) Reference(x float64) {
 		return
 	}
 	dashed := draw.LineStyle{Color: Black, Width: 0.7, Dashes: []vg.Length{3, 3}}
+	c.fitAxesTo(points)
 	c.plot.Add(&plotter.Line{XYs: points, LineStyle: dashed})
 }
 
-// XRange returns the least and the greatest x that has been drawn.
-func (c *Chart) XRange() (least, greatest float64) { return c.plot.X.Min, c.plot.X.Max }
+func (c *Chart) fitAxesTo(points plotter.XYs) {
+	for _, p := range points {
+		c.xs = append(c.xs, p.X)
+		c.ys = append(c.ys, p.Y)
+	}
+}
 
 func (c *Chart) fill(label string, ink color.NRGBA, outline plotter.XYs) {
-	outline = c.drawable(outline)
 	if len(outline) < 3 {
 		return
 	}
@@ -165,18 +186,21 @@ func (c *Chart) drawable(points plotter.XYs) (kept plotter.XYs) {
 		if c.Ceiling != 0 {
 			p.Y = min(p.Y, c.Ceiling)
 		}
-		if fitsAxis(p.X, c.LogX) && fitsAxis(p.Y, c.LogY) {
+		if fitsAxis(p.X, c.XScale) && fitsAxis(p.Y, c.YScale) {
 			kept = append(kept, p)
 		}
 	}
 	return kept
 }
 
-func fitsAxis(value float64, log bool) bool {
-	if math.IsNaN(value) || math.IsInf(value, 0) {
+// largestValue keeps the ratio of any two values on an axis finite.
+const largestValue = 1e150
+
+func fitsAxis(value float64, scale Scale) bool {
+	if scale == Log && value < 1/largestValue {
 		return false
 	}
-	return !log || value > 0
+	return math.Abs(value) <= largestValue // and so not NaN
 }
 
 func (c *Chart) addKey(label string, ink color.NRGBA) {

@@ -18,6 +18,8 @@ const (
 	planFile    = "sweep.json"
 	lockFile    = "sweep.lock"
 	SummaryFile = "summary.csv"
+	TableFile   = "table.csv"
+	CurvesFile  = "curves.csv"
 )
 
 const format = 1
@@ -33,7 +35,7 @@ func Owns(dir, name string) bool {
 	if !Exists(dir) {
 		return name == planFile && run.Exists(dir) // it would make the run's folder pass for a sweep's
 	}
-	if slices.Contains([]string{planFile, lockFile, SummaryFile, run.ReportFile}, name) {
+	if slices.Contains([]string{planFile, lockFile, SummaryFile, TableFile, CurvesFile, run.ReportFile}, name) {
 		return true
 	}
 	plan, err := Read(dir)
@@ -126,7 +128,7 @@ func (p *Plan) leavesOut(old *Plan, dir string) string {
 	for _, planned := range old.Runs() {
 		for i, value := range settings[planned.Setting] {
 			axis := p.Axes[i]
-			if slices.Contains(axis.Values, value) {
+			if value == "" || slices.Contains(axis.Values, value) {
 				continue
 			}
 			// A limit that was too small for a run to begin has to go, or the sweep could never end.
@@ -167,6 +169,6 @@ func (f *Folder) DiscardIfUnused() bool {
 	if !f.isNew || slices.ContainsFunc(f.plan.Runs(), begun) {
 		return false
 	}
-	f.Discard(planFile, SummaryFile, run.ReportFile)
+	f.Discard(planFile, SummaryFile, TableFile, CurvesFile, run.ReportFile)
 	return true
 }
