@@ -78,6 +78,8 @@ func TestASweepsFolderIsKeptForThatSweep(t *testing.T) {
 		"SWEEP.JSON",
 		"sweep.lock",
 		"summary.csv",
+		"table.csv",
+		"curves.csv",
 		"report.html",
 		"algo-ga_seed-5",
 	} {
@@ -120,6 +122,41 @@ func TestASweepLeavesOutARunThatIsExtendedOrDamaged(t *testing.T) {
 	if out := s.ok("evolve status sweep-format1", "algo-ce_seed-1 is left out"); strings.Count(out, "left out") != 1 {
 		t.Error(out)
 	}
+}
+
+func TestAStoredSweepGainsItsTablesButKeepsTheUsersFiles(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.copyTestdata()
+	s.write("sweep-format1/table.csv", "mine\n")
+	s.fails("evolve report sweep-format1", "table.csv was not written by the sweep")
+	s.ok("grep -x mine sweep-format1/table.csv && rm sweep-format1/table.csv")
+	s.ok("evolve report sweep-format1 -o other.html && test ! -e sweep-format1/curves.csv")
+	s.ok("evolve report sweep-format1 && evolve report sweep-format1 --plots p && test -s p/generations.png")
+
+	// With one seed, a setting's figures are its run's.
+	history := s.csv("sweep-format1/algo-ga_seed-1/history.csv")
+	curves := s.csv("sweep-format1/curves.csv")
+	if got := strings.Join(curves[1][:8], " "); got != "algo=ga ga 1 1 "+history[1][1]+" "+history[1][3]+"  " {
+		t.Errorf("%q is not from %q", curves[:2], history[:2])
+	}
+	if table := s.csv("sweep-format1/table.csv"); len(table) != 3 {
+		t.Error(table)
+	}
+}
+
+func TestAStoredSweepKeepsTheDefaultsThatItBeganWith(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.copyTestdata()
+	// A sweep over the population alone, of which the stored run of ga is the first setting's.
+	s.ok("mkdir old && cp -r sweep-format1/algo-ga_seed-1 old/population-4_seed-1")
+	s.write("old/sweep.json", `{"format": 1, "vary": [{"flag": "population", "values": ["4", "5"]}], `+
+		`"first_seed": 1, "seeds": 1}`)
+	const sweep = "evolve sweep --params a,b --range a=0:1 --generations 3 --vary population=4,5 --out old --seeds "
+	s.ok(sweep + "1" + storedGame)
+	s.ok(sweep + "2" + storedGame)
+	s.ok("cat old/population-5_seed-2/settings.toml", `algo = "ga"`)
 }
 
 // makeFloor turns a run's final score into a floor from a shorter board. A real one takes many seconds to play.

@@ -35,10 +35,11 @@ func TakeSweep(given config.Config, varied []string, seeds int) (*Sweep, error) 
 	if err != nil {
 		return nil, err
 	}
-	s.configs, err = s.Plan.Configs(given)
+	s.configs, err = s.Plan.Configs(given, resolveConfig)
 	if err != nil {
 		return nil, err
 	}
+	s.Plan.KeepDefaults(shared.Out, s.configs)
 	if err := s.checkSettings(); err != nil {
 		return nil, err
 	}
@@ -51,6 +52,15 @@ func TakeSweep(given config.Config, varied []string, seeds int) (*Sweep, error) 
 		return nil, err
 	}
 	return s, nil
+}
+
+// resolveConfig is a sweep.Resolver.
+func resolveConfig(c config.Config) (config.Config, error) {
+	t, err := NewTraining(c, silent)
+	if err != nil {
+		return c, err
+	}
+	return t.Trainer.About().Config, nil
 }
 
 // Dir returns the folder's path, which follows it if it is renamed.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/csv"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 // MaxRuns is the most runs in a sweep.
 const MaxRuns = 1000
 
-// Axis is a flag, and the values that it takes.
+// Axis is a flag, and the values that it takes. In place of a flag it may have a feature; see features.go.
 type Axis struct {
 	Flag   string   `json:"flag"`
 	Values []string `json:"values"`
@@ -32,8 +33,10 @@ func ParseAxis(text string) (Axis, error) {
 		return Axis{}, fmt.Errorf("--vary takes a flag and its values, as in algo=ga,cmaes, not %.60q", text)
 	}
 	// It may be spelt as a flag, --max-pieces, or as a key, max_pieces.
-	flag = strings.TrimLeft(strings.TrimSpace(flag), "-")
-	a := Axis{Flag: strings.ReplaceAll(flag, "_", "-"), Values: rows[0]}
+	a := Axis{Flag: strings.TrimLeft(strings.TrimSpace(flag), "-"), Values: rows[0]}
+	if !strings.HasPrefix(a.Flag, featurePrefix) {
+		a.Flag = strings.ReplaceAll(a.Flag, "_", "-")
+	}
 	for i, value := range a.Values {
 		if slices.Contains(a.Values[:i], value) {
 			return a, fmt.Errorf("--vary gives %.40s the value %.60q twice", a.Flag, value)
@@ -48,6 +51,8 @@ type Plan struct {
 	Axes      []Axis `json:"vary"`
 	FirstSeed uint64 `json:"first_seed"`
 	Seeds     int    `json:"seeds"`
+	// Defaults numbers the defaults that its runs have. An old plan has 0; see KeepDefaults.
+	Defaults int `json:"defaults,omitempty"`
 	// Limits are those of each setting's runs, by its Label.
 	Limits map[string]run.Limits `json:"limits,omitempty"`
 }
@@ -67,11 +72,24 @@ func (p *Plan) Check() error {
 	return nil
 }
 
-// Setting is a value for each of a plan's axes.
+// Setting is a value for each of a plan's axes. It has "" for an option that its optimiser lacks.
 type Setting []string
 
-// Settings returns every combination. The last axis changes fastest.
-func (p *Plan) Settings() []Setting {
+// Settings returns every combination, but for those that differ only in an option that their optimiser lacks.
+func (p *Plan) Settings() (distinct []Setting) {
+	seen := map[string]bool{}
+	for _, s := range p.combinations() {
+		p.clearUnusedOptions(s)
+		if key := fmt.Sprintf("%q", s); !seen[key] {
+			seen[key] = true
+			distinct = append(distinct, s)
+		}
+	}
+	return distinct
+}
+
+// combinations returns every one of the axes' values. The last axis changes fastest.
+func (p *Plan) combinations() []Setting {
 	list := []Setting{{}}
 	for _, a := range p.Axes {
 		var longer []Setting
@@ -90,11 +108,22 @@ func (p *Plan) Label(s Setting) string {
 	if len(s) == 0 {
 		return "the one setting"
 	}
-	pairs := make([]string, len(s))
-	for i, value := range s {
-		pairs[i] = p.Axes[i].Flag + "=" + value
+	var pairs []string
+	for flag, value := range p.valuesOf(s) {
+		pairs = append(pairs, flag+"="+value)
 	}
 	return words.Plain(strings.Join(pairs, ", "))
+}
+
+// valuesOf yields each flag that a setting has a value for, with that value.
+func (p *Plan) valuesOf(s Setting) iter.Seq2[string, string] {
+	return func(yield func(flag, value string) bool) {
+		for i, value := range s {
+			if value != "" && !yield(p.Axes[i].Flag, value) {
+				return
+			}
+		}
+	}
 }
 
 // Run is one of a sweep's.
@@ -124,8 +153,8 @@ var unsafeInName = regexp.MustCompile(`[^a-z0-9.+_-]+`)
 func (p *Plan) folderPrefix(s Setting) string {
 	const longest = 80
 	name := ""
-	for i, value := range s {
-		name += p.Axes[i].Flag + "-" + value + "_"
+	for flag, value := range p.valuesOf(s) {
+		name += flag + "-" + value + "_"
 	}
 	safe := unsafeInName.ReplaceAllString(strings.ToLower(name), "-")
 	if safe == name && len(name) <= longest {
