@@ -140,7 +140,7 @@ func TestAStoredSweepGainsItsTablesButKeepsTheUsersFiles(t *testing.T) {
 	if got := strings.Join(curves[1][:8], " "); got != "algo=ga ga 1 1 "+history[1][1]+" "+history[1][3]+"  " {
 		t.Errorf("%q is not from %q", curves[:2], history[:2])
 	}
-	if table := s.csv("sweep-format1/table.csv"); len(table) != 3 {
+	if table := s.csv("sweep-format1/table.csv"); len(table) != 2 { // the run of ce is not finished
 		t.Error(table)
 	}
 }
@@ -156,7 +156,7 @@ func TestAStoredSweepKeepsTheDefaultsThatItBeganWith(t *testing.T) {
 	const sweep = "evolve sweep --params a,b --range a=0:1 --generations 3 --vary population=4,5 --out old --seeds "
 	s.ok(sweep + "1" + storedGame)
 	s.ok(sweep + "2" + storedGame)
-	s.ok("cat old/population-5_seed-2/settings.toml", `algo = "ga"`)
+	s.ok("cat old/population-5_seed-2/settings.toml", "algo = 'ga'")
 }
 
 // makeFloor turns a run's final score into a floor from a shorter board. A real one takes many seconds to play.

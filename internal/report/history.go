@@ -53,7 +53,7 @@ type stretch struct {
 // stretchLength returns how many generations are averaged, from the first one on, in a run that has that many.
 // The early stretches are short, since a search changes fastest then.
 func stretchLength(first, generations int) int {
-	const aboutStretches, shareOfPast = 120, 10
+	const aboutStretches, shareOfPast = 60, 10
 	return 1 + min(generations/aboutStretches, first/shareOfPast)
 }
 
@@ -86,7 +86,7 @@ func (p *pool) stderr() float64 { return math.Sqrt(p.variances) / float64(p.fitn
 // clearly differs does not, so that a real gain, or a score without error, is not blurred.
 func (p *pool) takes(r train.Record) bool {
 	// These are factors of the work so far. The narrow one bounds the number of pools.
-	const narrow, wide = 1.02, 1.4
+	const narrow, wide = 1.02, 2
 	const clearly = 4 // standard errors
 	growth := float64(r.Work) / p.firstWork
 	difference := math.Abs(r.Figures[train.ValidatedFitness] - p.fitness.mean)

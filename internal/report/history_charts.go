@@ -177,7 +177,8 @@ func legendOf(runs []Run, i int) (ink color.NRGBA, label string) {
 
 func progressChart(runs []Run) *chart.Chart {
 	game := runs[0].game()
-	c := chart.New("progress", "Held-out score by "+game.WorkAxis, game.WorkAxis, fitnessAxis(runs))
+	yLabel := fitnessAxis(runs) + ", ± 2 standard errors" // a saved plot has no note to say so
+	c := chart.New("progress", "Held-out score by "+game.WorkAxis, game.WorkAxis, yLabel)
 	c.Note = heldOutNote + " A dot is its score in the final test."
 	c.XScale = chart.Log
 	c.YScale = fitnessScale(game)
@@ -219,6 +220,9 @@ func weightCharts(r Run) (charts []*chart.Chart) {
 		c := chart.New(fmt.Sprint("weights-", k+1), tracks.Title, "generation", tracks.Axis)
 		c.Note = tracks.Note
 		c.XScale = chart.Counting
+		if r.game().Rules == nil { // a user's parameters may differ in size by any factor
+			c.YScale = chart.Fitted
+		}
 		if count > 1 {
 			c.Title += fmt.Sprintf(" (%d of %d)", k+1, count)
 		}

@@ -74,7 +74,7 @@ func (m measure) isIn(groups []group) bool {
 
 func generationsChart(groups []group, m measure) *chart.Chart {
 	runs := runsOf(groups)
-	c := chart.New(m.id, m.title, "generation", fitnessAxis(runs))
+	c := chart.New(m.id, m.title, "generation", fitnessAxis(runs)+", mean ± sd")
 	c.Note = m.note + " A line is the mean of a setting's runs, up to the end of the shortest, " +
 		"and its band is one standard deviation each way."
 	if slices.ContainsFunc(runs, Run.trainedOnShortBoards) {
