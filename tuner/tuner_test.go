@@ -109,3 +109,34 @@ func TestAFailedTuningGoesOnAsIfUnbroken(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestACostWithIntegersAndFailures(t *testing.T) {
+	c := tuner.Config{
+		Params: []string{"depth", "rate"}, Games: 1500, Minimize: true, OnFailure: tuner.Worst,
+		Range:    map[string][2]float64{"depth": {1, 12}, "rate": {1e-6, 1}},
+		Integers: []string{"depth"}, Logarithmic: []string{"rate"},
+	}
+	cost := func(_ context.Context, w weights.Vector, _ uint32) (float64, error) {
+		if w["depth"] > 8 {
+			return 0, errors.New("too deep")
+		}
+		return 7 + math.Abs(w["depth"]-4) + math.Abs(math.Log10(w["rate"])+4), nil
+	}
+	best := testenv.Must(tuner.Tune(t.Context(), c, cost))(t)
+	if best.Weights["depth"] != 4 || testenv.Beyond(best.Score.Mean-7, 0.1) {
+		t.Errorf("%v: %+v", best.Weights, best.Score)
+	}
+	c.Range["depth"] = [2]float64{9, 12}
+	if _, err := tuner.Tune(t.Context(), c, cost); err == nil || !strings.Contains(err.Error(), "too deep") {
+		t.Error(err)
+	}
+}
+
+func TestAStoredTuningKeepsItsOptimiser(t *testing.T) {
+	c := tuner.Config{Params: params, Generations: 1, Dir: t.TempDir(), Algorithm: ga.Genetic, Population: 26}
+	testenv.Must(tuner.Tune(t.Context(), c, quadratic))(t)
+	best := testenv.Must(tuner.Tune(t.Context(), tuner.Config{Params: params, Generations: 2, Dir: c.Dir}, quadratic))(t)
+	if !strings.Contains(best.Origin, "ga, seed 1, population 26, 2 generations") {
+		t.Error(best.Origin)
+	}
+}
