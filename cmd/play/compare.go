@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -98,7 +99,14 @@ func (f *compareFlags) runOwnGame(cmd *cobra.Command, names []string) error {
 		scores = append(scores, line)
 	}
 	for _, gap := range comparison.Differences {
-		verdicts = append(verdicts, verdict(gap))
+		line := verdict(gap)
+		if gap.Undecided != "" {
+			line += "too little was played."
+		}
+		verdicts = append(verdicts, line)
+	}
+	if slices.ContainsFunc(comparison.Policies, func(e scoring.OwnEntry) bool { return e.Failed > 0 }) {
+		verdicts = append(verdicts, "A difference in score leaves out each seed on which either game failed.")
 	}
 	return cmp.Or(printVerdicts(cmd, names, scores, verdicts), exit)
 }

@@ -48,12 +48,13 @@ func (f *ownGameFlags) add(cmd *cobra.Command) {
 	checkArgs := cmd.Args
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		dash := cmd.ArgsLenAtDash()
-		// If what is before -- is not enough, the rest are more weights, whose names may begin with a dash.
-		if dash >= 0 && dash < len(args) && checkArgs(cmd, args[:dash]) == nil {
+		// Where weights are needed and none are before --, those after it are weights, whose names may begin with -.
+		hasCommand := dash > 0 || dash == 0 && checkArgs(cmd, nil) == nil
+		if hasCommand && dash < len(args) {
 			f.command = args[dash:]
 		}
 		if err := checkArgs(cmd, f.beforeCommand(args)); err != nil {
-			return err
+			return fmt.Errorf("%w. Usage: %s", err, cmd.UseLine())
 		}
 		return f.checkFlags(cmd)
 	}

@@ -43,6 +43,9 @@ func (r *OwnResult) Compare(names []string) OwnComparison {
 // gap compares set a with set b, seed by seed. lead is positive if a is ahead.
 // Failures decide if they differ by more than noise. Otherwise the scores do, on the seeds where both have one.
 func (r *OwnResult) gap(a, b int) (gap Gap, lead float64) {
+	if len(r.Seeds) == 0 {
+		return Gap{Figure: sim.ByMean, Undecided: sim.OnlyAFloor}, 0
+	}
 	var gains, failuresSpared []float64
 	for i, fitness := range r.Fitnesses[a] {
 		other := r.Fitnesses[b][i]
@@ -58,7 +61,7 @@ func (r *OwnResult) gap(a, b int) (gap Gap, lead float64) {
 	}
 
 	spared, margin := pairedMean(failuresSpared, risk)
-	if math.Abs(spared) > margin || len(gains) == 0 && len(r.Seeds) > 0 {
+	if math.Abs(spared) > margin || len(gains) == 0 {
 		gap = newGap(ByFailures, 0-spared, margin, spared)
 		if gap.Interval != nil {
 			gap.Interval = &sim.Interval{max(gap.Interval[0], -1), min(gap.Interval[1], 1)}
