@@ -42,7 +42,8 @@ func TestFailedGamesCanBeRankedLast(t *testing.T) {
 	const run = "evolve --params a,b --budget 400 "
 	s.ok(run+"--on-failure worst --workers 1 --out one"+game, "AssertionError", "games failed", "exit status 1")
 	s.ok("evolve status one", "games failed", "exit status 1")
-	s.ok(`grep -E '"a": (0\.[89]|1\.[01])' one/best.json`)
+	s.ok(`grep -E '"mean": -?0\.' one/best.json`) // from -5 at its start
+	s.ok("! grep NaN one/history.csv")
 
 	s.fails(run+"--workers 3 --out stopped"+game, "AssertionError")
 	s.ok("evolve resume stopped --on-failure worst" + game)

@@ -69,7 +69,7 @@ func TestEveryGameKeepsToTheSteeringTheBudgetAndItsOwnSeeds(t *testing.T) {
 	if w := best.Weights; w["a"] != 0.1 || w["b"] > -0.85 || w["d"] < 1.85 {
 		t.Error(w)
 	}
-	tuning := seeds[:len(seeds)-int(best.Score.Games)]
+	tuning := seeds[:len(seeds)-2*int(best.Score.Games)] // the start plays the final test too
 	seen := map[uint32]bool{}
 	for _, seed := range tuning {
 		seen[seed] = true

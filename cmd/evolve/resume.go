@@ -27,6 +27,7 @@ func resumeCommand() *cobra.Command {
 	// A user may repeat the flags that began the run, but they can change nothing, so the help leaves them out.
 	cli.Hide(cmd.Flags(), given.InputKeys().Names()...)
 	cli.Hide(cmd.Flags(), given.TrainingKeys().Names()...)
+	cmd.Flags().Lookup("on-failure").Hidden = false // a run that a failed game stopped may go on past it
 	return cmd
 }
 
