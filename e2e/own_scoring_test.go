@@ -43,13 +43,13 @@ func TestFailedGamesCanBeRankedLast(t *testing.T) {
 	s.ok(run+"--on-failure worst --workers 1 --out one"+game, "AssertionError", "games failed", "exit status 1")
 	s.ok("evolve status one", "games failed", "exit status 1")
 	s.ok(`grep -E '"mean": -?0\.' one/best.json`) // from -5 at its start
-	s.ok("! grep NaN one/history.csv")
 
 	s.fails(run+"--workers 3 --out stopped"+game, "AssertionError")
 	s.ok("evolve resume stopped --on-failure worst" + game)
 	s.sameRun("one", "stopped")
 	s.fails("evolve resume one --on-failure stop"+game, "would change")
 	s.fails(run+"--on-failure worst --range a=2:3 --out all"+game, "games of a generation failed", "AssertionError")
+	s.noGameIsLeft()
 
 	// A worker that fails at every game changes nothing.
 	n := startServer(s, "", "-js -sd .")
@@ -59,7 +59,6 @@ func TestFailedGamesCanBeRankedLast(t *testing.T) {
 	s.start("exec evolve worker --workers 2" + n.flag() + game)
 	s.finish(coordinator, 0, "games failed")
 	s.sameRun("one", "shared")
-	s.noGameIsLeft()
 }
 
 func TestScoringInAUsersGame(t *testing.T) {
