@@ -25,7 +25,8 @@ func TestAGenerationIsSavedThoughTheNextNeverEnds(t *testing.T) {
 	s.awaitFile("got/report.html")
 	s.await("the third generation's files", func() bool {
 		return s.read("got/history.csv") == s.read("want/history.csv") &&
-			strings.Contains(s.read("got/report.html"), "3 generations")
+			strings.Contains(s.read("got/report.html"), "3 generations") &&
+			strings.Contains(s.read("got/checkpoint"), "\n3,")
 	})
 	stalled.kill()
 	s.ok("evolve status got", "at generation 3")

@@ -1,8 +1,10 @@
 package weights
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -21,9 +23,32 @@ func ShippedNames() []string {
 
 // Shipped returns a policy that comes with Stackwright.
 func Shipped(name string) (*Policy, error) {
+	data, err := readShipped(name)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(data)
+}
+
+// ShippedWithoutCritic is Shipped, but leaves out a critic, which is slow to decode. It reports whether there is one.
+func ShippedWithoutCritic(name string) (p *Policy, hasCritic bool, err error) {
+	data, err := readShipped(name)
+	if err != nil {
+		return nil, false, err
+	}
+	// Encode wrote the file, and puts the critic last.
+	before, _, hasCritic := bytes.Cut(data, []byte(`"critic":`))
+	if hasCritic {
+		data = slices.Concat(bytes.TrimRight(before, ", \r\n"), []byte("}"))
+	}
+	p, err = Decode(data)
+	return p, hasCritic, err
+}
+
+func readShipped(name string) ([]byte, error) {
 	data, err := shipped.ReadFile(name + ".json")
 	if err != nil {
 		return nil, fmt.Errorf("no weights named %.60q are shipped", name)
 	}
-	return Decode(data)
+	return data, nil
 }

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,9 +132,9 @@ func (h *history) formatRow(r train.Record) string {
 }
 
 // parseRow reads a row of formatRow's, without its line feed. A checksum vouches for it.
-func (h *history) parseRow(row []byte) train.Record {
+func (h *history) parseRow(row string) train.Record {
 	record := train.Record{Figures: map[train.Column]float64{}}
-	cells := strings.Split(string(row), ",")
+	cells := strings.Split(row, ",")
 	last := h.lastColumns()
 	afterWeights := len(cells) - len(last)
 	for i, text := range cells {
@@ -178,11 +177,4 @@ var turnedColumns = map[train.Column]train.Column{
 	train.LowerQuartile:    train.UpperQuartile,
 	train.MeanFitness:      train.MeanFitness,
 	train.ValidatedFitness: train.ValidatedFitness,
-}
-
-// hasValidation reports whether a row's generation had one.
-func hasValidation(row []byte) bool {
-	index := columnIndex(string(train.ValidatedFitness))
-	cells := bytes.SplitN(row, []byte(","), index+2)
-	return len(cells) > index && len(cells[index]) > 0
 }

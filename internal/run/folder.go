@@ -49,7 +49,7 @@ type Run struct {
 
 	archived    place // where the history's older rows are whole
 	historyCopy historyCopy
-	outline     outline
+	setBacks    int // how often this process has undone rows of the history
 }
 
 func makeFolder(dir string, now time.Time) (*workdir.Dir, error) {

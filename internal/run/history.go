@@ -125,7 +125,7 @@ func (r *Run) copyToArchive(source place) error {
 	return r.folder.WriteFrom(archiveFile, io.NewSectionReader(file, source.offset, r.Rows.Archived), "")
 }
 
-var errRowsLost = errors.New("its earlier generations' rows are whole in neither " + archiveFile + " nor " + historyFile)
+var errRowsLost = errors.New("its history is whole in neither " + archiveFile + " nor " + historyFile)
 
 // findArchived returns where the archived rows are whole: in the archive, or failing that in history.csv.
 func (r *Run) findArchived() (place, error) {

@@ -73,7 +73,8 @@ func (l Limits) reached(t train.Trainer, elapsed time.Duration, rate float64) Re
 	return ""
 }
 
-// done returns the share of the tuning that is over, or -1 if no limit tells. work is that of the generation under way.
+// done returns the share of the tuning that is over, or -1 if no limit tells.
+// work is that of the generation under way.
 func (l Limits) done(s Status, work int64, elapsed time.Duration) float64 {
 	generations := float64(s.Generation)
 	if s.Planned > 0 {

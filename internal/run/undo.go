@@ -92,9 +92,8 @@ func (r *Run) loadSnapshot(generation int) error {
 		earlier.Elapsed = r.Elapsed
 	}
 	r.checkpoint = earlier
-	// Both were made from rows that are now undone.
-	r.historyCopy = historyCopy{}
-	r.outline = outline{}
+	r.historyCopy = historyCopy{} // it has rows that are now undone
+	r.setBacks++
 	return nil
 }
 

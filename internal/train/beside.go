@@ -3,7 +3,6 @@ package train
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"stackwright/board"
 	"stackwright/internal/train/shipped"
@@ -43,8 +42,7 @@ func (t PolicyTest) Run(ctx context.Context) (Result, error) {
 	}
 
 	forStart, forShipped := s.shares(start, shortlist)
-	forChampion := max(t.Pieces-forStart-forShipped, min(t.Least, t.Pieces))
-	s.result, err = t.testPlayer(ctx, champion, forChampion)
+	s.result, err = t.testPlayer(ctx, champion, t.championShare(forStart+forShipped))
 	s.spent = s.result.Work
 	if s.result.Score == nil || err != nil && ctx.Err() == nil {
 		return s.result.Result, err
@@ -53,12 +51,21 @@ func (t PolicyTest) Run(ctx context.Context) (Result, error) {
 	result := s.result.Result
 	if start != nil {
 		// If the champion has left less than both shares, each is cut alike.
-		pieces := min(forStart, int64(float64(s.left())*float64(forStart)/float64(max(forStart+forShipped, 1))))
+		cut := min(float64(s.left())/float64(max(forStart+forShipped, 1)), 1)
+		pieces := int64(cut * float64(forStart))
 		result.Beside.Start = s.compareWith(ctx, t.StartRole, start, s.recordedStart(start), pieces)
 	}
 	result.Beside.Shipped = s.compareWithShipped(ctx, shortlist, min(forShipped, s.left()))
 	result.Work = s.spent
 	return result, cmp.Or(err, s.err)
+}
+
+// championShare returns the most pieces for the champion, if the others want so many.
+func (t PolicyTest) championShare(others int64) int64 {
+	if t.Pieces < t.Least { // its figure will be rough anyway, so a few pieces are of more use to the others
+		return t.Pieces - others/4
+	}
+	return max(t.Pieces-others, t.Least)
 }
 
 // testInProgress is a PolicyTest under way.
@@ -100,18 +107,17 @@ func (s *testInProgress) shares(start *weights.Player, shortlist []shipped.Polic
 // recordedStart returns the start's score, if it is a shipped policy whose file has one for these rules. That is of
 // use only in endless games: two policies share little luck in those, so nothing is gained by pairing them.
 func (s *testInProgress) recordedStart(start *weights.Player) *weights.Score {
-	all, _ := shipped.All() // Run has had any error
-	i := slices.IndexFunc(all, func(p shipped.Policy) bool { return playAlike(p.Player, start) })
-	if i < 0 || !s.rules().Endless() {
+	if s.StartRole == FirstChampion || !s.rules().Endless() {
 		return nil
 	}
-	return all[i].Recorded(s.rules())
+	return shipped.RecordedScore(s.rules(), func(p *weights.Player) bool { return playAlike(p, start) })
 }
 
 // compareWithShipped finds the best of a shortlist and scores it, within so many pieces.
 func (s *testInProgress) compareWithShipped(ctx context.Context, shortlist []shipped.Policy, pieces int64) *Comparison {
 	// The race has other seeds than the test, so that its winner's luck does not carry over.
-	race := shipped.Race{Rules: s.rules(), Seed: Searching.Seed(s.Seed).Derive(uint64(FinalTest)), Pieces: pieces / 3}
+	// They are those of generation 0, which has no validation.
+	race := shipped.Race{Rules: s.rules(), Seed: Validation.Seed(s.Seed, 0), Pieces: pieces / 3}
 	best, raced, err := race.Winner(ctx, s.Machines.Games, shortlist)
 	s.spent += raced
 	s.err = cmp.Or(s.err, err)

@@ -103,6 +103,9 @@ func (c *Comparison) Describe(game Game) string {
 	if c.Verdict == Same && c.Role != BestShipped {
 		return "the same. The champion still is the start: nothing better than the start was found"
 	}
+	if c.Verdict != Same && c.Score.Floor && c.Score.Mean == 0 && c.Score.Failed == 0 {
+		return "not measured, as the final test had too little to spare"
+	}
 	score := game.Describe(c.Score)
 	if c.Recorded {
 		score += ", as its file records"
