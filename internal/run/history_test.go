@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -251,7 +252,7 @@ func TestARunOfFormat3KeepsItsColumnsAndArchivesItsRows(t *testing.T) {
 func TestTheRowsOfAMinimizedGameHaveItsOwnScores(t *testing.T) {
 	h := history{Minimized: true}
 	record := train.Record{Figures: map[train.Column]float64{}}
-	record.SetCandidates([]float64{-1, -2, -3, -10}, 5)
+	record.SetCandidates([]float64{-1, -2, math.NaN(), -3, -10}, 5)
 	row := h.formatRow(record)
 	if row != "0,0,0,1,3,2,1,,,0,5,4\n" {
 		t.Error(row)

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"math"
 	"slices"
 
 	"stackwright/tuner/search"
@@ -49,13 +50,17 @@ func NewRecord[C any](generation int, champion search.Champion[C]) Record {
 }
 
 // SetCandidates fills in the columns that describe a generation's candidates.
+// It leaves out a fitness that is NaN, as that of a failed game is.
 func (r *Record) SetCandidates(fitnesses []float64, diversity float64) {
-	sorted := slices.Sorted(slices.Values(fitnesses))
+	r.Figures[Diversity] = diversity
+	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(fitnesses)), math.IsNaN)
 	n := len(sorted)
+	if n == 0 {
+		return
+	}
 	r.Figures[BestFitness] = sorted[n-1]
 	r.Figures[UpperQuartile] = sorted[3*n/4]
 	r.Figures[MedianFitness] = sorted[n/2]
 	r.Figures[LowerQuartile] = sorted[n/4]
 	r.Figures[MeanFitness] = search.MeanAndError(sorted).Mean
-	r.Figures[Diversity] = diversity
 }
