@@ -170,3 +170,19 @@ func TestAnUnboundedRunIsToldToBeginAnewWithARange(t *testing.T) {
 	}
 	s.ok("evolve --from run --range a=0:5 --generations 2" + game("a"))
 }
+
+func TestAFinishedRunShowsItsResultBesideItsStartAgain(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	out := s.ok("evolve --objective score --from lee --max-pieces 50 --population 6 --generations 2 " +
+		"--test-budget 40k --out run")
+	start := regexp.MustCompile(`Its start: (.*)\.\n`).FindStringSubmatch(out)
+	best := regexp.MustCompile(`for these rules, (.* ± .*)\.\n`).FindStringSubmatch(out)
+	if start == nil || best == nil {
+		t.Fatal(out)
+	}
+	s.ok("evolve resume run", start[1], best[1])
+	s.ok("evolve status run", start[1], best[1])
+	s.ok("evolve status run --json", `"start":{"role":"given"`, `"shipped":{"role":"shipped"`)
+	s.ok("cat run/report.html", "Its start", "The best shipped policy")
+}

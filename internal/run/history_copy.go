@@ -49,23 +49,36 @@ func (r *Run) isHistoryUntouched() bool {
 	return os.SameFile(left, now) && now.Size() == left.Size() && now.ModTime().Equal(left.ModTime())
 }
 
-// appendToHistory adds rows in one write, so that a reader is not left with half a row in between.
-// They are only those since the last save.
 func (r *Run) appendToHistory(rows io.Reader) error {
-	data, err := io.ReadAll(rows)
-	if err != nil {
-		return err
-	}
 	file, err := r.folder.OpenFile(historyFile, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
+	err = copyRows(file, rows)
 	if err != nil { // as on a full disk, which may have taken half a row
 		_ = file.Truncate(r.historyCopy.file.Size())
 	}
 	errSync := file.Sync()
 	return cmp.Or(err, errSync, file.Close())
+}
+
+// copyRows is io.Copy with whole rows in each write, so that neither a reader nor a kill finds half of one.
+func copyRows(to io.Writer, rows io.Reader) error {
+	chunks := bufio.NewScanner(rows)
+	chunks.Buffer(make([]byte, mostRecent), largestCheckpoint)
+	chunks.Split(func(data []byte, _ bool) (int, []byte, error) {
+		end := bytes.LastIndexByte(data, '\n') + 1
+		if end == 0 { // it needs more data
+			return 0, nil, nil
+		}
+		return end, data[:end], nil
+	})
+	for chunks.Scan() {
+		if _, err := to.Write(chunks.Bytes()); err != nil {
+			return err
+		}
+	}
+	return chunks.Err()
 }
 
 func (r *Run) replaceHistory() error {
