@@ -43,6 +43,7 @@ func TestFailedGamesCanBeRankedLast(t *testing.T) {
 	s.ok(run+"--on-failure worst --workers 1 --out one"+game, "AssertionError", "games failed", "exit status 1")
 	s.ok("evolve status one", "games failed", "exit status 1")
 	s.ok(`grep -E '"mean": -?0\.' one/best.json`) // from -5 at its start
+	s.ok("! grep NaN one/history.csv")
 
 	s.fails(run+"--workers 3 --out stopped"+game, "AssertionError")
 	s.ok("evolve resume stopped --on-failure worst" + game)
