@@ -51,7 +51,6 @@ type Role string
 // The roles. All but the last are kinds of start.
 const (
 	GivenStart    Role = "given"          // the weights of --from
-	DefaultStart  Role = "default"        // the middle of the ranges
 	FirstChampion Role = "first_champion" // of a run that began with no policy
 	WeightsAlone  Role = "weights_alone"  // a critic's weights, without it
 	BestShipped   Role = "shipped"
@@ -91,7 +90,6 @@ func VerdictOf(difference sim.Interval, lowerIsBetter bool) Verdict {
 func (c *Comparison) Label() string {
 	return map[Role]string{
 		GivenStart:    "Its start",
-		DefaultStart:  "Its start, with the default values",
 		FirstChampion: "Its start, the first generation's champion",
 		WeightsAlone:  "The weights without the critic",
 		BestShipped:   "The best shipped policy for these rules, " + c.Name,

@@ -27,22 +27,18 @@ func (s *State) FirstCost() int64 { return s.plan().cost() }
 func (s *State) Test(ctx context.Context, m train.Machines, games int64) (train.Result, error) {
 	const fewestPairs = 2 // for figures with an error
 	set := &s.Settings
-	space := set.space()
 	champion := s.Search.Champion.Holder
-	start := space.Weights(space.Start())
+	start, role := s.start()
 	isStart := slices.Equal(champion, start)
 	players := [][]float64{champion}
-	if !isStart && games >= 2*fewestPairs {
+	if start != nil && !isStart && games >= 2*fewestPairs {
 		players = append(players, start)
 	}
 
 	fitnesses, err := set.playTest(ctx, m, players, int(games)/len(players))
 	result := train.Result{Score: set.Summary(fitnesses[0]), Work: int64(len(players) * len(fitnesses[0]))}
-	role := train.DefaultStart
-	if len(set.Start) > 0 {
-		role = train.GivenStart
-	}
 	switch {
+	case start == nil: // an earlier release began the run, and did not keep it
 	case isStart:
 		result.Beside.Start = train.SameAs(role, result.Score)
 	case len(players) > 1:
@@ -51,6 +47,16 @@ func (s *State) Test(ctx context.Context, m train.Machines, games int64) (train.
 		result.Beside.Start = set.compare(role, nil, nil)
 	}
 	return result, err
+}
+
+// start returns what the champion is compared with. Without given values that is not the middle of the ranges,
+// which is often all zeros, and which a game may refuse.
+func (s *State) start() ([]float64, train.Role) {
+	if len(s.Settings.Start) == 0 {
+		return s.First, train.FirstChampion
+	}
+	space := s.Settings.space()
+	return space.Weights(space.Start()), train.GivenStart
 }
 
 // playTest returns each player's fitness on so many seeds of the final test. After an error, it has those so far.

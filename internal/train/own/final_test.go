@@ -29,6 +29,7 @@ func TestTheChampionAndTheStartShareTheFinalTest(t *testing.T) {
 		settings := Settings{Name: "test", Params: []string{"a"}, Algorithm: "cmaes"}
 		settings.Minimize = c.minimize
 		s := testenv.Must(Start(settings))(t)
+		s.First = []float64{0}
 		s.Search.Champion.Holder = []float64{c.champion}
 		games := &Local{Workers: 1, Score: score}
 		result := testenv.Must(s.Test(t.Context(), train.Machines{Own: games}, 20))(t)

@@ -63,6 +63,9 @@ func (s *State) Step(ctx context.Context, m train.Machines) (train.Trainer, trai
 		return s, train.Record{}, err
 	}
 	p.next.Search = searched
+	if len(s.Settings.Start) == 0 && searched.Generation == 1 {
+		p.next.First = searched.Champion.Holder
+	}
 	p.next.Failures = s.Failures.Plus(counter.failures())
 	return p.next, p.record(g), nil
 }

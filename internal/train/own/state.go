@@ -21,6 +21,8 @@ type State struct {
 	// Search has its effort in games. A candidate is a value for each parameter.
 	Search search.State[[]float64] `json:"search"`
 	Games  int64                   `json:"games"` // played, in training and validation
+	// First is the champion of the first generation, in a run that has no start.
+	First []float64 `json:"first,omitempty"`
 	// Failures are those of them that failed.
 	Failures train.Failures `json:"failures,omitzero"`
 	// Credit is the games saved up for the next validation.
