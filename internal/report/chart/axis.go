@@ -29,6 +29,7 @@ func (c *Chart) scaled() *plot.Plot {
 	scaleAxis(&p.Y, c.YScale, c.ys)
 	if c.rows != nil {
 		nameRows(&p.Y, c.rows)
+		p.X.Tick.Marker = sparseTicks{Ticker: p.X.Tick.Marker} // the names leave that axis short
 	}
 	return &p
 }

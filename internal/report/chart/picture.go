@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"html/template"
 	"image/color"
+	"math"
 	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -48,7 +50,7 @@ func (c *Chart) height(usual vg.Length) vg.Length {
 func (c *Chart) Inline() (template.HTML, error) {
 	const rightMargin = 6 // for the last tick's label
 	canvas := vgsvg.New(380, c.height(250))
-	c.scaled().Draw(draw.Crop(draw.New(canvas), 0, -rightMargin, 0, 0))
+	drawPlot(c.scaled(), draw.Crop(draw.New(canvas), 0, -rightMargin, 0, 0))
 	var file bytes.Buffer
 	if _, err := canvas.WriteTo(&file); err != nil {
 		return "", err
@@ -72,7 +74,7 @@ func (c *Chart) Picture(format string) ([]byte, error) {
 
 	canvas := newCanvas(format, width, c.height(280)+legend.height)
 	whole := draw.New(canvas)
-	p.Draw(draw.Crop(whole, margin, -2*margin, margin+legend.height, -margin))
+	drawPlot(p, draw.Crop(whole, margin, -2*margin, margin+legend.height, -margin))
 	legend.draw(whole)
 
 	var file bytes.Buffer
@@ -80,6 +82,24 @@ func (c *Chart) Picture(format string) ([]byte, error) {
 		return nil, err
 	}
 	return marked(file.Bytes(), format), nil
+}
+
+// drawPlot writes the y axis's name itself. The library leaves room for that at the mean of the axis's ends,
+// which on a logarithmic axis is near the top, and so it would squash the plot.
+func drawPlot(p *plot.Plot, canvas draw.Canvas) {
+	name := p.Y.Label.Text
+	if name == "" {
+		p.Draw(canvas)
+		return
+	}
+	p.Y.Label.Text = " " // which keeps the name's column free
+	p.Draw(canvas)
+
+	style := p.Y.Label.TextStyle
+	data := p.DataCanvas(canvas)
+	at := vg.Point{X: canvas.Min.X + style.Height(name) - style.FontExtents().Descent, Y: data.Center().Y}
+	style.Rotation += math.Pi / 2
+	canvas.FillText(style, at, name)
 }
 
 func newCanvas(format string, width, height vg.Length) vg.CanvasWriterTo {

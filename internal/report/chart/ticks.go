@@ -71,6 +71,30 @@ func logTicks(low, high float64) []plot.Tick {
 	return kept
 }
 
+// sparseTicks drops every other label of a ticker that has many.
+type sparseTicks struct{ plot.Ticker }
+
+func (s sparseTicks) Ticks(low, high float64) []plot.Tick {
+	const mostLabels = 5
+	ticks := s.Ticker.Ticks(low, high)
+	var labelled []*plot.Tick
+	for i := range ticks {
+		if !ticks[i].IsMinor() {
+			labelled = append(labelled, &ticks[i])
+		}
+	}
+	if len(labelled) <= mostLabels {
+		return ticks
+	}
+	kept := max(slices.IndexFunc(labelled, func(tick *plot.Tick) bool { return tick.Value == 0 }), 0)
+	for i, tick := range labelled {
+		if i%2 != kept%2 {
+			tick.Label = ""
+		}
+	}
+	return ticks
+}
+
 // shortLabel writes x as 20k, 5M or 1e9, in the unit that suits a value of that size.
 // An axis has one notation, which depends on the largest value that it reaches.
 func shortLabel(x, size, largest float64) string {
