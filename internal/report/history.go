@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math"
 
 	"stackwright/internal/train"
@@ -17,10 +18,13 @@ type history struct {
 	hasEstimates bool
 }
 
-// add takes the next record of a run that has that many generations.
-func (h *history) add(r train.Record, generations int) {
+// add takes a run's next record. A first generation begins the history anew, as when a run is set back.
+func (h *history) add(r train.Record) {
+	if r.Generation == 1 {
+		*h = history{}
+	}
 	h.hasEstimates = h.hasEstimates || r.Estimate
-	if len(h.stretches) == 0 || !h.stretches[len(h.stretches)-1].takes(r, generations) {
+	if len(h.stretches) == 0 || !h.stretches[len(h.stretches)-1].takes(r) {
 		h.stretches = append(h.stretches, stretch{first: r.Generation, figures: map[train.Column]moments{}})
 	}
 	h.stretches[len(h.stretches)-1].add(r)
@@ -50,15 +54,23 @@ type stretch struct {
 	last    train.Record
 }
 
-// stretchLength returns how many generations are averaged, from the first one on, in a run that has that many.
+// stretchLength returns how many generations are averaged, from the first one on.
 // The early stretches are short, since a search changes fastest then.
-func stretchLength(first, generations int) int {
-	const aboutStretches, shareOfPast = 60, 10
-	return 1 + min(generations/aboutStretches, first/shareOfPast)
+func stretchLength(first int) int {
+	const shareOfPast = 40
+	return 1 + first/shareOfPast
 }
 
-func (s *stretch) takes(r train.Record, generations int) bool {
-	return r.Height == s.last.Height && r.Generation < s.first+stretchLength(s.first, generations)
+// averagingNote tells the reader of a chart with that many generations if they are averaged.
+func averagingNote(generations int) string {
+	if stretchLength(generations) == 1 {
+		return ""
+	}
+	return fmt.Sprintf(" Later points average up to %d generations.", stretchLength(generations))
+}
+
+func (s *stretch) takes(r train.Record) bool {
+	return r.Height == s.last.Height && r.Generation < s.first+stretchLength(s.first)
 }
 
 func (s *stretch) add(r train.Record) {

@@ -125,10 +125,7 @@ func isRace(game train.Game) bool { return game.LowerIsBetter && !game.Minimize 
 
 func fitnessChart(r Run) *chart.Chart {
 	c := chart.New("fitness", "Fitness by generation", "generation", fitnessAxis([]Run{r}))
-	c.Note = fitnessNote(r)
-	if length := stretchLength(r.Progress.Generation, r.Progress.Generation); length > 1 {
-		c.Note += fmt.Sprintf(" The candidates' figures are averaged over up to %d generations.", length)
-	}
+	c.Note = fitnessNote(r) + averagingNote(r.Progress.Generation)
 	c.XScale = chart.Counting
 	c.YScale = fitnessScale(r.game())
 	c.Ceiling = ceiling(r.game(), r.Progress.Fitness)

@@ -22,7 +22,7 @@ func TestPooledValidationsHaveTheErrorThatIsDrawn(t *testing.T) {
 	for range runs {
 		var h history
 		for generation := 1; generation <= generations; generation++ {
-			h.add(validation(generation, truth+noise*random.NormFloat64(), noise), generations)
+			h.add(validation(generation, truth+noise*random.NormFloat64(), noise))
 		}
 		for _, p := range h.pools {
 			errors.add((p.fitness.mean - truth) / p.stderr())
@@ -41,7 +41,7 @@ func TestARealGainIsNotBlurred(t *testing.T) {
 	for _, stderr := range []float64{0, 0.01} {
 		var h history
 		for generation := 1; generation <= 40; generation++ {
-			h.add(validation(generation, float64(generation/35), stderr), 40)
+			h.add(validation(generation, float64(generation/35), stderr))
 		}
 		for _, p := range h.pools {
 			if p.fitness.mean != 0 && p.fitness.mean != 1 {
@@ -51,19 +51,29 @@ func TestARealGainIsNotBlurred(t *testing.T) {
 	}
 }
 
+func TestARunThatIsSetBackIsNotDrawnTwice(t *testing.T) {
+	var h history
+	for _, generation := range []int{1, 2, 3, 1, 2} {
+		h.add(validation(generation, 5, 0))
+	}
+	if len(h.stretches) != 2 || len(h.pools) != 2 {
+		t.Errorf("%d stretches and %d pools", len(h.stretches), len(h.pools))
+	}
+}
+
 func TestALongRunIsDrawnFromFewPointsThatMissNoGeneration(t *testing.T) {
 	const generations = 100_000
 	var h history
 	for generation := 1; generation <= generations; generation++ {
 		record := validation(generation, float64(generation), 0)
 		record.Figures[train.BestFitness] = math.NaN()
-		h.add(record, generations)
+		h.add(record)
 	}
 	averaged := 0
 	for _, s := range h.stretches {
 		averaged += s.figures[train.ValidatedFitness].count + s.figures[train.BestFitness].count
 	}
-	if len(h.stretches) > 300 || len(h.pools) > 600 || averaged != generations || h.stretches[0].generation.mean != 1 {
+	if len(h.stretches) > 400 || len(h.pools) > 600 || averaged != generations || h.stretches[0].generation.mean != 1 {
 		t.Errorf("%d stretches of %d generations, and %d pools", len(h.stretches), averaged, len(h.pools))
 	}
 }

@@ -32,6 +32,10 @@ type keeper struct {
 	redraws run.Throttle
 	drawn   int           // the generation that the page shows
 	spent   time.Duration // on scoring the published controllers
+
+	// history has the records up to the bookmark, so that a redraw reads only the new ones.
+	history  history
+	bookmark run.Bookmark
 }
 
 // Keeper returns a listener that keeps a run's report up to date.
@@ -79,11 +83,12 @@ func (k *keeper) drawIfDue(ctx context.Context, kind pageKind) {
 }
 
 func (k *keeper) draw(ctx context.Context, kind pageKind) {
-	view, err := View(k.run)
-	if err != nil {
+	if err := k.run.EachNewRecord(&k.bookmark, k.history.add); err != nil {
 		k.run.SaveReport(nil, err)
 		return
 	}
+	view := viewWithoutHistory(k.run)
+	view.history = k.history
 	view.Live = kind != lastPage
 	var baselines []Baseline
 	if rules := view.game().Rules; rules != nil {

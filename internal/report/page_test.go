@@ -30,7 +30,7 @@ func golfRun(columns ...train.Column) Run {
 		for _, column := range columns {
 			record.Figures[column] = float64(generation)
 		}
-		r.history.add(record, 2)
+		r.history.add(record)
 	}
 	return r
 }

@@ -20,7 +20,7 @@ func sweepOf(settings, seeds int, score func(setting int) weights.Score) *Sweep 
 	rules := board.Rules{Objective: board.Survival, Height: 8, Randomizer: board.Bag}
 	game := train.OurGame(rules)
 	var validated history
-	validated.add(validation(1, 1, 0), 1)
+	validated.add(validation(1, 1, 0))
 	for i := range settings {
 		g := group{label: fmt.Sprint("setting=", i)}
 		for range seeds {

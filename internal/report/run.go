@@ -30,10 +30,13 @@ type Run struct {
 }
 
 // View returns what the page shows of a run.
-func View(r *run.Run) (Run, error) { return viewVisiting(r, func(train.Record) {}) }
+func View(r *run.Run) (Run, error) {
+	view := viewWithoutHistory(r)
+	err := r.EachRecord(view.history.add)
+	return view, err
+}
 
-// viewVisiting is View, and also shows visit each of the run's records.
-func viewVisiting(r *run.Run, visit func(train.Record)) (Run, error) {
+func viewWithoutHistory(r *run.Run) Run {
 	about := r.Trainer.About()
 	settings, _ := r.SettingsText() // saving it has already worked
 	view := Run{
@@ -49,11 +52,7 @@ func viewVisiting(r *run.Run, visit func(train.Record)) (Run, error) {
 	if r.Stopped != "" {
 		view.Stopped = r.Stopped.Explain()
 	}
-	err := r.EachRecord(func(record train.Record) {
-		view.history.add(record, view.Progress.Generation)
-		visit(record)
-	})
-	return view, err
+	return view
 }
 
 // FolderNames names each folder by as much of the end of its path as tells them all apart.

@@ -8,6 +8,7 @@ import (
 
 	"stackwright/internal/run"
 	"stackwright/internal/run/sweep"
+	"stackwright/internal/train"
 )
 
 // Sweep is what the page shows of a sweep.
@@ -33,7 +34,12 @@ func ViewSweep(dir string) (*Sweep, error) {
 	s.LeftOut = plan.Survey(dir, func(planned sweep.Run, r *run.Run, alike bool) {
 		if alike && r.Stopped != "" && r.Final != nil {
 			g := &s.groups[planned.Setting]
-			view, err := viewVisiting(r, g.tally())
+			view := viewWithoutHistory(r)
+			tally := g.tally()
+			err := r.EachRecord(func(record train.Record) {
+				view.history.add(record)
+				tally(record)
+			})
 			g.runs = append(g.runs, view)
 			failures = append(failures, err)
 		}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -80,9 +79,7 @@ func generationsChart(groups []group, m measure) *chart.Chart {
 	if slices.ContainsFunc(runs, Run.trainedOnShortBoards) {
 		c.Note += " Candidates train on short boards first."
 	}
-	if generations := mostGenerations(groups); stretchLength(generations, generations) > 1 {
-		c.Note += fmt.Sprintf(" A point averages up to %d generations.", stretchLength(generations, generations))
-	}
+	c.Note += averagingNote(mostGenerations(groups))
 	c.XScale = chart.Counting
 	c.YScale = fitnessScale(runs[0].game())
 	c.Ceiling = groupsCeiling(groups)
@@ -114,7 +111,7 @@ func (g group) sharedGenerations() []generation {
 func (g group) generationCurves(m measure) (lower, mean, upper plotter.XYs) {
 	shared := g.sharedGenerations()
 	for first := 0; first < len(shared); {
-		end := min(first+stretchLength(first+1, len(shared)), len(shared))
+		end := min(first+stretchLength(first+1), len(shared))
 		var means, deviations moments
 		for _, at := range shared[first:end] {
 			means.add(m.of(at).average())
