@@ -116,14 +116,18 @@ func (s *simple) selector(fitness []float64, order []int) func() int {
 			shares[i] = float64(s.Size - place) // the worst has 1
 		}
 		return s.wheel(shares)
+	default:
+		return func() int { return order[s.tournament()] }
 	}
-	return func() int {
-		bestPlace := s.Size
-		for range s.Tournament {
-			bestPlace = min(bestPlace, s.Rand().IntN(s.Size))
-		}
-		return order[bestPlace]
+}
+
+// tournament returns the best of a few places in the ranking, drawn at random.
+func (s *simple) tournament() int {
+	best := s.Size
+	for range s.Tournament {
+		best = min(best, s.Rand().IntN(s.Size))
 	}
+	return best
 }
 
 // rouletteShares returns shares in proportion to the fitnesses. A share cannot be negative, so if

@@ -105,9 +105,6 @@ func (r Run) trainedOnShortBoards() bool {
 // onShortBoard reports whether the champion was last validated on fewer rows than the real board has.
 func (r Run) onShortBoard() bool { return r.Progress.ValidatedOn < r.game().Height }
 
-// testIsDrawn reports whether the final test belongs on the same axis as the validations.
-func (r Run) testIsDrawn() bool { return r.Test != nil && !r.Test.Floor && !r.onShortBoard() }
-
 // score returns the champion's score, and the seeds that it is from.
 func (r Run) score() (score *weights.Score, seeds string) {
 	if r.Test != nil {
