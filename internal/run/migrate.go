@@ -83,7 +83,7 @@ func fromFormat2(checkpoint object, rows []byte) ([]byte, error) {
 }
 
 // fromFormat3 keeps the history's columns as they are. All its rows are in the checkpoint, and so none is archived.
-func fromFormat3(checkpoint object, rows []byte) ([]byte, error) {
+func fromFormat3(checkpoint object, rows []byte) ([]byte, error) { //nolint:unparam // as migrations wants it
 	checkpoint.set("history", map[string]bool{"lacks_mean": true})
 	return rows, nil
 }

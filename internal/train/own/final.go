@@ -60,7 +60,9 @@ func (s *State) start() ([]float64, train.Role) {
 }
 
 // playTest returns each player's fitness on so many seeds of the final test. After an error, it has those so far.
-func (s *Settings) playTest(ctx context.Context, m train.Machines, players [][]float64, seeds int) ([][]float64, error) {
+func (s *Settings) playTest(
+	ctx context.Context, m train.Machines, players [][]float64, seeds int,
+) ([][]float64, error) {
 	// A round that is stopped gives no score at all. So where the clock may stop the test, it has several.
 	roundSize := seeds
 	if _, timed := ctx.Deadline(); timed {

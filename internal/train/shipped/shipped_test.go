@@ -29,6 +29,7 @@ func TestTheFavouriteSuitsTheRules(t *testing.T) {
 		{score(20, board.Bag, 0, false), "contest", true},
 		{score(20, board.Bag, 1, true), "modern", true},
 		{score(20, board.Bag, 1, false), "contest", false},
+		{score(20, board.NES, 0, false), "contest", false},
 		{survival(10, board.Uniform, 0), "critic10", true},
 		{survival(20, board.Bag, 0), "critic-bag", true},
 		{survival(10, board.SZ, 0), "critic10", false},
