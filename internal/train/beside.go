@@ -118,6 +118,9 @@ func (s *testInProgress) compareWithShipped(ctx context.Context, shortlist []shi
 	// The race has other seeds than the test, so that its winner's luck does not carry over.
 	// They are those of generation 0, which has no validation.
 	race := shipped.Race{Rules: s.rules(), Seed: Validation.Seed(s.Seed, 0), Pieces: pieces / 3}
+	if s.result.Score.Estimate { // games that long would leave the race undecided
+		race.Pieces = 0
+	}
 	best, raced, err := race.Winner(ctx, s.Machines.Games, shortlist)
 	s.spent += raced
 	s.err = cmp.Or(s.err, err)
