@@ -96,7 +96,7 @@ func (c *cloud) start(rules board.Rules, task taskOf[SplittingJob]) {
 	c.job = task.Job
 	c.random = task.Seed
 	c.walkers = 1
-	c.left = warmUp(rules, task.Job.Steps) + task.Job.Steps
+	c.left = warmUp(rules, task.Job.Steps, task.Job.Brief) + task.Job.Steps
 }
 
 // step counts the move that the cloud's walkers have just made, and appends its next walkers to the next pool.

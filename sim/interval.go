@@ -74,19 +74,29 @@ func (s Score) Interval(rules board.Rules) *Interval {
 // those are paired, so that the luck they share cancels.
 func difference(a, b Score, risk float64) (gap, margin float64) {
 	gap = a.Mean - b.Mean
-	if !paired(a, b) {
+	stderr, ok := PairedError(a, b)
+	if !ok {
 		return gap, math.Hypot(a.margin(risk), b.margin(risk))
+	}
+	return gap, halfWidth(stderr, int64(len(a.parts)), risk)
+}
+
+// PairedError returns the standard error of the difference between two scores from one plan, without the luck
+// that they share. It returns false if they cannot be paired, as estimates cannot.
+func PairedError(a, b Score) (stderr float64, ok bool) {
+	if !paired(a, b) {
+		return 0, false
 	}
 	pulls := residuals(a.parts, a.Mean)
 	for i, other := range residuals(b.parts, b.Mean) {
 		pulls[i] -= other
 	}
-	stderr := standardError(pulls)
+	stderr = standardError(pulls)
 	sawSecondBag := max(a.Longest, b.Longest) > board.Pieces
-	if a.plan.Method == Orders && gap != 0 && sawSecondBag {
+	if a.plan.Method == Orders && a.Mean != b.Mean && sawSecondBag {
 		stderr = max(stderr, leastErrorOfOrders(a.Games))
 	}
-	return gap, halfWidth(stderr, int64(len(pulls)), risk)
+	return stderr, true
 }
 
 // paired reports whether two scores from one seed have like parts, and enough of them to find an error from.

@@ -23,6 +23,8 @@ type Plan struct {
 	Levels Levels
 	// Thorough gives Splitting several times as many walkers, placed to find rare ways to die.
 	Thorough bool
+	// Brief halves the least warm-up of Splitting. That flatters every player a little.
+	Brief bool
 	// MostPieces, if not 0, stops each part of Splitting before it passes that many pieces.
 	MostPieces int64
 }

@@ -46,10 +46,11 @@ func (ordersMethod) CheckResult(_ *Batch, _ OrdersJob, r OrdersResult) error {
 
 func (ordersMethod) Play(ctx context.Context, workers *team, tasks []taskOf[OrdersJob]) []OrdersResult {
 	results := make([]OrdersResult, len(tasks))
+	endsWithBag := workers.batch.Rules.Cap() <= board.Pieces
 	workers.inChunks(ctx, len(tasks), 1, func(base *worker, i, _ int) {
 		w := scratchOf[ordersWorker](base)
 		w.worker = base
-		results[i] = w.playSet(tasks[i].Player, tasks[i].Seed)
+		results[i] = w.playSet(tasks[i].Player, tasks[i].Seed, endsWithBag)
 	})
 	return results
 }
@@ -83,26 +84,37 @@ func leastErrorOfOrders(games int64) float64 { return 1 / float64(games) }
 // branch is a node of the tree of orders.
 type branch struct {
 	order uint64 // the pieces so far, as digits in base 7
+	paths int64  // how many sequences of those pieces it stands for
 	tally objective.Tally
+}
+
+// firstBagPosition is all that the rest of a game depends on, while its first bag lasts.
+type firstBagPosition struct {
+	columns [board.Width]uint32
+	dealt   board.Set
 }
 
 // ordersWorker is a worker that walks the tree of orders, a depth at a time. The branches run parallel to its pool.
 type ordersWorker struct {
 	*worker
 	branches, nextBranches []branch
+	seen                   map[firstBagPosition]int // the index of each one's branch
 }
 
-func (w *ordersWorker) playSet(player int, seed board.Seed) (r OrdersResult) {
+func (w *ordersWorker) playSet(player int, seed board.Seed, endsWithBag bool) (r OrdersResult) {
 	w.games = append(w.games[:0], w.newGame(player, 0))
-	w.branches = append(w.branches[:0], branch{})
+	w.branches = append(w.branches[:0], branch{paths: 1})
 
 	// The first bag: every branch goes on with every piece that is left.
-	orders := int64(BagOrders) // that share a branch
+	orders := int64(BagOrders) // that share a path
 	for left := int64(board.Pieces); left > 0 && len(w.games) > 0; left-- {
 		orders /= left
 		w.branchOut()
 		w.play()
 		w.countTurn(&r, orders)
+		if endsWithBag {
+			w.mergeTranspositions()
+		}
 	}
 
 	// The later bags: each order that is still open has pieces of its own.
@@ -129,14 +141,40 @@ func (w *ordersWorker) branchOut() {
 			}
 			games = append(games, w.games[i])
 			games[len(games)-1].Give(p)
-			branches = append(branches, branch{order: parent.order*board.Pieces + uint64(p), tally: parent.tally})
+			child := parent
+			child.order = parent.order*board.Pieces + uint64(p)
+			branches = append(branches, child)
 		}
 	}
 	w.games, w.nextGames = games, w.games
 	w.branches, w.nextBranches = branches, w.branches
 }
 
-// countTurn counts the last move of every branch. One that is over leaves the pool, and counts as so many orders.
+// mergeTranspositions joins the branches that reached one position by different sequences, which saves
+// about half of the moves. It is only for games that end with the first bag: later, each order has its own pieces.
+func (w *ordersWorker) mergeTranspositions() {
+	if w.seen == nil {
+		w.seen = map[firstBagPosition]int{}
+	}
+	clear(w.seen)
+	kept := 0
+	for i := range w.games {
+		position := firstBagPosition{columns: w.games[i].Cols, dealt: w.games[i].Dealt()}
+		if first, found := w.seen[position]; found {
+			w.branches[first].paths += w.branches[i].paths
+			continue
+		}
+		w.seen[position] = kept
+		w.games[kept] = w.games[i]
+		w.branches[kept] = w.branches[i]
+		kept++
+	}
+	w.games = w.games[:kept]
+	w.branches = w.branches[:kept]
+}
+
+// countTurn counts the last move of every branch.
+// One that is over leaves the pool, and each of its paths counts as so many orders.
 func (w *ordersWorker) countTurn(r *OrdersResult, orders int64) {
 	games := w.games
 	branches := w.branches[:len(games)] // which spares the bounds checks
@@ -145,7 +183,7 @@ func (w *ordersWorker) countTurn(r *OrdersResult, orders int64) {
 	for i := range games {
 		g, b := &games[i], &branches[i]
 		if w.counter.Count(&b.tally, g.Lines, g.Lost()) {
-			r.record(orders, &w.counter, b.tally, g.Lost())
+			r.record(orders*b.paths, &w.counter, b.tally, g.Lost())
 			continue
 		}
 		games[open] = *g

@@ -29,9 +29,10 @@ func init() { register[SplittingJob, SplittingResult](Splitting, splittingMethod
 type SplittingJob struct {
 	// Steps are counted, after others that warm the cloud up.
 	Steps int64 `json:"steps"`
-	// Levels, Thorough and MostPieces are as in a Plan.
+	// Levels, Thorough, Brief and MostPieces are as in a Plan.
 	Levels     Levels `json:"levels,omitempty"`
 	Thorough   bool   `json:"thorough,omitempty"`
+	Brief      bool   `json:"brief,omitempty"`
 	MostPieces int64  `json:"most_pieces,omitempty"`
 }
 
@@ -58,17 +59,28 @@ func (r SplittingResult) Ratio() (figures, games float64) { return r.Lines, r.De
 // Plan returns a plan of splitting that spends about that many pieces on a player,
 // in that many parts, or the least that gives a sound estimate.
 func (l Levels) Plan(rules board.Rules, seed board.Seed, parts int, pieces int64) Plan {
-	steps := pieces / int64(parts*expectedWalkers(rules, l, false))
+	return Plan{Method: Splitting, Seed: seed, Parts: parts, Levels: l}.sizedFor(rules, pieces)
+}
+
+// BriefPlan is like Levels.Plan, for an estimate that only has to rank players. Its least cost is half as much.
+func BriefPlan(rules board.Rules, parts int, pieces int64) Plan {
+	return Plan{Method: Splitting, Parts: parts, Levels: ByHeight, Brief: true}.sizedFor(rules, pieces)
+}
+
+// sizedFor returns the Splitting plan with the Size that spends about that many pieces, or with the least.
+func (p Plan) sizedFor(rules board.Rules, pieces int64) Plan {
+	steps := pieces / int64(p.Parts*expectedWalkers(rules, p.Levels, p.Thorough))
 	// This undoes warmUp, which adds its least or a quarter, whichever is more.
-	least := leastWarmUp(rules)
+	least := warmUp(rules, 0, p.Brief)
 	counted := min(steps-least, steps*4/5)
-	return Plan{Method: Splitting, Seed: seed, Parts: parts, Size: max(counted, least), Levels: l}
+	p.Size = max(counted, least)
+	return p
 }
 
 // Cost returns about how many pieces a Splitting plan spends on a player.
 func (p Plan) Cost(rules board.Rules) int64 {
 	walkers := p.Parts * expectedWalkers(rules, p.Levels, p.Thorough)
-	return int64(walkers) * (p.Size + warmUp(rules, p.Size))
+	return int64(walkers) * (p.Size + warmUp(rules, p.Size, p.Brief))
 }
 
 // expectedWalkers returns about how many walkers a cloud has on average.
@@ -90,7 +102,13 @@ func leastWarmUp(rules board.Rules) int64 { return max(80, 40*int64(rules.Height
 
 // warmUp returns the uncounted steps before a job's counted ones. It grows with
 // the job, so that its bias fades faster than the noise does.
-func warmUp(rules board.Rules, counted int64) int64 { return max(leastWarmUp(rules), counted/4) }
+func warmUp(rules board.Rules, counted int64, brief bool) int64 {
+	least := leastWarmUp(rules)
+	if brief {
+		least /= 2
+	}
+	return max(least, counted/4)
+}
 
 type splittingMethod struct{}
 
@@ -131,6 +149,7 @@ func (splittingMethod) job(plan Plan, _ int64) Job {
 		Steps:      max(plan.Size, 1),
 		Levels:     plan.Levels,
 		Thorough:   plan.Thorough,
+		Brief:      plan.Brief,
 		MostPieces: plan.MostPieces,
 	}
 }
