@@ -23,7 +23,8 @@ var _ = register(&Objective{
 	Remark:   judgeRemark,
 
 	Fitness:       judgeFitness,
-	DefaultBudget: 60e6,
+	Features:      "first-row",
+	DefaultBudget: 50e6,
 })
 
 // judgeLosses leaves out the games that only the cap on pieces kept from a win.

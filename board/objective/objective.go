@@ -41,6 +41,8 @@ type Objective struct {
 
 	// Fitness is what tuning maximises. bag says whether pieces come in bags.
 	Fitness func(t Totals, bag bool) float64
+	// Features is the set of features that a run tunes if it is given none.
+	Features string
 	// DefaultBudget is how many pieces a run plays if it is given no limit.
 	DefaultBudget int64
 }

@@ -15,5 +15,6 @@ var _ = register(&Objective{
 	Remark: func(t Totals, _ int64) string { return words.Int(t.Games-t.Capped) + " ended early" },
 
 	Fitness:       meanFigure,
+	Features:      "contest",
 	DefaultBudget: 200e6,
 })

@@ -19,6 +19,7 @@ var survival = register(&Objective{
 	Remark:  survivalRemark,
 
 	Fitness:       meanFigure,
+	Features:      "standard",
 	DefaultBudget: 200e6,
 })
 

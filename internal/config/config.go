@@ -97,7 +97,6 @@ const (
 	DefaultSeed         uint64 = 1
 	DefaultAlgorithm           = ga.Genetic // in our simulator
 	DefaultOwnAlgorithm        = ga.CMAES   // in a user's own game
-	DefaultFeatures            = "standard"
 	DefaultGameTimeout         = 5 * time.Minute
 )
 

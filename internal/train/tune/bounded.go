@@ -84,7 +84,9 @@ func (b bounded) direction(genes []float64) []float64 {
 	return toUnitLength(list)
 }
 
-func (b bounded) first() ga.Config { return ga.Config{Start: b.space.Start(), Sigma: 1} }
+func (b bounded) first() ga.Config {
+	return ga.Config{Start: b.space.Start(), Sigma: 1, Reach: b.space.Reach()}
+}
 
 func (b bounded) around(center []float64, spread float64) ga.Config {
 	if b.Start != nil { // its steps are a warm start's already

@@ -29,7 +29,7 @@ func NewSettings(c config.Config, rules board.Rules, earlier *config.Config) (Se
 	s.Beam = config.Or(c.Policy.Beam, s.Beam)
 	s.Timing = config.Or(c.Policy.Timing, s.Timing)
 
-	usualFeatures := []string{config.DefaultFeatures}
+	usualFeatures := s.defaultFeatures()
 	if earlier != nil {
 		usualFeatures = earlier.Search.Features
 	}
@@ -45,6 +45,9 @@ func NewSettings(c config.Config, rules board.Rules, earlier *config.Config) (Se
 		return Settings{}, err
 	}
 	if err := s.findScales(); err != nil {
+		return Settings{}, err
+	}
+	if err := s.findWhitening(); err != nil {
 		return Settings{}, err
 	}
 	return s, s.checkResolution()

@@ -3,6 +3,7 @@ package tune
 import (
 	"math"
 
+	"stackwright/board"
 	"stackwright/internal/train"
 	"stackwright/sim"
 	"stackwright/weights"
@@ -20,35 +21,45 @@ func (s *State) TestCost() train.TestCost {
 // FirstCost implements train.Trainer.
 func (s *State) FirstCost() int64 {
 	set := &s.Settings
+	pieces := float64(set.Population) * s.mostForCandidate()
 	if set.Rules.Provable() {
-		// A set of orders is a tree of 13,700 moves for the first bag, and then at most one more bag in each order.
-		const mostForOrders = 13_700 + sim.BagOrders*trainingCap/2
-		const mostForProofs = 1_000_000
-		return int64(set.Population)*mostForOrders + mostForProofs
+		const mostForProofs = 100_000
+		return int64(min(pieces+mostForProofs, 1e18))
 	}
-
-	// The training.
-	const rounds = 1.4 // all candidates play one, and the leaders another
-	champion := s.Search.Champion
-	pieces := rounds * float64(set.Population) * set.mostPieces(s.Stage.Length, racingParts, sim.ByHeight)
-	if set.climbs() && set.Start != nil { // which tries each height, at half the real one on average
-		pieces += float64(set.Rules.Height) / 2 * set.mostPieces(math.Inf(1), climbingParts, sim.ByHeight)
+	if set.climbs() && set.Start != nil && set.Games == 0 { // which tries each height, at half the real one on average
+		trial := demand{height: set.Rules.Height, parts: climbingParts, levels: sim.ByHeight}
+		pieces += float64(set.Rules.Height) / 2 * set.mostPieces(trial)
 	}
 
 	// The validation.
+	champion := s.Search.Champion
 	if set.Start != nil { // it has a share of the training's pieces, which an estimate may overspend as below
 		pieces += 2 * validationShare * pieces
 	}
-	pieces += 2 * set.mostPieces(champion.Cost, validationParts, validationLevels)
+	pieces += 2 * set.mostPieces(validationDemand(set.Rules.Height, 0, champion.Cost))
 	if set.Rules.Endless() && champion.Holder == nil { // games that prove too long are followed by an estimate
-		pieces += set.mostPieces(math.Inf(1), validationParts, validationLevels)
+		pieces += set.mostPieces(validationDemand(set.Rules.Height, 0, math.Inf(1)))
 	}
 	return int64(min(pieces, 1e18))
 }
 
-// mostPieces bounds what the least plan on the real board costs for one policy.
-func (s *Settings) mostPieces(length float64, parts int, levels sim.Levels) float64 {
-	rules, plan := s.planFor(demand{height: s.Rules.Height, length: length, parts: parts, levels: levels})
+// mostForCandidate bounds what an average candidate costs in the first generation.
+func (s *State) mostForCandidate() float64 {
+	set := &s.Settings
+	switch {
+	case set.Games > 0 && set.Rules.Provable():
+		return float64(set.Games * board.Width * set.Rules.Height / 4) // a game with no row ends when the board is full
+	case set.Games > 0:
+		return float64(set.Games) * float64(set.fixedRules().Cap())
+	case set.Rules.Provable():
+		return 13_700 // the moves in the tree of a bag's orders
+	}
+	return racingRounds * set.mostPieces(set.racingDemand(set.Rules.Height, 0, s.Stage.Length))
+}
+
+// mostPieces bounds what the plan for a demand costs for one policy.
+func (s *Settings) mostPieces(d demand) float64 {
+	rules, plan := s.planFor(d)
 	if plan.Method == sim.Splitting { // a cloud may have twice the walkers that its plan expects
 		return 2 * float64(plan.Cost(rules))
 	}

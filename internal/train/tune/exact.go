@@ -1,11 +1,11 @@
 package tune
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"stackwright/board"
-	"stackwright/board/objective"
-	"stackwright/internal/proof"
 	"stackwright/internal/train"
 	"stackwright/sim"
 	"stackwright/tuner/search"
@@ -16,8 +16,8 @@ import (
 // first bag, which leaves next to no noise, and a champion is proved.
 type exact struct{ *problem }
 
-// trainingCap ends a training game, as a loss, after two bags.
-const trainingCap = 2 * board.Pieces
+// trainingCap ends a training game with the first bag. A good bot has won by then, and a bad one is cheap to rank.
+const trainingCap = board.Pieces
 
 // Plan has no second round, which would add nothing.
 func (exact) Plan(context.Context, *generation) (search.Race, error) { return search.Race{}, nil }
@@ -27,69 +27,47 @@ func (p exact) Sample(ctx context.Context, candidates []*weights.Policy, round s
 	rules := p.settings.Rules
 	rules.MaxPieces = min(rules.Cap(), trainingCap)
 	plan := sim.Plan{Method: sim.Orders, Parts: 1, Seed: p.trainingSeed(round)}
-	return p.play(ctx, rules, plan, candidates...)
+	samples, err := p.play(ctx, rules, plan, candidates...)
+	for i := range samples {
+		samples[i].merit = search.Figure{Mean: -p.likelyMean(samples[i].score)}
+	}
+	return samples, err
 }
 
-// Validate plays every continuation: seeded ones would miss a rare long game or a rare loss.
+// likelyMean returns a training score's mean, with some more pieces for each game that had no row yet.
+//
+// Candidates are ranked by this and not by their fitness, whose charge for any loss is a cliff: it would put
+// a poor bot that happens to win every order ahead of a fine one that misses two, and trap the search there.
+func (p exact) likelyMean(s sim.Score) float64 {
+	morePieces := 3.0
+	if p.settings.Rules.Cap() <= trainingCap { // such a game is really lost, so the search must be rid of them all
+		morePieces = 10
+	}
+	return s.Mean + morePieces*float64(s.Lost)/float64(s.Games)
+}
+
+// hopedFitness returns a candidate's fitness, if its games that had no row yet are won soon after.
+func (p exact) hopedFitness(e entry) float64 {
+	score := e.Sample.score
+	if score.Lost > 0 && p.settings.Rules.Cap() > trainingCap {
+		score = sim.Score{Mean: p.likelyMean(score), Longest: trainingCap + 1}
+	}
+	return score.Fitness(p.settings.Rules)
+}
+
+// Validate proves the most promising candidate, if it may be better than the champion.
 func (p exact) Validate(ctx context.Context, g *generation) (match, error) {
-	defender, err := p.defender(ctx, g)
+	defender, err := p.provedChampion(ctx, g)
 	if err != nil {
 		return match{}, err
 	}
-	m := match{Defender: defender, Exact: true}
-
-	// Training fitness is optimistic, so only a leader that it favours is worth a proof.
-	leader := g.Ranking[0]
-	trained := leader.Sample.Merit()
-	if defender != nil && trained <= defender.Fitness.Mean {
-		return m, nil
+	byHope := func(a, b entry) int { return cmp.Compare(p.hopedFitness(a), p.hopedFitness(b)) }
+	leader := slices.MaxFunc(g.Ranking, byHope)
+	hoped := p.hopedFitness(leader)
+	if defender != nil && hoped <= defender.Fitness.Mean {
+		return match{Defender: defender, Exact: true}, nil
 	}
-	m.Challenger, err = p.prove(ctx, leader.Candidate, trained)
-	if err != nil {
-		return match{}, err
-	}
-	if defender != nil {
-		m.Lead = search.Lead(m.Challenger.Fitness, defender.Fitness)
-	}
-	return m, nil
-}
-
-// defender returns the champion's validation, or nil if there is no champion. A proof is never repeated.
-func (p exact) defender(ctx context.Context, g *generation) (*validation, error) {
-	champion := g.Champion
-	switch {
-	case champion.Holder == nil:
-		return nil, nil
-	case champion.Generation == 0: // a warm start, which has no training fitness: assume the longest games
-		return p.prove(ctx, champion.Holder, -trainingCap)
-	}
-	return exactValidation(champion.Holder, champion.Fitness), nil
-}
-
-// prove validates a policy. One without a proof has its training fitness, less the charge for a loss.
-func (p exact) prove(ctx context.Context, policy *weights.Policy, trained float64) (*validation, error) {
-	const limit = 30_000 // positions; a good bot needs a tenth of that
-	rules := p.settings.Rules
-	player, err := policy.Rounded().Player()
-	if err != nil {
-		return nil, err
-	}
-	result, err := proof.Prove(ctx, p.machines.Local, player, rules.Height, limit)
-	if err != nil {
-		return nil, err
-	}
-	p.pieces += int64(result.Positions)
-
-	score := result.Score(rules)
-	if score == nil {
-		return exactValidation(policy, trained-objective.LossCharge), nil
-	}
-	return exactValidation(policy, sim.Score{Mean: score.Mean, Longest: int64(score.Worst)}.Fitness(rules)), nil
-}
-
-func exactValidation(policy *weights.Policy, fitness float64) *validation {
-	figure := search.Figure{Mean: fitness}
-	return &validation{Candidate: policy, Fitness: figure, Merit: figure, Cost: board.Pieces}
+	return p.challengeByProof(ctx, defender, leader.Candidate, hoped)
 }
 
 // Assess asks for no effort.
@@ -99,6 +77,9 @@ func (exact) Assess(*generation) search.Assessment { return search.Assessment{} 
 // Without noise, a search soon settles on one of many local peaks.
 func (p exact) Prepare(g *generation) error {
 	const patience = 40
+	if p.settings.Algorithm.IsTextbook() {
+		return nil
+	}
 	best := g.Ranking[0].Sample.Merit()
 	if p.stage.Record == 0 || best > p.stage.Record {
 		p.stage.Record = best

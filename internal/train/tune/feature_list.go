@@ -7,9 +7,14 @@ import (
 	"strings"
 
 	"stackwright/board"
+	"stackwright/board/objective"
 	"stackwright/features"
-	"stackwright/internal/config"
 )
+
+// defaultFeatures returns the words for the features that suit the objective.
+func (s *Settings) defaultFeatures() []string {
+	return []string{objective.Of(s.Rules.Objective).Features}
+}
 
 // chooseFeatures sets Features from the words that the user gave, or if those are nil from the usual ones.
 // The built-in features come first, and then every formula. Words such as -holes leave some out.
@@ -29,7 +34,7 @@ func (s *Settings) chooseFeatures(given, usual []string) error {
 	// A list that the user chose is taken at its word. Any other grows to hold what the run needs.
 	isChosen := given != nil
 	if wanted == nil && excluded != nil {
-		wanted = []string{config.DefaultFeatures}
+		wanted = s.defaultFeatures()
 		isChosen = false
 	}
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"stackwright/sim"
 	"stackwright/tuner/search"
 	"stackwright/weights"
 )
@@ -18,13 +17,16 @@ const (
 	tolerable = 0.5
 	// A generation costs at most generationShare / weights of the run so far, so
 	// that there are always many more generations than weights.
-	generationShare = 0.3
-	// A population less diverse than narrow may be widened, by one of the factors below.
-	narrow = 0.3
+	generationShare = 0.15
+	// racingRounds is what an average candidate plays: all play one, and the leaders another.
+	racingRounds = 1.4
 
-	widenForNoise       = 1.1 // when the effort can rise no further
-	widenForRow         = 1.2 // when a climbing board has gained one
-	widenForTallerBoard = 1.5
+	// A whitened population is widened by widenToLeast whenever it is less diverse than leastDiversity.
+	leastDiversity, widenToLeast = 0.21, 1.3
+	// Any other is widened if it is less diverse than narrow, and there is one of the reasons below.
+	narrow        = 0.3
+	widenForNoise = 1.1 // the effort can rise no further
+	widenForRow   = 1.2 // the board has gained one
 )
 
 // noisy is the schedule for games on random pieces. It spends pieces where they decide something: on
@@ -39,18 +41,15 @@ type noisy struct {
 
 // Plan implements search.Problem.
 func (p *noisy) Plan(context.Context, *generation) (search.Race, error) {
+	if p.settings.Algorithm.IsTextbook() {
+		return search.Race{}, nil
+	}
 	return search.Race{Leaders: search.UsualLeaders(p.settings.Population)}, nil
 }
 
 // Sample implements search.Problem.
 func (p *noisy) Sample(ctx context.Context, candidates []*weights.Policy, round search.Round) ([]sample, error) {
-	rules, plan := p.settings.planFor(demand{
-		height: p.stage.Height,
-		pieces: round.Effort,
-		length: p.stage.Length,
-		parts:  racingParts,
-		levels: sim.ByHeight,
-	})
+	rules, plan := p.settings.planFor(p.settings.racingDemand(p.stage.Height, round.Effort, p.stage.Length))
 	plan.Seed = p.trainingSeed(round)
 	samples, err := p.play(ctx, rules, plan, candidates...)
 	if round.Number == 0 {
@@ -59,7 +58,7 @@ func (p *noisy) Sample(ctx context.Context, candidates []*weights.Policy, round 
 	return samples, err
 }
 
-// Validate takes the search's centre, which under noise is the best guess, to the real board.
+// Validate takes the challenger to the real board.
 func (p *noisy) Validate(ctx context.Context, g *generation) (match, error) {
 	return p.validateOn(ctx, g, p.settings.Rules.Height)
 }
@@ -116,8 +115,11 @@ func goodGameLength(ranking []entry) float64 {
 // Prepare moves to a taller board when that is due.
 func (p *noisy) Prepare(g *generation) error {
 	p.learnFromRace(g)
-	if p.growthIsDue(g.Number) {
-		p.grow(g.Number)
+	if p.growthIsDue() {
+		p.stage.Length = lengthOnBoard(p.stage.Length, p.stage.Height, p.stage.Height+1)
+		p.stage.Height++
+		p.stage.Began = g.Number
+		p.widening = widenForRow
 	}
 	p.widenIfNarrow(g)
 	return nil
@@ -130,34 +132,39 @@ func (p *noisy) learnFromRace(g *generation) {
 	}
 }
 
+// widenIfNarrow keeps the population from collapsing under noise.
 func (p *noisy) widenIfNarrow(g *generation) {
-	if p.widening > 0 && p.diversity(g) < narrow {
+	diversity := p.diversity(g)
+	switch {
+	case p.settings.Whitening != nil:
+		// Distance then measures how many moves differ, so one least diversity suits any features.
+		if diversity < leastDiversity {
+			g.Optimizer.Widen(widenToLeast)
+		}
+	case p.widening > 0 && diversity < narrow:
 		g.Optimizer.Widen(p.widening)
 	}
 }
 
-// growthIsDue reports whether a short board has had its generations:
-// more with more weights, and fewer as they grow dearer.
-func (p *noisy) growthIsDue(generation int) bool {
+// growthIsDue reports whether the run has come far enough to afford a board that is one row taller.
+// A short board teaches most, and cheaply, but its best weights are not quite those of the real one.
+func (p *noisy) growthIsDue() bool {
 	if p.stage.Height >= p.settings.Rules.Height {
 		return false
 	}
-	// A search needs about one generation for each weight, and a few to get going.
-	// The shortest boards get a third more than that, since their games cost next to
-	// nothing. Taller ones only adjust what is learnt: a half of it from 8 rows, a third from 12.
-	const toGetGoing = 6
-	onShortest := 4 * (p.settings.Dimensions() + toGetGoing) / 3
-	return generation-p.stage.Began >= onShortest/(p.stage.Height/4)
+	height := p.stage.Height + 1
+	length := lengthOnBoard(p.stage.Length, p.stage.Height, height)
+	rules, plan := p.settings.planFor(p.settings.racingDemand(height, 0, length))
+	leastGeneration := racingRounds * float64(p.settings.Population) * float64(expectedCost(rules, plan, length))
+
+	// The run must have cost some such generations already: more with more weights, and a few to get going.
+	const perWeight, toGetGoing = 0.7, 6
+	generations := perWeight * float64(p.settings.Dimensions()+toGetGoing)
+	return float64(p.pieces) >= generations*leastGeneration
 }
 
-// grow makes the board a third taller, and at least two rows.
-func (p *noisy) grow(generation int) {
-	stage := &p.stage
-	next := min(stage.Height+max(2, stage.Height/3), p.settings.Rules.Height)
-	// Each row multiplies a game's length by about the same factor, from a length of 1 on 2 rows.
-	// So length = factor^(height-2), which gives the length on the next board.
-	stage.Length = math.Pow(stage.Length, float64(next-2)/float64(stage.Height-2))
-	stage.Height = next
-	stage.Began = generation
-	p.widening = widenForTallerBoard
+// lengthOnBoard turns the length of an endless game on one board into that on another. Each row multiplies
+// it by about the same factor, from a length of 1 on 2 rows. So length = factor^(height-2).
+func lengthOnBoard(length float64, from, to int) float64 {
+	return math.Pow(length, float64(to-2)/float64(from-2))
 }

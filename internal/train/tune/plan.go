@@ -10,14 +10,13 @@ const (
 	splitFrom = 1500
 	// plainCap cuts short the game of a bot that has outgrown plain games.
 	plainCap = 20 * splitFrom
-	// leastGames is the fewest that say anything about a candidate and its noise.
-	leastGames = 4
+	// The fewest games in which a candidate is raced, and a champion is validated. Two are enough to show
+	// the noise, and at first a search gains more from many generations than from a careful ranking.
+	racingGames, validationGames = 2, 8
 	// The fewest parts in which a candidate is raced, a champion is validated, and a taller board is tried.
 	racingParts     = 2
 	validationParts = 4
 	climbingParts   = 8
-	// Levels by height are enough to rank candidates. A validation is reported, so it has the levels of "play eval".
-	validationLevels = sim.ByHoles
 	// Parts stay short enough to share among workers: about this many plain moves of an estimate, or pieces of games.
 	longestEstimatePart, longestGamesPart = 1e6, 1 << 16
 )
@@ -27,8 +26,27 @@ type demand struct {
 	height int        // of the board
 	pieces float64    // to spend on each policy, roughly
 	length float64    // of a policy's games, in pieces
-	parts  int        // the fewest independent pieces of the sample: clouds, or pairs of games
+	games  int64      // the fewest, if whole games are played
+	parts  int        // the fewest clouds, if there is an estimate
 	levels sim.Levels // by which an estimate goes
+	brief  bool       // an estimate is a sim.BriefPlan
+}
+
+// racingDemand is that of a round. A brief estimate by height is enough to rank candidates,
+// but not those that search, whose rare deaths take a cloud long to reach.
+func (s *Settings) racingDemand(height int, pieces, length float64) demand {
+	return demand{
+		height: height, pieces: pieces, length: length,
+		games: racingGames, parts: racingParts, levels: sim.ByHeight, brief: !s.climbs(),
+	}
+}
+
+// validationDemand is that of a validation. It is reported, so it has the levels of "play eval".
+func validationDemand(height int, pieces, length float64) demand {
+	return demand{
+		height: height, pieces: pieces, length: length,
+		games: validationGames, parts: validationParts, levels: sim.ByHoles,
+	}
 }
 
 // planFor returns the rules and the plan that meet a demand. The plan has no seed yet.
@@ -38,13 +56,15 @@ func (s *Settings) planFor(d demand) (board.Rules, sim.Plan) {
 	if s.Rules.Endless() {
 		clouds := max(d.parts, int(d.pieces*float64(s.moveCost())/longestEstimatePart))
 		estimate := d.levels.Plan(rules, 0, clouds, int64(d.pieces))
+		if d.brief {
+			estimate = sim.BriefPlan(rules, clouds, int64(d.pieces))
+		}
 		if s.prefersEstimate(d, float64(estimate.Cost(rules))) {
 			return rules, estimate
 		}
 		rules.MaxPieces = plainCap
 	}
-	fewestGames := leastGames * int64(d.parts) / racingParts // so a validation has more than a race
-	games := max(fewestGames, int64(d.pieces/max(d.length, 1)))
+	games := max(d.games, int64(d.pieces/max(d.length, 1)))
 	jobs := min(games, 1+int64(d.pieces)/longestGamesPart)
 	return rules, sim.Plan{Method: sim.Games, Parts: int(jobs), Size: games}
 }
@@ -54,10 +74,10 @@ func (s *Settings) prefersEstimate(d demand, estimateCost float64) bool {
 	switch {
 	case s.climbs(): // with a search, even a first generation has bots that would play for ages
 		return true
-	case d.length > 2*splitFrom:
+	case d.length > 4*splitFrom:
 		return true
 	case d.length > splitFrom: // only if the least estimate is not much dearer
-		gamesCost := max(d.pieces, leastGames*d.length)
+		gamesCost := max(d.pieces, float64(d.games)*d.length)
 		return estimateCost < 1.5*gamesCost
 	}
 	return false

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"stackwright/board"
+	"stackwright/board/objective"
 	"stackwright/internal/train"
 	"stackwright/sim"
 	"stackwright/tuner/search"
@@ -20,6 +21,7 @@ type (
 
 // problem is our game as a search.Problem, for one generation. Each kind of rules has a schedule, which completes it:
 // noisy for games on random pieces, climbing where those may never end, and exact where every game can be played.
+// With --games it is fixed, whatever the rules.
 type problem struct {
 	settings *Settings
 	encoding encoding
@@ -43,6 +45,8 @@ func (s *State) newProblem(m train.Machines) *problem {
 // scheduled returns the problem with the schedule that suits its rules.
 func (p *problem) scheduled() search.Problem[*weights.Policy, sample] {
 	switch {
+	case p.settings.Games > 0:
+		return fixed{problem: p}
 	case p.settings.Rules.Provable():
 		return exact{problem: p}
 	case p.settings.climbs():
@@ -116,7 +120,10 @@ func (p *problem) diversity(g *generation) float64 {
 func (p *problem) record(g *generation) train.Record {
 	fitnesses := make([]float64, len(g.Ranking))
 	for i, e := range g.Ranking {
-		fitnesses[i] = e.Sample.score.Fitness(p.settings.Rules)
+		fitnesses[i] = e.Sample.fitness().Mean
+		if objective.Of(p.settings.Rules.Objective).IsRace() { // its merit is a fitness too, with the schedule's charges
+			fitnesses[i] = e.Sample.Merit()
+		}
 	}
 	best := g.Ranking[0].Sample
 

@@ -24,6 +24,10 @@ func (s sample) Merge(later sample) sample { return newSample(s.rules, s.score.P
 
 func (s sample) Merit() float64 { return s.merit.Mean }
 
+func (s sample) fitness() search.Figure {
+	return search.Figure{Mean: s.score.Fitness(s.rules), Stderr: s.score.Stderr}
+}
+
 // meritOf returns what candidates are ranked by. It is a logarithm for lines and points, whose noise grows with them.
 func meritOf(rules board.Rules, s sim.Score) search.Figure {
 	if objective.Of(rules.Objective).IsRace() {

@@ -11,7 +11,7 @@ import (
 )
 
 // scaleFree is the usual encoding. A policy plays alike at any scale, so its genes have unit length.
-// There is a gene for each feature, and then for a policy with two vectors a gene for how much the second differs.
+// They are the scaled weights, whitened; and then, for a policy with two vectors, how much the second differs.
 type scaleFree struct{ *Settings }
 
 func (s scaleFree) direction(genes []float64) []float64 { return genes }
@@ -46,12 +46,13 @@ func (s scaleFree) randomDirection() []float64 {
 // policy scales the weights to unit length.
 func (s scaleFree) policy(genes []float64) *weights.Policy {
 	n := len(s.Features)
+	scaled := s.Whitening.undo(genes)
 	all := make([]float64, len(genes))
-	for i, gene := range genes {
+	for i, weight := range scaled {
 		if i >= n { // a difference from the first vector
-			gene += genes[i-n]
+			weight += scaled[i-n]
 		}
-		all[i] = gene / s.scaleOf(s.featureOf(i))
+		all[i] = weight / s.scaleOf(s.featureOf(i))
 	}
 	if length(all) > 0 {
 		toUnitLength(all)
@@ -83,5 +84,5 @@ func (s scaleFree) vectorGenes(vector weights.Vector) []float64 {
 	for i, name := range s.Features {
 		genes[i] = vector[name] / largest * s.scaleOf(name)
 	}
-	return toUnitLength(genes)
+	return toUnitLength(s.Whitening.apply(genes))
 }

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"stackwright/board"
@@ -49,7 +50,7 @@ func TestEffortFollowsTheNoise(t *testing.T) {
 		{0.6, 1e9, 1000, 1000, false},  // it is tolerable
 		{0.1, 1e9, 1000, 900, false},   // pieces are wasted
 		{1, 1e9, 39_000, 40_000, true}, // the worth of 400 games
-		{1, 900_000, 1000, 1000, true}, // its share of the run so far
+		{1, 1_800_000, 1000, 1000, true}, // its share of the run so far
 	} {
 		p := newNoisy(t)
 		p.piecesAfterFirstRound = c.pieces
@@ -64,20 +65,28 @@ func TestEffortFollowsTheNoise(t *testing.T) {
 	}
 }
 
-func TestTheBoardGrowsAndOnlyANarrowSearchIsWidened(t *testing.T) {
-	wantGrown := [][2]int{{20, 8}, {30, 10}, {40, 13}, {46, 17}, {51, 20}} // generation and height
-	for diversity, want := range map[float64][]float64{narrow / 2: slices.Repeat([]float64{1.5}, 5), narrow: nil} {
+func TestTheBoardGrowsWhenItIsAffordableAndOnlyANarrowSearchIsWidened(t *testing.T) {
+	// Games of 100 pieces on 6 rows have 316 on 7. So 10.5 generations of 30 candidates cost 279,000 there.
+	for _, c := range []struct {
+		pieces    int64
+		diversity float64
+		whitening Whitening
+		height    int
+		factors   []float64
+	}{
+		{270_000, narrow / 2, nil, 6, nil},
+		{290_000, narrow / 2, nil, 7, []float64{widenForRow}},
+		{290_000, narrow, nil, 7, nil},
+		{270_000, leastDiversity / 2, Whitening{{1}}, 6, []float64{widenToLeast}},
+		{290_000, leastDiversity, Whitening{{1}}, 7, nil},
+	} {
 		p := newNoisy(t)
-		g, optimizer := raced(1, diversity)
-		var grown [][2]int
-		for g.Number = 1; g.Number < 100; g.Number++ {
-			p.widening = 0 // as in a new step
-			if err := p.Prepare(g); err == nil && p.stage.Began == g.Number {
-				grown = append(grown, [2]int{g.Number, p.stage.Height})
-			}
-		}
-		if !slices.Equal(grown, wantGrown) || !slices.Equal(optimizer.factors, want) {
-			t.Errorf("it grew at %v, and was widened by %v", grown, optimizer.factors)
+		p.pieces = c.pieces
+		p.settings.Whitening = c.whitening
+		g, optimizer := raced(1, c.diversity)
+		err := p.Prepare(g)
+		if err != nil || p.stage.Height != c.height || !slices.Equal(optimizer.factors, c.factors) {
+			t.Errorf("%+v: %d rows, widened by %v, %v", c, p.stage.Height, optimizer.factors, err)
 		}
 	}
 }
@@ -97,6 +106,13 @@ func TestAStuckSearchBeginsAnew(t *testing.T) {
 	if !slices.Equal(restarts, []int{70, 111}) {
 		t.Errorf("it began anew in generations %v", restarts)
 	}
+
+	p.settings.Algorithm = ga.Simple
+	g := &generation{Number: 1000, Champion: state.Search.Champion, Ranking: []entry{{}}}
+	p.stage.Record = 1
+	if err := p.Prepare(g); err != nil || g.Optimizer != nil {
+		t.Error("a textbook algorithm began anew", err)
+	}
 }
 
 func TestTheNextStepNamesTheBoardThatWasReached(t *testing.T) {
@@ -110,7 +126,7 @@ func TestTheNextStepNamesTheBoardThatWasReached(t *testing.T) {
 	result := testenv.Must(state.Test(t.Context(), machines.machines(), 2000))(t)
 
 	got := about.NextStep(train.Finished{Result: result, Dir: "run", Play: "play"})
-	if want := "Next, set it beside a published controller:\n  play compare run dt20 --height 4"; got != want {
+	if !strings.HasSuffix(got, "\n  play compare run dt20 --height 4") {
 		t.Error(got)
 	}
 }

@@ -29,6 +29,8 @@ type Settings struct {
 	Formulas     features.Formulas `json:"formulas,omitempty"`
 	// Scales holds those of the features that are not in the usual sets; see scale.go.
 	Scales map[string]float64 `json:"reach,omitempty"`
+	// Whitening mixes the scaled weights into genes.
+	Whitening Whitening `json:"whitening,omitempty"`
 	search.Steering
 	// Start, if set, is the policy that the search begins from.
 	Start *weights.Policy `json:"start,omitempty"`
@@ -85,6 +87,8 @@ func (s *Settings) Check() error {
 		return fmt.Errorf("switch-height must be 1 to the board's height, %d, not %d", s.Rules.Height, s.SwitchHeight)
 	case len(s.Features) == 0 || slices.ContainsFunc(s.Features, isUnknown):
 		return fmt.Errorf("features %q are not all known to this release", s.Features)
+	case !s.Whitening.fits(len(s.Features)):
+		return errors.New("the whitening does not fit the features")
 	case s.Start != nil && len(s.Start.Vectors()) > 1 && s.SwitchHeight == 0:
 		return errors.New("the starting weights have two vectors, so switch-height must be set")
 	}

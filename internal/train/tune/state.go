@@ -10,6 +10,7 @@ import (
 	"stackwright/board/objective"
 	"stackwright/ga"
 	"stackwright/internal/train"
+	"stackwright/internal/words"
 	"stackwright/tuner/search"
 	"stackwright/weights"
 )
@@ -41,6 +42,10 @@ type Stage struct {
 	Credit int64 `json:"credit"`
 	// ValidatedOn is the height of the latest validation's board, if that may not be the real one.
 	ValidatedOn int `json:"validated_on,omitempty"`
+	// Average is that of the search's centres, in genes; see challenger.go.
+	Average []float64 `json:"average,omitempty"`
+	// Start pools the validations of a warm start.
+	Start Pool `json:"start,omitzero"`
 }
 
 // Start returns the state before the first generation.
@@ -49,10 +54,10 @@ func Start(s Settings) (*State, error) {
 		return nil, err
 	}
 	state := &State{Settings: s, Stage: s.firstStage()}
-	encoding := s.encoding()
-	first := encoding.first()
 	if s.Start != nil {
-		start := encoding.policy(first.Start)
+		unmixed := s
+		unmixed.Whitening = nil // whose rounding would leave a trace in weights that are 0
+		start := unmixed.encoding().policy(unmixed.encoding().first().Start)
 		if err := start.Check(); err != nil {
 			return nil, fmt.Errorf("the starting weights, once fixed and within their ranges: %w", err)
 		}
@@ -60,7 +65,7 @@ func Start(s Settings) (*State, error) {
 		state.Search.Champion.IsStart = true
 		state.Search.Champion.Cost = s.assumedLength()
 	}
-	optimizer, err := s.newOptimizer(first, 0)
+	optimizer, err := s.newOptimizer(s.encoding().first(), 0)
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +75,8 @@ func Start(s Settings) (*State, error) {
 
 func (s *Settings) firstStage() Stage {
 	switch {
+	case s.Games > 0:
+		return Stage{Height: s.Rules.Height}
 	case s.climbs():
 		return Stage{Height: board.MinHeight}
 	case s.Start != nil:
@@ -87,6 +94,7 @@ func (s *Settings) assumedLength() float64 { return float64(s.Rules.Cap()) }
 func (s *Settings) newOptimizer(c ga.Config, generation int) (ga.Optimizer, error) {
 	c.Algorithm = s.Algorithm
 	c.Population = s.Population
+	c.Logarithms = !objective.Of(s.Rules.Objective).IsRace() // as meritOf has it
 	c.Seed = uint64(train.Searching.Seed(s.Seed, uint64(generation)))
 	return s.NewOptimizer(c)
 }
@@ -122,7 +130,7 @@ func (s *State) About() train.About {
 		Game:          train.OurGame(set.Rules),
 		Seed:          set.Seed,
 		Method:        string(set.Algorithm),
-		Detail:        fmt.Sprint("population ", set.Population),
+		Detail:        set.detail(),
 		Subject:       fmt.Sprint(len(names), " weights"),
 		Features:      set.Features,
 		Weights:       names,
@@ -132,6 +140,19 @@ func (s *State) About() train.About {
 		NextStep:      set.nextStep,
 		Config:        set.config(),
 	}
+}
+
+// detail says how large the search is.
+func (s *Settings) detail() string {
+	detail := fmt.Sprint("population ", s.Population)
+	if s.Games == 0 {
+		return detail
+	}
+	detail += ", " + words.Int(s.Games) + "-game rounds"
+	if s.Rules.Endless() {
+		detail += " with a cap of " + words.Int(plainCap) + " pieces a game"
+	}
+	return detail
 }
 
 func (s *Settings) nextStep(f train.Finished) string {
