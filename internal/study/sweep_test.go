@@ -75,6 +75,9 @@ func TestAFeatureIsVariedBesideThoseThatTheRunWouldHave(t *testing.T) {
 				if slices.Contains(list, name) != want || !slices.Equal(others(list), others(usual)) {
 					t.Errorf("%s, %s %s: %v, beside %v", flags, value, name, list, usual)
 				}
+				if want == slices.Contains(usual, name) && !slices.Equal(list, usual) {
+					t.Errorf("%s, %s %s: %v, and not the usual %v", flags, value, name, list, usual)
+				}
 			}
 		}
 	}

@@ -60,12 +60,15 @@ func (p *Plan) switchFeatures(s Setting, c config.Config, resolve Resolver) (con
 	if err != nil {
 		return c, err
 	}
-	// The list names a formula that is not tuned as -name.
-	usual := slices.DeleteFunc(slices.Clone(resolved.Search.Features), func(word string) bool {
-		name, _ := features.Exclusion(word)
-		return slices.Contains(added, name)
-	})
-	resolved.Search.Features = slices.Concat(usual, added, leftOut)
+	list := slices.Clone(resolved.Search.Features)
+	for _, name := range added {
+		// The list names a formula that is not tuned as -name.
+		list = slices.DeleteFunc(list, func(word string) bool { return word == "-"+name })
+		if !slices.Contains(list, name) { // one that is there keeps its place, so that the run is the usual one
+			list = append(list, name)
+		}
+	}
+	resolved.Search.Features = slices.Concat(list, leftOut)
 	resolved.Search.Population = c.Search.Population // whose default follows the number of features
 	resolved.Limits = c.Limits
 	return resolved, nil
