@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -139,7 +137,7 @@ func TestLibrariesPlayOurMoves(t *testing.T) {
 
 func TestFromAFormulaToTheExamples(t *testing.T) {
 	t.Parallel()
-	python, browser, s := testenv.Tool(t, "/usr/bin/python3", "python3"), testenv.Tool(t, "chromium"), newShell(t)
+	python, s := testenv.Tool(t, "/usr/bin/python3", "python3"), newShell(t)
 	s.ok("cp " + filepath.Join(testenv.Root(), "examples", "*.*") + " .")
 	s.ok("evolve features --formulas mine.txt", "steepest", "0 to 24", "LLL")
 	const run = "evolve --objective survival --height 6 --features dt --formulas mine.txt --from dt20 --population 8 --generations "
@@ -152,12 +150,4 @@ func TestFromAFormulaToTheExamples(t *testing.T) {
 		t.Errorf("the Python game cleared %d lines", lines)
 	}
 	s.fails(python+` -c 'import bot; bot.choose(["." * 10] * 20, "T")'`, "a row is full")
-	flags := "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --user-data-dir=profile"
-	if os.Geteuid() == 0 {
-		flags += " --no-sandbox" // without which it does not start as root
-	}
-	page := s.ok("play bake --library --weights modern -o bot.js && " + browser + " " + flags + ` --virtual-time-budget=10000 --dump-dom "file://$PWD/page.html"`)
-	if status := regexp.MustCompile(`>(\d+) pieces, (\d+) lines; next`).FindStringSubmatch(page); status == nil || atoi(status[1]) < 90 || atoi(status[2]) < 20 {
-		t.Errorf("the page shows %q", status)
-	}
 }

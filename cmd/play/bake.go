@@ -87,7 +87,11 @@ func (f *bakeFlags) writeBot(cmd *cobra.Command, lang bake.Language) error {
 
 // writeLibrary writes the bot for a user's own game.
 func (f *bakeFlags) writeLibrary(cmd *cobra.Command, lang bake.Language) error {
-	found, player, err := f.weights.Player()
+	if _, given := f.weights.Given(); !given {
+		return errors.New("a library needs --weights, such as dt20, since the judge's bot is no use in a whole game. " +
+			`"play weights" lists the shipped ones`)
+	}
+	found, _, err := f.weights.Player()
 	if err != nil {
 		return err
 	}
@@ -95,11 +99,7 @@ func (f *bakeFlags) writeLibrary(cmd *cobra.Command, lang bake.Language) error {
 	if err != nil {
 		return err
 	}
-	if err := player.Check(rules); err != nil {
-		return err
-	}
-	found.Rules = &rules
-	source, err := bake.Library(lang, found.Policy)
+	source, err := bake.Library(lang, found.Policy, rules)
 	if err != nil {
 		return err
 	}

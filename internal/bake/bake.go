@@ -14,16 +14,26 @@ import (
 // sourceLimit is the judge's limit on a file, in bytes.
 const sourceLimit = 512_000
 
-// Library returns one source file that exports choose, and plays exactly as the policy does.
-func Library(lang Language, p *weights.Policy) ([]byte, error) {
-	if p.Rules != nil && p.Rules.Movement != board.StraightDrop {
-		return nil, fmt.Errorf("a library drops its pieces straight down, and cannot play the moves %.40q",
-			p.Rules.Movement)
-	}
-	data, err := sourceOf(lang, p)
+// Library returns one source file that exports choose, and plays exactly as the policy does under the rules.
+func Library(lang Language, p *weights.Policy, rules board.Rules) ([]byte, error) {
+	player, err := p.Player()
 	if err != nil {
 		return nil, err
 	}
+	if err := player.Check(rules); err != nil {
+		return nil, err
+	}
+	if rules.Movement != board.StraightDrop {
+		return nil, fmt.Errorf("a %s library drops its pieces straight down, and cannot play the moves %.40q: "+
+			"bake it with --moves drop, and give it the placements that your game can reach", lang, rules.Movement)
+	}
+	// A caller may give a weight to any feature that the policy names, even if it weighs nothing now.
+	data, err := sourceOf(lang, p, player, p.Features())
+	if err != nil {
+		return nil, err
+	}
+	data.Game = rules.String()
+	data.Rules = rulesOf(rules)
 	return lang.render("library.tmpl", data)
 }
 
@@ -48,7 +58,11 @@ func botWithWeights(p *weights.Policy, proof *proof.Proof, o judge.Orientations)
 		return nil, errors.New("a Go bot would carry the critic, which is over the judge's 512 KB. " +
 			"Bake it with --lang cpp or python")
 	}
-	data, err := sourceOf(Go, p)
+	player, err := p.Player()
+	if err != nil {
+		return nil, err
+	}
+	data, err := sourceOf(Go, p, player, player.Features)
 	if err != nil {
 		return nil, err
 	}

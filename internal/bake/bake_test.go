@@ -1,7 +1,6 @@
 package bake_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -13,25 +12,20 @@ import (
 
 // The tests of the commands run the baked files, and hold their moves equal to ours.
 
-func TestALibraryCarriesTheIntegersAndANameAsText(t *testing.T) {
+func TestALibraryCarriesANameAsText(t *testing.T) {
 	p := &weights.Policy{Name: "{{.Beam}} */\n", Weights: weights.Vector{"holes": -4, "lines": 1}}
 	for _, lang := range []bake.Language{bake.Go, bake.Cpp, bake.Python, bake.JavaScript} {
-		source := string(testenv.Must(bake.Library(lang, p))(t))
+		source := string(testenv.Must(bake.Library(lang, p, board.JudgeRules()))(t))
 		firstLine, _, _ := strings.Cut(source, "\n")
 		if !strings.Contains(firstLine, `"{{.Beam}} *\x2f\n"`) {
 			t.Errorf("%s begins with %s", lang, firstLine)
-		}
-		for name, integer := range map[string]int{"holes": -16384, "lines": 4096} {
-			if row := fmt.Sprintf("feature_%s, %d, %[2]d,", name, integer); !strings.Contains(source, row) {
-				t.Errorf("%s lacks %s", lang, row)
-			}
 		}
 	}
 }
 
 func TestALibraryRefusesAnotherWayToMove(t *testing.T) {
-	p := &weights.Policy{Weights: weights.Vector{"holes": -4}, Rules: &board.Rules{Movement: "slide"}}
-	if _, err := bake.Library(bake.Python, p); err == nil || !strings.Contains(err.Error(), `"slide"`) {
+	p := &weights.Policy{Weights: weights.Vector{"holes": -4}}
+	if _, err := bake.Library(bake.Cpp, p, board.Rules{Movement: "slide"}); err == nil || !strings.Contains(err.Error(), `"slide"`) {
 		t.Error(err)
 	}
 }

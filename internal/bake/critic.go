@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"stackwright/features"
-	"stackwright/weights"
 	"stackwright/weights/network"
 )
 
 // critic is what a library needs to run a critic's network.
 type critic struct {
 	Height    int
+	Shortlist int // moves that it picks among
+	ReadsBag  bool
 	Base64    []string   // the encoded network, in lines
 	Inputs    []string   // the name of the function for each feature that the network sees
 	Functions []function // those of them that the player does not have already
@@ -22,10 +23,14 @@ type critic struct {
 	FirstBagRow, FirstPatternRow              int
 }
 
-func criticOf(lang Language, player *weights.Player) *critic {
-	net := player.Critic.Network()
+// criticOf returns a network for a file that already has the listed features.
+func criticOf(lang Language, net *network.Network, list []*features.Feature) *critic {
+	// The bag's rows stay 0 in a critic that was trained without one.
+	bagRows := net.Rows[network.FirstBagRow:network.FirstPatternRow]
 	c := &critic{
 		Height:          net.Height,
+		Shortlist:       network.Shortlist,
+		ReadsBag:        slices.ContainsFunc(bagRows, func(row network.Row) bool { return row != network.Row{} }),
 		BiasRow:         network.BiasRow,
 		FloorRow:        network.FloorRow,
 		OutputRow:       network.OutputRow,
@@ -41,7 +46,7 @@ func criticOf(lang Language, player *weights.Player) *critic {
 	}
 	for _, name := range network.FeatureNames {
 		f := features.ByName(name)
-		if slices.Contains(player.Features, f) {
+		if slices.Contains(list, f) {
 			c.Inputs = append(c.Inputs, name)
 			continue
 		}

@@ -3,31 +3,35 @@ package bake
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"stackwright/board"
 	"stackwright/features"
+	"stackwright/features/formula"
 	"stackwright/weights"
 	"stackwright/weights/network"
 )
 
 // source is what the templates are given. A bot that carries a table of moves has only Name, Proof and Moves.
 type source struct {
-	Name string // the policy's, quoted for a comment
-	Game string // that the policy is meant for
+	Name  string // the policy's, quoted for a comment
+	Game  string // that a library is meant for, in words
+	Rules *rules // the same, for a program
 
 	Proof        string // what was proved of a bot for the judge
 	Orientations []int
 	Moves        [][]int // from tableOfMoves
 
-	Beam           int
-	LongestPreview int
-	MeasureBefore  bool
-	SwitchHeight   int
-	Shapes         []shape
-	Features       []weightedFunction
-	Critic         *critic // nil if the policy has none
+	Beam, MaxBeam              int
+	LongestPreview, MaxPreview int // for this beam, and for any
+	TwoVectors                 bool
+	MeasureBefore              bool
+	SwitchHeight               int
+	Shapes                     []shape
+	Features                   []weightedFunction
+	Critic                     *critic // nil if the policy has none
 }
 
 // shape is a piece: for each of its different turns, the mask of each of its columns.
@@ -47,8 +51,11 @@ type function struct {
 // weightedFunction is a feature of the player, with its weight on a low stack and on a high one.
 type weightedFunction struct {
 	function
-	Low, High int16
-	OfMove    bool
+	Low, High             int16  // as they play
+	LowWeight, HighWeight string // as the policy has them, which a library rounds by the next three numbers
+	Divisor, Shift        int
+	Bound                 int // the most that the feature can be, summed over a sequence
+	OfMove, ReadsBag      bool
 }
 
 // CriticHeight returns the height of the board that the critic is for, or 0 if there is no critic.
@@ -59,19 +66,18 @@ func (s *source) CriticHeight() int {
 	return s.Critic.Height
 }
 
-// sourceOf returns what a file needs to choose moves as the policy does.
-func sourceOf(lang Language, p *weights.Policy) (*source, error) {
-	player, err := p.Player()
-	if err != nil {
-		return nil, err
-	}
-	functions, err := weightedFunctions(lang, player)
+// sourceOf returns what a file needs to choose moves as the policy's player does.
+// It carries the listed features, which must include the player's.
+func sourceOf(lang Language, p *weights.Policy, player *weights.Player, list []*features.Feature) (*source, error) {
+	functions, err := weightedFunctions(lang, p, player, list)
 	if err != nil {
 		return nil, err
 	}
 	s := &source{
 		Name:           commentSafe(p.Name),
-		Game:           "any game",
+		MaxBeam:        int(weights.MaxBeam),
+		MaxPreview:     board.MaxPreview,
+		TwoVectors:     p.High != nil,
 		Beam:           p.Beam.Width(),
 		LongestPreview: longestPreview(p.Beam),
 		MeasureBefore:  p.Timing == weights.Before,
@@ -79,13 +85,10 @@ func sourceOf(lang Language, p *weights.Policy) (*source, error) {
 		Shapes:         shapes(),
 		Features:       functions,
 	}
-	if p.Rules != nil {
-		s.Game = p.Rules.String()
-	}
 	if p.Critic != nil {
 		// A critic plays with no preview, so the sequences that the beam keeps are the moves that it picks among.
 		s.Beam = network.Shortlist
-		s.Critic = criticOf(lang, player)
+		s.Critic = criticOf(lang, p.Critic.Network(), list)
 	}
 	return s, nil
 }
@@ -125,25 +128,68 @@ func shapes() []shape {
 	return list
 }
 
-// weightedFunctions returns the player's features, if they are within the limits.
-func weightedFunctions(lang Language, player *weights.Player) ([]weightedFunction, error) {
-	if err := CheckTables(player.Features); err != nil {
+// weightedFunctions returns the listed features with their weights, if they are within the limits.
+func weightedFunctions(
+	lang Language, p *weights.Policy, player *weights.Player, list []*features.Feature,
+) ([]weightedFunction, error) {
+	if err := CheckTables(list); err != nil {
 		return nil, err
 	}
-	low := player.VectorFor(0)
-	high := player.VectorFor(board.MaxHeight)
-	var list []weightedFunction
+	var functions []weightedFunction
 	size := 0
-	for i, f := range player.Features {
+	for _, f := range list {
 		code := functionOf(lang, f)
 		size += code.size()
 		if size > maxFeatureSource {
 			return nil, fmt.Errorf("the formulas pass a baked file's limit of 1 MB at %s. "+
 				"A helper is written out in each feature that uses it, so use fewer or shorter ones", f.Name)
 		}
-		list = append(list, weightedFunction{function: code, Low: low[i], High: high[i], OfMove: f.OfMove()})
+		weighted := weightsOf(f, p, player)
+		weighted.function = code
+		functions = append(functions, weighted)
 	}
-	return list, nil
+	return functions, nil
+}
+
+// weightsOf returns all of a weightedFunction but its code.
+func weightsOf(f *features.Feature, p *weights.Policy, player *weights.Player) weightedFunction {
+	vectors := p.Vectors()
+	w := weightedFunction{
+		LowWeight:  floatLiteral(vectors[0][f.Name]),
+		HighWeight: floatLiteral(vectors[len(vectors)-1][f.Name]),
+		Divisor:    max(f.Divisor, 1),
+		Shift:      f.Shift,
+		Bound:      f.Bound,
+		OfMove:     f.OfMove(),
+		ReadsBag:   readsBag(f),
+	}
+	if f.OfMove() {
+		w.Bound *= 1 + board.MaxPreview
+	}
+	// The player leaves out a feature that weighs nothing.
+	if i := slices.IndexFunc(player.Features, hasName(f.Name)); i >= 0 {
+		w.Low = player.VectorFor(0)[i]
+		w.High = player.VectorFor(board.MaxHeight)[i]
+	}
+	return w
+}
+
+func hasName(name string) func(*features.Feature) bool {
+	return func(f *features.Feature) bool { return f.Name == name }
+}
+
+func readsBag(f *features.Feature) bool {
+	steps := formula.Steps(f.Formula().Result)
+	return slices.ContainsFunc(steps, func(n *formula.Node) bool { return n.Op == formula.Dealt })
+}
+
+// floatLiteral writes a number exactly, so that each of the languages takes it for a float.
+func floatLiteral(number float64) string {
+	text := strconv.FormatFloat(number, 'g', -1, 64)
+	if !strings.ContainsAny(text, ".e") {
+		text += ".0"
+	}
+	return text
 }
 
 // functionOf writes a feature out, under its definition. That is safe in a comment, since a formula
