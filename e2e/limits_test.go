@@ -69,7 +69,7 @@ func TestARefusedBudgetGivesOneThatWouldDo(t *testing.T) {
 	s := newShell(t)
 	const small = "evolve --objective survival --features dt --height 8 --randomizer uniform " +
 		"--population 12 --out run --budget "
-	least := atoi(advisedPattern.FindStringSubmatch(s.fails(small+"1000", "least that would do"))[1])
+	least := atoi(advisedPattern.FindStringSubmatch(s.fails(small+"100", "least that would do"))[1])
 	s.fails(fmt.Sprint(small, least-1), "too small")
 	s.ok(fmt.Sprint("test ! -e run && ", small, least), "1 generations")
 	for _, budget := range []int{1_500_000, 2_000_000} {

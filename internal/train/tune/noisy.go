@@ -157,9 +157,8 @@ func (p *noisy) growthIsDue() bool {
 	rules, plan := p.settings.planFor(p.settings.racingDemand(height, 0, length))
 	leastGeneration := racingRounds * float64(p.settings.Population) * float64(expectedCost(rules, plan, length))
 
-	// The run must have cost some such generations already: more with more weights, and a few to get going.
-	const perWeight, toGetGoing = 0.7, 6
-	generations := perWeight * float64(p.settings.Dimensions()+toGetGoing)
+	// The run must have cost some such generations already: about 10 for 9 weights, and 24 for 46.
+	generations := 3.5 * math.Sqrt(float64(p.settings.Dimensions()))
 	return float64(p.pieces) >= generations*leastGeneration
 }
 

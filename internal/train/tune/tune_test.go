@@ -65,7 +65,7 @@ func steps(t *testing.T, s *spy, set Settings, n int) (state *State, last train.
 
 func TestTuningLearnsAndCountsAndKeepsTheTestSeedsApart(t *testing.T) {
 	tuning, final := newSpy(t), newSpy(t)
-	state, last := steps(t, tuning, newSettings(t, survival(8, board.Uniform), "dt"), 60)
+	state, last := steps(t, tuning, newSettings(t, survival(8, board.Uniform), "dt"), 75)
 	score := testenv.Must(state.Test(t.Context(), final.machines(), state.TestCost().Usual))(t).Score
 	if !(score.Mean >= 450) || last.Height != 8 {
 		t.Errorf("%.0f lines, from a last generation %d high", score.Mean, last.Height)

@@ -65,6 +65,11 @@ func (l Whitening) fits(features int) bool {
 	return len(l) == 0 || len(l) == features
 }
 
+// misleadingOnShortBoards are the features that a short board cannot tell from plain heights. A search there would
+// trade them freely against those, and might end with a reward for height that only they make up for.
+// On a tall board they come into play far higher up, and such a bot builds towers.
+var misleadingOnShortBoards = []string{"landing_squared", "top2_cells", "top3_cells", "top4_cells", "top5_cells"}
+
 // findWhitening sets Whitening. The scales must have been found.
 func (s *Settings) findWhitening() error {
 	// Fixed weights and ranges are of single weights, and a textbook's genes are the weights themselves.
@@ -96,6 +101,14 @@ func (s *Settings) findWhitening() error {
 	}
 	for i, row := range covariance {
 		row[i] += ridge
+	}
+
+	// The taller the real board is than the first, the smaller are the steps of the misleading features.
+	taller := float64(s.Rules.Height) / float64(s.firstStage().Height)
+	for i, name := range s.Features {
+		if slices.Contains(misleadingOnShortBoards, name) {
+			covariance[i][i] *= math.Pow(taller, 4) // so a step shrinks by its square
+		}
 	}
 	s.Whitening = cholesky(covariance)
 	return nil
