@@ -92,6 +92,15 @@ func (r Run) drawTest(c *chart.Chart, label string, ink color.NRGBA, x float64) 
 	c.Dots(label, ink, 3, plotter.XYs{{X: x, Y: y}})
 }
 
+// generationScale returns the scale for that many generations. On a linear one, a long run's start would be a blot.
+func generationScale(generations int) chart.Scale {
+	const mostOnLinear = 500
+	if generations > mostOnLinear {
+		return chart.Log
+	}
+	return chart.Counting
+}
+
 // fitnessScale returns the scale that suits a game's fitnesses.
 func fitnessScale(game train.Game) chart.Scale {
 	switch {
@@ -126,7 +135,7 @@ func isRace(game train.Game) bool { return game.LowerIsBetter && !game.Minimize 
 func fitnessChart(r Run) *chart.Chart {
 	c := chart.New("fitness", "Fitness by generation", "generation", fitnessAxis([]Run{r}))
 	c.Note = fitnessNote(r) + averagingNote(r.Progress.Generation)
-	c.XScale = chart.Counting
+	c.XScale = generationScale(r.Progress.Generation)
 	c.YScale = fitnessScale(r.game())
 	c.Ceiling = ceiling(r.game(), r.Progress.Fitness)
 	// A training that has no candidates lacks these columns, so they draw nothing.
@@ -190,7 +199,7 @@ func progressChart(runs []Run) *chart.Chart {
 func diversityChart(runs []Run) *chart.Chart {
 	x := byGeneration
 	xLabel := "generation"
-	xScale := chart.Counting
+	xScale := generationScale(runs[0].Progress.Generation)
 	if len(runs) > 1 { // whose generations differ in size
 		x = byWork
 		xLabel = runs[0].game().WorkAxis
@@ -216,7 +225,7 @@ func weightCharts(r Run) (charts []*chart.Chart) {
 	for k := range count {
 		c := chart.New(fmt.Sprint("weights-", k+1), tracks.Title, "generation", tracks.Axis)
 		c.Note = tracks.Note
-		c.XScale = chart.Counting
+		c.XScale = generationScale(r.Progress.Generation)
 		if r.game().Rules == nil { // a user's parameters may differ in size by any factor
 			c.YScale = chart.Fitted
 		}

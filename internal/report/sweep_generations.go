@@ -80,7 +80,7 @@ func generationsChart(groups []group, m measure) *chart.Chart {
 		c.Note += " Candidates train on short boards first."
 	}
 	c.Note += averagingNote(mostGenerations(groups))
-	c.XScale = chart.Counting
+	c.XScale = generationScale(mostGenerations(groups))
 	c.YScale = fitnessScale(runs[0].game())
 	c.Ceiling = groupsCeiling(groups)
 	for i, g := range groups {
