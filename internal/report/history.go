@@ -55,10 +55,13 @@ type stretch struct {
 }
 
 // stretchLength returns how many generations are averaged, from the first one on.
-// The early stretches are short, since a search changes fastest then.
+// The early ones stand alone, since a search changes fastest then.
 func stretchLength(first int) int {
-	const shareOfPast = 40
-	return 1 + first/shareOfPast
+	const alone, shareOfPast = 50, 12
+	if first <= alone {
+		return 1
+	}
+	return first / shareOfPast
 }
 
 // averagingNote tells the reader of a chart with that many generations if they are averaged.
