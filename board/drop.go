@@ -8,8 +8,7 @@ const StraightDrop Movement = ""
 var _ = RegisterMovement(StraightDrop, reachByDropping)
 
 // reachByDropping lists the landings by turn, then by column.
-func reachByDropping(_ Rules, b *Board, p Piece) []Landing {
-	landings := make([]Landing, 0, len(p.Placements()))
+func reachByDropping(landings []Landing, _ Rules, b *Board, p Piece) []Landing {
 	for _, at := range p.Placements() {
 		if row, fits := b.dropRow(p.Shape(at.Turn), at.Column); fits {
 			landings = append(landings, Landing{Placement: at, Row: row})

@@ -11,7 +11,8 @@ type Placement struct {
 // Landing is where a piece comes to rest.
 type Landing struct {
 	Placement
-	Row int // of the piece's lowest cell, from 0 at the floor
+	Row  int  // of the piece's lowest cell, from 0 at the floor
+	Spin Spin // the best with which the piece can get there
 }
 
 // Move is a piece at rest, and what it does to the board.
@@ -20,6 +21,7 @@ type Move struct {
 	Hold  bool // Piece is the held one, and the dealt one is held in its place
 	Placement
 	Row   int // of the piece's lowest cell, from 0 at the floor
+	Spin  Spin
 	Shape *Shape
 
 	Before  Board
@@ -27,6 +29,25 @@ type Move struct {
 	Heights [Width]int // of the columns of After
 	Lines   int        // rows cleared
 	Eroded  int        // cells of the piece in those rows
+}
+
+// Landing returns where the move's piece rests.
+func (m *Move) Landing() Landing { return Landing{Placement: m.Placement, Row: m.Row, Spin: m.Spin} }
+
+// Cells returns the piece's cells as games index them: [row, column], with row 0 at the top of the board.
+// They are sorted by row, then column.
+func (m *Move) Cells() [4][2]int {
+	var cells [4][2]int
+	count := 0
+	for y := m.Shape.Height - 1; y >= 0; y-- {
+		for x, column := range m.Shape.Cols {
+			if column>>y&1 != 0 {
+				cells[count] = [2]int{m.Before.Height - 1 - (m.Row + y), m.Column + x}
+				count++
+			}
+		}
+	}
+	return cells
 }
 
 // Fits reports whether a piece there would lie inside the board, on empty cells only. It need not rest on anything.
@@ -48,7 +69,10 @@ func (b *Board) Fits(p Piece, at Landing) bool {
 
 // land describes in m the move that leaves a piece at a landing, where it must fit.
 func (b *Board) land(p Piece, at Landing, m *Move) {
-	*m = Move{Piece: p, Placement: at.Placement, Row: at.Row, Shape: p.Shape(at.Turn), Before: *b, After: *b}
+	*m = Move{
+		Piece: p, Placement: at.Placement, Row: at.Row, Spin: at.Spin, Shape: p.Shape(at.Turn),
+		Before: *b, After: *b,
+	}
 	m.lockPiece()
 	m.clearRows()
 	m.setHeights()

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,22 +10,47 @@ import (
 )
 
 // Movement names a way to move: how a piece gets from the top of the board to where it rests.
-// Each is one file that calls RegisterMovement, as drop.go does.
+// Each is one file that registers it, as drop.go does.
 type Movement string
 
-// Reach is all that a way to move has to supply. It lists the landings that a piece can reach on a board, each once,
-// and the piece must fit at all of them (see Board.Fits). Of two equally good moves, a player takes the earlier.
-type Reach func(r Rules, b *Board, p Piece) []Landing
+// dropName is what users call StraightDrop.
+const dropName = "drop"
 
-var movements = map[Movement]Reach{}
+// String returns the name that users know the way to move by.
+func (m Movement) String() string { return cmp.Or(string(m), dropName) }
+
+// UnmarshalText reads a name as String gives it. Check says whether it is a known one.
+func (m *Movement) UnmarshalText(name []byte) error {
+	*m = Movement(name)
+	if *m == dropName {
+		*m = StraightDrop
+	}
+	return nil
+}
+
+// Reach is all that a way to move has to supply. It appends to a list the landings that a piece can reach on a board,
+// each once, and the piece must fit at all of them (see Board.Fits). Of two equally good moves, a player takes the
+// earlier. Ours list them by turn, then column, then row, and give a shape the lowest turn that has it.
+type Reach func(list []Landing, r Rules, b *Board, p Piece) []Landing
+
+// way is a registered way to move.
+type way struct {
+	reach    Reach
+	controls func(r Rules, b *Board, p Piece) controls // nil if it has no keys
+}
+
+var movements = map[Movement]way{}
 
 // RegisterMovement adds a way to move, and returns the name by which Rules ask for it.
 // Call it only while the program starts, to initialise a package's variable.
-func RegisterMovement(name Movement, reach Reach) Movement {
-	if movements[name] != nil {
+func RegisterMovement(name Movement, reach Reach) Movement { return registerKeys(name, reach, nil) }
+
+// registerKeys is RegisterMovement for a way to move that has keys.
+func registerKeys(name Movement, reach Reach, keys func(Rules, *Board, Piece) controls) Movement {
+	if _, taken := movements[name]; taken {
 		panic(fmt.Sprintf("board: two ways to move are called %q", name))
 	}
-	movements[name] = reach
+	movements[name] = way{reach: reach, controls: keys}
 	return name
 }
 
@@ -33,12 +59,21 @@ func Movements() []Movement { return slices.Sorted(maps.Keys(movements)) }
 
 // Check returns an error unless the way to move is registered.
 func (m Movement) Check() error {
-	if movements[m] != nil {
+	if _, ok := movements[m]; ok {
 		return nil
 	}
-	known := []string{"left out, for the straight drop"}
-	for _, other := range Movements()[1:] {
-		known = append(known, string(other))
+	var known []string
+	for _, other := range Movements() {
+		known = append(known, other.String())
 	}
 	return fmt.Errorf("moves must be %s, not %.40q", words.Or(known), m)
+}
+
+// HasSpins reports whether a move can be a spin.
+func (m Movement) HasSpins() bool { return m == SRS || m == SRS20G }
+
+// AppendLandings appends to a list the landings that a piece can reach under the rules, whose way to move must be a
+// registered one. It allocates nothing if the list has room.
+func (r Rules) AppendLandings(list []Landing, b *Board, p Piece) []Landing {
+	return movements[r.Movement].reach(list, r, b, p)
 }

@@ -13,8 +13,9 @@ import (
 )
 
 // anywhere is a way to move for the tests: a piece can reach every place where it would rest.
-var anywhere = board.RegisterMovement("anywhere", func(_ board.Rules, b *board.Board, p board.Piece) []board.Landing {
-	var landings []board.Landing
+var anywhere = board.RegisterMovement("anywhere", reachAnywhere)
+
+func reachAnywhere(landings []board.Landing, _ board.Rules, b *board.Board, p board.Piece) []board.Landing {
 	for _, at := range p.Placements() {
 		for row := range b.Height {
 			here := board.Landing{Placement: at, Row: row}
@@ -25,7 +26,7 @@ var anywhere = board.RegisterMovement("anywhere", func(_ board.Rules, b *board.B
 		}
 	}
 	return landings
-})
+}
 
 func filledCells(b board.Board) int { return strings.Count(strings.Join(b.Rows(), ""), "#") }
 

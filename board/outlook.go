@@ -36,7 +36,13 @@ func (o Outlook) State(b Board, piece Piece) State {
 	return State{Board: b, Supply: supply}
 }
 
+// EmptyHold stands in place of a held piece's letter when the game has hold, and nothing is held yet.
+const EmptyHold = "-"
+
 // ParseOutlook reads the letters of the next pieces, and that of the held one. Either may be empty.
+//
+// Held may also be EmptyHold. The player then chooses between the dealt piece and the next, just as if the next were
+// held, so that is the outlook returned. With no preview the next is not known, and it is one without hold.
 func ParseOutlook(next, held string) (Outlook, error) {
 	var o Outlook
 	for _, letter := range strings.ToUpper(next) {
@@ -50,9 +56,22 @@ func ParseOutlook(next, held string) (Outlook, error) {
 		o.Next[o.Preview] = piece
 		o.Preview++
 	}
+	if held == EmptyHold {
+		return o.holdingNext(), nil
+	}
 	o.Held, o.Hold = ParsePiece(strings.ToUpper(held))
 	if held != "" && !o.Hold {
-		return o, fmt.Errorf("held is %.20q: want one of I J L O S T Z, or nothing", held)
+		return o, fmt.Errorf("held is %.20q: want one of I J L O S T Z, %q for an empty hold, or nothing", held, EmptyHold)
 	}
 	return o, nil
+}
+
+// holdingNext returns the outlook with the first piece of its preview, if it has one, moved into hold.
+func (o Outlook) holdingNext() Outlook {
+	if o.Preview == 0 {
+		return o
+	}
+	moved := Outlook{Preview: o.Preview - 1, Hold: true, Held: o.Next[0]}
+	copy(moved.Next[:], o.Next[1:])
+	return moved
 }

@@ -54,6 +54,12 @@ func (p Piece) Shape(turn int) *Shape { return &shapes[p][turn] }
 // The result is shared and must not be changed.
 func (p Piece) Placements() []Placement { return placements[p] }
 
+// distinctTurns returns how many of the piece's turns have different shapes. They are the first ones.
+func (p Piece) distinctTurns() int {
+	all := placements[p]
+	return all[len(all)-1].Turn + 1
+}
+
 // isBetweenWalls reports whether the turn exists, and leaves the piece inside both sides of the board.
 func (p Piece) isBetweenWalls(at Placement) bool {
 	if at.Turn < 0 || at.Turn >= Turns {

@@ -43,6 +43,10 @@ type Rules struct {
 	TopOut TopOut `json:"top_out,omitempty"`
 	// Movement is the way to move; the default is StraightDrop.
 	Movement Movement `json:"moves,omitempty"`
+	// RowFrames and KeyFrames are the frames that a piece takes to fall a row, and the player to press a key.
+	// Only NESMoves have them, and 0 stands for the default. See Frames.
+	RowFrames int `json:"row_frames,omitempty"`
+	KeyFrames int `json:"key_frames,omitempty"`
 }
 
 // DefaultPoints returns the usual points for 1 to 4 rows.
@@ -124,6 +128,9 @@ func (r Rules) Check() error {
 	if err := r.Movement.Check(); err != nil {
 		return err
 	}
+	if err := r.checkFrames(); err != nil {
+		return err
+	}
 	if variations := r.Variations(); variations != nil && r.goal().Provable {
 		return fmt.Errorf("the %s objective's game has no %s: choose another objective, such as survival",
 			r.Objective, words.Or(variations))
@@ -179,5 +186,9 @@ func (r Rules) String() string {
 		parts = append(parts, fmt.Sprintf("points %d,%d,%d,%d", p[0], p[1], p[2], p[3]))
 	}
 	parts = append(parts, r.turnVariations()...)
+	if r.Movement == NESMoves {
+		row, key := r.Frames()
+		parts = append(parts, fmt.Sprint("row-frames ", row), fmt.Sprint("key-frames ", key))
+	}
 	return strings.Join(parts, ", ")
 }

@@ -78,8 +78,14 @@ func (r Rules) playablePieces(s State) []Piece {
 }
 
 func (r Rules) landings(b *Board, piece Piece) []Landing {
-	reach := movements[r.Movement]
-	return reach(r, b, piece)
+	return r.AppendLandings(make([]Landing, 0, len(piece.Placements())), b, piece)
+}
+
+// Move returns the move that leaves a piece, which is the dealt one or the held one, at one of its landings.
+func (r Rules) Move(s State, piece Piece, at Landing) (m Move) {
+	s.Board.land(piece, at, &m)
+	m.Hold = r.Hold && piece != s.Supply.Piece
+	return m
 }
 
 // Moves lists the moves of a piece, which is the dealt one or the held one, in the order of the rules' way to move.
@@ -88,8 +94,7 @@ func (r Rules) Moves(s State, piece Piece) []Move {
 	landings := r.landings(&s.Board, piece)
 	moves := make([]Move, len(landings))
 	for i, at := range landings {
-		s.Board.land(piece, at, &moves[i])
-		moves[i].Hold = r.Hold && piece != s.Supply.Piece
+		moves[i] = r.Move(s, piece, at)
 	}
 	return moves
 }

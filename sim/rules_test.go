@@ -83,7 +83,7 @@ func TestTheKernelPlaysByTheRules(t *testing.T) {
 	}
 }
 
-func dropsOf(b *board.Board, piece board.Piece) (landings []board.Landing) {
+func appendDrops(landings []board.Landing, _ board.Rules, b *board.Board, piece board.Piece) []board.Landing {
 	var m board.Move
 	for _, at := range piece.Placements() {
 		if b.Drop(piece, at, &m) {
@@ -95,13 +95,14 @@ func dropsOf(b *board.Board, piece board.Piece) (landings []board.Landing) {
 
 // The kernel has neither of these ways to move. The first is the straight drop under another name.
 var (
-	renamedDrop = board.RegisterMovement("renamed", func(_ board.Rules, b *board.Board, p board.Piece) []board.Landing {
-		return dropsOf(b, p)
-	})
-	unturned = board.RegisterMovement("unturned", func(_ board.Rules, b *board.Board, p board.Piece) []board.Landing {
-		return slices.DeleteFunc(dropsOf(b, p), func(at board.Landing) bool { return at.Turn != 0 })
-	})
+	renamedDrop = board.RegisterMovement("renamed", appendDrops)
+	unturned    = board.RegisterMovement("unturned", appendUnturned)
 )
+
+func appendUnturned(landings []board.Landing, r board.Rules, b *board.Board, p board.Piece) []board.Landing {
+	drops := slices.DeleteFunc(appendDrops(nil, r, b, p), func(at board.Landing) bool { return at.Turn != 0 })
+	return append(landings, drops...)
+}
 
 func TestAnotherWayToMoveIsPlayedByTheRules(t *testing.T) {
 	for _, rules := range []board.Rules{survival(8, board.Bag), busyRules()} {

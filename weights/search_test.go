@@ -12,15 +12,16 @@ import (
 )
 
 // alongTheFloor is a way to move for the tests: a piece can reach every place on the floor, even under a roof.
-var alongTheFloor = board.RegisterMovement("floor", func(_ board.Rules, b *board.Board, p board.Piece) []board.Landing {
-	var landings []board.Landing
+var alongTheFloor = board.RegisterMovement("floor", reachTheFloor)
+
+func reachTheFloor(landings []board.Landing, _ board.Rules, b *board.Board, p board.Piece) []board.Landing {
 	for _, at := range p.Placements() {
 		if landing := (board.Landing{Placement: at}); b.Fits(p, landing) {
 			landings = append(landings, landing)
 		}
 	}
 	return landings
-})
+}
 
 func TestTheSearchPlaysTheRulesWayToMove(t *testing.T) {
 	policy := weights.Policy{Weights: weights.Vector{"lines": 1}}

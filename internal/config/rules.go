@@ -23,6 +23,8 @@ type Rules struct {
 	Hold       *bool
 	TopOut     *board.TopOut
 	Movement   *board.Movement
+	RowFrames  int
+	KeyFrames  int
 }
 
 // RulesOf returns Rules that give every one of a game's rules.
@@ -37,6 +39,8 @@ func RulesOf(r board.Rules) Rules {
 		Hold:       &r.Hold,
 		TopOut:     &r.TopOut,
 		Movement:   &r.Movement,
+		RowFrames:  r.RowFrames,
+		KeyFrames:  r.KeyFrames,
 	}
 }
 
@@ -57,6 +61,11 @@ func (r Rules) Over(base board.Rules) (board.Rules, error) {
 			base = board.JudgeRules() // whose game has none of the variations
 		}
 	}
+	if r.Movement != nil && *r.Movement != base.Movement {
+		// The frames belong to the way to move.
+		base.RowFrames = 0
+		base.KeyFrames = 0
+	}
 	return CompleteRules(r.replace(base))
 }
 
@@ -71,10 +80,12 @@ func (r Rules) replace(base board.Rules) board.Rules {
 		Hold:       Or(r.Hold, base.Hold),
 		TopOut:     Or(r.TopOut, base.TopOut),
 		Movement:   Or(r.Movement, base.Movement),
+		RowFrames:  cmp.Or(r.RowFrames, base.RowFrames),
+		KeyFrames:  cmp.Or(r.KeyFrames, base.KeyFrames),
 	}
 }
 
-// CompleteRules fills in the default points, and checks the rules.
+// CompleteRules fills in the default points and frames, and checks the rules.
 func CompleteRules(r board.Rules) (board.Rules, error) {
 	hasPoints := r.Points != [4]int64{}
 	takesPoints := objective.Of(r.Objective).TakesPoints()
@@ -83,6 +94,9 @@ func CompleteRules(r board.Rules) (board.Rules, error) {
 		r.Points = board.DefaultPoints()
 	case hasPoints && !takesPoints:
 		return r, errors.New("--points needs --objective score")
+	}
+	if r.Movement == board.NESMoves {
+		r.RowFrames, r.KeyFrames = r.Frames()
 	}
 	return r, r.Check()
 }
@@ -138,16 +152,28 @@ func (r *Rules) Keys(usual board.Objective) Keys {
 			Help: "fit (lose when no piece fits) or spawn (also when it cannot appear)",
 		},
 	}
-	// There is a flag for the way to move only if there is a choice. The straight drop is first among them.
-	if others := board.Movements()[1:]; len(others) > 0 {
-		const drop = "drop"
-		moves := option(drop, others...)
-		keys = append(keys, Key{
-			Name: "moves", Value: moves.Optional(&r.Movement), Default: drop, OmitDefault: true,
+	return append(keys, r.MoveKeys()...)
+}
+
+// MoveKeys returns those of the keys that say how a piece may move.
+func (r *Rules) MoveKeys() Keys {
+	drop := board.Movement(board.StraightDrop.String())
+	moves := option(drop, board.Movements()[1:]...) // the straight drop is first among them
+	frames := Count(1, board.MaxFrames)
+	return Keys{
+		{
+			Name: "moves", Value: moves.Optional(&r.Movement), Default: string(drop), OmitDefault: true,
 			Help: "how a piece may move: " + words.Or(moves.Choices),
-		})
+		},
+		{
+			Name: "row-frames", Value: frames.In(&r.RowFrames),
+			Help: fmt.Sprintf("frames that a piece takes to fall a row, for moves nes (default %d)", board.DefaultRowFrames),
+		},
+		{
+			Name: "key-frames", Value: frames.In(&r.KeyFrames),
+			Help: fmt.Sprintf("frames from one key to the next, for moves nes (default %d)", board.DefaultKeyFrames),
+		},
 	}
-	return keys
 }
 
 // OwnRulesKey returns the key that says whether the rules in a weight file hold.

@@ -1,0 +1,160 @@
+package board_test
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+
+	"stackwright/board"
+	"stackwright/internal/oracle"
+	"stackwright/internal/testenv"
+)
+
+var movesByKeys = []board.Movement{board.NESMoves, board.SRS, board.SRS20G}
+
+func restOf(m board.Move) oracle.Rest { return oracle.Rest{Cells: m.Cells(), Spin: m.Spin.String()} }
+
+func keyboard(rules board.Rules, b board.Board, p board.Piece) oracle.Keyboard {
+	k := oracle.Keyboard{Grid: oracle.GridOf(b), Piece: p, Moves: string(rules.Movement)}
+	k.RowFrames, k.KeyFrames = rules.Frames()
+	return k
+}
+
+// checkMoves holds a position's moves, their order and their keys to the model, and returns the moves.
+func checkMoves(t *testing.T, rules board.Rules, b board.Board, p board.Piece) []board.Move {
+	t.Helper()
+	position := fmt.Sprintf("%v under %v, on %d rows %q", p, rules, b.Height, b.Rows())
+	model := keyboard(rules, b, p)
+	want := model.Rests()
+	moves := rules.Moves(board.State{Board: b}, p)
+	for i, m := range moves {
+		var keys []string
+		for _, key := range rules.Keys(&m) {
+			keys = append(keys, string(key))
+		}
+		if end, ok := model.Follow(keys); !ok || end != restOf(m) || !slices.Equal(keys, want[end]) {
+			t.Fatalf("%s: the keys of %v are %v and end at %v; want %v", position, restOf(m), keys, end, want[restOf(m)])
+		}
+		if !slices.Contains(p.Placements(), m.Placement) || i > 0 && compareLandings(moves[i-1], m) >= 0 {
+			t.Fatalf("%s: %v is out of order", position, m.Landing())
+		}
+	}
+	if len(moves) != len(want) {
+		t.Fatalf("%s: there are %d moves, want %d", position, len(moves), len(want))
+	}
+	return moves
+}
+
+func compareLandings(a, b board.Move) int {
+	return cmp.Or(a.Turn-b.Turn, a.Column-b.Column, a.Row-b.Row)
+}
+
+func TestReferenceMovesByKeys(t *testing.T) {
+	for _, name := range []string{"nes-moves.jsonl", "srs-moves.jsonl"} {
+		lines := slices.Collect(bytes.Lines(testenv.Must(os.ReadFile(testenv.Shared(t, "reference/"+name)))(t)))
+		if len(lines) != 300 {
+			t.Fatalf("%s has %d positions", name, len(lines))
+		}
+		for i, line := range lines {
+			var c struct {
+				Rule      board.Movement
+				RowFrames int `json:"row_frames"`
+				KeyFrames int `json:"key_frames"`
+				Height    int
+				Board     []string
+				Piece     string
+				Moves     []oracle.Rest
+			}
+			if err := json.Unmarshal(line, &c); err != nil {
+				t.Fatal(err)
+			}
+			want := map[[4][2]int]string{}
+			for _, rest := range c.Moves {
+				want[rest.Cells] = cmp.Or(rest.Spin, "none")
+			}
+			rules := board.Rules{Movement: cmp.Or(c.Rule, board.NESMoves), RowFrames: c.RowFrames, KeyFrames: c.KeyFrames}
+			piece, _ := board.ParsePiece(c.Piece)
+			got := map[[4][2]int]string{}
+			for _, m := range rules.Moves(board.State{Board: parse(t, c.Height, c.Board...)}, piece) {
+				got[m.Cells()] = m.Spin.String()
+			}
+			if !maps.Equal(got, want) {
+				t.Fatalf("%s, line %d: the moves are %v, want %v", name, i+1, got, want)
+			}
+		}
+	}
+}
+
+// caves returns a board with scattered cells up to a random height, so that there are many tucks and kicks.
+func caves(r *rand.Rand, height int) board.Board {
+	b := board.Board{Height: height}
+	density := 0.15 + 0.4*r.Float64()
+	for y := range r.IntN(height + 1) {
+		gap := r.IntN(board.Width)
+		for x := range b.Cols {
+			if x != gap && r.Float64() < density {
+				b.Cols[x] |= 1 << y
+			}
+		}
+	}
+	return b
+}
+
+func TestEveryMoveIsListedAndItsKeysLand(t *testing.T) {
+	for _, movement := range movesByKeys {
+		r := rand.New(rand.NewPCG(11, 12))
+		tucks := 0
+		spins := map[board.Spin]int{}
+		for i := range testenv.Size(400, 20_000) {
+			height := board.MinHeight + r.IntN(board.MaxHeight-board.MinHeight+1)
+			b := caves(r, height)
+			if i%3 == 0 {
+				b = oracle.RandomBoard(r, height)
+			}
+			rules := board.Rules{Movement: movement}
+			if movement == board.NESMoves {
+				rules.RowFrames, rules.KeyFrames = 1+r.IntN(8), 1+r.IntN(8)
+			}
+			piece := board.Piece(r.IntN(board.Pieces))
+			if i%4 == 0 {
+				piece = board.T
+			}
+			for _, m := range checkMoves(t, rules, b, piece) {
+				var drop board.Move
+				if !b.Drop(piece, m.Placement, &drop) || drop.Row != m.Row {
+					tucks++
+				}
+				spins[m.Spin]++
+			}
+		}
+		sawSpins := spins[board.MiniSpin] > 0 && spins[board.FullSpin] > 0
+		if tucks == 0 || sawSpins != movement.HasSpins() {
+			t.Errorf("moves %v had %d tucks, and the spins %v", movement, tucks, spins)
+		}
+	}
+}
+
+func TestTheFastestAndSlowestFrames(t *testing.T) {
+	b := parse(t, 4, "##.....###", "#.......##")
+	for _, frames := range [][2]int{{1, board.MaxFrames}, {board.MaxFrames, 1}, {board.MaxFrames, board.MaxFrames}} {
+		rules := board.Rules{Movement: board.NESMoves, RowFrames: frames[0], KeyFrames: frames[1]}
+		checkMoves(t, rules, b, board.S)
+	}
+}
+
+func TestListingAllocatesNothing(t *testing.T) {
+	b := caves(rand.New(rand.NewPCG(3, 4)), 20)
+	list := make([]board.Landing, 0, 200)
+	for _, movement := range movesByKeys {
+		rules := board.Rules{Movement: movement}
+		if n := testing.AllocsPerRun(10, func() { rules.AppendLandings(list, &b, board.T) }); n != 0 {
+			t.Errorf("moves %v allocate %v times", movement, n)
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package board
+
+import "math/bits"
+
+// lanes is how many entries a facing has in places. Those past the right wall stay empty, and stand for both walls.
+const lanes = 16
+
+// places is a set of places for a piece. Each facing and column has a slot, in which bit r is the place in row r.
+// So one operation on a slot moves the piece in all rows at once.
+type places [Turns * lanes]uint32
+
+// slot returns the index in places of a facing and a column, which may be up to 6 beyond either wall.
+func slot(facing, column int) int { return (facing*lanes + column) & (Turns*lanes - 1) }
+
+// has reports whether a place is in the set. Its row may be under the floor.
+func (s *places) has(facing, column, row int) bool {
+	return s[slot(facing, column)]>>uint(row)&1 != 0
+}
+
+// findRoom sets s, which must be empty, to the places where a piece is on empty cells. The air over the board is empty.
+func (s *places) findRoom(b *Board, p Piece, facings []facing) {
+	// A cell that is y rows up the piece's box meets a column as if that were y rows lower.
+	var lowered places
+	for x, column := range b.Cols {
+		lowered[slot(0, x)] = column
+		lowered[slot(1, x)] = column >> 1
+		lowered[slot(2, x)] = column >> 2
+		lowered[slot(3, x)] = column >> 3
+	}
+	for i := range facings {
+		f := &facings[i]
+		room := s[i*lanes:][:Width+1-p.Shape(f.turn).Width]
+		if f.turn < i && facings[f.turn].turn == f.turn {
+			copy(room, s[f.turn*lanes:]) // an earlier facing has this shape
+			continue
+		}
+		first := lowered[slot(f.cells[0].y, f.cells[0].x):][:len(room)]
+		second := lowered[slot(f.cells[1].y, f.cells[1].x):][:len(room)]
+		third := lowered[slot(f.cells[2].y, f.cells[2].x):][:len(room)]
+		fourth := lowered[slot(f.cells[3].y, f.cells[3].x):][:len(room)]
+		for x := range room {
+			room[x] = ^(first[x] | second[x] | third[x] | fourth[x])
+		}
+	}
+}
+
+// resting returns those rows of a slot with room from which the piece cannot fall.
+func resting(room uint32) uint32 { return room &^ (room << 1) }
+
+// restRow returns the row to which a piece falls from a row, in a slot with that room.
+func restRow(room uint32, row int) int {
+	below := uint32(1)<<(row&31) - 1 // "& 31" spares the check for a shift that is too long
+	return bits.Len32(below &^ room)
+}
+
+// appendLandings lists the places of a set whose facings are the piece's own turns: by turn, column and row.
+// It leaves out those that stick out at the top of a board of that height.
+func (s *places) appendLandings(list []Landing, p Piece, height int) []Landing {
+	for turn := range p.distinctTurns() {
+		shape := p.Shape(turn)
+		onBoard := uint32(1)<<(height-shape.Height+1) - 1
+		for column, rows := range s[turn*lanes:][:Width+1-shape.Width] {
+			for rows &= onBoard; rows != 0; rows &= rows - 1 { // each step clears the lowest bit
+				list = append(list, Landing{Placement: Placement{turn, column}, Row: bits.TrailingZeros32(rows)})
+			}
+		}
+	}
+	return list
+}
