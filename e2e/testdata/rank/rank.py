@@ -1,0 +1,21 @@
+import sys
+
+from bot import RULES as r, choose, rank
+
+print(r["objective"], r["height"], r["randomizer"], r["max_pieces"], *r["points"], r["preview"],
+      str(r["hold"]).lower(), r["top_out"], r["moves"])
+for line in sys.stdin:
+    words = iter({"_": "", "?": None}.get(word, word) for word in line.split())
+    cells, *letters = [next(words) for _ in range(5)]
+    rows = [[c == "#" for c in cells[i:i + 10]] for i in range(0, len(cells), 10)]
+    options = {"beam": int(next(words)) or None}
+    options["weights"] = {next(words): float(next(words)) for _ in range(int(next(words)))}
+    count = int(next(words))
+    if count >= 0:
+        options["placements"] = [[[int(next(words)), int(next(words))] for _ in range(4)] for _ in range(count)]
+    try:
+        for m in filter(None, [choose(rows, *letters, **options), *rank(rows, *letters, **options)]):
+            print(int(m["hold"]), m["r"], m["x"], *[n for cell in m["cells"] for n in cell], m["score"], end=" ")
+        print()
+    except ValueError as error:
+        print("error:", error)
