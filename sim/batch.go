@@ -250,8 +250,8 @@ func MoveCost(rules board.Rules, players ...*weights.Player) int64 {
 			cost = max(cost, criticCost)
 		}
 	}
-	if !kernelCanPlay(rules) {
-		cost *= plainSearchCost
+	if rules.Movement != board.StraightDrop {
+		cost *= 9
 	}
 	return cost
 }

@@ -93,7 +93,7 @@ func appendDrops(landings []board.Landing, _ board.Rules, b *board.Board, piece 
 	return landings
 }
 
-// The kernel has neither of these ways to move. The first is the straight drop under another name.
+// Two ways to move from outside package board. The first is the straight drop under another name.
 var (
 	renamedDrop = board.RegisterMovement("renamed", appendDrops)
 	unturned    = board.RegisterMovement("unturned", appendUnturned)
@@ -111,7 +111,7 @@ func TestAnotherWayToMoveIsPlayedByTheRules(t *testing.T) {
 	}
 }
 
-func TestSplittingIsTheSameByThePlainSearch(t *testing.T) {
+func TestSplittingIsTheSameWhenDropsAreListed(t *testing.T) {
 	rules := survival(6, board.Bag)
 	plan := sim.Plan{Method: sim.Splitting, Seed: 1, Parts: 2, Size: 20, Levels: sim.ByHoles}
 	want := measure(t, newLocal(t), rules, plan, shipped(t, "lee"))

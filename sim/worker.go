@@ -23,7 +23,6 @@ type worker struct {
 
 	// load sets these.
 	rules     board.Rules
-	players   []*weights.Player
 	counter   objective.Counter
 	hasCritic bool
 
@@ -65,8 +64,10 @@ func (w *worker) load(rules board.Rules, players []*weights.Player) {
 		w.kernel = kernel.New(w.kind)
 	}
 	w.kernel.Load(rules.Height, players)
+	if rules.Movement != board.StraightDrop {
+		w.kernel.Under(rules.Lister())
+	}
 	w.rules = rules
-	w.players = players
 	w.counter = rules.Counter()
 	w.games = w.games[:0]
 	if len(players) == 0 {
@@ -139,10 +140,6 @@ func (w *worker) findBlocked() {
 // play makes a move in every game, with the pieces that it has.
 func (w *worker) play() {
 	switch {
-	case !kernelCanPlay(w.rules):
-		for i := range w.games {
-			w.playPlainly(&w.games[i])
-		}
 	case w.rules.Searches():
 		w.search.Play(w.games)
 	case w.hasCritic:

@@ -16,7 +16,7 @@ type workload struct {
 	policy      string
 	// set names features that the policy gains, with so little weight that it plays much as before.
 	set      string
-	formulas bool // it also gains three features of a user's own
+	formulas features.Formulas // a user's own features, which it also gains
 	rules    board.Rules
 	plan     sim.Plan // for one worker
 }
@@ -34,6 +34,10 @@ func workloads() []workload {
 	withPreview.MaxPieces = 50
 	short := capped
 	short.Height = 10
+	movedBy := func(rules board.Rules, movement board.Movement) board.Rules {
+		rules.Movement = movement
+		return rules
+	}
 
 	games := sim.Plan{Method: sim.Games, Parts: 1, Size: 1024}
 	return []workload{
@@ -45,7 +49,7 @@ func workloads() []workload {
 		{name: "rich", about: "whole games", policy: "dt20", set: "rich", rules: capped, plan: games},
 		{
 			name: "formulas", about: "dt20, with three formulas",
-			policy: "dt20", formulas: true, rules: capped, plan: games,
+			policy: "dt20", formulas: threeFormulas(), rules: capped, plan: games,
 		},
 		{
 			name: "splitting", about: "dt, with its tall stacks",
@@ -69,6 +73,39 @@ func workloads() []workload {
 			name: "one-game", about: "dellacherie, one long game",
 			policy: "dellacherie", rules: long, plan: sim.Plan{Method: sim.Games, Parts: 1, Size: 1},
 		},
+		{name: "nes", about: "dt20, by nes moves", policy: "dt20", rules: movedBy(capped, board.NESMoves), plan: games},
+		{name: "srs", about: "dt20, by srs moves", policy: "dt20", rules: movedBy(capped, board.SRS), plan: games},
+		{
+			name: "srs-20g", about: "dt20, by srs-20g moves",
+			policy: "dt20", rules: movedBy(capped, board.SRS20G), plan: games,
+		},
+		{
+			name: "nes-preview", about: "contest and eight formulas, by nes moves, with preview 1",
+			policy: "dt20", set: "contest", formulas: wellFormulas(),
+			rules: movedBy(withPreview, board.NESMoves), plan: games,
+		},
+	}
+}
+
+func threeFormulas() features.Formulas {
+	return features.Formulas{
+		"my_burial":  features.ByName("burial").Formula().Text,
+		"my_t_slots": features.ByName("t_slots").Formula().Text,
+		"my_range":   "max(heights) - min(heights)",
+	}
+}
+
+// wellFormulas are features for a player that keeps a well at the right wall.
+func wellFormulas() features.Formulas {
+	return features.Formulas{
+		"my_well":        "max(min(heights[0:9]) - heights[9], 0)",
+		"my_well_height": "heights[9]",
+		"my_ready_rows":  "min(sum((per_row(empty) == 1) & empty[9] & !hole[9]), 4)",
+		"my_ready":       "my_ready_rows == 4",
+		"my_left_low":    "max(max(heights[1], heights[2]) - heights[0], 0)",
+		"my_middle":      "sum(max(heights[3:7] - 6, 0))",
+		"my_steps":       "sum(pow(diff(heights)[0:8], 2))",
+		"my_burial":      features.ByName("burial").Formula().Text,
 	}
 }
 
@@ -85,15 +122,9 @@ func (w workload) player() (*weights.Player, error) {
 			}
 		}
 	}
-	if w.formulas {
-		policy.Formulas = features.Formulas{
-			"my_burial":  features.ByName("burial").Formula().Text,
-			"my_t_slots": features.ByName("t_slots").Formula().Text,
-			"my_range":   "max(heights) - min(heights)",
-		}
-		for name := range policy.Formulas {
-			policy.Weights[name] = -1e-2
-		}
+	policy.Formulas = w.formulas
+	for name := range w.formulas {
+		policy.Weights[name] = -1e-2
 	}
 	return policy.Player()
 }

@@ -14,8 +14,7 @@ type Outcomes struct {
 	Risks  []network.Risk
 	Inputs []network.Inputs
 
-	ends   []int // see shortlist
-	places []int // for each listed move, its index in Moves
+	ends []int // see shortlist
 }
 
 // Extra is what Apply can give beside the games.
@@ -38,11 +37,11 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 	for class, e := range k.engines {
 		next := 0
 		for next < len(moves) {
-			next = k.listForEngine(uint32(class), games, next)
+			next = k.listForEngine(uint32(class), games, moves, next)
 			if extra == Risks {
 				k.criticize(e, games, o)
 			} else {
-				k.rateList(e, games, extra != Nothing)
+				k.rateList(e, games, raterMode{placed: true, withValues: extra != Nothing})
 			}
 			k.noteExtra(games, extra)
 			k.commitToCopies(games)
@@ -67,34 +66,17 @@ func (o *Outcomes) layOut(moves []Candidate, extra Extra, featureCount int) {
 	}
 }
 
-// listForEngine lists the outcomes' moves that belong to an engine, from the index next until the list is long
-// enough. It returns the index to go on from.
-func (k *Kernel) listForEngine(class uint32, games []Game, next int) int {
-	o := &k.outcomes
-	moves := o.Moves
-	o.places = o.places[:0]
-	for ; next < len(moves) && k.listed < longEnough; next++ {
-		move := moves[next]
-		if engineOf(&games[move.Game()]) == class {
-			k.entries[k.listed] = move.entry()
-			k.listed++
-			o.places = append(o.places, next)
-		}
-	}
-	return next
-}
-
 // noteExtra fills in the MoveRatings or the Values of the moves that were just rated.
 func (k *Kernel) noteExtra(games []Game, extra Extra) {
 	o := &k.outcomes
 	switch extra {
 	case MoveRatings:
-		for i, place := range o.places {
+		for i, place := range k.places {
 			g := &games[o.Moves[place].Game()]
 			o.MoveRatings[place] = k.moveRating(g, i)
 		}
 	case Values:
-		for i, place := range o.places {
+		for i, place := range k.places {
 			for f, row := range k.values {
 				o.Values[place*len(k.values)+f] = int32(row[i])
 			}
@@ -106,7 +88,7 @@ func (k *Kernel) noteExtra(games []Game, extra Extra) {
 // commitToCopies plays each move that was just rated on a copy of its game, among the outcomes.
 func (k *Kernel) commitToCopies(games []Game) {
 	o := &k.outcomes
-	for i, place := range o.places {
+	for i, place := range k.places {
 		entry := k.entries[i]
 		o.Games[place] = games[entry>>entryMoveBits]
 		k.entries[i] = uint32(place)<<entryMoveBits | entry&placementMask // it now names the copy

@@ -8,15 +8,32 @@ import (
 )
 
 // Candidate is a move of a game, with its rating. The greater is the better; ties go to the first game, then the
-// lowest turn, then the lowest column. For that, its high half is the rating, and its low half the entry's complement.
+// lowest turn, the lowest column and the lowest row. For that, its high half is the rating, and its low half holds the
+// complements of the entry and the row.
 type Candidate int64
 
 // noCandidate is less than any move. Its rating is Illegal.
 const noCandidate = Candidate(math.MinInt64)
 
-func newCandidate(rating, entry uint32) Candidate { return Candidate(rating)<<32 | Candidate(^entry) }
+// newCandidate returns a straight drop. The complement of its row, dropped, is 0.
+func newCandidate(rating, entry uint32) Candidate {
+	return Candidate(rating)<<32 | Candidate(^entry<<rowBits)
+}
 
-func (c Candidate) entry() uint32 { return ^uint32(c) }
+// placedCandidate returns a piece that rests in that row, with no rating yet.
+func placedCandidate(entry uint32, row int) Candidate {
+	return Candidate(^(entry<<rowBits | uint32(row)))
+}
+
+// rated returns the same move with another rating.
+func (c Candidate) rated(rating uint32) Candidate {
+	return Candidate(rating)<<32 | Candidate(uint32(c))
+}
+
+func (c Candidate) entry() uint32 { return ^uint32(c) >> rowBits }
+
+// row returns the row of the piece's lowest cell, or dropped.
+func (c Candidate) row() uint32 { return ^uint32(c) % (1 << rowBits) }
 
 // Rating returns the move's rating, or Illegal.
 func (c Candidate) Rating() int32 { return int32(c >> 32) }
@@ -35,12 +52,19 @@ type Candidates struct {
 
 // layOut makes room for all the moves of each game's piece.
 func (c *Candidates) layOut(games []Game) {
-	c.starts = append(c.starts[:0], 0)
+	c.begin()
 	for i := range games {
-		c.starts = append(c.starts, c.starts[i]+len(pieceMoves[games[i].Piece]))
+		c.addGame(len(pieceMoves[games[i].Piece]))
 	}
-	c.all = resize(c.all, c.starts[len(games)])
+	c.makeRoom()
 }
+
+// begin starts a layout, which goes on with addGame for each game, and ends with makeRoom.
+func (c *Candidates) begin()            { c.starts = append(c.starts[:0], 0) }
+func (c *Candidates) addGame(moves int) { c.starts = append(c.starts, c.count()+moves) }
+func (c *Candidates) makeRoom()         { c.all = resize(c.all, c.count()) }
+
+func (c *Candidates) count() int { return c.starts[len(c.starts)-1] }
 
 // Of returns the moves of the games from first to before end.
 func (c *Candidates) Of(first, end int) []Candidate { return c.all[c.starts[first]:c.starts[end]] }
@@ -115,4 +139,13 @@ func bestFour(candidates []Candidate) [4]Candidate {
 		a = max(a, x)
 	}
 	return [4]Candidate{a, b, c, d}
+}
+
+// bestOne returns the best candidate, which is illegal if they all are.
+func bestOne(candidates []Candidate) Candidate {
+	best := noCandidate
+	for _, x := range candidates {
+		best = max(best, x)
+	}
+	return best
 }

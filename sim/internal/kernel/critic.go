@@ -91,7 +91,7 @@ func (k *Kernel) criticize(e *engine, games []Game, o *Outcomes) {
 			}
 			ratings[first+lane] = -risk
 			if o != nil {
-				place := o.places[first+lane]
+				place := k.places[first+lane]
 				o.Risks[place] = network.Risk(risk)
 				readDescription(&o.Inputs[place], described[lane:], stride)
 			}

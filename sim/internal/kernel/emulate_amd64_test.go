@@ -20,6 +20,7 @@ import (
 	"stackwright/board"
 	"stackwright/features"
 	"stackwright/internal/testenv"
+	"stackwright/weights"
 )
 
 // An interpreter for the generated assembly lets any CPU check the logic of the
@@ -297,6 +298,7 @@ func TestEmulatedAssemblyMatchesTheOracle(t *testing.T) {
 		own := testenv.Must(features.Formulas{"own": text}.Features())(t)
 		unblocked := testenv.Must(features.Parse("burial,contact_blocks"))(t)
 		check(t, k, boards[:200], unblocked, randomVectors(r, unblocked), 200)
+		checkReachable(t, k, r, randomPlayer(r, sifted, weights.After), 24, 4)
 		check(t, k, boards[:20], all, randomVectors(r, all), 20)
 		for i := range boards[:6] {
 			for j := range boards[i].moves {

@@ -25,7 +25,7 @@ func (k *Kernel) sortGames(games []Game) (lengths [engineCount * pieceRoom]int32
 	for i := range games {
 		g := &games[i]
 		q := engineOf(g)*pieceRoom | uint32(g.Piece&(pieceRoom-1))
-		queues[int(q)*len(games)+int(lengths[q])] = uint32(i)<<entryMoveBits | uint32(g.Piece)<<placementBits
+		queues[int(q)*len(games)+int(lengths[q])] = entryOf(i, g.Piece)
 		lengths[q]++
 	}
 	return lengths

@@ -26,10 +26,13 @@ type Kernel struct {
 
 	entries  [listRoom]uint32 // the list of moves that wait for the rater
 	listed   int              // its length
+	places   []int            // where each came from: see listForEngine
 	quiet    []quietMove      // the moves that need no rater, but must wait until it has read their boards
 	out      [outRows * outStride]uint32
 	winners  [listRoom]uint64    // see leaders
 	clearing [mostLanes]clearing // see listClears
+
+	reach reach
 
 	listFormulas  listFormulas
 	sieveFormulas [engineCount]sieveFormulas
@@ -60,6 +63,7 @@ func newKernel(t target) *Kernel {
 // They must all have the same features and the same timing.
 func (k *Kernel) Load(height int, players []*weights.Player) {
 	k.height = height
+	k.reach.list = nil
 	k.loadVectors(players)
 	for _, e := range k.engines {
 		e.fill(e.frame[e.heightAt:], uint32(height))
@@ -86,8 +90,11 @@ func (k *Kernel) gatherWeightsOnce() {
 
 // Play makes the best move in every game. It returns those moves' ratings, which hold until the kernel's next call.
 func (k *Kernel) Play(games []Game) []int32 {
-	k.ratings = resize(k.ratings, len(games))
 	k.PickVectors(games)
+	if k.reach.list != nil {
+		return k.playReachable(games)
+	}
+	k.ratings = resize(k.ratings, len(games))
 	k.expand(games, stages{sift: k.siftBest, list: k.listAllToPlay, settle: k.playBest})
 	return k.ratings
 }
@@ -95,6 +102,9 @@ func (k *Kernel) Play(games []Game) []int32 {
 // BestRatings returns the rating of each game's best move, or Illegal, and plays
 // none. Like Rate, it goes by the vector that PickVectors last gave the game.
 func (k *Kernel) BestRatings(games []Game) []int32 {
+	if k.reach.list != nil {
+		return k.bestReachable(games)
+	}
 	k.ratings = resize(k.ratings, len(games))
 	for i := range games {
 		k.ratings[i] = Illegal
@@ -103,12 +113,20 @@ func (k *Kernel) BestRatings(games []Game) []int32 {
 	return k.ratings
 }
 
-// Rate rates every placement of each game's piece, by the vector that
+// Rate rates every move of each game's piece, by the vector that
 // PickVectors last gave the game. The result holds until the next call to Rate.
 func (k *Kernel) Rate(games []Game) *Candidates {
+	if k.reach.list != nil {
+		return k.rateReachable(games)
+	}
 	k.candidates.layOut(games)
-	k.expand(games, stages{sift: k.siftAll, list: k.listAll, settle: k.noteCandidates})
+	k.rateDrops(games)
 	return &k.candidates
+}
+
+// rateDrops rates every straight drop, as the first of its game's candidates.
+func (k *Kernel) rateDrops(games []Game) {
+	k.expand(games, stages{sift: k.siftAll, list: k.listAll, settle: k.noteCandidates})
 }
 
 // Best returns up to keep of each game's legal moves, best first, as Apply

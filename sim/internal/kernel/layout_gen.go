@@ -13,9 +13,9 @@ const (
 	gameVectorAt = 56 // the offset of the index of its vector of weights
 )
 
-// An entry is a word that names a move of a game. From the top, it holds:
+// An entry is a word that names a move of a game. It leaves rowBits free at the top, and below those it holds:
 //
-//	game (22 bits) | piece (3 bits) | turn (2 bits) | column (4 bits)
+//	game (18 bits) | piece (3 bits) | turn (2 bits) | column (4 bits)
 //
 // The turn and the column are a placement. With the piece they are a move, which indexes the tables of moves.
 const (
@@ -43,6 +43,7 @@ const (
 	// jointBit stands for all the blocks from firstJoint to lastJoint, as in the set "rich".
 	// Computed together, they share much of their work.
 	jointBit   = 28
+	placedBit  = 27 // the rater puts each piece in the row that outPlacedRow gives
 	landingBit = 29 // give outPrevious and outLanded
 	beforeBit  = 30 // compute the features before rows clear
 
@@ -78,6 +79,12 @@ const (
 	landingGapsBits = 7
 )
 
+// dropped stands for the row in which a straight drop ends. It is the greatest number of rowBits, and above any board.
+const (
+	rowBits = 5
+	dropped = 1<<rowBits - 1
+)
+
 // The rater's results are rows of outStride words, a word for each entry.
 // The first ten are the columns of the board after the move. These follow.
 const (
@@ -85,7 +92,10 @@ const (
 	outRating   = 11
 	outPrevious = 12 // ten columns of the board before the move
 	outLanded   = 22 // ten columns of the piece
-	outValues   = 32 // on request, a row of feature values for each place in a vector of weights
+	// outPlacedRow is the one row that the rater reads, under placedBit. It has the row of the piece's lowest cell,
+	// or dropped.
+	outPlacedRow = 32
+	outValues    = 33 // on request, a row of feature values for each place in a vector of weights
 
 	outStride = 1296
 

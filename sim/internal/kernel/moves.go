@@ -10,6 +10,11 @@ const pieceCells = 4
 // placementCode returns a placement as the low bits of an entry.
 func placementCode(at board.Placement) uint32 { return uint32(at.Turn<<entryTurnShift | at.Column) }
 
+// entryOf returns the entry of a game that is to play that piece, without a placement.
+func entryOf(game int, p board.Piece) uint32 {
+	return uint32(game)<<entryMoveBits | uint32(p)<<placementBits
+}
+
 // placementOf returns the placement that an entry names.
 func placementOf(entry uint32) board.Placement {
 	return board.Placement{Turn: int(entry & placementMask >> entryTurnShift), Column: int(entry & columnMask)}
@@ -17,6 +22,9 @@ func placementOf(entry uint32) board.Placement {
 
 // pieceMoves lists the codes of each piece's placements, in rising order.
 var pieceMoves [board.Pieces][]uint32
+
+// allDrops has a bit for each of those codes, as board.Reachable has.
+var allDrops [board.Pieces]uint64
 
 // These tables are indexed by a move: an entry's piece and placement.
 var (
@@ -30,6 +38,7 @@ func init() {
 		for i, at := range p.Placements() {
 			code := placementCode(at)
 			pieceMoves[p] = append(pieceMoves[p], code)
+			allDrops[p] |= 1 << code
 
 			move := uint32(p)<<placementBits | code
 			shape := p.Shape(at.Turn)

@@ -41911,140 +41911,185 @@ TEXT ·neonLowRate(SB), NOSPLIT, $0-24
 	FMOVQ 208(R2), F11
 	WORD $0x4e2b1d4c // and.8 [12 10 11]
 	FMOVQ 6064(R2), F13
-	WORD $0x4e0c01ae // tbl.8 [14 13 12]
-	WORD $0x4e6e9c0e // mul.16 [14 0 14]
-	WORD $0x6f1c054f // ushr.16 [15 10]
-	WORD $0x4e2b1def // and.8 [15 15 11]
-	WORD $0x4e0f01b0 // tbl.8 [16 13 15]
-	WORD $0x4e709c30 // mul.16 [16 1 16]
-	WORD $0x4eb01dce // orr.8 [14 14 16]
-	WORD $0x6f180550 // ushr.16 [16 10]
-	WORD $0x4e2b1e10 // and.8 [16 16 11]
-	WORD $0x4e1001b1 // tbl.8 [17 13 16]
-	WORD $0x4e719c51 // mul.16 [17 2 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	WORD $0x6f14054a // ushr.16 [10 10]
-	WORD $0x4e0a01b1 // tbl.8 [17 13 10]
-	WORD $0x4e719c71 // mul.16 [17 3 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	FMOVQ 416(R0), F17
-	FMOVQ 432(R0), F18
-	WORD $0x4e521a31 // uzp1.16 [17 17 18]
-	WORD $0x4e2b1e32 // and.8 [18 17 11]
-	WORD $0x4e1201b3 // tbl.8 [19 13 18]
-	WORD $0x4e739c93 // mul.16 [19 4 19]
-	WORD $0x4eb31dce // orr.8 [14 14 19]
-	WORD $0x6f1c0633 // ushr.16 [19 17]
-	WORD $0x4e2b1e73 // and.8 [19 19 11]
-	WORD $0x4e1301b4 // tbl.8 [20 13 19]
-	WORD $0x4e749cb4 // mul.16 [20 5 20]
-	WORD $0x4eb41dce // orr.8 [14 14 20]
-	WORD $0x6f180634 // ushr.16 [20 17]
-	WORD $0x4e2b1e94 // and.8 [20 20 11]
-	WORD $0x4e1401b5 // tbl.8 [21 13 20]
-	WORD $0x4e759cd5 // mul.16 [21 6 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	WORD $0x6f140631 // ushr.16 [17 17]
-	WORD $0x4e1101b5 // tbl.8 [21 13 17]
-	WORD $0x4e759cf5 // mul.16 [21 7 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	FMOVQ 448(R0), F21
-	FMOVQ 464(R0), F22
-	WORD $0x4e561ab5 // uzp1.16 [21 21 22]
-	WORD $0x4e2b1eb6 // and.8 [22 21 11]
-	WORD $0x4e1601b7 // tbl.8 [23 13 22]
-	WORD $0x4e779d17 // mul.16 [23 8 23]
-	WORD $0x4eb71dce // orr.8 [14 14 23]
-	WORD $0x6f1c06b5 // ushr.16 [21 21]
-	WORD $0x4e2b1eb5 // and.8 [21 21 11]
-	WORD $0x4e1501ad // tbl.8 [13 13 21]
-	WORD $0x4e6d9d2d // mul.16 [13 9 13]
-	WORD $0x4ead1dcd // orr.8 [13 14 13]
-	WORD $0x6f1e05ad // ushr.16 [13 13]
-	WORD $0x6e6049ad // clz.16 [13 13]
-	FMOVQ 32(R2), F14
-	WORD $0x6e6d85cd // sub.16 [13 14 13]
-	FMOVQ 144(R2), F14
-	WORD $0x6e6d45ce // ushl.16 [14 14 13]
-	WORD $0x4e6e9d8c // mul.16 [12 12 14]
-	FMOVQ F12, 12864(R0)
-	WORD $0x4eac1c00 // orr.8 [0 0 12]
-	FMOVQ F0, 2848(R0)
-	WORD $0x4e6e9dec // mul.16 [12 15 14]
-	FMOVQ F12, 12880(R0)
-	WORD $0x4eac1c21 // orr.8 [1 1 12]
-	FMOVQ F1, 2864(R0)
-	WORD $0x4e6e9e0c // mul.16 [12 16 14]
-	FMOVQ F12, 12896(R0)
-	WORD $0x4eac1c42 // orr.8 [2 2 12]
-	FMOVQ F2, 2880(R0)
-	WORD $0x4e6e9d4a // mul.16 [10 10 14]
-	FMOVQ F10, 12912(R0)
-	WORD $0x4eaa1c63 // orr.8 [3 3 10]
-	FMOVQ F3, 2896(R0)
-	WORD $0x4e6e9e4a // mul.16 [10 18 14]
-	FMOVQ F10, 12928(R0)
-	WORD $0x4eaa1c84 // orr.8 [4 4 10]
-	FMOVQ F4, 2912(R0)
-	WORD $0x4e6e9e6a // mul.16 [10 19 14]
-	FMOVQ F10, 12944(R0)
-	WORD $0x4eaa1ca5 // orr.8 [5 5 10]
-	FMOVQ F5, 2928(R0)
-	WORD $0x4e6e9e8a // mul.16 [10 20 14]
-	FMOVQ F10, 12960(R0)
-	WORD $0x4eaa1cc6 // orr.8 [6 6 10]
-	FMOVQ F6, 2944(R0)
-	WORD $0x4e6e9e2a // mul.16 [10 17 14]
-	FMOVQ F10, 12976(R0)
-	WORD $0x4eaa1ce7 // orr.8 [7 7 10]
-	FMOVQ F7, 2960(R0)
-	WORD $0x4e6e9eca // mul.16 [10 22 14]
-	FMOVQ F10, 12992(R0)
-	WORD $0x4eaa1d08 // orr.8 [8 8 10]
-	FMOVQ F8, 2976(R0)
-	WORD $0x4e6e9eaa // mul.16 [10 21 14]
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4e6c9c00 // mul.16 [0 0 12]
+	WORD $0x6f1c054c // ushr.16 [12 10]
+	WORD $0x4e2b1d8c // and.8 [12 12 11]
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4e6c9c21 // mul.16 [1 1 12]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f180541 // ushr.16 [1 10]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619c41 // mul.16 [1 2 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f140541 // ushr.16 [1 10]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619c61 // mul.16 [1 3 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 416(R0), F1
+	FMOVQ 432(R0), F2
+	WORD $0x4e421821 // uzp1.16 [1 1 2]
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629c82 // mul.16 [2 4 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f1c0422 // ushr.16 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629ca2 // mul.16 [2 5 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f180422 // ushr.16 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629cc2 // mul.16 [2 6 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f140421 // ushr.16 [1 1]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619ce1 // mul.16 [1 7 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 448(R0), F1
+	FMOVQ 464(R0), F2
+	WORD $0x4e421821 // uzp1.16 [1 1 2]
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629d02 // mul.16 [2 8 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f1c0421 // ushr.16 [1 1]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619d21 // mul.16 [1 9 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f1e0400 // ushr.16 [0 0]
+	WORD $0x6e604800 // clz.16 [0 0]
+	FMOVQ 32(R2), F1
+	WORD $0x6e608420 // sub.16 [0 1 0]
+	FMOVQ F0, 3808(R0)
+	TST $134217728, R5
+	BEQ l547
+	FMOVQ 165888(R1), F0
+	FMOVQ 165904(R1), F1
+	WORD $0x4e411800 // uzp1.16 [0 0 1]
+	FMOVQ 3808(R0), F1
+	WORD $0x4e606c20 // smin.16 [0 1 0]
+	FMOVQ F0, 3808(R0)
+l547:
+	FMOVQ 384(R0), F0
+	FMOVQ 400(R0), F1
+	WORD $0x4e411800 // uzp1.16 [0 0 1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e211c02 // and.8 [2 0 1]
+	FMOVQ 144(R2), F3
+	FMOVQ 3808(R0), F4
+	WORD $0x6e644463 // ushl.16 [3 3 4]
+	WORD $0x4e639c42 // mul.16 [2 2 3]
+	FMOVQ F2, 12864(R0)
+	FMOVQ 12640(R0), F4
+	WORD $0x4ea21c82 // orr.8 [2 4 2]
+	FMOVQ F2, 2848(R0)
+	WORD $0x6f1c0404 // ushr.16 [4 0]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4e639c84 // mul.16 [4 4 3]
+	FMOVQ F4, 12880(R0)
+	FMOVQ 12656(R0), F5
+	WORD $0x4ea41ca4 // orr.8 [4 5 4]
+	FMOVQ F4, 2864(R0)
+	WORD $0x6f180405 // ushr.16 [5 0]
+	WORD $0x4e211ca5 // and.8 [5 5 1]
+	WORD $0x4e639ca5 // mul.16 [5 5 3]
+	FMOVQ F5, 12896(R0)
+	FMOVQ 12672(R0), F6
+	WORD $0x4ea51cc5 // orr.8 [5 6 5]
+	FMOVQ F5, 2880(R0)
+	WORD $0x6f140400 // ushr.16 [0 0]
+	WORD $0x4e639c00 // mul.16 [0 0 3]
+	FMOVQ F0, 12912(R0)
+	FMOVQ 12688(R0), F6
+	WORD $0x4ea01cc0 // orr.8 [0 6 0]
+	FMOVQ F0, 2896(R0)
+	FMOVQ 416(R0), F6
+	FMOVQ 432(R0), F7
+	WORD $0x4e4718c6 // uzp1.16 [6 6 7]
+	WORD $0x4e211cc7 // and.8 [7 6 1]
+	WORD $0x4e639ce7 // mul.16 [7 7 3]
+	FMOVQ F7, 12928(R0)
+	FMOVQ 12704(R0), F8
+	WORD $0x4ea71d07 // orr.8 [7 8 7]
+	FMOVQ F7, 2912(R0)
+	WORD $0x6f1c04c8 // ushr.16 [8 6]
+	WORD $0x4e211d08 // and.8 [8 8 1]
+	WORD $0x4e639d08 // mul.16 [8 8 3]
+	FMOVQ F8, 12944(R0)
+	FMOVQ 12720(R0), F9
+	WORD $0x4ea81d28 // orr.8 [8 9 8]
+	FMOVQ F8, 2928(R0)
+	WORD $0x6f1804c9 // ushr.16 [9 6]
+	WORD $0x4e211d29 // and.8 [9 9 1]
+	WORD $0x4e639d29 // mul.16 [9 9 3]
+	FMOVQ F9, 12960(R0)
+	FMOVQ 12736(R0), F10
+	WORD $0x4ea91d49 // orr.8 [9 10 9]
+	FMOVQ F9, 2944(R0)
+	WORD $0x6f1404c6 // ushr.16 [6 6]
+	WORD $0x4e639cc6 // mul.16 [6 6 3]
+	FMOVQ F6, 12976(R0)
+	FMOVQ 12752(R0), F10
+	WORD $0x4ea61d46 // orr.8 [6 10 6]
+	FMOVQ F6, 2960(R0)
+	FMOVQ 448(R0), F10
+	FMOVQ 464(R0), F11
+	WORD $0x4e4b194a // uzp1.16 [10 10 11]
+	WORD $0x4e211d4b // and.8 [11 10 1]
+	WORD $0x4e639d6b // mul.16 [11 11 3]
+	FMOVQ F11, 12992(R0)
+	FMOVQ 12768(R0), F12
+	WORD $0x4eab1d8b // orr.8 [11 12 11]
+	FMOVQ F11, 2976(R0)
+	WORD $0x6f1c054a // ushr.16 [10 10]
+	WORD $0x4e211d4a // and.8 [10 10 1]
+	WORD $0x4e639d4a // mul.16 [10 10 3]
 	FMOVQ F10, 13008(R0)
-	WORD $0x4eaa1d29 // orr.8 [9 9 10]
-	FMOVQ F9, 2992(R0)
-	FMOVQ F13, 3808(R0)
-	FMOVQ 480(R0), F10
-	FMOVQ 496(R0), F12
-	WORD $0x4e4c194a // uzp1.16 [10 10 12]
-	WORD $0x4e2b1d4c // and.8 [12 10 11]
-	FMOVQ F12, 3968(R0)
-	WORD $0x4e211c00 // and.8 [0 0 1]
-	WORD $0x4e221c00 // and.8 [0 0 2]
-	WORD $0x4e231c00 // and.8 [0 0 3]
-	WORD $0x4e241c00 // and.8 [0 0 4]
-	WORD $0x4e251c00 // and.8 [0 0 5]
-	WORD $0x4e261c00 // and.8 [0 0 6]
+	FMOVQ 12784(R0), F12
+	WORD $0x4eaa1d8a // orr.8 [10 12 10]
+	FMOVQ F10, 2992(R0)
+	FMOVQ 480(R0), F12
+	FMOVQ 496(R0), F13
+	WORD $0x4e4d198c // uzp1.16 [12 12 13]
+	WORD $0x4e211d8d // and.8 [13 12 1]
+	FMOVQ F13, 3968(R0)
+	WORD $0x4e241c42 // and.8 [2 2 4]
+	WORD $0x4e251c42 // and.8 [2 2 5]
+	WORD $0x4e201c40 // and.8 [0 2 0]
 	WORD $0x4e271c00 // and.8 [0 0 7]
 	WORD $0x4e281c00 // and.8 [0 0 8]
 	WORD $0x4e291c00 // and.8 [0 0 9]
-	WORD $0x4e205801 // cnt.8 [1 0]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	FMOVQ F1, 13056(R0)
-	WORD $0x6f1c0542 // ushr.16 [2 10]
-	WORD $0x4e2b1c42 // and.8 [2 2 11]
-	WORD $0x4e6e9c42 // mul.16 [2 2 14]
-	WORD $0x4e221c02 // and.8 [2 0 2]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	WORD $0x6f180543 // ushr.16 [3 10]
-	WORD $0x4e2b1c63 // and.8 [3 3 11]
-	WORD $0x4e6e9c63 // mul.16 [3 3 14]
-	WORD $0x4e231c03 // and.8 [3 0 3]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e638442 // add.16 [2 2 3]
+	WORD $0x4e261c00 // and.8 [0 0 6]
+	WORD $0x4e2b1c00 // and.8 [0 0 11]
+	WORD $0x4e2a1c00 // and.8 [0 0 10]
+	WORD $0x4e205802 // cnt.8 [2 0]
 	WORD $0x6e202842 // uaddlp.8 [2 2]
-	WORD $0x4e628421 // add.16 [1 1 2]
+	FMOVQ F2, 13056(R0)
+	WORD $0x6f1c0584 // ushr.16 [4 12]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4e639c84 // mul.16 [4 4 3]
+	WORD $0x4e241c04 // and.8 [4 0 4]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x6f180585 // ushr.16 [5 12]
+	WORD $0x4e211ca1 // and.8 [1 5 1]
+	WORD $0x4e639c21 // mul.16 [1 1 3]
+	WORD $0x4e211c01 // and.8 [1 0 1]
+	WORD $0x4e205821 // cnt.8 [1 1]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e618481 // add.16 [1 4 1]
+	WORD $0x6e202821 // uaddlp.8 [1 1]
+	WORD $0x4e618441 // add.16 [1 2 1]
 	FMOVQ F1, 13216(R0)
 	FMOVQ F0, 13376(R0)
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l547
-l548:
+	BEQ l548
+l549:
 	FMOVQ 13376(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x4e618401 // add.16 [1 0 1]
@@ -42115,8 +42160,8 @@ l548:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l548
-l547:
+	BNE l549
+l548:
 	FMOVQ 2848(R0), F0
 	FMOVQ 48(R2), F1
 	WORD $0x4e413802 // zip1.16 [2 0 1]
@@ -42227,7 +42272,7 @@ l547:
 	WORD $0x4e417800 // zip2.16 [0 0 1]
 	FMOVQ F0, 51856(R1)
 	TST $536870912, R5
-	BEQ l549
+	BEQ l550
 	FMOVQ 12640(R0), F0
 	FMOVQ 48(R2), F1
 	WORD $0x4e413802 // zip1.16 [2 0 1]
@@ -42329,9 +42374,9 @@ l547:
 	FMOVQ F2, 160704(R1)
 	WORD $0x4e417800 // zip2.16 [0 0 1]
 	FMOVQ F0, 160720(R1)
-l549:
+l550:
 	TST $1073741824, R5
-	BEQ l550
+	BEQ l551
 	FMOVQ 12640(R0), F0
 	FMOVQ 12864(R0), F1
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
@@ -42403,12 +42448,12 @@ l549:
 	WORD $0x6e604800 // clz.16 [0 0]
 	WORD $0x6e608420 // sub.16 [0 1 0]
 	FMOVQ F0, 3216(R0)
-l550:
+l551:
 	FMOVQ 48(R2), F0
 	FMOVQ F0, 4128(R0)
 	FMOVQ F0, 4288(R0)
 	TST $2, R5
-	BEQ l551
+	BEQ l552
 	FMOVQ 2848(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e211c02 // eor.8 [2 0 1]
@@ -42698,7 +42743,7 @@ l550:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l552
+	BEQ l553
 	FMOVQ 2848(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e211c02 // eor.8 [2 0 1]
@@ -42828,7 +42873,7 @@ l550:
 	WORD $0x4e211c00 // and.8 [0 0 1]
 	WORD $0x4e201c40 // and.8 [0 2 0]
 	FMOVQ F0, 5504(R0)
-l553:
+l554:
 	FMOVQ 5360(R0), F0
 	WORD $0x6f1e0401 // ushr.16 [1 0]
 	FMOVQ 2848(R0), F2
@@ -43015,8 +43060,8 @@ l553:
 	WORD $0x6ea2a45f // umaxp.32 [31 2 2]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l553
-l552:
+	BNE l554
+l553:
 	FMOVQ 4448(R0), F0
 	FMOVQ 48(R2), F1
 	WORD $0x4e413802 // zip1.16 [2 0 1]
@@ -43035,9 +43080,9 @@ l552:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F2, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l551:
+l552:
 	TST $4, R5
-	BEQ l554
+	BEQ l555
 	FMOVQ 2848(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4e618402 // add.16 [2 0 1]
@@ -43157,9 +43202,9 @@ l551:
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F1, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l554:
+l555:
 	TST $8, R5
-	BEQ l555
+	BEQ l556
 	FMOVQ 3088(R0), F0
 	FMOVQ 3072(R0), F1
 	WORD $0x6e618401 // sub.16 [1 0 1]
@@ -43240,9 +43285,9 @@ l554:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F2, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l555:
+l556:
 	TST $16, R5
-	BEQ l556
+	BEQ l557
 	FMOVQ 3072(R0), F0
 	FMOVQ 3088(R0), F1
 	WORD $0x4e616402 // smax.16 [2 0 1]
@@ -43326,9 +43371,9 @@ l555:
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F3, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l556:
+l557:
 	TST $32, R5
-	BEQ l557
+	BEQ l558
 	FMOVQ 2848(R0), F0
 	FMOVQ 2864(R0), F1
 	WORD $0x4e211c02 // and.8 [2 0 1]
@@ -43466,9 +43511,9 @@ l556:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F2, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l557:
+l558:
 	TST $64, R5
-	BEQ l558
+	BEQ l559
 	FMOVQ 3072(R0), F0
 	FMOVQ 3216(R0), F1
 	WORD $0x4e618402 // add.16 [2 0 1]
@@ -43626,9 +43671,9 @@ l557:
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F3, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l558:
+l559:
 	TST $128, R5
-	BEQ l559
+	BEQ l560
 	FMOVQ 144(R2), F0
 	FMOVQ 3072(R0), F1
 	WORD $0x6e614402 // ushl.16 [2 0 1]
@@ -43890,9 +43935,9 @@ l558:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F3, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l559:
+l560:
 	TST $256, R5
-	BEQ l560
+	BEQ l561
 	FMOVQ 16(R2), F0
 	FMOVQ 3088(R0), F1
 	WORD $0x4e616c02 // smin.16 [2 0 1]
@@ -44044,9 +44089,9 @@ l559:
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F1, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l560:
+l561:
 	TST $512, R5
-	BEQ l561
+	BEQ l562
 	FMOVQ 3088(R0), F0
 	FMOVQ 3072(R0), F1
 	WORD $0x6e618401 // sub.16 [1 0 1]
@@ -44314,9 +44359,9 @@ l560:
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F2, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l561:
+l562:
 	TST $1024, R5
-	BEQ l562
+	BEQ l563
 	FMOVQ 12880(R0), F0
 	FMOVQ 12640(R0), F1
 	WORD $0x4e211c02 // and.8 [2 0 1]
@@ -44425,6 +44470,46 @@ l561:
 	WORD $0x4e778694 // add.16 [20 20 23]
 	WORD $0x4e7586b7 // add.16 [23 21 21]
 	WORD $0x4e7686f7 // add.16 [23 23 22]
+	WORD $0x4e371e57 // and.8 [23 18 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x4e748442 // add.16 [2 2 20]
+	WORD $0x6f1f0434 // ushr.16 [20 1]
+	WORD $0x4e341c74 // and.8 [20 3 20]
+	WORD $0x6e766e94 // umin.16 [20 20 22]
+	WORD $0x6f1f04b7 // ushr.16 [23 5]
+	WORD $0x4e371c17 // and.8 [23 0 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f04f7 // ushr.16 [23 7]
+	WORD $0x4e371c97 // and.8 [23 4 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f0537 // ushr.16 [23 9]
+	WORD $0x4e371cd7 // and.8 [23 6 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f0577 // ushr.16 [23 11]
+	WORD $0x4e371d17 // and.8 [23 8 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f05b7 // ushr.16 [23 13]
+	WORD $0x4e371d57 // and.8 [23 10 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f05f7 // ushr.16 [23 15]
+	WORD $0x4e371d97 // and.8 [23 12 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f0637 // ushr.16 [23 17]
+	WORD $0x4e371dd7 // and.8 [23 14 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f0677 // ushr.16 [23 19]
+	WORD $0x4e371e17 // and.8 [23 16 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f06b7 // ushr.16 [23 21]
 	WORD $0x4e371e57 // and.8 [23 18 23]
 	WORD $0x6e766ef7 // umin.16 [23 23 22]
 	WORD $0x4e778694 // add.16 [20 20 23]
@@ -44587,9 +44672,9 @@ l561:
 	WORD $0x4ea28400 // add.32 [0 0 2]
 	FMOVQ F1, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l562:
+l563:
 	TST $2048, R5
-	BEQ l563
+	BEQ l564
 	FMOVQ 3760(R0), F0
 	FMOVQ 240(R2), F1
 	WORD $0x6e612c01 // uqsub.16 [1 0 1]
@@ -44633,9 +44718,9 @@ l562:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F2, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l563:
+l564:
 	TST $4096, R5
-	BEQ l564
+	BEQ l565
 	FMOVQ 144(R2), F0
 	FMOVQ 3072(R0), F1
 	WORD $0x6e614402 // ushl.16 [2 0 1]
@@ -45030,9 +45115,9 @@ l563:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F3, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l564:
+l565:
 	TST $268435456, R5
-	BEQ l565
+	BEQ l566
 	FMOVQ 2848(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4e618402 // add.16 [2 0 1]
@@ -46037,7 +46122,7 @@ l564:
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F3, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l565:
+l566:
 	FMOVQ 13056(R0), F0
 	FMOVQ 13216(R0), F1
 	WORD $0x4e619c01 // mul.16 [1 0 1]
@@ -46272,140 +46357,185 @@ TEXT ·neonLowRateWithValues(SB), NOSPLIT, $0-24
 	FMOVQ 208(R2), F11
 	WORD $0x4e2b1d4c // and.8 [12 10 11]
 	FMOVQ 6064(R2), F13
-	WORD $0x4e0c01ae // tbl.8 [14 13 12]
-	WORD $0x4e6e9c0e // mul.16 [14 0 14]
-	WORD $0x6f1c054f // ushr.16 [15 10]
-	WORD $0x4e2b1def // and.8 [15 15 11]
-	WORD $0x4e0f01b0 // tbl.8 [16 13 15]
-	WORD $0x4e709c30 // mul.16 [16 1 16]
-	WORD $0x4eb01dce // orr.8 [14 14 16]
-	WORD $0x6f180550 // ushr.16 [16 10]
-	WORD $0x4e2b1e10 // and.8 [16 16 11]
-	WORD $0x4e1001b1 // tbl.8 [17 13 16]
-	WORD $0x4e719c51 // mul.16 [17 2 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	WORD $0x6f14054a // ushr.16 [10 10]
-	WORD $0x4e0a01b1 // tbl.8 [17 13 10]
-	WORD $0x4e719c71 // mul.16 [17 3 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	FMOVQ 416(R0), F17
-	FMOVQ 432(R0), F18
-	WORD $0x4e521a31 // uzp1.16 [17 17 18]
-	WORD $0x4e2b1e32 // and.8 [18 17 11]
-	WORD $0x4e1201b3 // tbl.8 [19 13 18]
-	WORD $0x4e739c93 // mul.16 [19 4 19]
-	WORD $0x4eb31dce // orr.8 [14 14 19]
-	WORD $0x6f1c0633 // ushr.16 [19 17]
-	WORD $0x4e2b1e73 // and.8 [19 19 11]
-	WORD $0x4e1301b4 // tbl.8 [20 13 19]
-	WORD $0x4e749cb4 // mul.16 [20 5 20]
-	WORD $0x4eb41dce // orr.8 [14 14 20]
-	WORD $0x6f180634 // ushr.16 [20 17]
-	WORD $0x4e2b1e94 // and.8 [20 20 11]
-	WORD $0x4e1401b5 // tbl.8 [21 13 20]
-	WORD $0x4e759cd5 // mul.16 [21 6 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	WORD $0x6f140631 // ushr.16 [17 17]
-	WORD $0x4e1101b5 // tbl.8 [21 13 17]
-	WORD $0x4e759cf5 // mul.16 [21 7 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	FMOVQ 448(R0), F21
-	FMOVQ 464(R0), F22
-	WORD $0x4e561ab5 // uzp1.16 [21 21 22]
-	WORD $0x4e2b1eb6 // and.8 [22 21 11]
-	WORD $0x4e1601b7 // tbl.8 [23 13 22]
-	WORD $0x4e779d17 // mul.16 [23 8 23]
-	WORD $0x4eb71dce // orr.8 [14 14 23]
-	WORD $0x6f1c06b5 // ushr.16 [21 21]
-	WORD $0x4e2b1eb5 // and.8 [21 21 11]
-	WORD $0x4e1501ad // tbl.8 [13 13 21]
-	WORD $0x4e6d9d2d // mul.16 [13 9 13]
-	WORD $0x4ead1dcd // orr.8 [13 14 13]
-	WORD $0x6f1e05ad // ushr.16 [13 13]
-	WORD $0x6e6049ad // clz.16 [13 13]
-	FMOVQ 32(R2), F14
-	WORD $0x6e6d85cd // sub.16 [13 14 13]
-	FMOVQ 144(R2), F14
-	WORD $0x6e6d45ce // ushl.16 [14 14 13]
-	WORD $0x4e6e9d8c // mul.16 [12 12 14]
-	FMOVQ F12, 12864(R0)
-	WORD $0x4eac1c00 // orr.8 [0 0 12]
-	FMOVQ F0, 2848(R0)
-	WORD $0x4e6e9dec // mul.16 [12 15 14]
-	FMOVQ F12, 12880(R0)
-	WORD $0x4eac1c21 // orr.8 [1 1 12]
-	FMOVQ F1, 2864(R0)
-	WORD $0x4e6e9e0c // mul.16 [12 16 14]
-	FMOVQ F12, 12896(R0)
-	WORD $0x4eac1c42 // orr.8 [2 2 12]
-	FMOVQ F2, 2880(R0)
-	WORD $0x4e6e9d4a // mul.16 [10 10 14]
-	FMOVQ F10, 12912(R0)
-	WORD $0x4eaa1c63 // orr.8 [3 3 10]
-	FMOVQ F3, 2896(R0)
-	WORD $0x4e6e9e4a // mul.16 [10 18 14]
-	FMOVQ F10, 12928(R0)
-	WORD $0x4eaa1c84 // orr.8 [4 4 10]
-	FMOVQ F4, 2912(R0)
-	WORD $0x4e6e9e6a // mul.16 [10 19 14]
-	FMOVQ F10, 12944(R0)
-	WORD $0x4eaa1ca5 // orr.8 [5 5 10]
-	FMOVQ F5, 2928(R0)
-	WORD $0x4e6e9e8a // mul.16 [10 20 14]
-	FMOVQ F10, 12960(R0)
-	WORD $0x4eaa1cc6 // orr.8 [6 6 10]
-	FMOVQ F6, 2944(R0)
-	WORD $0x4e6e9e2a // mul.16 [10 17 14]
-	FMOVQ F10, 12976(R0)
-	WORD $0x4eaa1ce7 // orr.8 [7 7 10]
-	FMOVQ F7, 2960(R0)
-	WORD $0x4e6e9eca // mul.16 [10 22 14]
-	FMOVQ F10, 12992(R0)
-	WORD $0x4eaa1d08 // orr.8 [8 8 10]
-	FMOVQ F8, 2976(R0)
-	WORD $0x4e6e9eaa // mul.16 [10 21 14]
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4e6c9c00 // mul.16 [0 0 12]
+	WORD $0x6f1c054c // ushr.16 [12 10]
+	WORD $0x4e2b1d8c // and.8 [12 12 11]
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4e6c9c21 // mul.16 [1 1 12]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f180541 // ushr.16 [1 10]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619c41 // mul.16 [1 2 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f140541 // ushr.16 [1 10]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619c61 // mul.16 [1 3 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 416(R0), F1
+	FMOVQ 432(R0), F2
+	WORD $0x4e421821 // uzp1.16 [1 1 2]
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629c82 // mul.16 [2 4 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f1c0422 // ushr.16 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629ca2 // mul.16 [2 5 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f180422 // ushr.16 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629cc2 // mul.16 [2 6 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f140421 // ushr.16 [1 1]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619ce1 // mul.16 [1 7 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 448(R0), F1
+	FMOVQ 464(R0), F2
+	WORD $0x4e421821 // uzp1.16 [1 1 2]
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629d02 // mul.16 [2 8 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f1c0421 // ushr.16 [1 1]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619d21 // mul.16 [1 9 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f1e0400 // ushr.16 [0 0]
+	WORD $0x6e604800 // clz.16 [0 0]
+	FMOVQ 32(R2), F1
+	WORD $0x6e608420 // sub.16 [0 1 0]
+	FMOVQ F0, 3808(R0)
+	TST $134217728, R5
+	BEQ l567
+	FMOVQ 165888(R1), F0
+	FMOVQ 165904(R1), F1
+	WORD $0x4e411800 // uzp1.16 [0 0 1]
+	FMOVQ 3808(R0), F1
+	WORD $0x4e606c20 // smin.16 [0 1 0]
+	FMOVQ F0, 3808(R0)
+l567:
+	FMOVQ 384(R0), F0
+	FMOVQ 400(R0), F1
+	WORD $0x4e411800 // uzp1.16 [0 0 1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e211c02 // and.8 [2 0 1]
+	FMOVQ 144(R2), F3
+	FMOVQ 3808(R0), F4
+	WORD $0x6e644463 // ushl.16 [3 3 4]
+	WORD $0x4e639c42 // mul.16 [2 2 3]
+	FMOVQ F2, 12864(R0)
+	FMOVQ 12640(R0), F4
+	WORD $0x4ea21c82 // orr.8 [2 4 2]
+	FMOVQ F2, 2848(R0)
+	WORD $0x6f1c0404 // ushr.16 [4 0]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4e639c84 // mul.16 [4 4 3]
+	FMOVQ F4, 12880(R0)
+	FMOVQ 12656(R0), F5
+	WORD $0x4ea41ca4 // orr.8 [4 5 4]
+	FMOVQ F4, 2864(R0)
+	WORD $0x6f180405 // ushr.16 [5 0]
+	WORD $0x4e211ca5 // and.8 [5 5 1]
+	WORD $0x4e639ca5 // mul.16 [5 5 3]
+	FMOVQ F5, 12896(R0)
+	FMOVQ 12672(R0), F6
+	WORD $0x4ea51cc5 // orr.8 [5 6 5]
+	FMOVQ F5, 2880(R0)
+	WORD $0x6f140400 // ushr.16 [0 0]
+	WORD $0x4e639c00 // mul.16 [0 0 3]
+	FMOVQ F0, 12912(R0)
+	FMOVQ 12688(R0), F6
+	WORD $0x4ea01cc0 // orr.8 [0 6 0]
+	FMOVQ F0, 2896(R0)
+	FMOVQ 416(R0), F6
+	FMOVQ 432(R0), F7
+	WORD $0x4e4718c6 // uzp1.16 [6 6 7]
+	WORD $0x4e211cc7 // and.8 [7 6 1]
+	WORD $0x4e639ce7 // mul.16 [7 7 3]
+	FMOVQ F7, 12928(R0)
+	FMOVQ 12704(R0), F8
+	WORD $0x4ea71d07 // orr.8 [7 8 7]
+	FMOVQ F7, 2912(R0)
+	WORD $0x6f1c04c8 // ushr.16 [8 6]
+	WORD $0x4e211d08 // and.8 [8 8 1]
+	WORD $0x4e639d08 // mul.16 [8 8 3]
+	FMOVQ F8, 12944(R0)
+	FMOVQ 12720(R0), F9
+	WORD $0x4ea81d28 // orr.8 [8 9 8]
+	FMOVQ F8, 2928(R0)
+	WORD $0x6f1804c9 // ushr.16 [9 6]
+	WORD $0x4e211d29 // and.8 [9 9 1]
+	WORD $0x4e639d29 // mul.16 [9 9 3]
+	FMOVQ F9, 12960(R0)
+	FMOVQ 12736(R0), F10
+	WORD $0x4ea91d49 // orr.8 [9 10 9]
+	FMOVQ F9, 2944(R0)
+	WORD $0x6f1404c6 // ushr.16 [6 6]
+	WORD $0x4e639cc6 // mul.16 [6 6 3]
+	FMOVQ F6, 12976(R0)
+	FMOVQ 12752(R0), F10
+	WORD $0x4ea61d46 // orr.8 [6 10 6]
+	FMOVQ F6, 2960(R0)
+	FMOVQ 448(R0), F10
+	FMOVQ 464(R0), F11
+	WORD $0x4e4b194a // uzp1.16 [10 10 11]
+	WORD $0x4e211d4b // and.8 [11 10 1]
+	WORD $0x4e639d6b // mul.16 [11 11 3]
+	FMOVQ F11, 12992(R0)
+	FMOVQ 12768(R0), F12
+	WORD $0x4eab1d8b // orr.8 [11 12 11]
+	FMOVQ F11, 2976(R0)
+	WORD $0x6f1c054a // ushr.16 [10 10]
+	WORD $0x4e211d4a // and.8 [10 10 1]
+	WORD $0x4e639d4a // mul.16 [10 10 3]
 	FMOVQ F10, 13008(R0)
-	WORD $0x4eaa1d29 // orr.8 [9 9 10]
-	FMOVQ F9, 2992(R0)
-	FMOVQ F13, 3808(R0)
-	FMOVQ 480(R0), F10
-	FMOVQ 496(R0), F12
-	WORD $0x4e4c194a // uzp1.16 [10 10 12]
-	WORD $0x4e2b1d4c // and.8 [12 10 11]
-	FMOVQ F12, 3968(R0)
-	WORD $0x4e211c00 // and.8 [0 0 1]
-	WORD $0x4e221c00 // and.8 [0 0 2]
-	WORD $0x4e231c00 // and.8 [0 0 3]
-	WORD $0x4e241c00 // and.8 [0 0 4]
-	WORD $0x4e251c00 // and.8 [0 0 5]
-	WORD $0x4e261c00 // and.8 [0 0 6]
+	FMOVQ 12784(R0), F12
+	WORD $0x4eaa1d8a // orr.8 [10 12 10]
+	FMOVQ F10, 2992(R0)
+	FMOVQ 480(R0), F12
+	FMOVQ 496(R0), F13
+	WORD $0x4e4d198c // uzp1.16 [12 12 13]
+	WORD $0x4e211d8d // and.8 [13 12 1]
+	FMOVQ F13, 3968(R0)
+	WORD $0x4e241c42 // and.8 [2 2 4]
+	WORD $0x4e251c42 // and.8 [2 2 5]
+	WORD $0x4e201c40 // and.8 [0 2 0]
 	WORD $0x4e271c00 // and.8 [0 0 7]
 	WORD $0x4e281c00 // and.8 [0 0 8]
 	WORD $0x4e291c00 // and.8 [0 0 9]
-	WORD $0x4e205801 // cnt.8 [1 0]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	FMOVQ F1, 13056(R0)
-	WORD $0x6f1c0542 // ushr.16 [2 10]
-	WORD $0x4e2b1c42 // and.8 [2 2 11]
-	WORD $0x4e6e9c42 // mul.16 [2 2 14]
-	WORD $0x4e221c02 // and.8 [2 0 2]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	WORD $0x6f180543 // ushr.16 [3 10]
-	WORD $0x4e2b1c63 // and.8 [3 3 11]
-	WORD $0x4e6e9c63 // mul.16 [3 3 14]
-	WORD $0x4e231c03 // and.8 [3 0 3]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e638442 // add.16 [2 2 3]
+	WORD $0x4e261c00 // and.8 [0 0 6]
+	WORD $0x4e2b1c00 // and.8 [0 0 11]
+	WORD $0x4e2a1c00 // and.8 [0 0 10]
+	WORD $0x4e205802 // cnt.8 [2 0]
 	WORD $0x6e202842 // uaddlp.8 [2 2]
-	WORD $0x4e628421 // add.16 [1 1 2]
+	FMOVQ F2, 13056(R0)
+	WORD $0x6f1c0584 // ushr.16 [4 12]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4e639c84 // mul.16 [4 4 3]
+	WORD $0x4e241c04 // and.8 [4 0 4]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x6f180585 // ushr.16 [5 12]
+	WORD $0x4e211ca1 // and.8 [1 5 1]
+	WORD $0x4e639c21 // mul.16 [1 1 3]
+	WORD $0x4e211c01 // and.8 [1 0 1]
+	WORD $0x4e205821 // cnt.8 [1 1]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e618481 // add.16 [1 4 1]
+	WORD $0x6e202821 // uaddlp.8 [1 1]
+	WORD $0x4e618441 // add.16 [1 2 1]
 	FMOVQ F1, 13216(R0)
 	FMOVQ F0, 13376(R0)
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l566
-l567:
+	BEQ l568
+l569:
 	FMOVQ 13376(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x4e618401 // add.16 [1 0 1]
@@ -46476,8 +46606,8 @@ l567:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l567
-l566:
+	BNE l569
+l568:
 	FMOVQ 2848(R0), F0
 	FMOVQ 48(R2), F1
 	WORD $0x4e413802 // zip1.16 [2 0 1]
@@ -46588,7 +46718,7 @@ l566:
 	WORD $0x4e417800 // zip2.16 [0 0 1]
 	FMOVQ F0, 51856(R1)
 	TST $536870912, R5
-	BEQ l568
+	BEQ l570
 	FMOVQ 12640(R0), F0
 	FMOVQ 48(R2), F1
 	WORD $0x4e413802 // zip1.16 [2 0 1]
@@ -46690,9 +46820,9 @@ l566:
 	FMOVQ F2, 160704(R1)
 	WORD $0x4e417800 // zip2.16 [0 0 1]
 	FMOVQ F0, 160720(R1)
-l568:
+l570:
 	TST $1073741824, R5
-	BEQ l569
+	BEQ l571
 	FMOVQ 12640(R0), F0
 	FMOVQ 12864(R0), F1
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
@@ -46764,12 +46894,12 @@ l568:
 	WORD $0x6e604800 // clz.16 [0 0]
 	WORD $0x6e608420 // sub.16 [0 1 0]
 	FMOVQ F0, 3216(R0)
-l569:
+l571:
 	FMOVQ 48(R2), F0
 	FMOVQ F0, 4128(R0)
 	FMOVQ F0, 4288(R0)
 	TST $2, R5
-	BEQ l570
+	BEQ l572
 	FMOVQ 2848(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e211c02 // eor.8 [2 0 1]
@@ -47059,7 +47189,7 @@ l569:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l571
+	BEQ l573
 	FMOVQ 2848(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e211c02 // eor.8 [2 0 1]
@@ -47189,7 +47319,7 @@ l569:
 	WORD $0x4e211c00 // and.8 [0 0 1]
 	WORD $0x4e201c40 // and.8 [0 2 0]
 	FMOVQ F0, 5504(R0)
-l572:
+l574:
 	FMOVQ 5360(R0), F0
 	WORD $0x6f1e0401 // ushr.16 [1 0]
 	FMOVQ 2848(R0), F2
@@ -47376,14 +47506,14 @@ l572:
 	WORD $0x6ea2a45f // umaxp.32 [31 2 2]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l572
-l571:
+	BNE l574
+l573:
 	FMOVQ 4448(R0), F0
 	FMOVQ 48(R2), F1
 	WORD $0x4e413802 // zip1.16 [2 0 1]
-	FMOVQ F2, 196992(R1)
+	FMOVQ F2, 202176(R1)
 	WORD $0x4e417800 // zip2.16 [0 0 1]
-	FMOVQ F0, 197008(R1)
+	FMOVQ F0, 202192(R1)
 	FMOVQ 608(R0), F1
 	WORD $0x0e61c043 // smull.16 [3 2 1]
 	WORD $0x4e61c041 // smull2.16 [1 2 1]
@@ -47398,9 +47528,9 @@ l571:
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F1, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l570:
+l572:
 	TST $4, R5
-	BEQ l573
+	BEQ l575
 	FMOVQ 2848(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4e618402 // add.16 [2 0 1]
@@ -47454,9 +47584,9 @@ l570:
 	WORD $0x6e202842 // uaddlp.8 [2 2]
 	FMOVQ 48(R2), F12
 	WORD $0x4e4c384d // zip1.16 [13 2 12]
-	FMOVQ F13, 207360(R1)
+	FMOVQ F13, 212544(R1)
 	WORD $0x4e4c784d // zip2.16 [13 2 12]
-	FMOVQ F13, 207376(R1)
+	FMOVQ F13, 212560(R1)
 	FMOVQ 3072(R0), F13
 	WORD $0x6e6d442d // ushl.16 [13 1 13]
 	FMOVQ 0(R2), F14
@@ -47510,9 +47640,9 @@ l570:
 	WORD $0x4e205800 // cnt.8 [0 0]
 	WORD $0x6e202800 // uaddlp.8 [0 0]
 	WORD $0x4e4c3801 // zip1.16 [1 0 12]
-	FMOVQ F1, 212544(R1)
+	FMOVQ F1, 217728(R1)
 	WORD $0x4e4c7801 // zip2.16 [1 0 12]
-	FMOVQ F1, 212560(R1)
+	FMOVQ F1, 217744(R1)
 	WORD $0x4e403841 // zip1.16 [1 2 0]
 	FMOVQ 640(R0), F3
 	WORD $0x0e63c024 // smull.16 [4 1 3]
@@ -47529,9 +47659,9 @@ l570:
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F1, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l573:
+l575:
 	TST $8, R5
-	BEQ l574
+	BEQ l576
 	FMOVQ 3088(R0), F0
 	FMOVQ 3072(R0), F1
 	WORD $0x6e618401 // sub.16 [1 0 1]
@@ -47597,9 +47727,9 @@ l573:
 	WORD $0x4e608420 // add.16 [0 1 0]
 	FMOVQ 48(R2), F1
 	WORD $0x4e413802 // zip1.16 [2 0 1]
-	FMOVQ F2, 217728(R1)
+	FMOVQ F2, 222912(R1)
 	WORD $0x4e417800 // zip2.16 [0 0 1]
-	FMOVQ F0, 217744(R1)
+	FMOVQ F0, 222928(R1)
 	FMOVQ 672(R0), F1
 	WORD $0x0e61c043 // smull.16 [3 2 1]
 	WORD $0x4e61c041 // smull2.16 [1 2 1]
@@ -47614,9 +47744,9 @@ l573:
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F1, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l574:
+l576:
 	TST $16, R5
-	BEQ l575
+	BEQ l577
 	FMOVQ 3072(R0), F0
 	FMOVQ 3088(R0), F1
 	WORD $0x4e616402 // smax.16 [2 0 1]
@@ -47638,9 +47768,9 @@ l574:
 	WORD $0x4e6a6442 // smax.16 [2 2 10]
 	FMOVQ 48(R2), F11
 	WORD $0x4e4b384c // zip1.16 [12 2 11]
-	FMOVQ F12, 228096(R1)
+	FMOVQ F12, 233280(R1)
 	WORD $0x4e4b784c // zip2.16 [12 2 11]
-	FMOVQ F12, 228112(R1)
+	FMOVQ F12, 233296(R1)
 	WORD $0x4e61840c // add.16 [12 0 1]
 	WORD $0x4e63858c // add.16 [12 12 3]
 	WORD $0x4e64858c // add.16 [12 12 4]
@@ -47651,9 +47781,9 @@ l574:
 	WORD $0x4e69858c // add.16 [12 12 9]
 	WORD $0x4e6a858c // add.16 [12 12 10]
 	WORD $0x4e4b398d // zip1.16 [13 12 11]
-	FMOVQ F13, 233280(R1)
+	FMOVQ F13, 238464(R1)
 	WORD $0x4e4b798d // zip2.16 [13 12 11]
-	FMOVQ F13, 233296(R1)
+	FMOVQ F13, 238480(R1)
 	WORD $0x6e608420 // sub.16 [0 1 0]
 	WORD $0x4e60b800 // abs.16 [0 0]
 	WORD $0x6e618461 // sub.16 [1 3 1]
@@ -47681,9 +47811,9 @@ l574:
 	WORD $0x4e60b821 // abs.16 [1 1]
 	WORD $0x4e618400 // add.16 [0 0 1]
 	WORD $0x4e4b3801 // zip1.16 [1 0 11]
-	FMOVQ F1, 238464(R1)
+	FMOVQ F1, 243648(R1)
 	WORD $0x4e4b7800 // zip2.16 [0 0 11]
-	FMOVQ F0, 238480(R1)
+	FMOVQ F0, 243664(R1)
 	WORD $0x4e4c3843 // zip1.16 [3 2 12]
 	FMOVQ 704(R0), F4
 	WORD $0x0e64c065 // smull.16 [5 3 4]
@@ -47710,9 +47840,9 @@ l574:
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F1, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l575:
+l577:
 	TST $32, R5
-	BEQ l576
+	BEQ l578
 	FMOVQ 2848(R0), F0
 	FMOVQ 2864(R0), F1
 	WORD $0x4e211c02 // and.8 [2 0 1]
@@ -47832,17 +47962,17 @@ l575:
 	WORD $0x6e202821 // uaddlp.8 [1 1]
 	FMOVQ 48(R2), F2
 	WORD $0x4e423824 // zip1.16 [4 1 2]
-	FMOVQ F4, 248832(R1)
+	FMOVQ F4, 254016(R1)
 	WORD $0x4e427824 // zip2.16 [4 1 2]
-	FMOVQ F4, 248848(R1)
+	FMOVQ F4, 254032(R1)
 	WORD $0x6e2d1c63 // eor.8 [3 3 13]
 	WORD $0x4e231c00 // and.8 [0 0 3]
 	WORD $0x4e205800 // cnt.8 [0 0]
 	WORD $0x6e202800 // uaddlp.8 [0 0]
 	WORD $0x4e423803 // zip1.16 [3 0 2]
-	FMOVQ F3, 254016(R1)
+	FMOVQ F3, 259200(R1)
 	WORD $0x4e427802 // zip2.16 [2 0 2]
-	FMOVQ F2, 254032(R1)
+	FMOVQ F2, 259216(R1)
 	WORD $0x4e403822 // zip1.16 [2 1 0]
 	FMOVQ 768(R0), F3
 	WORD $0x0e63c044 // smull.16 [4 2 3]
@@ -47859,31 +47989,31 @@ l575:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F2, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l576:
+l578:
 	TST $64, R5
-	BEQ l577
+	BEQ l579
 	FMOVQ 3072(R0), F0
 	FMOVQ 3216(R0), F1
 	WORD $0x4e618402 // add.16 [2 0 1]
 	FMOVQ 48(R2), F3
 	WORD $0x4e433844 // zip1.16 [4 2 3]
-	FMOVQ F4, 259200(R1)
+	FMOVQ F4, 264384(R1)
 	WORD $0x4e437844 // zip2.16 [4 2 3]
-	FMOVQ F4, 259216(R1)
+	FMOVQ F4, 264400(R1)
 	FMOVQ 3088(R0), F4
 	FMOVQ 3200(R0), F5
 	WORD $0x4e658486 // add.16 [6 4 5]
 	WORD $0x4e4338c7 // zip1.16 [7 6 3]
-	FMOVQ F7, 264384(R1)
+	FMOVQ F7, 269568(R1)
 	WORD $0x4e4378c7 // zip2.16 [7 6 3]
-	FMOVQ F7, 264400(R1)
+	FMOVQ F7, 269584(R1)
 	FMOVQ 3104(R0), F7
 	FMOVQ 3184(R0), F8
 	WORD $0x4e6884e9 // add.16 [9 7 8]
 	WORD $0x4e43392a // zip1.16 [10 9 3]
-	FMOVQ F10, 269568(R1)
+	FMOVQ F10, 274752(R1)
 	WORD $0x4e43792a // zip2.16 [10 9 3]
-	FMOVQ F10, 269584(R1)
+	FMOVQ F10, 274768(R1)
 	FMOVQ 3760(R0), F10
 	FMOVQ 240(R2), F11
 	WORD $0x6e6b2d4b // uqsub.16 [11 10 11]
@@ -47911,9 +48041,9 @@ l576:
 	WORD $0x6e6b2c2b // uqsub.16 [11 1 11]
 	WORD $0x4e6b858b // add.16 [11 12 11]
 	WORD $0x4e43396c // zip1.16 [12 11 3]
-	FMOVQ F12, 274752(R1)
+	FMOVQ F12, 279936(R1)
 	WORD $0x4e43796c // zip2.16 [12 11 3]
-	FMOVQ F12, 274768(R1)
+	FMOVQ F12, 279952(R1)
 	FMOVQ 160(R2), F12
 	WORD $0x6e6c2d4c // uqsub.16 [12 10 12]
 	WORD $0x6e6c2c11 // uqsub.16 [17 0 12]
@@ -47936,9 +48066,9 @@ l576:
 	WORD $0x6e6c2c2c // uqsub.16 [12 1 12]
 	WORD $0x4e6c862c // add.16 [12 17 12]
 	WORD $0x4e433991 // zip1.16 [17 12 3]
-	FMOVQ F17, 279936(R1)
+	FMOVQ F17, 285120(R1)
 	WORD $0x4e437991 // zip2.16 [17 12 3]
-	FMOVQ F17, 279952(R1)
+	FMOVQ F17, 285136(R1)
 	FMOVQ 256(R2), F17
 	WORD $0x6e712d51 // uqsub.16 [17 10 17]
 	WORD $0x6e712c12 // uqsub.16 [18 0 17]
@@ -47961,9 +48091,9 @@ l576:
 	WORD $0x6e712c31 // uqsub.16 [17 1 17]
 	WORD $0x4e718651 // add.16 [17 18 17]
 	WORD $0x4e433a32 // zip1.16 [18 17 3]
-	FMOVQ F18, 285120(R1)
+	FMOVQ F18, 290304(R1)
 	WORD $0x4e437a32 // zip2.16 [18 17 3]
-	FMOVQ F18, 285136(R1)
+	FMOVQ F18, 290320(R1)
 	FMOVQ 272(R2), F18
 	WORD $0x6e722d4a // uqsub.16 [10 10 18]
 	WORD $0x6e6a2c00 // uqsub.16 [0 0 10]
@@ -47986,9 +48116,9 @@ l576:
 	WORD $0x6e6a2c21 // uqsub.16 [1 1 10]
 	WORD $0x4e618400 // add.16 [0 0 1]
 	WORD $0x4e433801 // zip1.16 [1 0 3]
-	FMOVQ F1, 290304(R1)
+	FMOVQ F1, 295488(R1)
 	WORD $0x4e437801 // zip2.16 [1 0 3]
-	FMOVQ F1, 290320(R1)
+	FMOVQ F1, 295504(R1)
 	FMOVQ 3808(R0), F1
 	WORD $0x4e618421 // add.16 [1 1 1]
 	FMOVQ 3968(R0), F4
@@ -47997,9 +48127,9 @@ l576:
 	WORD $0x4e648421 // add.16 [1 1 4]
 	WORD $0x4e619c21 // mul.16 [1 1 1]
 	WORD $0x4e433824 // zip1.16 [4 1 3]
-	FMOVQ F4, 295488(R1)
+	FMOVQ F4, 300672(R1)
 	WORD $0x4e437823 // zip2.16 [3 1 3]
-	FMOVQ F3, 295504(R1)
+	FMOVQ F3, 300688(R1)
 	WORD $0x4e463843 // zip1.16 [3 2 6]
 	FMOVQ 800(R0), F4
 	WORD $0x0e64c065 // smull.16 [5 3 4]
@@ -48052,9 +48182,9 @@ l576:
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F3, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l577:
+l579:
 	TST $128, R5
-	BEQ l578
+	BEQ l580
 	FMOVQ 144(R2), F0
 	FMOVQ 3072(R0), F1
 	WORD $0x6e614402 // ushl.16 [2 0 1]
@@ -48119,9 +48249,9 @@ l577:
 	WORD $0x6e606d1d // umin.16 [29 8 0]
 	FMOVQ 48(R2), F26
 	WORD $0x4e5a3bb7 // zip1.16 [23 29 26]
-	FMOVQ F23, 300672(R1)
+	FMOVQ F23, 305856(R1)
 	WORD $0x4e5a7bb7 // zip2.16 [23 29 26]
-	FMOVQ F23, 300688(R1)
+	FMOVQ F23, 305872(R1)
 	WORD $0x6e606c42 // umin.16 [2 2 0]
 	WORD $0x6e606cc6 // umin.16 [6 6 0]
 	WORD $0x4e668442 // add.16 [2 2 6]
@@ -48142,16 +48272,16 @@ l577:
 	WORD $0x6e606c63 // umin.16 [3 3 0]
 	WORD $0x4e638442 // add.16 [2 2 3]
 	WORD $0x4e5a3843 // zip1.16 [3 2 26]
-	FMOVQ F3, 305856(R1)
+	FMOVQ F3, 311040(R1)
 	WORD $0x4e5a7843 // zip2.16 [3 2 26]
-	FMOVQ F3, 305872(R1)
+	FMOVQ F3, 311056(R1)
 	WORD $0x6e604903 // clz.16 [3 8]
 	FMOVQ 32(R2), F6
 	WORD $0x6e6384c3 // sub.16 [3 6 3]
 	WORD $0x4e5a3866 // zip1.16 [6 3 26]
-	FMOVQ F6, 311040(R1)
+	FMOVQ F6, 316224(R1)
 	WORD $0x4e5a7866 // zip2.16 [6 3 26]
-	FMOVQ F6, 311056(R1)
+	FMOVQ F6, 316240(R1)
 	WORD $0x4e656426 // smax.16 [6 1 5]
 	WORD $0x4e6964c6 // smax.16 [6 6 9]
 	WORD $0x4e6c64c6 // smax.16 [6 6 12]
@@ -48186,9 +48316,9 @@ l577:
 	WORD $0x6e6184c1 // sub.16 [1 6 1]
 	WORD $0x4e619fa1 // mul.16 [1 29 1]
 	WORD $0x4e5a3825 // zip1.16 [5 1 26]
-	FMOVQ F5, 316224(R1)
+	FMOVQ F5, 321408(R1)
 	WORD $0x4e5a7825 // zip2.16 [5 1 26]
-	FMOVQ F5, 316240(R1)
+	FMOVQ F5, 321424(R1)
 	WORD $0x4e608485 // add.16 [5 4 0]
 	WORD $0x4e251c85 // and.8 [5 4 5]
 	WORD $0x4e6084e6 // add.16 [6 7 0]
@@ -48225,9 +48355,9 @@ l577:
 	WORD $0x4e205805 // cnt.8 [5 0]
 	WORD $0x6e2028a5 // uaddlp.8 [5 5]
 	WORD $0x4e5a38ad // zip1.16 [13 5 26]
-	FMOVQ F13, 321408(R1)
+	FMOVQ F13, 326592(R1)
 	WORD $0x4e5a78ad // zip2.16 [13 5 26]
-	FMOVQ F13, 321424(R1)
+	FMOVQ F13, 326608(R1)
 	WORD $0x4e689ca8 // mul.16 [8 5 8]
 	WORD $0x6e271c8d // eor.8 [13 4 7]
 	WORD $0x6e2b1daf // eor.8 [15 13 11]
@@ -48300,9 +48430,9 @@ l577:
 	WORD $0x6e202800 // uaddlp.8 [0 0]
 	WORD $0x6e608500 // sub.16 [0 8 0]
 	WORD $0x4e5a3804 // zip1.16 [4 0 26]
-	FMOVQ F4, 326592(R1)
+	FMOVQ F4, 331776(R1)
 	WORD $0x4e5a7804 // zip2.16 [4 0 26]
-	FMOVQ F4, 326608(R1)
+	FMOVQ F4, 331792(R1)
 	WORD $0x4e423ba4 // zip1.16 [4 29 2]
 	FMOVQ 928(R0), F6
 	WORD $0x0e66c087 // smull.16 [7 4 6]
@@ -48343,9 +48473,9 @@ l577:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F2, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l578:
+l580:
 	TST $256, R5
-	BEQ l579
+	BEQ l581
 	FMOVQ 16(R2), F0
 	FMOVQ 3088(R0), F1
 	WORD $0x4e616c02 // smin.16 [2 0 1]
@@ -48388,14 +48518,14 @@ l578:
 	WORD $0x4e6084a5 // add.16 [5 5 0]
 	FMOVQ 48(R2), F11
 	WORD $0x4e4b38ac // zip1.16 [12 5 11]
-	FMOVQ F12, 331776(R1)
+	FMOVQ F12, 336960(R1)
 	WORD $0x4e4b78ac // zip2.16 [12 5 11]
-	FMOVQ F12, 331792(R1)
+	FMOVQ F12, 336976(R1)
 	WORD $0x4e60844c // add.16 [12 2 0]
 	WORD $0x4e4b398d // zip1.16 [13 12 11]
-	FMOVQ F13, 336960(R1)
+	FMOVQ F13, 342144(R1)
 	WORD $0x4e4b798d // zip2.16 [13 12 11]
-	FMOVQ F13, 336976(R1)
+	FMOVQ F13, 342160(R1)
 	FMOVQ 160(R2), F13
 	WORD $0x4e6d6c42 // smin.16 [2 2 13]
 	FMOVQ 144(R2), F14
@@ -48463,20 +48593,20 @@ l578:
 	FMOVQ 208(R2), F1
 	WORD $0x4e211c02 // and.8 [2 0 1]
 	WORD $0x4e4b3843 // zip1.16 [3 2 11]
-	FMOVQ F3, 342144(R1)
+	FMOVQ F3, 347328(R1)
 	WORD $0x4e4b7843 // zip2.16 [3 2 11]
-	FMOVQ F3, 342160(R1)
+	FMOVQ F3, 347344(R1)
 	WORD $0x6f1c0400 // ushr.16 [0 0]
 	WORD $0x4e211c00 // and.8 [0 0 1]
 	WORD $0x4e4b3801 // zip1.16 [1 0 11]
-	FMOVQ F1, 347328(R1)
+	FMOVQ F1, 352512(R1)
 	WORD $0x4e4b7801 // zip2.16 [1 0 11]
-	FMOVQ F1, 347344(R1)
+	FMOVQ F1, 352528(R1)
 	WORD $0x6e6e6c01 // umin.16 [1 0 14]
 	WORD $0x4e4b3823 // zip1.16 [3 1 11]
-	FMOVQ F3, 352512(R1)
+	FMOVQ F3, 357696(R1)
 	WORD $0x4e4b7821 // zip2.16 [1 1 11]
-	FMOVQ F1, 352528(R1)
+	FMOVQ F1, 357712(R1)
 	WORD $0x4e4c38a4 // zip1.16 [4 5 12]
 	FMOVQ 1024(R0), F6
 	WORD $0x0e66c087 // smull.16 [7 4 6]
@@ -48515,9 +48645,9 @@ l578:
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F2, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l579:
+l581:
 	TST $512, R5
-	BEQ l580
+	BEQ l582
 	FMOVQ 3088(R0), F0
 	FMOVQ 3072(R0), F1
 	WORD $0x6e618401 // sub.16 [1 0 1]
@@ -48611,9 +48741,9 @@ l579:
 	WORD $0x6e636ce7 // umin.16 [7 7 3]
 	FMOVQ 48(R2), F8
 	WORD $0x4e4838ef // zip1.16 [15 7 8]
-	FMOVQ F15, 362880(R1)
+	FMOVQ F15, 368064(R1)
 	WORD $0x4e4878ef // zip2.16 [15 7 8]
-	FMOVQ F15, 362896(R1)
+	FMOVQ F15, 368080(R1)
 	FMOVQ 384(R2), F15
 	WORD $0x4e0101f0 // tbl.8 [16 15 1]
 	FMOVQ 400(R2), F17
@@ -48662,39 +48792,39 @@ l579:
 	WORD $0x6e636ef7 // umin.16 [23 23 3]
 	WORD $0x4e778673 // add.16 [19 19 23]
 	WORD $0x4e483a77 // zip1.16 [23 19 8]
-	FMOVQ F23, 368064(R1)
+	FMOVQ F23, 373248(R1)
 	WORD $0x4e487a77 // zip2.16 [23 19 8]
-	FMOVQ F23, 368080(R1)
+	FMOVQ F23, 373264(R1)
 	FMOVQ 240(R2), F23
 	WORD $0x6e662ef8 // uqsub.16 [24 23 6]
 	WORD $0x6e636f18 // umin.16 [24 24 3]
 	WORD $0x4e483b19 // zip1.16 [25 24 8]
-	FMOVQ F25, 373248(R1)
+	FMOVQ F25, 378432(R1)
 	WORD $0x4e487b19 // zip2.16 [25 24 8]
-	FMOVQ F25, 373264(R1)
+	FMOVQ F25, 378448(R1)
 	WORD $0x6e722ef2 // uqsub.16 [18 23 18]
 	WORD $0x6e636e52 // umin.16 [18 18 3]
 	WORD $0x6e762ef6 // uqsub.16 [22 23 22]
 	WORD $0x6e636ec3 // umin.16 [3 22 3]
 	WORD $0x4e638643 // add.16 [3 18 3]
 	WORD $0x4e483872 // zip1.16 [18 3 8]
-	FMOVQ F18, 378432(R1)
-	WORD $0x4e487872 // zip2.16 [18 3 8]
-	FMOVQ F18, 378448(R1)
-	WORD $0x4e4838d2 // zip1.16 [18 6 8]
 	FMOVQ F18, 383616(R1)
-	WORD $0x4e4878d2 // zip2.16 [18 6 8]
+	WORD $0x4e487872 // zip2.16 [18 3 8]
 	FMOVQ F18, 383632(R1)
+	WORD $0x4e4838d2 // zip1.16 [18 6 8]
+	FMOVQ F18, 388800(R1)
+	WORD $0x4e4878d2 // zip2.16 [18 6 8]
+	FMOVQ F18, 388816(R1)
 	WORD $0x4e7186b1 // add.16 [17 21 17]
 	WORD $0x4e483a32 // zip1.16 [18 17 8]
-	FMOVQ F18, 388800(R1)
+	FMOVQ F18, 393984(R1)
 	WORD $0x4e487a32 // zip2.16 [18 17 8]
-	FMOVQ F18, 388816(R1)
+	FMOVQ F18, 394000(R1)
 	WORD $0x6f140484 // ushr.16 [4 4]
 	WORD $0x4e483892 // zip1.16 [18 4 8]
-	FMOVQ F18, 393984(R1)
+	FMOVQ F18, 399168(R1)
 	WORD $0x4e487892 // zip2.16 [18 4 8]
-	FMOVQ F18, 394000(R1)
+	FMOVQ F18, 399184(R1)
 	FMOVQ 416(R2), F18
 	WORD $0x4e010241 // tbl.8 [1 18 1]
 	FMOVQ 432(R2), F21
@@ -48730,34 +48860,34 @@ l579:
 	WORD $0x4e618400 // add.16 [0 0 1]
 	WORD $0x4e251c01 // and.8 [1 0 5]
 	WORD $0x4e483822 // zip1.16 [2 1 8]
-	FMOVQ F2, 399168(R1)
+	FMOVQ F2, 404352(R1)
 	WORD $0x4e487822 // zip2.16 [2 1 8]
-	FMOVQ F2, 399184(R1)
+	FMOVQ F2, 404368(R1)
 	WORD $0x6f1c0402 // ushr.16 [2 0]
 	WORD $0x4e251c42 // and.8 [2 2 5]
 	WORD $0x4e483849 // zip1.16 [9 2 8]
-	FMOVQ F9, 404352(R1)
+	FMOVQ F9, 409536(R1)
 	WORD $0x4e487849 // zip2.16 [9 2 8]
-	FMOVQ F9, 404368(R1)
+	FMOVQ F9, 409552(R1)
 	WORD $0x6f180400 // ushr.16 [0 0]
 	WORD $0x4e251c00 // and.8 [0 0 5]
 	WORD $0x4e483809 // zip1.16 [9 0 8]
-	FMOVQ F9, 409536(R1)
+	FMOVQ F9, 414720(R1)
 	WORD $0x4e487809 // zip2.16 [9 0 8]
-	FMOVQ F9, 409552(R1)
+	FMOVQ F9, 414736(R1)
 	WORD $0x4e748609 // add.16 [9 16 20]
 	WORD $0x4e48392a // zip1.16 [10 9 8]
-	FMOVQ F10, 414720(R1)
+	FMOVQ F10, 419904(R1)
 	WORD $0x4e48792a // zip2.16 [10 9 8]
-	FMOVQ F10, 414736(R1)
+	FMOVQ F10, 419920(R1)
 	WORD $0x6f1805ea // ushr.16 [10 15]
 	WORD $0x4e251d45 // and.8 [5 10 5]
 	WORD $0x6f1405ea // ushr.16 [10 15]
 	WORD $0x4e6a84a5 // add.16 [5 5 10]
 	WORD $0x4e4838aa // zip1.16 [10 5 8]
-	FMOVQ F10, 419904(R1)
+	FMOVQ F10, 425088(R1)
 	WORD $0x4e4878a8 // zip2.16 [8 5 8]
-	FMOVQ F8, 419920(R1)
+	FMOVQ F8, 425104(R1)
 	WORD $0x4e5338e8 // zip1.16 [8 7 19]
 	FMOVQ 1120(R0), F10
 	WORD $0x0e6ac10b // smull.16 [11 8 10]
@@ -48834,9 +48964,9 @@ l579:
 	WORD $0x4ea28400 // add.32 [0 0 2]
 	FMOVQ F1, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l580:
+l582:
 	TST $1024, R5
-	BEQ l581
+	BEQ l583
 	FMOVQ 12880(R0), F0
 	FMOVQ 12640(R0), F1
 	WORD $0x4e211c02 // and.8 [2 0 1]
@@ -48949,11 +49079,51 @@ l580:
 	WORD $0x6e766ef7 // umin.16 [23 23 22]
 	WORD $0x4e778694 // add.16 [20 20 23]
 	WORD $0x4e748442 // add.16 [2 2 20]
+	WORD $0x6f1f0434 // ushr.16 [20 1]
+	WORD $0x4e341c74 // and.8 [20 3 20]
+	WORD $0x6e766e94 // umin.16 [20 20 22]
+	WORD $0x6f1f04b7 // ushr.16 [23 5]
+	WORD $0x4e371c17 // and.8 [23 0 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f04f7 // ushr.16 [23 7]
+	WORD $0x4e371c97 // and.8 [23 4 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f0537 // ushr.16 [23 9]
+	WORD $0x4e371cd7 // and.8 [23 6 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f0577 // ushr.16 [23 11]
+	WORD $0x4e371d17 // and.8 [23 8 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f05b7 // ushr.16 [23 13]
+	WORD $0x4e371d57 // and.8 [23 10 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f05f7 // ushr.16 [23 15]
+	WORD $0x4e371d97 // and.8 [23 12 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f0637 // ushr.16 [23 17]
+	WORD $0x4e371dd7 // and.8 [23 14 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f0677 // ushr.16 [23 19]
+	WORD $0x4e371e17 // and.8 [23 16 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x6f1f06b7 // ushr.16 [23 21]
+	WORD $0x4e371e57 // and.8 [23 18 23]
+	WORD $0x6e766ef7 // umin.16 [23 23 22]
+	WORD $0x4e778694 // add.16 [20 20 23]
+	WORD $0x4e748442 // add.16 [2 2 20]
 	FMOVQ 48(R2), F20
 	WORD $0x4e543857 // zip1.16 [23 2 20]
-	FMOVQ F23, 425088(R1)
+	FMOVQ F23, 430272(R1)
 	WORD $0x4e547857 // zip2.16 [23 2 20]
-	FMOVQ F23, 425104(R1)
+	FMOVQ F23, 430288(R1)
 	WORD $0x6e604877 // clz.16 [23 3]
 	FMOVQ 32(R2), F24
 	WORD $0x6e778717 // sub.16 [23 24 23]
@@ -49045,44 +49215,44 @@ l580:
 	WORD $0x6e632c21 // uqsub.16 [1 1 3]
 	WORD $0x4e618400 // add.16 [0 0 1]
 	WORD $0x4e543801 // zip1.16 [1 0 20]
-	FMOVQ F1, 430272(R1)
+	FMOVQ F1, 435456(R1)
 	WORD $0x4e547801 // zip2.16 [1 0 20]
-	FMOVQ F1, 430288(R1)
+	FMOVQ F1, 435472(R1)
 	FMOVQ 3808(R0), F1
 	FMOVQ 3968(R0), F3
 	WORD $0x4e638421 // add.16 [1 1 3]
 	WORD $0x4e543823 // zip1.16 [3 1 20]
-	FMOVQ F3, 435456(R1)
+	FMOVQ F3, 440640(R1)
 	WORD $0x4e547823 // zip2.16 [3 1 20]
-	FMOVQ F3, 435472(R1)
+	FMOVQ F3, 440656(R1)
 	FMOVQ 13056(R0), F3
 	WORD $0x6e768c64 // cmeq.16 [4 3 22]
 	WORD $0x6e766c84 // umin.16 [4 4 22]
 	WORD $0x4e543885 // zip1.16 [5 4 20]
-	FMOVQ F5, 440640(R1)
+	FMOVQ F5, 445824(R1)
 	WORD $0x4e547885 // zip2.16 [5 4 20]
-	FMOVQ F5, 440656(R1)
+	FMOVQ F5, 445840(R1)
 	FMOVQ 240(R2), F5
 	WORD $0x6e658c65 // cmeq.16 [5 3 5]
 	WORD $0x6e766ca5 // umin.16 [5 5 22]
 	WORD $0x4e5438a6 // zip1.16 [6 5 20]
-	FMOVQ F6, 445824(R1)
+	FMOVQ F6, 451008(R1)
 	WORD $0x4e5478a6 // zip2.16 [6 5 20]
-	FMOVQ F6, 445840(R1)
+	FMOVQ F6, 451024(R1)
 	FMOVQ 160(R2), F6
 	WORD $0x6e668c66 // cmeq.16 [6 3 6]
 	WORD $0x6e766cc6 // umin.16 [6 6 22]
 	WORD $0x4e5438c7 // zip1.16 [7 6 20]
-	FMOVQ F7, 451008(R1)
+	FMOVQ F7, 456192(R1)
 	WORD $0x4e5478c7 // zip2.16 [7 6 20]
-	FMOVQ F7, 451024(R1)
+	FMOVQ F7, 456208(R1)
 	FMOVQ 256(R2), F7
 	WORD $0x6e678c63 // cmeq.16 [3 3 7]
 	WORD $0x6e766c63 // umin.16 [3 3 22]
 	WORD $0x4e543867 // zip1.16 [7 3 20]
-	FMOVQ F7, 456192(R1)
+	FMOVQ F7, 461376(R1)
 	WORD $0x4e547863 // zip2.16 [3 3 20]
-	FMOVQ F3, 456208(R1)
+	FMOVQ F3, 461392(R1)
 	WORD $0x4e403848 // zip1.16 [8 2 0]
 	FMOVQ 1312(R0), F9
 	WORD $0x0e69c10a // smull.16 [10 8 9]
@@ -49133,9 +49303,9 @@ l580:
 	WORD $0x4ea28400 // add.32 [0 0 2]
 	FMOVQ F1, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l581:
+l583:
 	TST $2048, R5
-	BEQ l582
+	BEQ l584
 	FMOVQ 3760(R0), F0
 	FMOVQ 240(R2), F1
 	WORD $0x6e612c01 // uqsub.16 [1 0 1]
@@ -49154,9 +49324,9 @@ l581:
 	WORD $0x4e638421 // add.16 [1 1 3]
 	FMOVQ 48(R2), F3
 	WORD $0x4e433827 // zip1.16 [7 1 3]
-	FMOVQ F7, 466560(R1)
+	FMOVQ F7, 471744(R1)
 	WORD $0x4e437827 // zip2.16 [7 1 3]
-	FMOVQ F7, 466576(R1)
+	FMOVQ F7, 471760(R1)
 	FMOVQ 272(R2), F7
 	WORD $0x6e672c07 // uqsub.16 [7 0 7]
 	WORD $0x6e672c42 // uqsub.16 [2 2 7]
@@ -49169,9 +49339,9 @@ l581:
 	WORD $0x6e602cc0 // uqsub.16 [0 6 0]
 	WORD $0x4e608440 // add.16 [0 2 0]
 	WORD $0x4e433802 // zip1.16 [2 0 3]
-	FMOVQ F2, 471744(R1)
+	FMOVQ F2, 476928(R1)
 	WORD $0x4e437802 // zip2.16 [2 0 3]
-	FMOVQ F2, 471760(R1)
+	FMOVQ F2, 476944(R1)
 	WORD $0x4e403822 // zip1.16 [2 1 0]
 	FMOVQ 1440(R0), F3
 	WORD $0x0e63c044 // smull.16 [4 2 3]
@@ -49188,9 +49358,9 @@ l581:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F2, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l582:
+l584:
 	TST $4096, R5
-	BEQ l583
+	BEQ l585
 	FMOVQ 144(R2), F0
 	FMOVQ 3072(R0), F1
 	WORD $0x6e614402 // ushl.16 [2 0 1]
@@ -49300,21 +49470,21 @@ l582:
 	WORD $0x6e6e86ee // sub.16 [14 23 14]
 	FMOVQ 48(R2), F23
 	WORD $0x4e5739d8 // zip1.16 [24 14 23]
-	FMOVQ F24, 476928(R1)
-	WORD $0x4e5779d8 // zip2.16 [24 14 23]
-	FMOVQ F24, 476944(R1)
-	WORD $0x4e573858 // zip1.16 [24 2 23]
 	FMOVQ F24, 482112(R1)
-	WORD $0x4e577858 // zip2.16 [24 2 23]
+	WORD $0x4e5779d8 // zip2.16 [24 14 23]
 	FMOVQ F24, 482128(R1)
+	WORD $0x4e573858 // zip1.16 [24 2 23]
+	FMOVQ F24, 487296(R1)
+	WORD $0x4e577858 // zip2.16 [24 2 23]
+	FMOVQ F24, 487312(R1)
 	WORD $0x4e6d85b8 // add.16 [24 13 13]
 	WORD $0x4e781db8 // bic.8 [24 13 24]
 	WORD $0x4e205b19 // cnt.8 [25 24]
 	WORD $0x6e202b3a // uaddlp.8 [26 25]
 	WORD $0x4e573b5b // zip1.16 [27 26 23]
-	FMOVQ F27, 487296(R1)
+	FMOVQ F27, 492480(R1)
 	WORD $0x4e577b5b // zip2.16 [27 26 23]
-	FMOVQ F27, 487312(R1)
+	FMOVQ F27, 492496(R1)
 	WORD $0x6f1f05bb // ushr.16 [27 13]
 	WORD $0x4e3b1f1b // and.8 [27 24 27]
 	WORD $0x6f1e05bc // ushr.16 [28 13]
@@ -49343,60 +49513,60 @@ l582:
 	WORD $0x4e6c86cc // add.16 [12 22 12]
 	WORD $0x6e20298c // uaddlp.8 [12 12]
 	WORD $0x4e57398d // zip1.16 [13 12 23]
-	FMOVQ F13, 492480(R1)
+	FMOVQ F13, 497664(R1)
 	WORD $0x4e57798d // zip2.16 [13 12 23]
-	FMOVQ F13, 492496(R1)
+	FMOVQ F13, 497680(R1)
 	WORD $0x6e3b1f0d // eor.8 [13 24 27]
 	WORD $0x4e2059b6 // cnt.8 [22 13]
 	WORD $0x6e202ad6 // uaddlp.8 [22 22]
 	WORD $0x4e573ad8 // zip1.16 [24 22 23]
-	FMOVQ F24, 497664(R1)
+	FMOVQ F24, 502848(R1)
 	WORD $0x4e577ad8 // zip2.16 [24 22 23]
-	FMOVQ F24, 497680(R1)
+	FMOVQ F24, 502864(R1)
 	WORD $0x6e3d1f98 // eor.8 [24 28 29]
 	WORD $0x4e205b19 // cnt.8 [25 24]
 	WORD $0x6e202b39 // uaddlp.8 [25 25]
 	FMOVQ F22, 1824(R0)
 	WORD $0x4e573b36 // zip1.16 [22 25 23]
-	FMOVQ F22, 502848(R1)
+	FMOVQ F22, 508032(R1)
 	WORD $0x4e577b36 // zip2.16 [22 25 23]
-	FMOVQ F22, 502864(R1)
+	FMOVQ F22, 508048(R1)
 	WORD $0x6e3e1fb6 // eor.8 [22 29 30]
 	WORD $0x4e205add // cnt.8 [29 22]
 	WORD $0x6e202bbd // uaddlp.8 [29 29]
 	FMOVQ F25, 1840(R0)
 	WORD $0x4e573bb9 // zip1.16 [25 29 23]
-	FMOVQ F25, 508032(R1)
+	FMOVQ F25, 513216(R1)
 	WORD $0x4e577bb9 // zip2.16 [25 29 23]
-	FMOVQ F25, 508048(R1)
+	FMOVQ F25, 513232(R1)
 	WORD $0x6e2e1fd9 // eor.8 [25 30 14]
 	WORD $0x4e205b39 // cnt.8 [25 25]
 	WORD $0x6e202b39 // uaddlp.8 [25 25]
 	WORD $0x4e573b3e // zip1.16 [30 25 23]
-	FMOVQ F30, 513216(R1)
+	FMOVQ F30, 518400(R1)
 	WORD $0x4e577b3e // zip2.16 [30 25 23]
-	FMOVQ F30, 513232(R1)
+	FMOVQ F30, 518416(R1)
 	WORD $0x6e3a1dce // eor.8 [14 14 26]
 	WORD $0x4e2059ce // cnt.8 [14 14]
 	WORD $0x6e2029ce // uaddlp.8 [14 14]
 	WORD $0x4e5739da // zip1.16 [26 14 23]
-	FMOVQ F26, 518400(R1)
+	FMOVQ F26, 523584(R1)
 	WORD $0x4e5779da // zip2.16 [26 14 23]
-	FMOVQ F26, 518416(R1)
+	FMOVQ F26, 523600(R1)
 	WORD $0x4eb61db6 // orr.8 [22 13 22]
 	WORD $0x4e205ad6 // cnt.8 [22 22]
 	WORD $0x6e202ad6 // uaddlp.8 [22 22]
 	WORD $0x4e573ada // zip1.16 [26 22 23]
-	FMOVQ F26, 523584(R1)
+	FMOVQ F26, 528768(R1)
 	WORD $0x4e577ada // zip2.16 [26 22 23]
-	FMOVQ F26, 523600(R1)
+	FMOVQ F26, 528784(R1)
 	WORD $0x6e3c1f7a // eor.8 [26 27 28]
 	WORD $0x4e205b5b // cnt.8 [27 26]
 	WORD $0x6e202b7b // uaddlp.8 [27 27]
 	WORD $0x4e573b7c // zip1.16 [28 27 23]
-	FMOVQ F28, 528768(R1)
+	FMOVQ F28, 533952(R1)
 	WORD $0x4e577b7c // zip2.16 [28 27 23]
-	FMOVQ F28, 528784(R1)
+	FMOVQ F28, 533968(R1)
 	WORD $0x4e60845c // add.16 [28 2 0]
 	WORD $0x4e7c343e // cmgt.16 [30 1 28]
 	WORD $0x4e7e1c1e // bic.8 [30 0 30]
@@ -49442,9 +49612,9 @@ l582:
 	WORD $0x6e20298c // uaddlp.8 [12 12]
 	FMOVQ F27, 1920(R0)
 	WORD $0x4e57399b // zip1.16 [27 12 23]
-	FMOVQ F27, 533952(R1)
+	FMOVQ F27, 539136(R1)
 	WORD $0x4e57799b // zip2.16 [27 12 23]
-	FMOVQ F27, 533968(R1)
+	FMOVQ F27, 539152(R1)
 	WORD $0x4eb81f58 // orr.8 [24 26 24]
 	WORD $0x4e6f845b // add.16 [27 2 15]
 	WORD $0x4e7b3421 // cmgt.16 [1 1 27]
@@ -49493,9 +49663,9 @@ l582:
 	WORD $0x4e618461 // add.16 [1 3 1]
 	WORD $0x6e202821 // uaddlp.8 [1 1]
 	WORD $0x4e573823 // zip1.16 [3 1 23]
-	FMOVQ F3, 539136(R1)
+	FMOVQ F3, 544320(R1)
 	WORD $0x4e577823 // zip2.16 [3 1 23]
-	FMOVQ F3, 539152(R1)
+	FMOVQ F3, 544336(R1)
 	WORD $0x4e3c1da3 // and.8 [3 13 28]
 	WORD $0x4e241f44 // and.8 [4 26 4]
 	WORD $0x4ea41c63 // orr.8 [3 3 4]
@@ -49507,37 +49677,37 @@ l582:
 	WORD $0x4e648463 // add.16 [3 3 4]
 	WORD $0x6e202863 // uaddlp.8 [3 3]
 	WORD $0x4e573864 // zip1.16 [4 3 23]
-	FMOVQ F4, 544320(R1)
+	FMOVQ F4, 549504(R1)
 	WORD $0x4e577864 // zip2.16 [4 3 23]
-	FMOVQ F4, 544336(R1)
+	FMOVQ F4, 549520(R1)
 	FMOVQ 1808(R0), F4
 	WORD $0x6e608c80 // cmeq.16 [0 4 0]
 	WORD $0x4e201ec5 // and.8 [5 22 0]
 	WORD $0x4e5738a6 // zip1.16 [6 5 23]
-	FMOVQ F6, 549504(R1)
+	FMOVQ F6, 554688(R1)
 	WORD $0x4e5778a6 // zip2.16 [6 5 23]
-	FMOVQ F6, 549520(R1)
+	FMOVQ F6, 554704(R1)
 	FMOVQ 1920(R0), F6
 	WORD $0x4e201cc7 // and.8 [7 6 0]
 	WORD $0x4e5738e8 // zip1.16 [8 7 23]
-	FMOVQ F8, 554688(R1)
+	FMOVQ F8, 559872(R1)
 	WORD $0x4e5778e8 // zip2.16 [8 7 23]
-	FMOVQ F8, 554704(R1)
+	FMOVQ F8, 559888(R1)
 	WORD $0x4e201d88 // and.8 [8 12 0]
 	WORD $0x4e573909 // zip1.16 [9 8 23]
-	FMOVQ F9, 559872(R1)
+	FMOVQ F9, 565056(R1)
 	WORD $0x4e577909 // zip2.16 [9 8 23]
-	FMOVQ F9, 559888(R1)
+	FMOVQ F9, 565072(R1)
 	WORD $0x4e201c29 // and.8 [9 1 0]
 	WORD $0x4e57392a // zip1.16 [10 9 23]
-	FMOVQ F10, 565056(R1)
+	FMOVQ F10, 570240(R1)
 	WORD $0x4e57792a // zip2.16 [10 9 23]
-	FMOVQ F10, 565072(R1)
+	FMOVQ F10, 570256(R1)
 	WORD $0x4e201c60 // and.8 [0 3 0]
 	WORD $0x4e57380a // zip1.16 [10 0 23]
-	FMOVQ F10, 570240(R1)
+	FMOVQ F10, 575424(R1)
 	WORD $0x4e577800 // zip2.16 [0 0 23]
-	FMOVQ F0, 570256(R1)
+	FMOVQ F0, 575440(R1)
 	FMOVQ 1792(R0), F11
 	WORD $0x4e42396d // zip1.16 [13 11 2]
 	FMOVQ 1472(R0), F14
@@ -49667,9 +49837,9 @@ l582:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F2, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l583:
+l585:
 	TST $268435456, R5
-	BEQ l584
+	BEQ l586
 	FMOVQ 2848(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4e618402 // add.16 [2 0 1]
@@ -49723,9 +49893,9 @@ l583:
 	WORD $0x6e202863 // uaddlp.8 [3 3]
 	FMOVQ 48(R2), F22
 	WORD $0x4e563877 // zip1.16 [23 3 22]
-	FMOVQ F23, 207360(R1)
+	FMOVQ F23, 212544(R1)
 	WORD $0x4e567877 // zip2.16 [23 3 22]
-	FMOVQ F23, 207376(R1)
+	FMOVQ F23, 212560(R1)
 	FMOVQ 3072(R0), F23
 	WORD $0x6e774438 // ushl.16 [24 1 23]
 	FMOVQ 0(R2), F25
@@ -49794,9 +49964,9 @@ l583:
 	WORD $0x6e202821 // uaddlp.8 [1 1]
 	FMOVQ F11, 2016(R0)
 	WORD $0x4e56382b // zip1.16 [11 1 22]
-	FMOVQ F11, 212544(R1)
+	FMOVQ F11, 217728(R1)
 	WORD $0x4e56782b // zip2.16 [11 1 22]
-	FMOVQ F11, 212560(R1)
+	FMOVQ F11, 217744(R1)
 	WORD $0x4e41386b // zip1.16 [11 3 1]
 	FMOVQ F15, 2032(R0)
 	FMOVQ 640(R0), F15
@@ -49871,9 +50041,9 @@ l583:
 	WORD $0x6f1c058c // ushr.16 [12 12]
 	WORD $0x4e6c876c // add.16 [12 27 12]
 	WORD $0x4e56399b // zip1.16 [27 12 22]
-	FMOVQ F27, 217728(R1)
+	FMOVQ F27, 222912(R1)
 	WORD $0x4e56798c // zip2.16 [12 12 22]
-	FMOVQ F12, 217744(R1)
+	FMOVQ F12, 222928(R1)
 	FMOVQ 672(R0), F30
 	WORD $0x0e7ec36f // smull.16 [15 27 30]
 	WORD $0x4e7ec37b // smull2.16 [27 27 30]
@@ -49894,9 +50064,9 @@ l583:
 	WORD $0x4e65658c // smax.16 [12 12 5]
 	WORD $0x4e67658c // smax.16 [12 12 7]
 	WORD $0x4e56398f // zip1.16 [15 12 22]
-	FMOVQ F15, 228096(R1)
+	FMOVQ F15, 233280(R1)
 	WORD $0x4e56798f // zip2.16 [15 12 22]
-	FMOVQ F15, 228112(R1)
+	FMOVQ F15, 233296(R1)
 	WORD $0x4e7a86ef // add.16 [15 23 26]
 	WORD $0x4e7d85ef // add.16 [15 15 29]
 	WORD $0x4e7585ef // add.16 [15 15 21]
@@ -49907,9 +50077,9 @@ l583:
 	WORD $0x4e6585ef // add.16 [15 15 5]
 	WORD $0x4e6785ef // add.16 [15 15 7]
 	WORD $0x4e5639fb // zip1.16 [27 15 22]
-	FMOVQ F27, 233280(R1)
+	FMOVQ F27, 238464(R1)
 	WORD $0x4e5679fb // zip2.16 [27 15 22]
-	FMOVQ F27, 233296(R1)
+	FMOVQ F27, 238480(R1)
 	WORD $0x4e60b87b // abs.16 [27 3]
 	WORD $0x4e60bb1e // abs.16 [30 24]
 	WORD $0x4e7e877b // add.16 [27 27 30]
@@ -49928,9 +50098,9 @@ l583:
 	WORD $0x4e60b9de // abs.16 [30 14]
 	WORD $0x4e7e877b // add.16 [27 27 30]
 	WORD $0x4e563b7e // zip1.16 [30 27 22]
-	FMOVQ F30, 238464(R1)
+	FMOVQ F30, 243648(R1)
 	WORD $0x4e567b7b // zip2.16 [27 27 22]
-	FMOVQ F27, 238480(R1)
+	FMOVQ F27, 243664(R1)
 	FMOVQ F14, 2128(R0)
 	WORD $0x4e4f398e // zip1.16 [14 12 15]
 	FMOVQ F28, 2144(R0)
@@ -50019,17 +50189,17 @@ l583:
 	WORD $0x4e205a1b // cnt.8 [27 16]
 	WORD $0x6e202b7b // uaddlp.8 [27 27]
 	WORD $0x4e563b7c // zip1.16 [28 27 22]
-	FMOVQ F28, 248832(R1)
+	FMOVQ F28, 254016(R1)
 	WORD $0x4e567b7c // zip2.16 [28 27 22]
-	FMOVQ F28, 248848(R1)
+	FMOVQ F28, 254032(R1)
 	WORD $0x6e261c00 // eor.8 [0 0 6]
 	WORD $0x4e201e06 // and.8 [6 16 0]
 	WORD $0x4e2058c6 // cnt.8 [6 6]
 	WORD $0x6e2028c6 // uaddlp.8 [6 6]
 	WORD $0x4e5638d0 // zip1.16 [16 6 22]
-	FMOVQ F16, 254016(R1)
+	FMOVQ F16, 259200(R1)
 	WORD $0x4e5678d0 // zip2.16 [16 6 22]
-	FMOVQ F16, 254032(R1)
+	FMOVQ F16, 259216(R1)
 	WORD $0x4e463b70 // zip1.16 [16 27 6]
 	FMOVQ 768(R0), F28
 	WORD $0x0e7cc21e // smull.16 [30 16 28]
@@ -50044,19 +50214,19 @@ l583:
 	WORD $0x4ea68421 // add.32 [1 1 6]
 	WORD $0x4e6786e6 // add.16 [6 23 7]
 	WORD $0x4e5638d0 // zip1.16 [16 6 22]
-	FMOVQ F16, 259200(R1)
+	FMOVQ F16, 264384(R1)
 	WORD $0x4e5678d0 // zip2.16 [16 6 22]
-	FMOVQ F16, 259216(R1)
+	FMOVQ F16, 264400(R1)
 	WORD $0x4e658750 // add.16 [16 26 5]
 	WORD $0x4e563a1b // zip1.16 [27 16 22]
-	FMOVQ F27, 264384(R1)
+	FMOVQ F27, 269568(R1)
 	WORD $0x4e567a1b // zip2.16 [27 16 22]
-	FMOVQ F27, 264400(R1)
+	FMOVQ F27, 269584(R1)
 	WORD $0x4e6287bb // add.16 [27 29 2]
 	WORD $0x4e563b7c // zip1.16 [28 27 22]
-	FMOVQ F28, 269568(R1)
+	FMOVQ F28, 274752(R1)
 	WORD $0x4e567b7c // zip2.16 [28 27 22]
-	FMOVQ F28, 269584(R1)
+	FMOVQ F28, 274768(R1)
 	FMOVQ 3760(R0), F28
 	FMOVQ 240(R2), F30
 	WORD $0x6e7e2f9e // uqsub.16 [30 28 30]
@@ -50082,9 +50252,9 @@ l583:
 	WORD $0x6e7e2cf3 // uqsub.16 [19 7 30]
 	WORD $0x4e738652 // add.16 [18 18 19]
 	WORD $0x4e563a53 // zip1.16 [19 18 22]
-	FMOVQ F19, 274752(R1)
+	FMOVQ F19, 279936(R1)
 	WORD $0x4e567a53 // zip2.16 [19 18 22]
-	FMOVQ F19, 274768(R1)
+	FMOVQ F19, 279952(R1)
 	FMOVQ 160(R2), F19
 	WORD $0x6e732f9e // uqsub.16 [30 28 19]
 	FMOVQ F20, 2208(R0)
@@ -50109,9 +50279,9 @@ l583:
 	WORD $0x6e7e2cf9 // uqsub.16 [25 7 30]
 	WORD $0x4e798694 // add.16 [20 20 25]
 	WORD $0x4e563a99 // zip1.16 [25 20 22]
-	FMOVQ F25, 279936(R1)
+	FMOVQ F25, 285120(R1)
 	WORD $0x4e567a99 // zip2.16 [25 20 22]
-	FMOVQ F25, 279952(R1)
+	FMOVQ F25, 285136(R1)
 	FMOVQ 256(R2), F25
 	WORD $0x6e792f9e // uqsub.16 [30 28 25]
 	WORD $0x6e7e2ef9 // uqsub.16 [25 23 30]
@@ -50135,9 +50305,9 @@ l583:
 	WORD $0x6e7e2cf9 // uqsub.16 [25 7 30]
 	WORD $0x4e798718 // add.16 [24 24 25]
 	WORD $0x4e563b19 // zip1.16 [25 24 22]
-	FMOVQ F25, 285120(R1)
+	FMOVQ F25, 290304(R1)
 	WORD $0x4e567b19 // zip2.16 [25 24 22]
-	FMOVQ F25, 285136(R1)
+	FMOVQ F25, 290320(R1)
 	FMOVQ 272(R2), F25
 	WORD $0x6e792f99 // uqsub.16 [25 28 25]
 	WORD $0x6e792efc // uqsub.16 [28 23 25]
@@ -50160,9 +50330,9 @@ l583:
 	WORD $0x6e792cf9 // uqsub.16 [25 7 25]
 	WORD $0x4e798799 // add.16 [25 28 25]
 	WORD $0x4e563b3c // zip1.16 [28 25 22]
-	FMOVQ F28, 290304(R1)
+	FMOVQ F28, 295488(R1)
 	WORD $0x4e567b3c // zip2.16 [28 25 22]
-	FMOVQ F28, 290320(R1)
+	FMOVQ F28, 295504(R1)
 	FMOVQ 3808(R0), F28
 	WORD $0x4e7c879c // add.16 [28 28 28]
 	FMOVQ 3968(R0), F30
@@ -50171,9 +50341,9 @@ l583:
 	WORD $0x4e7e879c // add.16 [28 28 30]
 	WORD $0x4e7c9f9c // mul.16 [28 28 28]
 	WORD $0x4e563b9e // zip1.16 [30 28 22]
-	FMOVQ F30, 295488(R1)
+	FMOVQ F30, 300672(R1)
 	WORD $0x4e567b9e // zip2.16 [30 28 22]
-	FMOVQ F30, 295504(R1)
+	FMOVQ F30, 300688(R1)
 	WORD $0x4e5038de // zip1.16 [30 6 16]
 	FMOVQ F3, 2256(R0)
 	FMOVQ 800(R0), F3
@@ -50226,9 +50396,9 @@ l583:
 	FMOVQ 144(R2), F6
 	WORD $0x6e666d4b // umin.16 [11 10 6]
 	WORD $0x4e563970 // zip1.16 [16 11 22]
-	FMOVQ F16, 300672(R1)
+	FMOVQ F16, 305856(R1)
 	WORD $0x4e567970 // zip2.16 [16 11 22]
-	FMOVQ F16, 300688(R1)
+	FMOVQ F16, 305872(R1)
 	FMOVQ 2096(R0), F16
 	WORD $0x6e666e10 // umin.16 [16 16 6]
 	FMOVQ 2080(R0), F18
@@ -50259,16 +50429,16 @@ l583:
 	WORD $0x6e666e52 // umin.16 [18 18 6]
 	WORD $0x4e728610 // add.16 [16 16 18]
 	WORD $0x4e563a12 // zip1.16 [18 16 22]
-	FMOVQ F18, 305856(R1)
+	FMOVQ F18, 311040(R1)
 	WORD $0x4e567a12 // zip2.16 [18 16 22]
-	FMOVQ F18, 305872(R1)
+	FMOVQ F18, 311056(R1)
 	WORD $0x6e60494a // clz.16 [10 10]
 	FMOVQ 32(R2), F18
 	WORD $0x6e6a864a // sub.16 [10 18 10]
 	WORD $0x4e563952 // zip1.16 [18 10 22]
-	FMOVQ F18, 311040(R1)
+	FMOVQ F18, 316224(R1)
 	WORD $0x4e567952 // zip2.16 [18 10 22]
-	FMOVQ F18, 311056(R1)
+	FMOVQ F18, 316240(R1)
 	WORD $0x6e6a858c // sub.16 [12 12 10]
 	FMOVQ 112(R2), F18
 	WORD $0x4e729d8c // mul.16 [12 12 18]
@@ -50294,9 +50464,9 @@ l583:
 	WORD $0x6e73858c // sub.16 [12 12 19]
 	WORD $0x4e6c9d6c // mul.16 [12 11 12]
 	WORD $0x4e563993 // zip1.16 [19 12 22]
-	FMOVQ F19, 316224(R1)
+	FMOVQ F19, 321408(R1)
 	WORD $0x4e567993 // zip2.16 [19 12 22]
-	FMOVQ F19, 316240(R1)
+	FMOVQ F19, 321424(R1)
 	FMOVQ 1920(R0), F19
 	FMOVQ 1936(R0), F20
 	WORD $0x4eb41e73 // orr.8 [19 19 20]
@@ -50319,9 +50489,9 @@ l583:
 	WORD $0x4e205a74 // cnt.8 [20 19]
 	WORD $0x6e202a94 // uaddlp.8 [20 20]
 	WORD $0x4e563a98 // zip1.16 [24 20 22]
-	FMOVQ F24, 321408(R1)
+	FMOVQ F24, 326592(R1)
 	WORD $0x4e567a98 // zip2.16 [24 20 22]
-	FMOVQ F24, 321424(R1)
+	FMOVQ F24, 326608(R1)
 	WORD $0x4e729e92 // mul.16 [18 20 18]
 	WORD $0x4e201e60 // and.8 [0 19 0]
 	WORD $0x4e205800 // cnt.8 [0 0]
@@ -50341,9 +50511,9 @@ l583:
 	WORD $0x6e202800 // uaddlp.8 [0 0]
 	WORD $0x6e608640 // sub.16 [0 18 0]
 	WORD $0x4e563804 // zip1.16 [4 0 22]
-	FMOVQ F4, 326592(R1)
+	FMOVQ F4, 331776(R1)
 	WORD $0x4e567804 // zip2.16 [4 0 22]
-	FMOVQ F4, 326608(R1)
+	FMOVQ F4, 331792(R1)
 	WORD $0x4e503964 // zip1.16 [4 11 16]
 	FMOVQ 928(R0), F8
 	WORD $0x0e68c08e // smull.16 [14 4 8]
@@ -50411,14 +50581,14 @@ l583:
 	WORD $0x6e672c21 // uqsub.16 [1 1 7]
 	WORD $0x4e618545 // add.16 [5 10 1]
 	WORD $0x4e5638a7 // zip1.16 [7 5 22]
-	FMOVQ F7, 331776(R1)
+	FMOVQ F7, 336960(R1)
 	WORD $0x4e5678a7 // zip2.16 [7 5 22]
-	FMOVQ F7, 331792(R1)
+	FMOVQ F7, 336976(R1)
 	WORD $0x4e618487 // add.16 [7 4 1]
 	WORD $0x4e5638ea // zip1.16 [10 7 22]
-	FMOVQ F10, 336960(R1)
+	FMOVQ F10, 342144(R1)
 	WORD $0x4e5678ea // zip2.16 [10 7 22]
-	FMOVQ F10, 336976(R1)
+	FMOVQ F10, 342160(R1)
 	FMOVQ 160(R2), F10
 	WORD $0x4e6a6c84 // smin.16 [4 4 10]
 	WORD $0x4e668484 // add.16 [4 4 6]
@@ -50485,20 +50655,20 @@ l583:
 	FMOVQ 208(R2), F2
 	WORD $0x4e221c24 // and.8 [4 1 2]
 	WORD $0x4e563888 // zip1.16 [8 4 22]
-	FMOVQ F8, 342144(R1)
+	FMOVQ F8, 347328(R1)
 	WORD $0x4e567888 // zip2.16 [8 4 22]
-	FMOVQ F8, 342160(R1)
+	FMOVQ F8, 347344(R1)
 	WORD $0x6f1c0421 // ushr.16 [1 1]
 	WORD $0x4e221c21 // and.8 [1 1 2]
 	WORD $0x4e563828 // zip1.16 [8 1 22]
-	FMOVQ F8, 347328(R1)
+	FMOVQ F8, 352512(R1)
 	WORD $0x4e567828 // zip2.16 [8 1 22]
-	FMOVQ F8, 347344(R1)
+	FMOVQ F8, 352528(R1)
 	WORD $0x6e666c28 // umin.16 [8 1 6]
 	WORD $0x4e563909 // zip1.16 [9 8 22]
-	FMOVQ F9, 352512(R1)
+	FMOVQ F9, 357696(R1)
 	WORD $0x4e567908 // zip2.16 [8 8 22]
-	FMOVQ F8, 352528(R1)
+	FMOVQ F8, 357712(R1)
 	WORD $0x4e4738aa // zip1.16 [10 5 7]
 	FMOVQ 1024(R0), F11
 	WORD $0x0e6bc14c // smull.16 [12 10 11]
@@ -50611,9 +50781,9 @@ l583:
 	WORD $0x6e672cc8 // uqsub.16 [8 6 7]
 	WORD $0x6e666d08 // umin.16 [8 8 6]
 	WORD $0x4e563910 // zip1.16 [16 8 22]
-	FMOVQ F16, 362880(R1)
+	FMOVQ F16, 368064(R1)
 	WORD $0x4e567910 // zip2.16 [16 8 22]
-	FMOVQ F16, 362896(R1)
+	FMOVQ F16, 368080(R1)
 	FMOVQ 384(R2), F16
 	WORD $0x4e030211 // tbl.8 [17 16 3]
 	FMOVQ 400(R2), F18
@@ -50662,39 +50832,39 @@ l583:
 	WORD $0x6e666f39 // umin.16 [25 25 6]
 	WORD $0x4e798694 // add.16 [20 20 25]
 	WORD $0x4e563a99 // zip1.16 [25 20 22]
-	FMOVQ F25, 368064(R1)
+	FMOVQ F25, 373248(R1)
 	WORD $0x4e567a99 // zip2.16 [25 20 22]
-	FMOVQ F25, 368080(R1)
+	FMOVQ F25, 373264(R1)
 	FMOVQ 240(R2), F25
 	WORD $0x6e672f3a // uqsub.16 [26 25 7]
 	WORD $0x6e666f5a // umin.16 [26 26 6]
 	WORD $0x4e563b5b // zip1.16 [27 26 22]
-	FMOVQ F27, 373248(R1)
+	FMOVQ F27, 378432(R1)
 	WORD $0x4e567b5b // zip2.16 [27 26 22]
-	FMOVQ F27, 373264(R1)
+	FMOVQ F27, 378448(R1)
 	WORD $0x6e732f33 // uqsub.16 [19 25 19]
 	WORD $0x6e666e73 // umin.16 [19 19 6]
 	WORD $0x6e782f38 // uqsub.16 [24 25 24]
 	WORD $0x6e666f06 // umin.16 [6 24 6]
 	WORD $0x4e668666 // add.16 [6 19 6]
 	WORD $0x4e5638d3 // zip1.16 [19 6 22]
-	FMOVQ F19, 378432(R1)
-	WORD $0x4e5678d3 // zip2.16 [19 6 22]
-	FMOVQ F19, 378448(R1)
-	WORD $0x4e5638f3 // zip1.16 [19 7 22]
 	FMOVQ F19, 383616(R1)
-	WORD $0x4e5678f3 // zip2.16 [19 7 22]
+	WORD $0x4e5678d3 // zip2.16 [19 6 22]
 	FMOVQ F19, 383632(R1)
+	WORD $0x4e5638f3 // zip1.16 [19 7 22]
+	FMOVQ F19, 388800(R1)
+	WORD $0x4e5678f3 // zip2.16 [19 7 22]
+	FMOVQ F19, 388816(R1)
 	WORD $0x4e7286f2 // add.16 [18 23 18]
 	WORD $0x4e563a53 // zip1.16 [19 18 22]
-	FMOVQ F19, 388800(R1)
+	FMOVQ F19, 393984(R1)
 	WORD $0x4e567a53 // zip2.16 [19 18 22]
-	FMOVQ F19, 388816(R1)
+	FMOVQ F19, 394000(R1)
 	WORD $0x6f1404a5 // ushr.16 [5 5]
 	WORD $0x4e5638b3 // zip1.16 [19 5 22]
-	FMOVQ F19, 393984(R1)
+	FMOVQ F19, 399168(R1)
 	WORD $0x4e5678b3 // zip2.16 [19 5 22]
-	FMOVQ F19, 394000(R1)
+	FMOVQ F19, 399184(R1)
 	FMOVQ 416(R2), F19
 	WORD $0x4e030263 // tbl.8 [3 19 3]
 	FMOVQ 432(R2), F23
@@ -50730,34 +50900,34 @@ l583:
 	WORD $0x4e648463 // add.16 [3 3 4]
 	WORD $0x4e221c64 // and.8 [4 3 2]
 	WORD $0x4e563889 // zip1.16 [9 4 22]
-	FMOVQ F9, 399168(R1)
+	FMOVQ F9, 404352(R1)
 	WORD $0x4e567889 // zip2.16 [9 4 22]
-	FMOVQ F9, 399184(R1)
+	FMOVQ F9, 404368(R1)
 	WORD $0x6f1c0469 // ushr.16 [9 3]
 	WORD $0x4e221d29 // and.8 [9 9 2]
 	WORD $0x4e56392a // zip1.16 [10 9 22]
-	FMOVQ F10, 404352(R1)
+	FMOVQ F10, 409536(R1)
 	WORD $0x4e56792a // zip2.16 [10 9 22]
-	FMOVQ F10, 404368(R1)
+	FMOVQ F10, 409552(R1)
 	WORD $0x6f180463 // ushr.16 [3 3]
 	WORD $0x4e221c63 // and.8 [3 3 2]
 	WORD $0x4e56386a // zip1.16 [10 3 22]
-	FMOVQ F10, 409536(R1)
+	FMOVQ F10, 414720(R1)
 	WORD $0x4e56786a // zip2.16 [10 3 22]
-	FMOVQ F10, 409552(R1)
+	FMOVQ F10, 414736(R1)
 	WORD $0x4e75862a // add.16 [10 17 21]
 	WORD $0x4e56394b // zip1.16 [11 10 22]
-	FMOVQ F11, 414720(R1)
+	FMOVQ F11, 419904(R1)
 	WORD $0x4e56794b // zip2.16 [11 10 22]
-	FMOVQ F11, 414736(R1)
+	FMOVQ F11, 419920(R1)
 	WORD $0x6f18060b // ushr.16 [11 16]
 	WORD $0x4e221d62 // and.8 [2 11 2]
 	WORD $0x6f14060b // ushr.16 [11 16]
 	WORD $0x4e6b8442 // add.16 [2 2 11]
 	WORD $0x4e56384b // zip1.16 [11 2 22]
-	FMOVQ F11, 419904(R1)
+	FMOVQ F11, 425088(R1)
 	WORD $0x4e56784b // zip2.16 [11 2 22]
-	FMOVQ F11, 419920(R1)
+	FMOVQ F11, 425104(R1)
 	WORD $0x4e54390b // zip1.16 [11 8 20]
 	FMOVQ 1120(R0), F12
 	WORD $0x0e6cc16d // smull.16 [13 11 12]
@@ -50832,19 +51002,19 @@ l583:
 	WORD $0x4ea28400 // add.32 [0 0 2]
 	FMOVQ F1, 4128(R0)
 	FMOVQ F0, 4288(R0)
-l584:
+l586:
 	FMOVQ 13056(R0), F0
 	FMOVQ 48(R2), F1
 	WORD $0x4e413802 // zip1.16 [2 0 1]
-	FMOVQ F2, 165888(R1)
+	FMOVQ F2, 171072(R1)
 	WORD $0x4e417802 // zip2.16 [2 0 1]
-	FMOVQ F2, 165904(R1)
+	FMOVQ F2, 171088(R1)
 	FMOVQ 13216(R0), F2
 	WORD $0x4e629c02 // mul.16 [2 0 2]
 	WORD $0x4e413843 // zip1.16 [3 2 1]
-	FMOVQ F3, 171072(R1)
+	FMOVQ F3, 176256(R1)
 	WORD $0x4e417843 // zip2.16 [3 2 1]
-	FMOVQ F3, 171088(R1)
+	FMOVQ F3, 176272(R1)
 	FMOVQ 3808(R0), F3
 	WORD $0x4e638464 // add.16 [4 3 3]
 	FMOVQ 3968(R0), F5
@@ -50852,9 +51022,9 @@ l584:
 	FMOVQ 0(R2), F6
 	WORD $0x4e668484 // add.16 [4 4 6]
 	WORD $0x4e413887 // zip1.16 [7 4 1]
-	FMOVQ F7, 176256(R1)
+	FMOVQ F7, 181440(R1)
 	WORD $0x4e417887 // zip2.16 [7 4 1]
-	FMOVQ F7, 176272(R1)
+	FMOVQ F7, 181456(R1)
 	FMOVQ 2848(R0), F7
 	WORD $0x4e671cc8 // bic.8 [8 6 7]
 	FMOVQ 2864(R0), F9
@@ -50896,9 +51066,9 @@ l584:
 	FMOVQ 96(R2), F19
 	WORD $0x4e738508 // add.16 [8 8 19]
 	WORD $0x4e413913 // zip1.16 [19 8 1]
-	FMOVQ F19, 181440(R1)
+	FMOVQ F19, 186624(R1)
 	WORD $0x4e417913 // zip2.16 [19 8 1]
-	FMOVQ F19, 181456(R1)
+	FMOVQ F19, 186640(R1)
 	WORD $0x6f1f04f3 // ushr.16 [19 7]
 	WORD $0x4e671e73 // bic.8 [19 19 7]
 	WORD $0x4e205a73 // cnt.8 [19 19]
@@ -50943,9 +51113,9 @@ l584:
 	FMOVQ 112(R2), F20
 	WORD $0x4e748673 // add.16 [19 19 20]
 	WORD $0x4e413a74 // zip1.16 [20 19 1]
-	FMOVQ F20, 186624(R1)
+	FMOVQ F20, 191808(R1)
 	WORD $0x4e417a74 // zip2.16 [20 19 1]
-	FMOVQ F20, 186640(R1)
+	FMOVQ F20, 191824(R1)
 	FMOVQ 3072(R0), F20
 	FMOVQ 3088(R0), F21
 	WORD $0x4e758694 // add.16 [20 20 21]
@@ -50987,9 +51157,9 @@ l584:
 	WORD $0x6e2028e7 // uaddlp.8 [7 7]
 	WORD $0x6e678687 // sub.16 [7 20 7]
 	WORD $0x4e4138e9 // zip1.16 [9 7 1]
-	FMOVQ F9, 191808(R1)
+	FMOVQ F9, 196992(R1)
 	WORD $0x4e4178e1 // zip2.16 [1 7 1]
-	FMOVQ F1, 191824(R1)
+	FMOVQ F1, 197008(R1)
 	WORD $0x4e423801 // zip1.16 [1 0 2]
 	FMOVQ 512(R0), F9
 	WORD $0x0e69c02a // smull.16 [10 1 9]
@@ -52347,7 +52517,7 @@ TEXT ·neonLowAddFormula(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l585:
+l587:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	FMOVQ 48(R2), F1
@@ -52375,7 +52545,7 @@ l585:
 	FMOVQ F0, 4288(R10)
 	ADD $16, R6
 	CMP R5, R6
-	BNE l585
+	BNE l587
 	RET
 
 TEXT ·neonLowRerank(SB), NOSPLIT, $0-40
@@ -52387,7 +52557,7 @@ TEXT ·neonLowRerank(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l586:
+l588:
 	ADD R6, R0, R10
 	FMOVQ 4128(R10), F0
 	FMOVQ 0(R4), F1
@@ -52416,7 +52586,7 @@ l586:
 	FMOVQ F1, 16(R4)
 	ADD $16, R6
 	CMP R5, R6
-	BNE l586
+	BNE l588
 	FMOVQ 0(R4), F0
 	FMOVQ F0, 3264(R0)
 	FMOVQ 16(R4), F0
@@ -52474,140 +52644,185 @@ TEXT ·neonLowDescribe(SB), NOSPLIT, $0-24
 	FMOVQ 208(R2), F11
 	WORD $0x4e2b1d4c // and.8 [12 10 11]
 	FMOVQ 6064(R2), F13
-	WORD $0x4e0c01ae // tbl.8 [14 13 12]
-	WORD $0x4e6e9c0e // mul.16 [14 0 14]
-	WORD $0x6f1c054f // ushr.16 [15 10]
-	WORD $0x4e2b1def // and.8 [15 15 11]
-	WORD $0x4e0f01b0 // tbl.8 [16 13 15]
-	WORD $0x4e709c30 // mul.16 [16 1 16]
-	WORD $0x4eb01dce // orr.8 [14 14 16]
-	WORD $0x6f180550 // ushr.16 [16 10]
-	WORD $0x4e2b1e10 // and.8 [16 16 11]
-	WORD $0x4e1001b1 // tbl.8 [17 13 16]
-	WORD $0x4e719c51 // mul.16 [17 2 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	WORD $0x6f14054a // ushr.16 [10 10]
-	WORD $0x4e0a01b1 // tbl.8 [17 13 10]
-	WORD $0x4e719c71 // mul.16 [17 3 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	FMOVQ 416(R0), F17
-	FMOVQ 432(R0), F18
-	WORD $0x4e521a31 // uzp1.16 [17 17 18]
-	WORD $0x4e2b1e32 // and.8 [18 17 11]
-	WORD $0x4e1201b3 // tbl.8 [19 13 18]
-	WORD $0x4e739c93 // mul.16 [19 4 19]
-	WORD $0x4eb31dce // orr.8 [14 14 19]
-	WORD $0x6f1c0633 // ushr.16 [19 17]
-	WORD $0x4e2b1e73 // and.8 [19 19 11]
-	WORD $0x4e1301b4 // tbl.8 [20 13 19]
-	WORD $0x4e749cb4 // mul.16 [20 5 20]
-	WORD $0x4eb41dce // orr.8 [14 14 20]
-	WORD $0x6f180634 // ushr.16 [20 17]
-	WORD $0x4e2b1e94 // and.8 [20 20 11]
-	WORD $0x4e1401b5 // tbl.8 [21 13 20]
-	WORD $0x4e759cd5 // mul.16 [21 6 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	WORD $0x6f140631 // ushr.16 [17 17]
-	WORD $0x4e1101b5 // tbl.8 [21 13 17]
-	WORD $0x4e759cf5 // mul.16 [21 7 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	FMOVQ 448(R0), F21
-	FMOVQ 464(R0), F22
-	WORD $0x4e561ab5 // uzp1.16 [21 21 22]
-	WORD $0x4e2b1eb6 // and.8 [22 21 11]
-	WORD $0x4e1601b7 // tbl.8 [23 13 22]
-	WORD $0x4e779d17 // mul.16 [23 8 23]
-	WORD $0x4eb71dce // orr.8 [14 14 23]
-	WORD $0x6f1c06b5 // ushr.16 [21 21]
-	WORD $0x4e2b1eb5 // and.8 [21 21 11]
-	WORD $0x4e1501ad // tbl.8 [13 13 21]
-	WORD $0x4e6d9d2d // mul.16 [13 9 13]
-	WORD $0x4ead1dcd // orr.8 [13 14 13]
-	WORD $0x6f1e05ad // ushr.16 [13 13]
-	WORD $0x6e6049ad // clz.16 [13 13]
-	FMOVQ 32(R2), F14
-	WORD $0x6e6d85cd // sub.16 [13 14 13]
-	FMOVQ 144(R2), F14
-	WORD $0x6e6d45ce // ushl.16 [14 14 13]
-	WORD $0x4e6e9d8c // mul.16 [12 12 14]
-	FMOVQ F12, 12864(R0)
-	WORD $0x4eac1c00 // orr.8 [0 0 12]
-	FMOVQ F0, 2848(R0)
-	WORD $0x4e6e9dec // mul.16 [12 15 14]
-	FMOVQ F12, 12880(R0)
-	WORD $0x4eac1c21 // orr.8 [1 1 12]
-	FMOVQ F1, 2864(R0)
-	WORD $0x4e6e9e0c // mul.16 [12 16 14]
-	FMOVQ F12, 12896(R0)
-	WORD $0x4eac1c42 // orr.8 [2 2 12]
-	FMOVQ F2, 2880(R0)
-	WORD $0x4e6e9d4a // mul.16 [10 10 14]
-	FMOVQ F10, 12912(R0)
-	WORD $0x4eaa1c63 // orr.8 [3 3 10]
-	FMOVQ F3, 2896(R0)
-	WORD $0x4e6e9e4a // mul.16 [10 18 14]
-	FMOVQ F10, 12928(R0)
-	WORD $0x4eaa1c84 // orr.8 [4 4 10]
-	FMOVQ F4, 2912(R0)
-	WORD $0x4e6e9e6a // mul.16 [10 19 14]
-	FMOVQ F10, 12944(R0)
-	WORD $0x4eaa1ca5 // orr.8 [5 5 10]
-	FMOVQ F5, 2928(R0)
-	WORD $0x4e6e9e8a // mul.16 [10 20 14]
-	FMOVQ F10, 12960(R0)
-	WORD $0x4eaa1cc6 // orr.8 [6 6 10]
-	FMOVQ F6, 2944(R0)
-	WORD $0x4e6e9e2a // mul.16 [10 17 14]
-	FMOVQ F10, 12976(R0)
-	WORD $0x4eaa1ce7 // orr.8 [7 7 10]
-	FMOVQ F7, 2960(R0)
-	WORD $0x4e6e9eca // mul.16 [10 22 14]
-	FMOVQ F10, 12992(R0)
-	WORD $0x4eaa1d08 // orr.8 [8 8 10]
-	FMOVQ F8, 2976(R0)
-	WORD $0x4e6e9eaa // mul.16 [10 21 14]
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4e6c9c00 // mul.16 [0 0 12]
+	WORD $0x6f1c054c // ushr.16 [12 10]
+	WORD $0x4e2b1d8c // and.8 [12 12 11]
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4e6c9c21 // mul.16 [1 1 12]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f180541 // ushr.16 [1 10]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619c41 // mul.16 [1 2 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f140541 // ushr.16 [1 10]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619c61 // mul.16 [1 3 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 416(R0), F1
+	FMOVQ 432(R0), F2
+	WORD $0x4e421821 // uzp1.16 [1 1 2]
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629c82 // mul.16 [2 4 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f1c0422 // ushr.16 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629ca2 // mul.16 [2 5 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f180422 // ushr.16 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629cc2 // mul.16 [2 6 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f140421 // ushr.16 [1 1]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619ce1 // mul.16 [1 7 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 448(R0), F1
+	FMOVQ 464(R0), F2
+	WORD $0x4e421821 // uzp1.16 [1 1 2]
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4e629d02 // mul.16 [2 8 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f1c0421 // ushr.16 [1 1]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4e619d21 // mul.16 [1 9 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f1e0400 // ushr.16 [0 0]
+	WORD $0x6e604800 // clz.16 [0 0]
+	FMOVQ 32(R2), F1
+	WORD $0x6e608420 // sub.16 [0 1 0]
+	FMOVQ F0, 3808(R0)
+	TST $134217728, R5
+	BEQ l589
+	FMOVQ 165888(R1), F0
+	FMOVQ 165904(R1), F1
+	WORD $0x4e411800 // uzp1.16 [0 0 1]
+	FMOVQ 3808(R0), F1
+	WORD $0x4e606c20 // smin.16 [0 1 0]
+	FMOVQ F0, 3808(R0)
+l589:
+	FMOVQ 384(R0), F0
+	FMOVQ 400(R0), F1
+	WORD $0x4e411800 // uzp1.16 [0 0 1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e211c02 // and.8 [2 0 1]
+	FMOVQ 144(R2), F3
+	FMOVQ 3808(R0), F4
+	WORD $0x6e644463 // ushl.16 [3 3 4]
+	WORD $0x4e639c42 // mul.16 [2 2 3]
+	FMOVQ F2, 12864(R0)
+	FMOVQ 12640(R0), F4
+	WORD $0x4ea21c82 // orr.8 [2 4 2]
+	FMOVQ F2, 2848(R0)
+	WORD $0x6f1c0404 // ushr.16 [4 0]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4e639c84 // mul.16 [4 4 3]
+	FMOVQ F4, 12880(R0)
+	FMOVQ 12656(R0), F5
+	WORD $0x4ea41ca4 // orr.8 [4 5 4]
+	FMOVQ F4, 2864(R0)
+	WORD $0x6f180405 // ushr.16 [5 0]
+	WORD $0x4e211ca5 // and.8 [5 5 1]
+	WORD $0x4e639ca5 // mul.16 [5 5 3]
+	FMOVQ F5, 12896(R0)
+	FMOVQ 12672(R0), F6
+	WORD $0x4ea51cc5 // orr.8 [5 6 5]
+	FMOVQ F5, 2880(R0)
+	WORD $0x6f140400 // ushr.16 [0 0]
+	WORD $0x4e639c00 // mul.16 [0 0 3]
+	FMOVQ F0, 12912(R0)
+	FMOVQ 12688(R0), F6
+	WORD $0x4ea01cc0 // orr.8 [0 6 0]
+	FMOVQ F0, 2896(R0)
+	FMOVQ 416(R0), F6
+	FMOVQ 432(R0), F7
+	WORD $0x4e4718c6 // uzp1.16 [6 6 7]
+	WORD $0x4e211cc7 // and.8 [7 6 1]
+	WORD $0x4e639ce7 // mul.16 [7 7 3]
+	FMOVQ F7, 12928(R0)
+	FMOVQ 12704(R0), F8
+	WORD $0x4ea71d07 // orr.8 [7 8 7]
+	FMOVQ F7, 2912(R0)
+	WORD $0x6f1c04c8 // ushr.16 [8 6]
+	WORD $0x4e211d08 // and.8 [8 8 1]
+	WORD $0x4e639d08 // mul.16 [8 8 3]
+	FMOVQ F8, 12944(R0)
+	FMOVQ 12720(R0), F9
+	WORD $0x4ea81d28 // orr.8 [8 9 8]
+	FMOVQ F8, 2928(R0)
+	WORD $0x6f1804c9 // ushr.16 [9 6]
+	WORD $0x4e211d29 // and.8 [9 9 1]
+	WORD $0x4e639d29 // mul.16 [9 9 3]
+	FMOVQ F9, 12960(R0)
+	FMOVQ 12736(R0), F10
+	WORD $0x4ea91d49 // orr.8 [9 10 9]
+	FMOVQ F9, 2944(R0)
+	WORD $0x6f1404c6 // ushr.16 [6 6]
+	WORD $0x4e639cc6 // mul.16 [6 6 3]
+	FMOVQ F6, 12976(R0)
+	FMOVQ 12752(R0), F10
+	WORD $0x4ea61d46 // orr.8 [6 10 6]
+	FMOVQ F6, 2960(R0)
+	FMOVQ 448(R0), F10
+	FMOVQ 464(R0), F11
+	WORD $0x4e4b194a // uzp1.16 [10 10 11]
+	WORD $0x4e211d4b // and.8 [11 10 1]
+	WORD $0x4e639d6b // mul.16 [11 11 3]
+	FMOVQ F11, 12992(R0)
+	FMOVQ 12768(R0), F12
+	WORD $0x4eab1d8b // orr.8 [11 12 11]
+	FMOVQ F11, 2976(R0)
+	WORD $0x6f1c054a // ushr.16 [10 10]
+	WORD $0x4e211d4a // and.8 [10 10 1]
+	WORD $0x4e639d4a // mul.16 [10 10 3]
 	FMOVQ F10, 13008(R0)
-	WORD $0x4eaa1d29 // orr.8 [9 9 10]
-	FMOVQ F9, 2992(R0)
-	FMOVQ F13, 3808(R0)
-	FMOVQ 480(R0), F10
-	FMOVQ 496(R0), F12
-	WORD $0x4e4c194a // uzp1.16 [10 10 12]
-	WORD $0x4e2b1d4c // and.8 [12 10 11]
-	FMOVQ F12, 3968(R0)
-	WORD $0x4e211c00 // and.8 [0 0 1]
-	WORD $0x4e221c00 // and.8 [0 0 2]
-	WORD $0x4e231c00 // and.8 [0 0 3]
-	WORD $0x4e241c00 // and.8 [0 0 4]
-	WORD $0x4e251c00 // and.8 [0 0 5]
-	WORD $0x4e261c00 // and.8 [0 0 6]
+	FMOVQ 12784(R0), F12
+	WORD $0x4eaa1d8a // orr.8 [10 12 10]
+	FMOVQ F10, 2992(R0)
+	FMOVQ 480(R0), F12
+	FMOVQ 496(R0), F13
+	WORD $0x4e4d198c // uzp1.16 [12 12 13]
+	WORD $0x4e211d8d // and.8 [13 12 1]
+	FMOVQ F13, 3968(R0)
+	WORD $0x4e241c42 // and.8 [2 2 4]
+	WORD $0x4e251c42 // and.8 [2 2 5]
+	WORD $0x4e201c40 // and.8 [0 2 0]
 	WORD $0x4e271c00 // and.8 [0 0 7]
 	WORD $0x4e281c00 // and.8 [0 0 8]
 	WORD $0x4e291c00 // and.8 [0 0 9]
-	WORD $0x4e205801 // cnt.8 [1 0]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	FMOVQ F1, 13056(R0)
-	WORD $0x6f1c0542 // ushr.16 [2 10]
-	WORD $0x4e2b1c42 // and.8 [2 2 11]
-	WORD $0x4e6e9c42 // mul.16 [2 2 14]
-	WORD $0x4e221c02 // and.8 [2 0 2]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	WORD $0x6f180543 // ushr.16 [3 10]
-	WORD $0x4e2b1c63 // and.8 [3 3 11]
-	WORD $0x4e6e9c63 // mul.16 [3 3 14]
-	WORD $0x4e231c03 // and.8 [3 0 3]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e638442 // add.16 [2 2 3]
+	WORD $0x4e261c00 // and.8 [0 0 6]
+	WORD $0x4e2b1c00 // and.8 [0 0 11]
+	WORD $0x4e2a1c00 // and.8 [0 0 10]
+	WORD $0x4e205802 // cnt.8 [2 0]
 	WORD $0x6e202842 // uaddlp.8 [2 2]
-	WORD $0x4e628421 // add.16 [1 1 2]
+	FMOVQ F2, 13056(R0)
+	WORD $0x6f1c0584 // ushr.16 [4 12]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4e639c84 // mul.16 [4 4 3]
+	WORD $0x4e241c04 // and.8 [4 0 4]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x6f180585 // ushr.16 [5 12]
+	WORD $0x4e211ca1 // and.8 [1 5 1]
+	WORD $0x4e639c21 // mul.16 [1 1 3]
+	WORD $0x4e211c01 // and.8 [1 0 1]
+	WORD $0x4e205821 // cnt.8 [1 1]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e618481 // add.16 [1 4 1]
+	WORD $0x6e202821 // uaddlp.8 [1 1]
+	WORD $0x4e618441 // add.16 [1 2 1]
 	FMOVQ F1, 13216(R0)
 	FMOVQ F0, 13376(R0)
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l587
-l588:
+	BEQ l590
+l591:
 	FMOVQ 13376(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x4e618401 // add.16 [1 0 1]
@@ -52678,8 +52893,8 @@ l588:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l588
-l587:
+	BNE l591
+l590:
 	FMOVQ 2848(R0), F0
 	FMOVQ 48(R2), F1
 	WORD $0x4e413802 // zip1.16 [2 0 1]
@@ -53185,7 +53400,7 @@ l587:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l589
+	BEQ l592
 	FMOVQ 2848(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e211c02 // eor.8 [2 0 1]
@@ -53315,7 +53530,7 @@ l587:
 	WORD $0x4e211c00 // and.8 [0 0 1]
 	WORD $0x4e201c40 // and.8 [0 2 0]
 	FMOVQ F0, 5504(R0)
-l590:
+l593:
 	FMOVQ 5360(R0), F0
 	WORD $0x6f1e0401 // ushr.16 [1 0]
 	FMOVQ 2848(R0), F2
@@ -53502,8 +53717,8 @@ l590:
 	WORD $0x6ea2a45f // umaxp.32 [31 2 2]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l590
-l589:
+	BNE l593
+l592:
 	FMOVQ 4448(R0), F0
 	WORD $0x4e403801 // zip1.16 [1 0 0]
 	FMOVQ F1, 13632(R0)
@@ -59071,7 +59286,7 @@ TEXT ·neonLowAbs(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l591:
+l594:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4e60b800 // abs.16 [0 0]
@@ -59082,7 +59297,7 @@ l591:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l591
+	BNE l594
 	RET
 
 TEXT ·neonLowAdd(SB), NOSPLIT, $0-40
@@ -59094,7 +59309,7 @@ TEXT ·neonLowAdd(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l592:
+l595:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -59108,7 +59323,7 @@ l592:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l592
+	BNE l595
 	RET
 
 TEXT ·neonLowAddIfLegal(SB), NOSPLIT, $0-40
@@ -59120,7 +59335,7 @@ TEXT ·neonLowAddIfLegal(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l593:
+l596:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	FMOVQ 48(R2), F1
@@ -59139,7 +59354,7 @@ l593:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l593
+	BNE l596
 	RET
 
 TEXT ·neonLowAnd(SB), NOSPLIT, $0-40
@@ -59151,7 +59366,7 @@ TEXT ·neonLowAnd(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l594:
+l597:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -59165,7 +59380,7 @@ l594:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l594
+	BNE l597
 	RET
 
 TEXT ·neonLowBelow(SB), NOSPLIT, $0-40
@@ -59177,7 +59392,7 @@ TEXT ·neonLowBelow(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l595:
+l598:
 	FMOVQ 144(R2), F0
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F1
@@ -59192,7 +59407,7 @@ l595:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l595
+	BNE l598
 	RET
 
 TEXT ·neonLowClearRows(SB), NOSPLIT, $0-40
@@ -59204,7 +59419,7 @@ TEXT ·neonLowClearRows(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l596:
+l599:
 	ADD R6, R4, R14
 	FMOVQ 0(R14), F0
 	FMOVQ F0, 19056(R0)
@@ -59214,8 +59429,8 @@ l596:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l597
-l598:
+	BEQ l600
+l601:
 	FMOVQ 19056(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x4e618401 // add.16 [1 0 1]
@@ -59232,14 +59447,14 @@ l598:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l598
-l597:
+	BNE l601
+l600:
 	FMOVQ 19072(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP R5, R6
-	BNE l596
+	BNE l599
 	RET
 
 TEXT ·neonLowCount(SB), NOSPLIT, $0-40
@@ -59251,7 +59466,7 @@ TEXT ·neonLowCount(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l599:
+l602:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4e205800 // cnt.8 [0 0]
@@ -59264,7 +59479,7 @@ l599:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l599
+	BNE l602
 	RET
 
 TEXT ·neonLowEqual(SB), NOSPLIT, $0-40
@@ -59276,7 +59491,7 @@ TEXT ·neonLowEqual(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l600:
+l603:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -59292,7 +59507,7 @@ l600:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l600
+	BNE l603
 	RET
 
 TEXT ·neonLowLength(SB), NOSPLIT, $0-40
@@ -59304,7 +59519,7 @@ TEXT ·neonLowLength(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l601:
+l604:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6e604800 // clz.16 [0 0]
@@ -59318,7 +59533,7 @@ l601:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l601
+	BNE l604
 	RET
 
 TEXT ·neonLowLess(SB), NOSPLIT, $0-40
@@ -59330,7 +59545,7 @@ TEXT ·neonLowLess(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l602:
+l605:
 	ADD R6, R4, R14
 	FMOVQ 0(R14), F0
 	ADD R6, R3, R13
@@ -59346,88 +59561,10 @@ l602:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l602
-	RET
-
-TEXT ·neonLowMax(SB), NOSPLIT, $0-40
-	MOVD frame+0(FP), R0
-	MOVD out+8(FP), R1
-	MOVD left+16(FP), R3
-	MOVD right+24(FP), R4
-	MOVD words+32(FP), R5
-	LSL $2, R5
-	MOVD $neonLowData<>(SB), R2
-	MOVD $0, R6
-l603:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	ADD R6, R4, R14
-	FMOVQ 0(R14), F1
-	WORD $0x4e616400 // smax.16 [0 0 1]
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	FMOVQ 16(R13), F0
-	FMOVQ 16(R14), F1
-	WORD $0x4e616400 // smax.16 [0 0 1]
-	FMOVQ F0, 16(R11)
-	ADD $32, R6
-	CMP R5, R6
-	BNE l603
-	RET
-
-TEXT ·neonLowMin(SB), NOSPLIT, $0-40
-	MOVD frame+0(FP), R0
-	MOVD out+8(FP), R1
-	MOVD left+16(FP), R3
-	MOVD right+24(FP), R4
-	MOVD words+32(FP), R5
-	LSL $2, R5
-	MOVD $neonLowData<>(SB), R2
-	MOVD $0, R6
-l604:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	ADD R6, R4, R14
-	FMOVQ 0(R14), F1
-	WORD $0x4e616c00 // smin.16 [0 0 1]
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	FMOVQ 16(R13), F0
-	FMOVQ 16(R14), F1
-	WORD $0x4e616c00 // smin.16 [0 0 1]
-	FMOVQ F0, 16(R11)
-	ADD $32, R6
-	CMP R5, R6
-	BNE l604
-	RET
-
-TEXT ·neonLowMul(SB), NOSPLIT, $0-40
-	MOVD frame+0(FP), R0
-	MOVD out+8(FP), R1
-	MOVD left+16(FP), R3
-	MOVD right+24(FP), R4
-	MOVD words+32(FP), R5
-	LSL $2, R5
-	MOVD $neonLowData<>(SB), R2
-	MOVD $0, R6
-l605:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	ADD R6, R4, R14
-	FMOVQ 0(R14), F1
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	FMOVQ 16(R13), F0
-	FMOVQ 16(R14), F1
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ F0, 16(R11)
-	ADD $32, R6
-	CMP R5, R6
 	BNE l605
 	RET
 
-TEXT ·neonLowOr(SB), NOSPLIT, $0-40
+TEXT ·neonLowMax(SB), NOSPLIT, $0-40
 	MOVD frame+0(FP), R0
 	MOVD out+8(FP), R1
 	MOVD left+16(FP), R3
@@ -59441,6 +59578,84 @@ l606:
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
 	FMOVQ 0(R14), F1
+	WORD $0x4e616400 // smax.16 [0 0 1]
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	FMOVQ 16(R13), F0
+	FMOVQ 16(R14), F1
+	WORD $0x4e616400 // smax.16 [0 0 1]
+	FMOVQ F0, 16(R11)
+	ADD $32, R6
+	CMP R5, R6
+	BNE l606
+	RET
+
+TEXT ·neonLowMin(SB), NOSPLIT, $0-40
+	MOVD frame+0(FP), R0
+	MOVD out+8(FP), R1
+	MOVD left+16(FP), R3
+	MOVD right+24(FP), R4
+	MOVD words+32(FP), R5
+	LSL $2, R5
+	MOVD $neonLowData<>(SB), R2
+	MOVD $0, R6
+l607:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	ADD R6, R4, R14
+	FMOVQ 0(R14), F1
+	WORD $0x4e616c00 // smin.16 [0 0 1]
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	FMOVQ 16(R13), F0
+	FMOVQ 16(R14), F1
+	WORD $0x4e616c00 // smin.16 [0 0 1]
+	FMOVQ F0, 16(R11)
+	ADD $32, R6
+	CMP R5, R6
+	BNE l607
+	RET
+
+TEXT ·neonLowMul(SB), NOSPLIT, $0-40
+	MOVD frame+0(FP), R0
+	MOVD out+8(FP), R1
+	MOVD left+16(FP), R3
+	MOVD right+24(FP), R4
+	MOVD words+32(FP), R5
+	LSL $2, R5
+	MOVD $neonLowData<>(SB), R2
+	MOVD $0, R6
+l608:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	ADD R6, R4, R14
+	FMOVQ 0(R14), F1
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	FMOVQ 16(R13), F0
+	FMOVQ 16(R14), F1
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ F0, 16(R11)
+	ADD $32, R6
+	CMP R5, R6
+	BNE l608
+	RET
+
+TEXT ·neonLowOr(SB), NOSPLIT, $0-40
+	MOVD frame+0(FP), R0
+	MOVD out+8(FP), R1
+	MOVD left+16(FP), R3
+	MOVD right+24(FP), R4
+	MOVD words+32(FP), R5
+	LSL $2, R5
+	MOVD $neonLowData<>(SB), R2
+	MOVD $0, R6
+l609:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	ADD R6, R4, R14
+	FMOVQ 0(R14), F1
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
@@ -59450,7 +59665,7 @@ l606:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l606
+	BNE l609
 	RET
 
 TEXT ·neonLowPairs(SB), NOSPLIT, $0-40
@@ -59462,7 +59677,7 @@ TEXT ·neonLowPairs(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l607:
+l610:
 	FMOVQ 48(R2), F0
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F1
@@ -59485,8 +59700,8 @@ l607:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l608
-l609:
+	BEQ l611
+l612:
 	FMOVQ 48(R2), F0
 	FMOVQ 19056(R0), F1
 	WORD $0x6e618402 // sub.16 [2 0 1]
@@ -59510,14 +59725,14 @@ l609:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l609
-l608:
+	BNE l612
+l611:
 	FMOVQ 19072(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP R5, R6
-	BNE l607
+	BNE l610
 	RET
 
 TEXT ·neonLowRuns(SB), NOSPLIT, $0-40
@@ -59529,7 +59744,7 @@ TEXT ·neonLowRuns(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l610:
+l613:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f1f0400 // ushr.16 [0 0]
@@ -59542,8 +59757,8 @@ l610:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l611
-l612:
+	BEQ l614
+l615:
 	FMOVQ 19056(R0), F0
 	WORD $0x4e205801 // cnt.8 [1 0]
 	WORD $0x6e202821 // uaddlp.8 [1 1]
@@ -59558,14 +59773,14 @@ l612:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l612
-l611:
+	BNE l615
+l614:
 	FMOVQ 19072(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP R5, R6
-	BNE l610
+	BNE l613
 	RET
 
 TEXT ·neonLowShiftDown1(SB), NOSPLIT, $0-40
@@ -59577,7 +59792,7 @@ TEXT ·neonLowShiftDown1(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l613:
+l616:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f1f0400 // ushr.16 [0 0]
@@ -59588,7 +59803,7 @@ l613:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l613
+	BNE l616
 	RET
 
 TEXT ·neonLowShiftDown16(SB), NOSPLIT, $0-40
@@ -59600,14 +59815,14 @@ TEXT ·neonLowShiftDown16(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l614:
+l617:
 	FMOVQ 48(R2), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l614
+	BNE l617
 	RET
 
 TEXT ·neonLowShiftDown2(SB), NOSPLIT, $0-40
@@ -59619,7 +59834,7 @@ TEXT ·neonLowShiftDown2(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l615:
+l618:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f1e0400 // ushr.16 [0 0]
@@ -59630,7 +59845,7 @@ l615:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l615
+	BNE l618
 	RET
 
 TEXT ·neonLowShiftDown4(SB), NOSPLIT, $0-40
@@ -59642,7 +59857,7 @@ TEXT ·neonLowShiftDown4(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l616:
+l619:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f1c0400 // ushr.16 [0 0]
@@ -59653,7 +59868,7 @@ l616:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l616
+	BNE l619
 	RET
 
 TEXT ·neonLowShiftDown8(SB), NOSPLIT, $0-40
@@ -59665,7 +59880,7 @@ TEXT ·neonLowShiftDown8(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l617:
+l620:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f180400 // ushr.16 [0 0]
@@ -59676,7 +59891,7 @@ l617:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l617
+	BNE l620
 	RET
 
 TEXT ·neonLowShiftUp1(SB), NOSPLIT, $0-40
@@ -59688,7 +59903,7 @@ TEXT ·neonLowShiftUp1(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l618:
+l621:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4e608400 // add.16 [0 0 0]
@@ -59699,7 +59914,7 @@ l618:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l618
+	BNE l621
 	RET
 
 TEXT ·neonLowShiftUp16(SB), NOSPLIT, $0-40
@@ -59711,14 +59926,14 @@ TEXT ·neonLowShiftUp16(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l619:
+l622:
 	FMOVQ 48(R2), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l619
+	BNE l622
 	RET
 
 TEXT ·neonLowShiftUp2(SB), NOSPLIT, $0-40
@@ -59730,7 +59945,7 @@ TEXT ·neonLowShiftUp2(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l620:
+l623:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4f125400 // shl.16 [0 0]
@@ -59741,7 +59956,7 @@ l620:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l620
+	BNE l623
 	RET
 
 TEXT ·neonLowShiftUp4(SB), NOSPLIT, $0-40
@@ -59753,7 +59968,7 @@ TEXT ·neonLowShiftUp4(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l621:
+l624:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4f145400 // shl.16 [0 0]
@@ -59764,7 +59979,7 @@ l621:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l621
+	BNE l624
 	RET
 
 TEXT ·neonLowShiftUp8(SB), NOSPLIT, $0-40
@@ -59776,7 +59991,7 @@ TEXT ·neonLowShiftUp8(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l622:
+l625:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4f185400 // shl.16 [0 0]
@@ -59787,7 +60002,7 @@ l622:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l622
+	BNE l625
 	RET
 
 TEXT ·neonLowSub(SB), NOSPLIT, $0-40
@@ -59799,7 +60014,7 @@ TEXT ·neonLowSub(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l623:
+l626:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -59813,7 +60028,7 @@ l623:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l623
+	BNE l626
 	RET
 
 TEXT ·neonLowXor(SB), NOSPLIT, $0-40
@@ -59825,7 +60040,7 @@ TEXT ·neonLowXor(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
 	MOVD $0, R6
-l624:
+l627:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -59839,7 +60054,7 @@ l624:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l624
+	BNE l627
 	RET
 DATA neonLowData<>+0(SB)/8, $0xffffffffffffffff
 DATA neonLowData<>+8(SB)/8, $0xffffffffffffffff
@@ -97828,138 +98043,177 @@ TEXT ·neonTallRate(SB), NOSPLIT, $0-24
 	FMOVQ 208(R2), F11
 	WORD $0x4e2b1d4c // and.8 [12 10 11]
 	FMOVQ 6048(R2), F13
-	WORD $0x4e0c01ae // tbl.8 [14 13 12]
-	WORD $0x4eae9c0e // mul.32 [14 0 14]
-	WORD $0x6f3c054f // ushr.32 [15 10]
-	WORD $0x4e2b1def // and.8 [15 15 11]
-	WORD $0x4e0f01b0 // tbl.8 [16 13 15]
-	WORD $0x4eb09c30 // mul.32 [16 1 16]
-	WORD $0x4eb01dce // orr.8 [14 14 16]
-	WORD $0x6f380550 // ushr.32 [16 10]
-	WORD $0x4e2b1e10 // and.8 [16 16 11]
-	WORD $0x4e1001b1 // tbl.8 [17 13 16]
-	WORD $0x4eb19c51 // mul.32 [17 2 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	WORD $0x6f34054a // ushr.32 [10 10]
-	WORD $0x4e2b1d4a // and.8 [10 10 11]
-	WORD $0x4e0a01b1 // tbl.8 [17 13 10]
-	WORD $0x4eb19c71 // mul.32 [17 3 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	FMOVQ 208(R0), F17
-	WORD $0x4e2b1e32 // and.8 [18 17 11]
-	WORD $0x4e1201b3 // tbl.8 [19 13 18]
-	WORD $0x4eb39c93 // mul.32 [19 4 19]
-	WORD $0x4eb31dce // orr.8 [14 14 19]
-	WORD $0x6f3c0633 // ushr.32 [19 17]
-	WORD $0x4e2b1e73 // and.8 [19 19 11]
-	WORD $0x4e1301b4 // tbl.8 [20 13 19]
-	WORD $0x4eb49cb4 // mul.32 [20 5 20]
-	WORD $0x4eb41dce // orr.8 [14 14 20]
-	WORD $0x6f380634 // ushr.32 [20 17]
-	WORD $0x4e2b1e94 // and.8 [20 20 11]
-	WORD $0x4e1401b5 // tbl.8 [21 13 20]
-	WORD $0x4eb59cd5 // mul.32 [21 6 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	WORD $0x6f340631 // ushr.32 [17 17]
-	WORD $0x4e2b1e31 // and.8 [17 17 11]
-	WORD $0x4e1101b5 // tbl.8 [21 13 17]
-	WORD $0x4eb59cf5 // mul.32 [21 7 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	FMOVQ 224(R0), F21
-	WORD $0x4e2b1eb6 // and.8 [22 21 11]
-	WORD $0x4e1601b7 // tbl.8 [23 13 22]
-	WORD $0x4eb79d17 // mul.32 [23 8 23]
-	WORD $0x4eb71dce // orr.8 [14 14 23]
-	WORD $0x6f3c06b5 // ushr.32 [21 21]
-	WORD $0x4e2b1eb5 // and.8 [21 21 11]
-	WORD $0x4e1501ad // tbl.8 [13 13 21]
-	WORD $0x4ead9d2d // mul.32 [13 9 13]
-	WORD $0x4ead1dcd // orr.8 [13 14 13]
-	WORD $0x6f3e05ad // ushr.32 [13 13]
-	WORD $0x6ea049ad // clz.32 [13 13]
-	FMOVQ 32(R2), F14
-	WORD $0x6ead85cd // sub.32 [13 14 13]
-	FMOVQ 144(R2), F14
-	WORD $0x6ead45ce // ushl.32 [14 14 13]
-	WORD $0x4eae9d8c // mul.32 [12 12 14]
-	FMOVQ F12, 11744(R0)
-	WORD $0x4eac1c00 // orr.8 [0 0 12]
-	FMOVQ F0, 1952(R0)
-	WORD $0x4eae9dec // mul.32 [12 15 14]
-	FMOVQ F12, 11760(R0)
-	WORD $0x4eac1c21 // orr.8 [1 1 12]
-	FMOVQ F1, 1968(R0)
-	WORD $0x4eae9e0c // mul.32 [12 16 14]
-	FMOVQ F12, 11776(R0)
-	WORD $0x4eac1c42 // orr.8 [2 2 12]
-	FMOVQ F2, 1984(R0)
-	WORD $0x4eae9d4a // mul.32 [10 10 14]
-	FMOVQ F10, 11792(R0)
-	WORD $0x4eaa1c63 // orr.8 [3 3 10]
-	FMOVQ F3, 2000(R0)
-	WORD $0x4eae9e4a // mul.32 [10 18 14]
-	FMOVQ F10, 11808(R0)
-	WORD $0x4eaa1c84 // orr.8 [4 4 10]
-	FMOVQ F4, 2016(R0)
-	WORD $0x4eae9e6a // mul.32 [10 19 14]
-	FMOVQ F10, 11824(R0)
-	WORD $0x4eaa1ca5 // orr.8 [5 5 10]
-	FMOVQ F5, 2032(R0)
-	WORD $0x4eae9e8a // mul.32 [10 20 14]
-	FMOVQ F10, 11840(R0)
-	WORD $0x4eaa1cc6 // orr.8 [6 6 10]
-	FMOVQ F6, 2048(R0)
-	WORD $0x4eae9e2a // mul.32 [10 17 14]
-	FMOVQ F10, 11856(R0)
-	WORD $0x4eaa1ce7 // orr.8 [7 7 10]
-	FMOVQ F7, 2064(R0)
-	WORD $0x4eae9eca // mul.32 [10 22 14]
-	FMOVQ F10, 11872(R0)
-	WORD $0x4eaa1d08 // orr.8 [8 8 10]
-	FMOVQ F8, 2080(R0)
-	WORD $0x4eae9eaa // mul.32 [10 21 14]
-	FMOVQ F10, 11888(R0)
-	WORD $0x4eaa1d29 // orr.8 [9 9 10]
-	FMOVQ F9, 2096(R0)
-	FMOVQ F13, 2848(R0)
-	FMOVQ 240(R0), F10
-	WORD $0x4e2b1d4c // and.8 [12 10 11]
-	FMOVQ F12, 3008(R0)
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4eac9c00 // mul.32 [0 0 12]
+	WORD $0x6f3c054c // ushr.32 [12 10]
+	WORD $0x4e2b1d8c // and.8 [12 12 11]
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4eac9c21 // mul.32 [1 1 12]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f380541 // ushr.32 [1 10]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19c41 // mul.32 [1 2 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f340541 // ushr.32 [1 10]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19c61 // mul.32 [1 3 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 208(R0), F1
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29c82 // mul.32 [2 4 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f3c0422 // ushr.32 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29ca2 // mul.32 [2 5 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f380422 // ushr.32 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29cc2 // mul.32 [2 6 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f340421 // ushr.32 [1 1]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19ce1 // mul.32 [1 7 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 224(R0), F1
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29d02 // mul.32 [2 8 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f3c0421 // ushr.32 [1 1]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19d21 // mul.32 [1 9 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f3e0400 // ushr.32 [0 0]
+	WORD $0x6ea04800 // clz.32 [0 0]
+	FMOVQ 32(R2), F1
+	WORD $0x6ea08420 // sub.32 [0 1 0]
+	FMOVQ F0, 2848(R0)
+	TST $134217728, R5
+	BEQ l547
+	FMOVQ 2848(R0), F0
+	FMOVQ 165888(R1), F1
+	WORD $0x4ea16c00 // smin.32 [0 0 1]
+	FMOVQ F0, 2848(R0)
+l547:
+	FMOVQ 192(R0), F0
+	FMOVQ 208(R2), F1
+	WORD $0x4e211c02 // and.8 [2 0 1]
+	FMOVQ 144(R2), F3
+	FMOVQ 2848(R0), F4
+	WORD $0x6ea44463 // ushl.32 [3 3 4]
+	WORD $0x4ea39c42 // mul.32 [2 2 3]
+	FMOVQ F2, 11744(R0)
+	FMOVQ 11520(R0), F4
+	WORD $0x4ea21c82 // orr.8 [2 4 2]
+	FMOVQ F2, 1952(R0)
+	WORD $0x6f3c0404 // ushr.32 [4 0]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4ea39c84 // mul.32 [4 4 3]
+	FMOVQ F4, 11760(R0)
+	FMOVQ 11536(R0), F5
+	WORD $0x4ea41ca4 // orr.8 [4 5 4]
+	FMOVQ F4, 1968(R0)
+	WORD $0x6f380405 // ushr.32 [5 0]
+	WORD $0x4e211ca5 // and.8 [5 5 1]
+	WORD $0x4ea39ca5 // mul.32 [5 5 3]
+	FMOVQ F5, 11776(R0)
+	FMOVQ 11552(R0), F6
+	WORD $0x4ea51cc5 // orr.8 [5 6 5]
+	FMOVQ F5, 1984(R0)
+	WORD $0x6f340400 // ushr.32 [0 0]
 	WORD $0x4e211c00 // and.8 [0 0 1]
-	WORD $0x4e221c00 // and.8 [0 0 2]
-	WORD $0x4e231c00 // and.8 [0 0 3]
-	WORD $0x4e241c00 // and.8 [0 0 4]
-	WORD $0x4e251c00 // and.8 [0 0 5]
-	WORD $0x4e261c00 // and.8 [0 0 6]
+	WORD $0x4ea39c00 // mul.32 [0 0 3]
+	FMOVQ F0, 11792(R0)
+	FMOVQ 11568(R0), F6
+	WORD $0x4ea01cc0 // orr.8 [0 6 0]
+	FMOVQ F0, 2000(R0)
+	FMOVQ 208(R0), F6
+	WORD $0x4e211cc7 // and.8 [7 6 1]
+	WORD $0x4ea39ce7 // mul.32 [7 7 3]
+	FMOVQ F7, 11808(R0)
+	FMOVQ 11584(R0), F8
+	WORD $0x4ea71d07 // orr.8 [7 8 7]
+	FMOVQ F7, 2016(R0)
+	WORD $0x6f3c04c8 // ushr.32 [8 6]
+	WORD $0x4e211d08 // and.8 [8 8 1]
+	WORD $0x4ea39d08 // mul.32 [8 8 3]
+	FMOVQ F8, 11824(R0)
+	FMOVQ 11600(R0), F9
+	WORD $0x4ea81d28 // orr.8 [8 9 8]
+	FMOVQ F8, 2032(R0)
+	WORD $0x6f3804c9 // ushr.32 [9 6]
+	WORD $0x4e211d29 // and.8 [9 9 1]
+	WORD $0x4ea39d29 // mul.32 [9 9 3]
+	FMOVQ F9, 11840(R0)
+	FMOVQ 11616(R0), F10
+	WORD $0x4ea91d49 // orr.8 [9 10 9]
+	FMOVQ F9, 2048(R0)
+	WORD $0x6f3404c6 // ushr.32 [6 6]
+	WORD $0x4e211cc6 // and.8 [6 6 1]
+	WORD $0x4ea39cc6 // mul.32 [6 6 3]
+	FMOVQ F6, 11856(R0)
+	FMOVQ 11632(R0), F10
+	WORD $0x4ea61d46 // orr.8 [6 10 6]
+	FMOVQ F6, 2064(R0)
+	FMOVQ 224(R0), F10
+	WORD $0x4e211d4b // and.8 [11 10 1]
+	WORD $0x4ea39d6b // mul.32 [11 11 3]
+	FMOVQ F11, 11872(R0)
+	FMOVQ 11648(R0), F12
+	WORD $0x4eab1d8b // orr.8 [11 12 11]
+	FMOVQ F11, 2080(R0)
+	WORD $0x6f3c054a // ushr.32 [10 10]
+	WORD $0x4e211d4a // and.8 [10 10 1]
+	WORD $0x4ea39d4a // mul.32 [10 10 3]
+	FMOVQ F10, 11888(R0)
+	FMOVQ 11664(R0), F12
+	WORD $0x4eaa1d8a // orr.8 [10 12 10]
+	FMOVQ F10, 2096(R0)
+	FMOVQ 240(R0), F12
+	WORD $0x4e211d8d // and.8 [13 12 1]
+	FMOVQ F13, 3008(R0)
+	WORD $0x4e241c42 // and.8 [2 2 4]
+	WORD $0x4e251c42 // and.8 [2 2 5]
+	WORD $0x4e201c40 // and.8 [0 2 0]
 	WORD $0x4e271c00 // and.8 [0 0 7]
 	WORD $0x4e281c00 // and.8 [0 0 8]
 	WORD $0x4e291c00 // and.8 [0 0 9]
-	WORD $0x4e205801 // cnt.8 [1 0]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	WORD $0x6e602821 // uaddlp.16 [1 1]
-	FMOVQ F1, 11936(R0)
-	WORD $0x6f3c0542 // ushr.32 [2 10]
-	WORD $0x4e2b1c42 // and.8 [2 2 11]
-	WORD $0x4eae9c42 // mul.32 [2 2 14]
-	WORD $0x4e221c02 // and.8 [2 0 2]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	WORD $0x6f380543 // ushr.32 [3 10]
-	WORD $0x4e2b1c63 // and.8 [3 3 11]
-	WORD $0x4eae9c63 // mul.32 [3 3 14]
-	WORD $0x4e231c03 // and.8 [3 0 3]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4ea38442 // add.32 [2 2 3]
+	WORD $0x4e261c00 // and.8 [0 0 6]
+	WORD $0x4e2b1c00 // and.8 [0 0 11]
+	WORD $0x4e2a1c00 // and.8 [0 0 10]
+	WORD $0x4e205802 // cnt.8 [2 0]
 	WORD $0x6e202842 // uaddlp.8 [2 2]
 	WORD $0x6e602842 // uaddlp.16 [2 2]
-	WORD $0x4ea28421 // add.32 [1 1 2]
+	FMOVQ F2, 11936(R0)
+	WORD $0x6f3c0584 // ushr.32 [4 12]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4ea39c84 // mul.32 [4 4 3]
+	WORD $0x4e241c04 // and.8 [4 0 4]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x6f380585 // ushr.32 [5 12]
+	WORD $0x4e211ca1 // and.8 [1 5 1]
+	WORD $0x4ea39c21 // mul.32 [1 1 3]
+	WORD $0x4e211c01 // and.8 [1 0 1]
+	WORD $0x4e205821 // cnt.8 [1 1]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea18481 // add.32 [1 4 1]
+	WORD $0x6e202821 // uaddlp.8 [1 1]
+	WORD $0x6e602821 // uaddlp.16 [1 1]
+	WORD $0x4ea18441 // add.32 [1 2 1]
 	FMOVQ F1, 12096(R0)
 	FMOVQ F0, 12256(R0)
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l547
-l548:
+	BEQ l548
+l549:
 	FMOVQ 12256(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x4ea18401 // add.32 [1 0 1]
@@ -98030,8 +98284,8 @@ l548:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l548
-l547:
+	BNE l549
+l548:
 	FMOVQ 1952(R0), F0
 	FMOVQ F0, 0(R1)
 	WORD $0x6ea04800 // clz.32 [0 0]
@@ -98108,7 +98362,7 @@ l547:
 	WORD $0x4ea01d40 // orr.8 [0 10 0]
 	FMOVQ F0, 51840(R1)
 	TST $536870912, R5
-	BEQ l549
+	BEQ l550
 	FMOVQ 11520(R0), F0
 	FMOVQ F0, 62208(R1)
 	FMOVQ 11744(R0), F0
@@ -98149,9 +98403,9 @@ l547:
 	FMOVQ F0, 108864(R1)
 	FMOVQ 11888(R0), F0
 	FMOVQ F0, 160704(R1)
-l549:
+l550:
 	TST $1073741824, R5
-	BEQ l550
+	BEQ l551
 	FMOVQ 11520(R0), F0
 	FMOVQ 11744(R0), F1
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
@@ -98223,11 +98477,11 @@ l549:
 	WORD $0x6ea04800 // clz.32 [0 0]
 	WORD $0x6ea08420 // sub.32 [0 1 0]
 	FMOVQ F0, 2320(R0)
-l550:
+l551:
 	FMOVQ 48(R2), F0
 	FMOVQ F0, 3168(R0)
 	TST $2, R5
-	BEQ l551
+	BEQ l552
 	FMOVQ 1952(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e211c02 // eor.8 [2 0 1]
@@ -98519,7 +98773,7 @@ l550:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l552
+	BEQ l553
 	FMOVQ 1952(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e211c02 // eor.8 [2 0 1]
@@ -98649,7 +98903,7 @@ l550:
 	WORD $0x4e211c00 // and.8 [0 0 1]
 	WORD $0x4e201c40 // and.8 [0 2 0]
 	FMOVQ F0, 4384(R0)
-l553:
+l554:
 	FMOVQ 4240(R0), F0
 	WORD $0x6f3e0401 // ushr.32 [1 0]
 	FMOVQ 1952(R0), F2
@@ -98837,8 +99091,8 @@ l553:
 	WORD $0x6ea2a45f // umaxp.32 [31 2 2]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l553
-l552:
+	BNE l554
+l553:
 	FMOVQ 3328(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16 [2 0 1]
@@ -98847,9 +99101,9 @@ l552:
 	FMOVQ 3168(R0), F1
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l551:
+l552:
 	TST $4, R5
-	BEQ l554
+	BEQ l555
 	FMOVQ 1952(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4ea18402 // add.32 [2 0 1]
@@ -98964,9 +99218,9 @@ l551:
 	FMOVQ 3168(R0), F1
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l554:
+l555:
 	TST $8, R5
-	BEQ l555
+	BEQ l556
 	FMOVQ 2192(R0), F0
 	FMOVQ 2176(R0), F1
 	WORD $0x6ea18401 // sub.32 [1 0 1]
@@ -99037,9 +99291,9 @@ l554:
 	FMOVQ 3168(R0), F1
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l555:
+l556:
 	TST $16, R5
-	BEQ l556
+	BEQ l557
 	FMOVQ 2176(R0), F0
 	FMOVQ 2192(R0), F1
 	WORD $0x4ea16402 // smax.32 [2 0 1]
@@ -99108,9 +99362,9 @@ l555:
 	WORD $0x4ea0bc60 // addp.32 [0 3 0]
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F0, 3168(R0)
-l556:
+l557:
 	TST $32, R5
-	BEQ l557
+	BEQ l558
 	FMOVQ 1952(R0), F0
 	FMOVQ 1968(R0), F1
 	WORD $0x4e211c02 // and.8 [2 0 1]
@@ -99243,9 +99497,9 @@ l556:
 	FMOVQ 3168(R0), F1
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l557:
+l558:
 	TST $64, R5
-	BEQ l558
+	BEQ l559
 	FMOVQ 2176(R0), F0
 	FMOVQ 2320(R0), F1
 	WORD $0x4ea18402 // add.32 [2 0 1]
@@ -99381,9 +99635,9 @@ l557:
 	WORD $0x4ea0bc60 // addp.32 [0 3 0]
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F0, 3168(R0)
-l558:
+l559:
 	TST $128, R5
-	BEQ l559
+	BEQ l560
 	FMOVQ 144(R2), F0
 	FMOVQ 2176(R0), F1
 	WORD $0x6ea14402 // ushl.32 [2 0 1]
@@ -99630,9 +99884,9 @@ l558:
 	WORD $0x4ea0bc60 // addp.32 [0 3 0]
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l559:
+l560:
 	TST $256, R5
-	BEQ l560
+	BEQ l561
 	FMOVQ 16(R2), F0
 	FMOVQ 2192(R0), F1
 	WORD $0x4ea16c02 // smin.32 [2 0 1]
@@ -99764,9 +100018,9 @@ l559:
 	WORD $0x4ea0bc60 // addp.32 [0 3 0]
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l560:
+l561:
 	TST $512, R5
-	BEQ l561
+	BEQ l562
 	FMOVQ 2192(R0), F0
 	FMOVQ 2176(R0), F1
 	WORD $0x6ea18401 // sub.32 [1 0 1]
@@ -100004,9 +100258,9 @@ l560:
 	WORD $0x4ea1bc61 // addp.32 [1 3 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F0, 3168(R0)
-l561:
+l562:
 	TST $1024, R5
-	BEQ l562
+	BEQ l563
 	FMOVQ 11760(R0), F0
 	FMOVQ 11520(R0), F1
 	WORD $0x4e211c02 // and.8 [2 0 1]
@@ -100117,6 +100371,46 @@ l561:
 	WORD $0x4eb78694 // add.32 [20 20 23]
 	WORD $0x4eb586b7 // add.32 [23 21 21]
 	WORD $0x4eb686f7 // add.32 [23 23 22]
+	WORD $0x4e371e57 // and.8 [23 18 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x4eb48442 // add.32 [2 2 20]
+	WORD $0x6f3f0434 // ushr.32 [20 1]
+	WORD $0x4e341c74 // and.8 [20 3 20]
+	WORD $0x6eb66e94 // umin.32 [20 20 22]
+	WORD $0x6f3f04b7 // ushr.32 [23 5]
+	WORD $0x4e371c17 // and.8 [23 0 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f04f7 // ushr.32 [23 7]
+	WORD $0x4e371c97 // and.8 [23 4 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f0537 // ushr.32 [23 9]
+	WORD $0x4e371cd7 // and.8 [23 6 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f0577 // ushr.32 [23 11]
+	WORD $0x4e371d17 // and.8 [23 8 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f05b7 // ushr.32 [23 13]
+	WORD $0x4e371d57 // and.8 [23 10 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f05f7 // ushr.32 [23 15]
+	WORD $0x4e371d97 // and.8 [23 12 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f0637 // ushr.32 [23 17]
+	WORD $0x4e371dd7 // and.8 [23 14 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f0677 // ushr.32 [23 19]
+	WORD $0x4e371e17 // and.8 [23 16 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f06b7 // ushr.32 [23 21]
 	WORD $0x4e371e57 // and.8 [23 18 23]
 	WORD $0x6eb66ef7 // umin.32 [23 23 22]
 	WORD $0x4eb78694 // add.32 [20 20 23]
@@ -100264,9 +100558,9 @@ l561:
 	WORD $0x4ea1bc61 // addp.32 [1 3 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F0, 3168(R0)
-l562:
+l563:
 	TST $2048, R5
-	BEQ l563
+	BEQ l564
 	FMOVQ 2800(R0), F0
 	FMOVQ 240(R2), F1
 	WORD $0x6ea12c01 // uqsub.32 [1 0 1]
@@ -100303,9 +100597,9 @@ l562:
 	FMOVQ 3168(R0), F1
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l563:
+l564:
 	TST $4096, R5
-	BEQ l564
+	BEQ l565
 	FMOVQ 144(R2), F0
 	FMOVQ 2176(R0), F1
 	WORD $0x6ea14402 // ushl.32 [2 0 1]
@@ -100657,9 +100951,9 @@ l563:
 	WORD $0x4ea0bc60 // addp.32 [0 3 0]
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l564:
+l565:
 	TST $268435456, R5
-	BEQ l565
+	BEQ l566
 	FMOVQ 1952(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4ea18402 // add.32 [2 0 1]
@@ -101549,7 +101843,7 @@ l564:
 	WORD $0x4ea1bc61 // addp.32 [1 3 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F0, 3168(R0)
-l565:
+l566:
 	FMOVQ 11936(R0), F0
 	FMOVQ 12096(R0), F1
 	WORD $0x4ea19c01 // mul.32 [1 0 1]
@@ -101745,138 +102039,177 @@ TEXT ·neonTallRateWithValues(SB), NOSPLIT, $0-24
 	FMOVQ 208(R2), F11
 	WORD $0x4e2b1d4c // and.8 [12 10 11]
 	FMOVQ 6048(R2), F13
-	WORD $0x4e0c01ae // tbl.8 [14 13 12]
-	WORD $0x4eae9c0e // mul.32 [14 0 14]
-	WORD $0x6f3c054f // ushr.32 [15 10]
-	WORD $0x4e2b1def // and.8 [15 15 11]
-	WORD $0x4e0f01b0 // tbl.8 [16 13 15]
-	WORD $0x4eb09c30 // mul.32 [16 1 16]
-	WORD $0x4eb01dce // orr.8 [14 14 16]
-	WORD $0x6f380550 // ushr.32 [16 10]
-	WORD $0x4e2b1e10 // and.8 [16 16 11]
-	WORD $0x4e1001b1 // tbl.8 [17 13 16]
-	WORD $0x4eb19c51 // mul.32 [17 2 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	WORD $0x6f34054a // ushr.32 [10 10]
-	WORD $0x4e2b1d4a // and.8 [10 10 11]
-	WORD $0x4e0a01b1 // tbl.8 [17 13 10]
-	WORD $0x4eb19c71 // mul.32 [17 3 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	FMOVQ 208(R0), F17
-	WORD $0x4e2b1e32 // and.8 [18 17 11]
-	WORD $0x4e1201b3 // tbl.8 [19 13 18]
-	WORD $0x4eb39c93 // mul.32 [19 4 19]
-	WORD $0x4eb31dce // orr.8 [14 14 19]
-	WORD $0x6f3c0633 // ushr.32 [19 17]
-	WORD $0x4e2b1e73 // and.8 [19 19 11]
-	WORD $0x4e1301b4 // tbl.8 [20 13 19]
-	WORD $0x4eb49cb4 // mul.32 [20 5 20]
-	WORD $0x4eb41dce // orr.8 [14 14 20]
-	WORD $0x6f380634 // ushr.32 [20 17]
-	WORD $0x4e2b1e94 // and.8 [20 20 11]
-	WORD $0x4e1401b5 // tbl.8 [21 13 20]
-	WORD $0x4eb59cd5 // mul.32 [21 6 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	WORD $0x6f340631 // ushr.32 [17 17]
-	WORD $0x4e2b1e31 // and.8 [17 17 11]
-	WORD $0x4e1101b5 // tbl.8 [21 13 17]
-	WORD $0x4eb59cf5 // mul.32 [21 7 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	FMOVQ 224(R0), F21
-	WORD $0x4e2b1eb6 // and.8 [22 21 11]
-	WORD $0x4e1601b7 // tbl.8 [23 13 22]
-	WORD $0x4eb79d17 // mul.32 [23 8 23]
-	WORD $0x4eb71dce // orr.8 [14 14 23]
-	WORD $0x6f3c06b5 // ushr.32 [21 21]
-	WORD $0x4e2b1eb5 // and.8 [21 21 11]
-	WORD $0x4e1501ad // tbl.8 [13 13 21]
-	WORD $0x4ead9d2d // mul.32 [13 9 13]
-	WORD $0x4ead1dcd // orr.8 [13 14 13]
-	WORD $0x6f3e05ad // ushr.32 [13 13]
-	WORD $0x6ea049ad // clz.32 [13 13]
-	FMOVQ 32(R2), F14
-	WORD $0x6ead85cd // sub.32 [13 14 13]
-	FMOVQ 144(R2), F14
-	WORD $0x6ead45ce // ushl.32 [14 14 13]
-	WORD $0x4eae9d8c // mul.32 [12 12 14]
-	FMOVQ F12, 11744(R0)
-	WORD $0x4eac1c00 // orr.8 [0 0 12]
-	FMOVQ F0, 1952(R0)
-	WORD $0x4eae9dec // mul.32 [12 15 14]
-	FMOVQ F12, 11760(R0)
-	WORD $0x4eac1c21 // orr.8 [1 1 12]
-	FMOVQ F1, 1968(R0)
-	WORD $0x4eae9e0c // mul.32 [12 16 14]
-	FMOVQ F12, 11776(R0)
-	WORD $0x4eac1c42 // orr.8 [2 2 12]
-	FMOVQ F2, 1984(R0)
-	WORD $0x4eae9d4a // mul.32 [10 10 14]
-	FMOVQ F10, 11792(R0)
-	WORD $0x4eaa1c63 // orr.8 [3 3 10]
-	FMOVQ F3, 2000(R0)
-	WORD $0x4eae9e4a // mul.32 [10 18 14]
-	FMOVQ F10, 11808(R0)
-	WORD $0x4eaa1c84 // orr.8 [4 4 10]
-	FMOVQ F4, 2016(R0)
-	WORD $0x4eae9e6a // mul.32 [10 19 14]
-	FMOVQ F10, 11824(R0)
-	WORD $0x4eaa1ca5 // orr.8 [5 5 10]
-	FMOVQ F5, 2032(R0)
-	WORD $0x4eae9e8a // mul.32 [10 20 14]
-	FMOVQ F10, 11840(R0)
-	WORD $0x4eaa1cc6 // orr.8 [6 6 10]
-	FMOVQ F6, 2048(R0)
-	WORD $0x4eae9e2a // mul.32 [10 17 14]
-	FMOVQ F10, 11856(R0)
-	WORD $0x4eaa1ce7 // orr.8 [7 7 10]
-	FMOVQ F7, 2064(R0)
-	WORD $0x4eae9eca // mul.32 [10 22 14]
-	FMOVQ F10, 11872(R0)
-	WORD $0x4eaa1d08 // orr.8 [8 8 10]
-	FMOVQ F8, 2080(R0)
-	WORD $0x4eae9eaa // mul.32 [10 21 14]
-	FMOVQ F10, 11888(R0)
-	WORD $0x4eaa1d29 // orr.8 [9 9 10]
-	FMOVQ F9, 2096(R0)
-	FMOVQ F13, 2848(R0)
-	FMOVQ 240(R0), F10
-	WORD $0x4e2b1d4c // and.8 [12 10 11]
-	FMOVQ F12, 3008(R0)
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4eac9c00 // mul.32 [0 0 12]
+	WORD $0x6f3c054c // ushr.32 [12 10]
+	WORD $0x4e2b1d8c // and.8 [12 12 11]
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4eac9c21 // mul.32 [1 1 12]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f380541 // ushr.32 [1 10]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19c41 // mul.32 [1 2 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f340541 // ushr.32 [1 10]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19c61 // mul.32 [1 3 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 208(R0), F1
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29c82 // mul.32 [2 4 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f3c0422 // ushr.32 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29ca2 // mul.32 [2 5 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f380422 // ushr.32 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29cc2 // mul.32 [2 6 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f340421 // ushr.32 [1 1]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19ce1 // mul.32 [1 7 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 224(R0), F1
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29d02 // mul.32 [2 8 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f3c0421 // ushr.32 [1 1]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19d21 // mul.32 [1 9 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f3e0400 // ushr.32 [0 0]
+	WORD $0x6ea04800 // clz.32 [0 0]
+	FMOVQ 32(R2), F1
+	WORD $0x6ea08420 // sub.32 [0 1 0]
+	FMOVQ F0, 2848(R0)
+	TST $134217728, R5
+	BEQ l567
+	FMOVQ 2848(R0), F0
+	FMOVQ 165888(R1), F1
+	WORD $0x4ea16c00 // smin.32 [0 0 1]
+	FMOVQ F0, 2848(R0)
+l567:
+	FMOVQ 192(R0), F0
+	FMOVQ 208(R2), F1
+	WORD $0x4e211c02 // and.8 [2 0 1]
+	FMOVQ 144(R2), F3
+	FMOVQ 2848(R0), F4
+	WORD $0x6ea44463 // ushl.32 [3 3 4]
+	WORD $0x4ea39c42 // mul.32 [2 2 3]
+	FMOVQ F2, 11744(R0)
+	FMOVQ 11520(R0), F4
+	WORD $0x4ea21c82 // orr.8 [2 4 2]
+	FMOVQ F2, 1952(R0)
+	WORD $0x6f3c0404 // ushr.32 [4 0]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4ea39c84 // mul.32 [4 4 3]
+	FMOVQ F4, 11760(R0)
+	FMOVQ 11536(R0), F5
+	WORD $0x4ea41ca4 // orr.8 [4 5 4]
+	FMOVQ F4, 1968(R0)
+	WORD $0x6f380405 // ushr.32 [5 0]
+	WORD $0x4e211ca5 // and.8 [5 5 1]
+	WORD $0x4ea39ca5 // mul.32 [5 5 3]
+	FMOVQ F5, 11776(R0)
+	FMOVQ 11552(R0), F6
+	WORD $0x4ea51cc5 // orr.8 [5 6 5]
+	FMOVQ F5, 1984(R0)
+	WORD $0x6f340400 // ushr.32 [0 0]
 	WORD $0x4e211c00 // and.8 [0 0 1]
-	WORD $0x4e221c00 // and.8 [0 0 2]
-	WORD $0x4e231c00 // and.8 [0 0 3]
-	WORD $0x4e241c00 // and.8 [0 0 4]
-	WORD $0x4e251c00 // and.8 [0 0 5]
-	WORD $0x4e261c00 // and.8 [0 0 6]
+	WORD $0x4ea39c00 // mul.32 [0 0 3]
+	FMOVQ F0, 11792(R0)
+	FMOVQ 11568(R0), F6
+	WORD $0x4ea01cc0 // orr.8 [0 6 0]
+	FMOVQ F0, 2000(R0)
+	FMOVQ 208(R0), F6
+	WORD $0x4e211cc7 // and.8 [7 6 1]
+	WORD $0x4ea39ce7 // mul.32 [7 7 3]
+	FMOVQ F7, 11808(R0)
+	FMOVQ 11584(R0), F8
+	WORD $0x4ea71d07 // orr.8 [7 8 7]
+	FMOVQ F7, 2016(R0)
+	WORD $0x6f3c04c8 // ushr.32 [8 6]
+	WORD $0x4e211d08 // and.8 [8 8 1]
+	WORD $0x4ea39d08 // mul.32 [8 8 3]
+	FMOVQ F8, 11824(R0)
+	FMOVQ 11600(R0), F9
+	WORD $0x4ea81d28 // orr.8 [8 9 8]
+	FMOVQ F8, 2032(R0)
+	WORD $0x6f3804c9 // ushr.32 [9 6]
+	WORD $0x4e211d29 // and.8 [9 9 1]
+	WORD $0x4ea39d29 // mul.32 [9 9 3]
+	FMOVQ F9, 11840(R0)
+	FMOVQ 11616(R0), F10
+	WORD $0x4ea91d49 // orr.8 [9 10 9]
+	FMOVQ F9, 2048(R0)
+	WORD $0x6f3404c6 // ushr.32 [6 6]
+	WORD $0x4e211cc6 // and.8 [6 6 1]
+	WORD $0x4ea39cc6 // mul.32 [6 6 3]
+	FMOVQ F6, 11856(R0)
+	FMOVQ 11632(R0), F10
+	WORD $0x4ea61d46 // orr.8 [6 10 6]
+	FMOVQ F6, 2064(R0)
+	FMOVQ 224(R0), F10
+	WORD $0x4e211d4b // and.8 [11 10 1]
+	WORD $0x4ea39d6b // mul.32 [11 11 3]
+	FMOVQ F11, 11872(R0)
+	FMOVQ 11648(R0), F12
+	WORD $0x4eab1d8b // orr.8 [11 12 11]
+	FMOVQ F11, 2080(R0)
+	WORD $0x6f3c054a // ushr.32 [10 10]
+	WORD $0x4e211d4a // and.8 [10 10 1]
+	WORD $0x4ea39d4a // mul.32 [10 10 3]
+	FMOVQ F10, 11888(R0)
+	FMOVQ 11664(R0), F12
+	WORD $0x4eaa1d8a // orr.8 [10 12 10]
+	FMOVQ F10, 2096(R0)
+	FMOVQ 240(R0), F12
+	WORD $0x4e211d8d // and.8 [13 12 1]
+	FMOVQ F13, 3008(R0)
+	WORD $0x4e241c42 // and.8 [2 2 4]
+	WORD $0x4e251c42 // and.8 [2 2 5]
+	WORD $0x4e201c40 // and.8 [0 2 0]
 	WORD $0x4e271c00 // and.8 [0 0 7]
 	WORD $0x4e281c00 // and.8 [0 0 8]
 	WORD $0x4e291c00 // and.8 [0 0 9]
-	WORD $0x4e205801 // cnt.8 [1 0]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	WORD $0x6e602821 // uaddlp.16 [1 1]
-	FMOVQ F1, 11936(R0)
-	WORD $0x6f3c0542 // ushr.32 [2 10]
-	WORD $0x4e2b1c42 // and.8 [2 2 11]
-	WORD $0x4eae9c42 // mul.32 [2 2 14]
-	WORD $0x4e221c02 // and.8 [2 0 2]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	WORD $0x6f380543 // ushr.32 [3 10]
-	WORD $0x4e2b1c63 // and.8 [3 3 11]
-	WORD $0x4eae9c63 // mul.32 [3 3 14]
-	WORD $0x4e231c03 // and.8 [3 0 3]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4ea38442 // add.32 [2 2 3]
+	WORD $0x4e261c00 // and.8 [0 0 6]
+	WORD $0x4e2b1c00 // and.8 [0 0 11]
+	WORD $0x4e2a1c00 // and.8 [0 0 10]
+	WORD $0x4e205802 // cnt.8 [2 0]
 	WORD $0x6e202842 // uaddlp.8 [2 2]
 	WORD $0x6e602842 // uaddlp.16 [2 2]
-	WORD $0x4ea28421 // add.32 [1 1 2]
+	FMOVQ F2, 11936(R0)
+	WORD $0x6f3c0584 // ushr.32 [4 12]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4ea39c84 // mul.32 [4 4 3]
+	WORD $0x4e241c04 // and.8 [4 0 4]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x6f380585 // ushr.32 [5 12]
+	WORD $0x4e211ca1 // and.8 [1 5 1]
+	WORD $0x4ea39c21 // mul.32 [1 1 3]
+	WORD $0x4e211c01 // and.8 [1 0 1]
+	WORD $0x4e205821 // cnt.8 [1 1]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea18481 // add.32 [1 4 1]
+	WORD $0x6e202821 // uaddlp.8 [1 1]
+	WORD $0x6e602821 // uaddlp.16 [1 1]
+	WORD $0x4ea18441 // add.32 [1 2 1]
 	FMOVQ F1, 12096(R0)
 	FMOVQ F0, 12256(R0)
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l566
-l567:
+	BEQ l568
+l569:
 	FMOVQ 12256(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x4ea18401 // add.32 [1 0 1]
@@ -101947,8 +102280,8 @@ l567:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l567
-l566:
+	BNE l569
+l568:
 	FMOVQ 1952(R0), F0
 	FMOVQ F0, 0(R1)
 	WORD $0x6ea04800 // clz.32 [0 0]
@@ -102025,7 +102358,7 @@ l566:
 	WORD $0x4ea01d40 // orr.8 [0 10 0]
 	FMOVQ F0, 51840(R1)
 	TST $536870912, R5
-	BEQ l568
+	BEQ l570
 	FMOVQ 11520(R0), F0
 	FMOVQ F0, 62208(R1)
 	FMOVQ 11744(R0), F0
@@ -102066,9 +102399,9 @@ l566:
 	FMOVQ F0, 108864(R1)
 	FMOVQ 11888(R0), F0
 	FMOVQ F0, 160704(R1)
-l568:
+l570:
 	TST $1073741824, R5
-	BEQ l569
+	BEQ l571
 	FMOVQ 11520(R0), F0
 	FMOVQ 11744(R0), F1
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
@@ -102140,11 +102473,11 @@ l568:
 	WORD $0x6ea04800 // clz.32 [0 0]
 	WORD $0x6ea08420 // sub.32 [0 1 0]
 	FMOVQ F0, 2320(R0)
-l569:
+l571:
 	FMOVQ 48(R2), F0
 	FMOVQ F0, 3168(R0)
 	TST $2, R5
-	BEQ l570
+	BEQ l572
 	FMOVQ 1952(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e211c02 // eor.8 [2 0 1]
@@ -102436,7 +102769,7 @@ l569:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l571
+	BEQ l573
 	FMOVQ 1952(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e211c02 // eor.8 [2 0 1]
@@ -102566,7 +102899,7 @@ l569:
 	WORD $0x4e211c00 // and.8 [0 0 1]
 	WORD $0x4e201c40 // and.8 [0 2 0]
 	FMOVQ F0, 4384(R0)
-l572:
+l574:
 	FMOVQ 4240(R0), F0
 	WORD $0x6f3e0401 // ushr.32 [1 0]
 	FMOVQ 1952(R0), F2
@@ -102754,10 +103087,10 @@ l572:
 	WORD $0x6ea2a45f // umaxp.32 [31 2 2]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l572
-l571:
+	BNE l574
+l573:
 	FMOVQ 3328(R0), F0
-	FMOVQ F0, 196992(R1)
+	FMOVQ F0, 202176(R1)
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16 [2 0 1]
 	WORD $0x4e61c000 // smull2.16 [0 0 1]
@@ -102765,9 +103098,9 @@ l571:
 	FMOVQ 3168(R0), F1
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l570:
+l572:
 	TST $4, R5
-	BEQ l573
+	BEQ l575
 	FMOVQ 1952(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4ea18402 // add.32 [2 0 1]
@@ -102820,7 +103153,7 @@ l570:
 	WORD $0x4eac8442 // add.32 [2 2 12]
 	WORD $0x6e202842 // uaddlp.8 [2 2]
 	WORD $0x6e602842 // uaddlp.16 [2 2]
-	FMOVQ F2, 207360(R1)
+	FMOVQ F2, 212544(R1)
 	FMOVQ 2176(R0), F12
 	WORD $0x6eac442c // ushl.32 [12 1 12]
 	FMOVQ 0(R2), F13
@@ -102874,7 +103207,7 @@ l570:
 	WORD $0x4e205800 // cnt.8 [0 0]
 	WORD $0x6e202800 // uaddlp.8 [0 0]
 	WORD $0x6e602800 // uaddlp.16 [0 0]
-	FMOVQ F0, 212544(R1)
+	FMOVQ F0, 217728(R1)
 	WORD $0x4f305400 // shl.32 [0 0]
 	WORD $0x4ea01c40 // orr.8 [0 2 0]
 	FMOVQ 320(R0), F1
@@ -102884,9 +103217,9 @@ l570:
 	FMOVQ 3168(R0), F1
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l573:
+l575:
 	TST $8, R5
-	BEQ l574
+	BEQ l576
 	FMOVQ 2192(R0), F0
 	FMOVQ 2176(R0), F1
 	WORD $0x6ea18401 // sub.32 [1 0 1]
@@ -102950,7 +103283,7 @@ l573:
 	WORD $0x4e010041 // tbl.8 [1 2 1]
 	WORD $0x6f3c0400 // ushr.32 [0 0]
 	WORD $0x4ea08420 // add.32 [0 1 0]
-	FMOVQ F0, 217728(R1)
+	FMOVQ F0, 222912(R1)
 	FMOVQ 336(R0), F1
 	WORD $0x0e61c002 // smull.16 [2 0 1]
 	WORD $0x4e61c000 // smull2.16 [0 0 1]
@@ -102958,9 +103291,9 @@ l573:
 	FMOVQ 3168(R0), F1
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l574:
+l576:
 	TST $16, R5
-	BEQ l575
+	BEQ l577
 	FMOVQ 2176(R0), F0
 	FMOVQ 2192(R0), F1
 	WORD $0x4ea16402 // smax.32 [2 0 1]
@@ -102980,7 +103313,7 @@ l574:
 	WORD $0x4ea96442 // smax.32 [2 2 9]
 	FMOVQ 2320(R0), F10
 	WORD $0x4eaa6442 // smax.32 [2 2 10]
-	FMOVQ F2, 228096(R1)
+	FMOVQ F2, 233280(R1)
 	WORD $0x4ea1840b // add.32 [11 0 1]
 	WORD $0x4ea3856b // add.32 [11 11 3]
 	WORD $0x4ea4856b // add.32 [11 11 4]
@@ -102990,7 +103323,7 @@ l574:
 	WORD $0x4ea8856b // add.32 [11 11 8]
 	WORD $0x4ea9856b // add.32 [11 11 9]
 	WORD $0x4eaa856b // add.32 [11 11 10]
-	FMOVQ F11, 233280(R1)
+	FMOVQ F11, 238464(R1)
 	WORD $0x6ea08420 // sub.32 [0 1 0]
 	WORD $0x4ea0b800 // abs.32 [0 0]
 	WORD $0x6ea18461 // sub.32 [1 3 1]
@@ -103017,7 +103350,7 @@ l574:
 	WORD $0x6ea98541 // sub.32 [1 10 9]
 	WORD $0x4ea0b821 // abs.32 [1 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
-	FMOVQ F0, 238464(R1)
+	FMOVQ F0, 243648(R1)
 	WORD $0x4f305561 // shl.32 [1 11]
 	WORD $0x4ea11c41 // orr.8 [1 2 1]
 	FMOVQ 352(R0), F2
@@ -103032,9 +103365,9 @@ l574:
 	WORD $0x4ea0bc60 // addp.32 [0 3 0]
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l575:
+l577:
 	TST $32, R5
-	BEQ l576
+	BEQ l578
 	FMOVQ 1952(R0), F0
 	FMOVQ 1968(R0), F1
 	WORD $0x4e211c02 // and.8 [2 0 1]
@@ -103153,13 +103486,13 @@ l575:
 	WORD $0x4e205801 // cnt.8 [1 0]
 	WORD $0x6e202821 // uaddlp.8 [1 1]
 	WORD $0x6e602821 // uaddlp.16 [1 1]
-	FMOVQ F1, 248832(R1)
+	FMOVQ F1, 254016(R1)
 	WORD $0x6e2d1c62 // eor.8 [2 3 13]
 	WORD $0x4e221c00 // and.8 [0 0 2]
 	WORD $0x4e205800 // cnt.8 [0 0]
 	WORD $0x6e202800 // uaddlp.8 [0 0]
 	WORD $0x6e602800 // uaddlp.16 [0 0]
-	FMOVQ F0, 254016(R1)
+	FMOVQ F0, 259200(R1)
 	WORD $0x4f305400 // shl.32 [0 0]
 	WORD $0x4ea01c20 // orr.8 [0 1 0]
 	FMOVQ 384(R0), F1
@@ -103169,21 +103502,21 @@ l575:
 	FMOVQ 3168(R0), F1
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l576:
+l578:
 	TST $64, R5
-	BEQ l577
+	BEQ l579
 	FMOVQ 2176(R0), F0
 	FMOVQ 2320(R0), F1
 	WORD $0x4ea18402 // add.32 [2 0 1]
-	FMOVQ F2, 259200(R1)
+	FMOVQ F2, 264384(R1)
 	FMOVQ 2192(R0), F3
 	FMOVQ 2304(R0), F4
 	WORD $0x4ea48465 // add.32 [5 3 4]
-	FMOVQ F5, 264384(R1)
+	FMOVQ F5, 269568(R1)
 	FMOVQ 2208(R0), F6
 	FMOVQ 2288(R0), F7
 	WORD $0x4ea784c8 // add.32 [8 6 7]
-	FMOVQ F8, 269568(R1)
+	FMOVQ F8, 274752(R1)
 	FMOVQ 2800(R0), F9
 	FMOVQ 240(R2), F10
 	WORD $0x6eaa2d2a // uqsub.32 [10 9 10]
@@ -103210,7 +103543,7 @@ l576:
 	WORD $0x4eb0856b // add.32 [11 11 16]
 	WORD $0x6eaa2c2a // uqsub.32 [10 1 10]
 	WORD $0x4eaa856a // add.32 [10 11 10]
-	FMOVQ F10, 274752(R1)
+	FMOVQ F10, 279936(R1)
 	FMOVQ 160(R2), F11
 	WORD $0x6eab2d2b // uqsub.32 [11 9 11]
 	WORD $0x6eab2c10 // uqsub.32 [16 0 11]
@@ -103232,7 +103565,7 @@ l576:
 	WORD $0x4eb18610 // add.32 [16 16 17]
 	WORD $0x6eab2c2b // uqsub.32 [11 1 11]
 	WORD $0x4eab860b // add.32 [11 16 11]
-	FMOVQ F11, 279936(R1)
+	FMOVQ F11, 285120(R1)
 	FMOVQ 256(R2), F16
 	WORD $0x6eb02d30 // uqsub.32 [16 9 16]
 	WORD $0x6eb02c11 // uqsub.32 [17 0 16]
@@ -103254,7 +103587,7 @@ l576:
 	WORD $0x4eb28631 // add.32 [17 17 18]
 	WORD $0x6eb02c30 // uqsub.32 [16 1 16]
 	WORD $0x4eb08630 // add.32 [16 17 16]
-	FMOVQ F16, 285120(R1)
+	FMOVQ F16, 290304(R1)
 	FMOVQ 272(R2), F17
 	WORD $0x6eb12d29 // uqsub.32 [9 9 17]
 	WORD $0x6ea92c00 // uqsub.32 [0 0 9]
@@ -103276,7 +103609,7 @@ l576:
 	WORD $0x4ea38400 // add.32 [0 0 3]
 	WORD $0x6ea92c21 // uqsub.32 [1 1 9]
 	WORD $0x4ea18400 // add.32 [0 0 1]
-	FMOVQ F0, 290304(R1)
+	FMOVQ F0, 295488(R1)
 	FMOVQ 2848(R0), F1
 	WORD $0x4ea18421 // add.32 [1 1 1]
 	FMOVQ 3008(R0), F3
@@ -103284,7 +103617,7 @@ l576:
 	FMOVQ 0(R2), F3
 	WORD $0x4ea38421 // add.32 [1 1 3]
 	WORD $0x4ea19c21 // mul.32 [1 1 1]
-	FMOVQ F1, 295488(R1)
+	FMOVQ F1, 300672(R1)
 	WORD $0x4f3054a3 // shl.32 [3 5]
 	WORD $0x4ea31c42 // orr.8 [2 2 3]
 	FMOVQ 400(R0), F3
@@ -103315,9 +103648,9 @@ l576:
 	WORD $0x4ea0bc60 // addp.32 [0 3 0]
 	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ F0, 3168(R0)
-l577:
+l579:
 	TST $128, R5
-	BEQ l578
+	BEQ l580
 	FMOVQ 144(R2), F0
 	FMOVQ 2176(R0), F1
 	WORD $0x6ea14402 // ushl.32 [2 0 1]
@@ -103380,7 +103713,7 @@ l577:
 	WORD $0x6e3d1c63 // eor.8 [3 3 29]
 	WORD $0x4ea31d08 // orr.8 [8 8 3]
 	WORD $0x6ea06d1d // umin.32 [29 8 0]
-	FMOVQ F29, 300672(R1)
+	FMOVQ F29, 305856(R1)
 	WORD $0x6ea06c42 // umin.32 [2 2 0]
 	WORD $0x6ea06cc6 // umin.32 [6 6 0]
 	WORD $0x4ea68442 // add.32 [2 2 6]
@@ -103400,11 +103733,11 @@ l577:
 	WORD $0x4ea68442 // add.32 [2 2 6]
 	WORD $0x6ea06c63 // umin.32 [3 3 0]
 	WORD $0x4ea38442 // add.32 [2 2 3]
-	FMOVQ F2, 305856(R1)
+	FMOVQ F2, 311040(R1)
 	WORD $0x6ea04903 // clz.32 [3 8]
 	FMOVQ 32(R2), F6
 	WORD $0x6ea384c3 // sub.32 [3 6 3]
-	FMOVQ F3, 311040(R1)
+	FMOVQ F3, 316224(R1)
 	WORD $0x4ea56426 // smax.32 [6 1 5]
 	WORD $0x4ea964c6 // smax.32 [6 6 9]
 	WORD $0x4eac64c6 // smax.32 [6 6 12]
@@ -103438,7 +103771,7 @@ l577:
 	WORD $0x4ea58421 // add.32 [1 1 5]
 	WORD $0x6ea184c1 // sub.32 [1 6 1]
 	WORD $0x4ea19fa1 // mul.32 [1 29 1]
-	FMOVQ F1, 316224(R1)
+	FMOVQ F1, 321408(R1)
 	WORD $0x4ea08485 // add.32 [5 4 0]
 	WORD $0x4e251c85 // and.8 [5 4 5]
 	WORD $0x4ea084e6 // add.32 [6 7 0]
@@ -103473,7 +103806,7 @@ l577:
 	WORD $0x4e205805 // cnt.8 [5 0]
 	WORD $0x6e2028a5 // uaddlp.8 [5 5]
 	WORD $0x6e6028a5 // uaddlp.16 [5 5]
-	FMOVQ F5, 321408(R1)
+	FMOVQ F5, 326592(R1)
 	WORD $0x4ea89ca8 // mul.32 [8 5 8]
 	WORD $0x6e271c8a // eor.8 [10 4 7]
 	WORD $0x6e2b1d4c // eor.8 [12 10 11]
@@ -103546,7 +103879,7 @@ l577:
 	WORD $0x6e202800 // uaddlp.8 [0 0]
 	WORD $0x6e602800 // uaddlp.16 [0 0]
 	WORD $0x6ea08500 // sub.32 [0 8 0]
-	FMOVQ F0, 326592(R1)
+	FMOVQ F0, 331776(R1)
 	WORD $0x4f305442 // shl.32 [2 2]
 	WORD $0x4ea21fa2 // orr.8 [2 29 2]
 	FMOVQ 464(R0), F4
@@ -103570,9 +103903,9 @@ l577:
 	WORD $0x4ea0bc60 // addp.32 [0 3 0]
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l578:
+l580:
 	TST $256, R5
-	BEQ l579
+	BEQ l581
 	FMOVQ 16(R2), F0
 	FMOVQ 2192(R0), F1
 	WORD $0x4ea16c02 // smin.32 [2 0 1]
@@ -103613,9 +103946,9 @@ l578:
 	WORD $0x4ea06d60 // smin.32 [0 11 0]
 	WORD $0x6eac2c00 // uqsub.32 [0 0 12]
 	WORD $0x4ea084a5 // add.32 [5 5 0]
-	FMOVQ F5, 331776(R1)
+	FMOVQ F5, 336960(R1)
 	WORD $0x4ea0844b // add.32 [11 2 0]
-	FMOVQ F11, 336960(R1)
+	FMOVQ F11, 342144(R1)
 	FMOVQ 160(R2), F12
 	WORD $0x4eac6c42 // smin.32 [2 2 12]
 	FMOVQ 144(R2), F13
@@ -103682,12 +104015,12 @@ l578:
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ 208(R2), F1
 	WORD $0x4e211c02 // and.8 [2 0 1]
-	FMOVQ F2, 342144(R1)
+	FMOVQ F2, 347328(R1)
 	WORD $0x6f3c0400 // ushr.32 [0 0]
 	WORD $0x4e211c00 // and.8 [0 0 1]
-	FMOVQ F0, 347328(R1)
+	FMOVQ F0, 352512(R1)
 	WORD $0x6ead6c01 // umin.32 [1 0 13]
-	FMOVQ F1, 352512(R1)
+	FMOVQ F1, 357696(R1)
 	WORD $0x4f305563 // shl.32 [3 11]
 	WORD $0x4ea31ca3 // orr.8 [3 5 3]
 	FMOVQ 512(R0), F4
@@ -103709,9 +104042,9 @@ l578:
 	WORD $0x4ea1bc61 // addp.32 [1 3 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F0, 3168(R0)
-l579:
+l581:
 	TST $512, R5
-	BEQ l580
+	BEQ l582
 	FMOVQ 2192(R0), F0
 	FMOVQ 2176(R0), F1
 	WORD $0x6ea18401 // sub.32 [1 0 1]
@@ -103803,7 +104136,7 @@ l579:
 	WORD $0x4e251c86 // and.8 [6 4 5]
 	WORD $0x6ea62c67 // uqsub.32 [7 3 6]
 	WORD $0x6ea36ce7 // umin.32 [7 7 3]
-	FMOVQ F7, 362880(R1)
+	FMOVQ F7, 368064(R1)
 	FMOVQ 368(R2), F8
 	WORD $0x4e01010f // tbl.8 [15 8 1]
 	FMOVQ 384(R2), F16
@@ -103851,23 +104184,23 @@ l579:
 	WORD $0x6eb52c76 // uqsub.32 [22 3 21]
 	WORD $0x6ea36ed6 // umin.32 [22 22 3]
 	WORD $0x4eb68652 // add.32 [18 18 22]
-	FMOVQ F18, 368064(R1)
+	FMOVQ F18, 373248(R1)
 	FMOVQ 240(R2), F22
 	WORD $0x6ea62ed7 // uqsub.32 [23 22 6]
 	WORD $0x6ea36ef7 // umin.32 [23 23 3]
-	FMOVQ F23, 373248(R1)
+	FMOVQ F23, 378432(R1)
 	WORD $0x6eb12ed1 // uqsub.32 [17 22 17]
 	WORD $0x6ea36e31 // umin.32 [17 17 3]
 	WORD $0x6eb52ed5 // uqsub.32 [21 22 21]
 	WORD $0x6ea36ea3 // umin.32 [3 21 3]
 	WORD $0x4ea38623 // add.32 [3 17 3]
-	FMOVQ F3, 378432(R1)
-	FMOVQ F6, 383616(R1)
+	FMOVQ F3, 383616(R1)
+	FMOVQ F6, 388800(R1)
 	WORD $0x4eb08690 // add.32 [16 20 16]
-	FMOVQ F16, 388800(R1)
+	FMOVQ F16, 393984(R1)
 	WORD $0x6f340484 // ushr.32 [4 4]
 	WORD $0x4e251c84 // and.8 [4 4 5]
-	FMOVQ F4, 393984(R1)
+	FMOVQ F4, 399168(R1)
 	FMOVQ 400(R2), F17
 	WORD $0x4e010221 // tbl.8 [1 17 1]
 	FMOVQ 416(R2), F20
@@ -103902,21 +104235,21 @@ l579:
 	WORD $0x4e221c21 // and.8 [1 1 2]
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x4e251c01 // and.8 [1 0 5]
-	FMOVQ F1, 399168(R1)
+	FMOVQ F1, 404352(R1)
 	WORD $0x6f3c0402 // ushr.32 [2 0]
 	WORD $0x4e251c42 // and.8 [2 2 5]
-	FMOVQ F2, 404352(R1)
+	FMOVQ F2, 409536(R1)
 	WORD $0x6f380400 // ushr.32 [0 0]
 	WORD $0x4e251c00 // and.8 [0 0 5]
-	FMOVQ F0, 409536(R1)
+	FMOVQ F0, 414720(R1)
 	WORD $0x4eb385e9 // add.32 [9 15 19]
-	FMOVQ F9, 414720(R1)
+	FMOVQ F9, 419904(R1)
 	WORD $0x6f38050a // ushr.32 [10 8]
 	WORD $0x4e251d4a // and.8 [10 10 5]
 	WORD $0x6f340508 // ushr.32 [8 8]
 	WORD $0x4e251d05 // and.8 [5 8 5]
 	WORD $0x4ea58545 // add.32 [5 10 5]
-	FMOVQ F5, 419904(R1)
+	FMOVQ F5, 425088(R1)
 	WORD $0x4f305648 // shl.32 [8 18]
 	WORD $0x4ea81ce7 // orr.8 [7 7 8]
 	FMOVQ 560(R0), F8
@@ -103961,9 +104294,9 @@ l579:
 	WORD $0x4ea1bc61 // addp.32 [1 3 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F0, 3168(R0)
-l580:
+l582:
 	TST $1024, R5
-	BEQ l581
+	BEQ l583
 	FMOVQ 11760(R0), F0
 	FMOVQ 11520(R0), F1
 	WORD $0x4e211c02 // and.8 [2 0 1]
@@ -104078,7 +104411,47 @@ l580:
 	WORD $0x6eb66ef7 // umin.32 [23 23 22]
 	WORD $0x4eb78694 // add.32 [20 20 23]
 	WORD $0x4eb48442 // add.32 [2 2 20]
-	FMOVQ F2, 425088(R1)
+	WORD $0x6f3f0434 // ushr.32 [20 1]
+	WORD $0x4e341c74 // and.8 [20 3 20]
+	WORD $0x6eb66e94 // umin.32 [20 20 22]
+	WORD $0x6f3f04b7 // ushr.32 [23 5]
+	WORD $0x4e371c17 // and.8 [23 0 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f04f7 // ushr.32 [23 7]
+	WORD $0x4e371c97 // and.8 [23 4 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f0537 // ushr.32 [23 9]
+	WORD $0x4e371cd7 // and.8 [23 6 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f0577 // ushr.32 [23 11]
+	WORD $0x4e371d17 // and.8 [23 8 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f05b7 // ushr.32 [23 13]
+	WORD $0x4e371d57 // and.8 [23 10 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f05f7 // ushr.32 [23 15]
+	WORD $0x4e371d97 // and.8 [23 12 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f0637 // ushr.32 [23 17]
+	WORD $0x4e371dd7 // and.8 [23 14 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f0677 // ushr.32 [23 19]
+	WORD $0x4e371e17 // and.8 [23 16 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x6f3f06b7 // ushr.32 [23 21]
+	WORD $0x4e371e57 // and.8 [23 18 23]
+	WORD $0x6eb66ef7 // umin.32 [23 23 22]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x4eb48442 // add.32 [2 2 20]
+	FMOVQ F2, 430272(R1)
 	WORD $0x6ea04874 // clz.32 [20 3]
 	FMOVQ 32(R2), F23
 	WORD $0x6eb486f4 // sub.32 [20 23 20]
@@ -104179,27 +104552,27 @@ l580:
 	WORD $0x4ea48463 // add.32 [3 3 4]
 	WORD $0x6ea32c21 // uqsub.32 [1 1 3]
 	WORD $0x4ea18400 // add.32 [0 0 1]
-	FMOVQ F0, 430272(R1)
+	FMOVQ F0, 435456(R1)
 	FMOVQ 2848(R0), F1
 	FMOVQ 3008(R0), F3
 	WORD $0x4ea38421 // add.32 [1 1 3]
-	FMOVQ F1, 435456(R1)
+	FMOVQ F1, 440640(R1)
 	FMOVQ 11936(R0), F3
 	WORD $0x6eb68c64 // cmeq.32 [4 3 22]
 	WORD $0x6eb66c84 // umin.32 [4 4 22]
-	FMOVQ F4, 440640(R1)
+	FMOVQ F4, 445824(R1)
 	FMOVQ 240(R2), F5
 	WORD $0x6ea58c65 // cmeq.32 [5 3 5]
 	WORD $0x6eb66ca5 // umin.32 [5 5 22]
-	FMOVQ F5, 445824(R1)
+	FMOVQ F5, 451008(R1)
 	FMOVQ 160(R2), F6
 	WORD $0x6ea68c66 // cmeq.32 [6 3 6]
 	WORD $0x6eb66cc6 // umin.32 [6 6 22]
-	FMOVQ F6, 451008(R1)
+	FMOVQ F6, 456192(R1)
 	FMOVQ 256(R2), F7
 	WORD $0x6ea78c63 // cmeq.32 [3 3 7]
 	WORD $0x6eb66c63 // umin.32 [3 3 22]
-	FMOVQ F3, 456192(R1)
+	FMOVQ F3, 461376(R1)
 	WORD $0x4f305400 // shl.32 [0 0]
 	WORD $0x4ea01c40 // orr.8 [0 2 0]
 	FMOVQ 656(R0), F2
@@ -104228,9 +104601,9 @@ l580:
 	WORD $0x4ea1bc41 // addp.32 [1 2 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F0, 3168(R0)
-l581:
+l583:
 	TST $2048, R5
-	BEQ l582
+	BEQ l584
 	FMOVQ 2800(R0), F0
 	FMOVQ 240(R2), F1
 	WORD $0x6ea12c01 // uqsub.32 [1 0 1]
@@ -104247,7 +104620,7 @@ l581:
 	FMOVQ 2272(R0), F6
 	WORD $0x6ea32cc3 // uqsub.32 [3 6 3]
 	WORD $0x4ea38421 // add.32 [1 1 3]
-	FMOVQ F1, 466560(R1)
+	FMOVQ F1, 471744(R1)
 	FMOVQ 272(R2), F3
 	WORD $0x6ea32c03 // uqsub.32 [3 0 3]
 	WORD $0x6ea32c42 // uqsub.32 [2 2 3]
@@ -104259,7 +104632,7 @@ l581:
 	WORD $0x6ea32c00 // uqsub.32 [0 0 3]
 	WORD $0x6ea02cc0 // uqsub.32 [0 6 0]
 	WORD $0x4ea08440 // add.32 [0 2 0]
-	FMOVQ F0, 471744(R1)
+	FMOVQ F0, 476928(R1)
 	WORD $0x4f305400 // shl.32 [0 0]
 	WORD $0x4ea01c20 // orr.8 [0 1 0]
 	FMOVQ 720(R0), F1
@@ -104269,9 +104642,9 @@ l581:
 	FMOVQ 3168(R0), F1
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l582:
+l584:
 	TST $4096, R5
-	BEQ l583
+	BEQ l585
 	FMOVQ 144(R2), F0
 	FMOVQ 2176(R0), F1
 	WORD $0x6ea14402 // ushl.32 [2 0 1]
@@ -104380,14 +104753,14 @@ l582:
 	WORD $0x6e6029ce // uaddlp.16 [14 14]
 	FMOVQ 112(R2), F23
 	WORD $0x6eae86ee // sub.32 [14 23 14]
-	FMOVQ F14, 476928(R1)
-	FMOVQ F2, 482112(R1)
+	FMOVQ F14, 482112(R1)
+	FMOVQ F2, 487296(R1)
 	WORD $0x4ead85b7 // add.32 [23 13 13]
 	WORD $0x4e771db7 // bic.8 [23 13 23]
 	WORD $0x4e205af8 // cnt.8 [24 23]
 	WORD $0x6e202b19 // uaddlp.8 [25 24]
 	WORD $0x6e602b39 // uaddlp.16 [25 25]
-	FMOVQ F25, 487296(R1)
+	FMOVQ F25, 492480(R1)
 	WORD $0x6f3f05ba // ushr.32 [26 13]
 	WORD $0x4e3a1efa // and.8 [26 23 26]
 	WORD $0x6f3e05bb // ushr.32 [27 13]
@@ -104416,43 +104789,43 @@ l582:
 	WORD $0x4ead870d // add.32 [13 24 13]
 	WORD $0x6e2029ad // uaddlp.8 [13 13]
 	WORD $0x6e6029ad // uaddlp.16 [13 13]
-	FMOVQ F13, 492480(R1)
+	FMOVQ F13, 497664(R1)
 	WORD $0x6e3a1ef6 // eor.8 [22 23 26]
 	WORD $0x4e205ad7 // cnt.8 [23 22]
 	WORD $0x6e202af7 // uaddlp.8 [23 23]
 	WORD $0x6e602af7 // uaddlp.16 [23 23]
-	FMOVQ F23, 497664(R1)
+	FMOVQ F23, 502848(R1)
 	WORD $0x6e3c1f78 // eor.8 [24 27 28]
 	WORD $0x4e205b19 // cnt.8 [25 24]
 	WORD $0x6e202b39 // uaddlp.8 [25 25]
 	WORD $0x6e602b39 // uaddlp.16 [25 25]
-	FMOVQ F25, 502848(R1)
+	FMOVQ F25, 508032(R1)
 	WORD $0x6e3d1f9c // eor.8 [28 28 29]
 	FMOVQ F23, 928(R0)
 	WORD $0x4e205b97 // cnt.8 [23 28]
 	WORD $0x6e202af7 // uaddlp.8 [23 23]
 	WORD $0x6e602af7 // uaddlp.16 [23 23]
-	FMOVQ F23, 508032(R1)
+	FMOVQ F23, 513216(R1)
 	WORD $0x6e3e1fbd // eor.8 [29 29 30]
 	WORD $0x4e205bbd // cnt.8 [29 29]
 	WORD $0x6e202bbd // uaddlp.8 [29 29]
 	WORD $0x6e602bbd // uaddlp.16 [29 29]
-	FMOVQ F29, 513216(R1)
+	FMOVQ F29, 518400(R1)
 	WORD $0x6e2e1fce // eor.8 [14 30 14]
 	WORD $0x4e2059ce // cnt.8 [14 14]
 	WORD $0x6e2029ce // uaddlp.8 [14 14]
 	WORD $0x6e6029ce // uaddlp.16 [14 14]
-	FMOVQ F14, 518400(R1)
+	FMOVQ F14, 523584(R1)
 	WORD $0x4ebc1edc // orr.8 [28 22 28]
 	WORD $0x4e205b9c // cnt.8 [28 28]
 	WORD $0x6e202b9c // uaddlp.8 [28 28]
 	WORD $0x6e602b9c // uaddlp.16 [28 28]
-	FMOVQ F28, 523584(R1)
+	FMOVQ F28, 528768(R1)
 	WORD $0x6e3b1f5a // eor.8 [26 26 27]
 	WORD $0x4e205b5b // cnt.8 [27 26]
 	WORD $0x6e202b7b // uaddlp.8 [27 27]
 	WORD $0x6e602b7b // uaddlp.16 [27 27]
-	FMOVQ F27, 528768(R1)
+	FMOVQ F27, 533952(R1)
 	WORD $0x4ea0845e // add.32 [30 2 0]
 	FMOVQ F14, 944(R0)
 	WORD $0x4ebe342e // cmgt.32 [14 1 30]
@@ -104496,7 +104869,7 @@ l582:
 	WORD $0x4e205b39 // cnt.8 [25 25]
 	WORD $0x6e202b39 // uaddlp.8 [25 25]
 	WORD $0x6e602b39 // uaddlp.16 [25 25]
-	FMOVQ F25, 533952(R1)
+	FMOVQ F25, 539136(R1)
 	WORD $0x4eb81f58 // orr.8 [24 26 24]
 	FMOVQ F13, 1008(R0)
 	WORD $0x4eaf844d // add.32 [13 2 15]
@@ -104546,7 +104919,7 @@ l582:
 	WORD $0x4ea18461 // add.32 [1 3 1]
 	WORD $0x6e202821 // uaddlp.8 [1 1]
 	WORD $0x6e602821 // uaddlp.16 [1 1]
-	FMOVQ F1, 539136(R1)
+	FMOVQ F1, 544320(R1)
 	WORD $0x4e371ec3 // and.8 [3 22 23]
 	WORD $0x4e241f44 // and.8 [4 26 4]
 	WORD $0x4ea41c63 // orr.8 [3 3 4]
@@ -104558,19 +104931,19 @@ l582:
 	WORD $0x4ea48463 // add.32 [3 3 4]
 	WORD $0x6e202863 // uaddlp.8 [3 3]
 	WORD $0x6e602863 // uaddlp.16 [3 3]
-	FMOVQ F3, 544320(R1)
+	FMOVQ F3, 549504(R1)
 	FMOVQ 912(R0), F4
 	WORD $0x6ea08c80 // cmeq.32 [0 4 0]
 	WORD $0x4e201f85 // and.8 [5 28 0]
-	FMOVQ F5, 549504(R1)
+	FMOVQ F5, 554688(R1)
 	WORD $0x4e201f66 // and.8 [6 27 0]
-	FMOVQ F6, 554688(R1)
+	FMOVQ F6, 559872(R1)
 	WORD $0x4e201f27 // and.8 [7 25 0]
-	FMOVQ F7, 559872(R1)
+	FMOVQ F7, 565056(R1)
 	WORD $0x4e201c28 // and.8 [8 1 0]
-	FMOVQ F8, 565056(R1)
+	FMOVQ F8, 570240(R1)
 	WORD $0x4e201c60 // and.8 [0 3 0]
-	FMOVQ F0, 570240(R1)
+	FMOVQ F0, 575424(R1)
 	WORD $0x4f305442 // shl.32 [2 2]
 	FMOVQ 896(R0), F9
 	WORD $0x4ea21d22 // orr.8 [2 9 2]
@@ -104648,9 +105021,9 @@ l582:
 	WORD $0x4ea0bc60 // addp.32 [0 3 0]
 	WORD $0x4ea08420 // add.32 [0 1 0]
 	FMOVQ F0, 3168(R0)
-l583:
+l585:
 	TST $268435456, R5
-	BEQ l584
+	BEQ l586
 	FMOVQ 1952(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4ea18402 // add.32 [2 0 1]
@@ -104703,7 +105076,7 @@ l583:
 	WORD $0x4eb68463 // add.32 [3 3 22]
 	WORD $0x6e202863 // uaddlp.8 [3 3]
 	WORD $0x6e602863 // uaddlp.16 [3 3]
-	FMOVQ F3, 207360(R1)
+	FMOVQ F3, 212544(R1)
 	FMOVQ 2176(R0), F22
 	WORD $0x6eb64437 // ushl.32 [23 1 22]
 	FMOVQ 0(R2), F24
@@ -104770,7 +105143,7 @@ l583:
 	WORD $0x4e205b61 // cnt.8 [1 27]
 	WORD $0x6e202821 // uaddlp.8 [1 1]
 	WORD $0x6e602821 // uaddlp.16 [1 1]
-	FMOVQ F1, 212544(R1)
+	FMOVQ F1, 217728(R1)
 	WORD $0x4f305421 // shl.32 [1 1]
 	WORD $0x4ea11c61 // orr.8 [1 3 1]
 	FMOVQ 320(R0), F3
@@ -104839,7 +105212,7 @@ l583:
 	WORD $0x4e1102b1 // tbl.8 [17 21 17]
 	WORD $0x6f3c0529 // ushr.32 [9 9]
 	WORD $0x4ea98629 // add.32 [9 17 9]
-	FMOVQ F9, 217728(R1)
+	FMOVQ F9, 222912(R1)
 	FMOVQ 336(R0), F17
 	WORD $0x0e71c135 // smull.16 [21 9 17]
 	WORD $0x4e71c129 // smull2.16 [9 9 17]
@@ -104854,7 +105227,7 @@ l583:
 	WORD $0x4ea76529 // smax.32 [9 9 7]
 	WORD $0x4ea56529 // smax.32 [9 9 5]
 	WORD $0x4ea26529 // smax.32 [9 9 2]
-	FMOVQ F9, 228096(R1)
+	FMOVQ F9, 233280(R1)
 	WORD $0x4eb986d1 // add.32 [17 22 25]
 	WORD $0x4ebc8631 // add.32 [17 17 28]
 	WORD $0x4ebe8631 // add.32 [17 17 30]
@@ -104864,7 +105237,7 @@ l583:
 	WORD $0x4ea78631 // add.32 [17 17 7]
 	WORD $0x4ea58631 // add.32 [17 17 5]
 	WORD $0x4ea28631 // add.32 [17 17 2]
-	FMOVQ F17, 233280(R1)
+	FMOVQ F17, 238464(R1)
 	WORD $0x4ea0b875 // abs.32 [21 3]
 	WORD $0x4ea0bbad // abs.32 [13 29]
 	WORD $0x4ead86ad // add.32 [13 21 13]
@@ -104882,7 +105255,7 @@ l583:
 	WORD $0x4eb585ad // add.32 [13 13 21]
 	WORD $0x4ea0b9d5 // abs.32 [21 14]
 	WORD $0x4eb585ad // add.32 [13 13 21]
-	FMOVQ F13, 238464(R1)
+	FMOVQ F13, 243648(R1)
 	WORD $0x4f305631 // shl.32 [17 17]
 	WORD $0x4eb11d31 // orr.8 [17 9 17]
 	FMOVQ 352(R0), F21
@@ -104957,13 +105330,13 @@ l583:
 	WORD $0x4e20594e // cnt.8 [14 10]
 	WORD $0x6e2029ce // uaddlp.8 [14 14]
 	WORD $0x6e6029ce // uaddlp.16 [14 14]
-	FMOVQ F14, 248832(R1)
+	FMOVQ F14, 254016(R1)
 	WORD $0x6e261c00 // eor.8 [0 0 6]
 	WORD $0x4e201d46 // and.8 [6 10 0]
 	WORD $0x4e2058c6 // cnt.8 [6 6]
 	WORD $0x6e2028c6 // uaddlp.8 [6 6]
 	WORD $0x6e6028c6 // uaddlp.16 [6 6]
-	FMOVQ F6, 254016(R1)
+	FMOVQ F6, 259200(R1)
 	WORD $0x4f3054c6 // shl.32 [6 6]
 	WORD $0x4ea61dc6 // orr.8 [6 14 6]
 	FMOVQ 384(R0), F10
@@ -104972,11 +105345,11 @@ l583:
 	WORD $0x4ea6bdc6 // addp.32 [6 14 6]
 	WORD $0x4ea68421 // add.32 [1 1 6]
 	WORD $0x4ea286c6 // add.32 [6 22 2]
-	FMOVQ F6, 259200(R1)
+	FMOVQ F6, 264384(R1)
 	WORD $0x4ea5872a // add.32 [10 25 5]
-	FMOVQ F10, 264384(R1)
+	FMOVQ F10, 269568(R1)
 	WORD $0x4ea7878e // add.32 [14 28 7]
-	FMOVQ F14, 269568(R1)
+	FMOVQ F14, 274752(R1)
 	FMOVQ 2800(R0), F17
 	FMOVQ 240(R2), F21
 	WORD $0x6eb52e35 // uqsub.32 [21 17 21]
@@ -105001,7 +105374,7 @@ l583:
 	WORD $0x4eb28610 // add.32 [16 16 18]
 	WORD $0x6eb52c52 // uqsub.32 [18 2 21]
 	WORD $0x4eb28610 // add.32 [16 16 18]
-	FMOVQ F16, 274752(R1)
+	FMOVQ F16, 279936(R1)
 	FMOVQ 160(R2), F18
 	WORD $0x6eb22e35 // uqsub.32 [21 17 18]
 	FMOVQ F20, 1264(R0)
@@ -105025,7 +105398,7 @@ l583:
 	WORD $0x4eb78694 // add.32 [20 20 23]
 	WORD $0x6eb52c55 // uqsub.32 [21 2 21]
 	WORD $0x4eb58694 // add.32 [20 20 21]
-	FMOVQ F20, 279936(R1)
+	FMOVQ F20, 285120(R1)
 	FMOVQ 256(R2), F21
 	WORD $0x6eb52e37 // uqsub.32 [23 17 21]
 	WORD $0x6eb72ed5 // uqsub.32 [21 22 23]
@@ -105048,7 +105421,7 @@ l583:
 	WORD $0x4eba86b5 // add.32 [21 21 26]
 	WORD $0x6eb72c57 // uqsub.32 [23 2 23]
 	WORD $0x4eb786b5 // add.32 [21 21 23]
-	FMOVQ F21, 285120(R1)
+	FMOVQ F21, 290304(R1)
 	FMOVQ 272(R2), F23
 	WORD $0x6eb72e31 // uqsub.32 [17 17 23]
 	WORD $0x6eb12ed7 // uqsub.32 [23 22 17]
@@ -105070,7 +105443,7 @@ l583:
 	WORD $0x4eba86f7 // add.32 [23 23 26]
 	WORD $0x6eb12c51 // uqsub.32 [17 2 17]
 	WORD $0x4eb186f1 // add.32 [17 23 17]
-	FMOVQ F17, 290304(R1)
+	FMOVQ F17, 295488(R1)
 	FMOVQ 2848(R0), F23
 	WORD $0x4eb786f7 // add.32 [23 23 23]
 	FMOVQ 3008(R0), F26
@@ -105078,7 +105451,7 @@ l583:
 	FMOVQ 0(R2), F26
 	WORD $0x4eba86f7 // add.32 [23 23 26]
 	WORD $0x4eb79ef7 // mul.32 [23 23 23]
-	FMOVQ F23, 295488(R1)
+	FMOVQ F23, 300672(R1)
 	WORD $0x4f30554a // shl.32 [10 10]
 	WORD $0x4eaa1cc6 // orr.8 [6 6 10]
 	FMOVQ 400(R0), F10
@@ -105109,7 +105482,7 @@ l583:
 	WORD $0x4ea68421 // add.32 [1 1 6]
 	FMOVQ 144(R2), F6
 	WORD $0x6ea66f6a // umin.32 [10 27 6]
-	FMOVQ F10, 300672(R1)
+	FMOVQ F10, 305856(R1)
 	FMOVQ 1200(R0), F14
 	WORD $0x6ea66dce // umin.32 [14 14 6]
 	FMOVQ 1184(R0), F16
@@ -105139,11 +105512,11 @@ l583:
 	FMOVQ 1088(R0), F16
 	WORD $0x6ea66e10 // umin.32 [16 16 6]
 	WORD $0x4eb085ce // add.32 [14 14 16]
-	FMOVQ F14, 305856(R1)
+	FMOVQ F14, 311040(R1)
 	WORD $0x6ea04b70 // clz.32 [16 27]
 	FMOVQ 32(R2), F17
 	WORD $0x6eb08630 // sub.32 [16 17 16]
-	FMOVQ F16, 311040(R1)
+	FMOVQ F16, 316224(R1)
 	WORD $0x6eb08529 // sub.32 [9 9 16]
 	FMOVQ 112(R2), F17
 	WORD $0x4eb19d29 // mul.32 [9 9 17]
@@ -105168,7 +105541,7 @@ l583:
 	WORD $0x4eb58694 // add.32 [20 20 21]
 	WORD $0x6eb48529 // sub.32 [9 9 20]
 	WORD $0x4ea99d49 // mul.32 [9 10 9]
-	FMOVQ F9, 316224(R1)
+	FMOVQ F9, 321408(R1)
 	FMOVQ 1024(R0), F20
 	FMOVQ 1040(R0), F21
 	WORD $0x4eb51e94 // orr.8 [20 20 21]
@@ -105191,7 +105564,7 @@ l583:
 	WORD $0x4e205a95 // cnt.8 [21 20]
 	WORD $0x6e202ab5 // uaddlp.8 [21 21]
 	WORD $0x6e602ab5 // uaddlp.16 [21 21]
-	FMOVQ F21, 321408(R1)
+	FMOVQ F21, 326592(R1)
 	WORD $0x4eb19eb1 // mul.32 [17 21 17]
 	WORD $0x4e201e80 // and.8 [0 20 0]
 	WORD $0x4e205800 // cnt.8 [0 0]
@@ -105211,7 +105584,7 @@ l583:
 	WORD $0x6e202800 // uaddlp.8 [0 0]
 	WORD $0x6e602800 // uaddlp.16 [0 0]
 	WORD $0x6ea08620 // sub.32 [0 17 0]
-	FMOVQ F0, 326592(R1)
+	FMOVQ F0, 331776(R1)
 	WORD $0x4f3055c4 // shl.32 [4 14]
 	WORD $0x4ea41d44 // orr.8 [4 10 4]
 	FMOVQ 464(R0), F8
@@ -105263,9 +105636,9 @@ l583:
 	WORD $0x4ea16ca1 // smin.32 [1 5 1]
 	WORD $0x6ea22c21 // uqsub.32 [1 1 2]
 	WORD $0x4ea18522 // add.32 [2 9 1]
-	FMOVQ F2, 331776(R1)
+	FMOVQ F2, 336960(R1)
 	WORD $0x4ea18485 // add.32 [5 4 1]
-	FMOVQ F5, 336960(R1)
+	FMOVQ F5, 342144(R1)
 	WORD $0x4eb26c84 // smin.32 [4 4 18]
 	WORD $0x4ea68484 // add.32 [4 4 6]
 	FMOVQ 304(R2), F9
@@ -105330,12 +105703,12 @@ l583:
 	WORD $0x4ea18481 // add.32 [1 4 1]
 	FMOVQ 208(R2), F4
 	WORD $0x4e241c27 // and.8 [7 1 4]
-	FMOVQ F7, 342144(R1)
+	FMOVQ F7, 347328(R1)
 	WORD $0x6f3c0421 // ushr.32 [1 1]
 	WORD $0x4e241c21 // and.8 [1 1 4]
-	FMOVQ F1, 347328(R1)
+	FMOVQ F1, 352512(R1)
 	WORD $0x6ea66c28 // umin.32 [8 1 6]
-	FMOVQ F8, 352512(R1)
+	FMOVQ F8, 357696(R1)
 	WORD $0x4f3054a5 // shl.32 [5 5]
 	WORD $0x4ea51c42 // orr.8 [2 2 5]
 	FMOVQ 512(R0), F5
@@ -105429,7 +105802,7 @@ l583:
 	WORD $0x4e241c65 // and.8 [5 3 4]
 	WORD $0x6ea52cc7 // uqsub.32 [7 6 5]
 	WORD $0x6ea66ce7 // umin.32 [7 7 6]
-	FMOVQ F7, 362880(R1)
+	FMOVQ F7, 368064(R1)
 	FMOVQ 368(R2), F9
 	WORD $0x4e020130 // tbl.8 [16 9 2]
 	FMOVQ 384(R2), F17
@@ -105477,23 +105850,23 @@ l583:
 	WORD $0x6eb62cd7 // uqsub.32 [23 6 22]
 	WORD $0x6ea66ef7 // umin.32 [23 23 6]
 	WORD $0x4eb78673 // add.32 [19 19 23]
-	FMOVQ F19, 368064(R1)
+	FMOVQ F19, 373248(R1)
 	FMOVQ 240(R2), F23
 	WORD $0x6ea52ef8 // uqsub.32 [24 23 5]
 	WORD $0x6ea66f18 // umin.32 [24 24 6]
-	FMOVQ F24, 373248(R1)
+	FMOVQ F24, 378432(R1)
 	WORD $0x6eb22ef2 // uqsub.32 [18 23 18]
 	WORD $0x6ea66e52 // umin.32 [18 18 6]
 	WORD $0x6eb62ef6 // uqsub.32 [22 23 22]
 	WORD $0x6ea66ec6 // umin.32 [6 22 6]
 	WORD $0x4ea68646 // add.32 [6 18 6]
-	FMOVQ F6, 378432(R1)
-	FMOVQ F5, 383616(R1)
+	FMOVQ F6, 383616(R1)
+	FMOVQ F5, 388800(R1)
 	WORD $0x4eb186b1 // add.32 [17 21 17]
-	FMOVQ F17, 388800(R1)
+	FMOVQ F17, 393984(R1)
 	WORD $0x6f340463 // ushr.32 [3 3]
 	WORD $0x4e241c63 // and.8 [3 3 4]
-	FMOVQ F3, 393984(R1)
+	FMOVQ F3, 399168(R1)
 	FMOVQ 400(R2), F18
 	WORD $0x4e020242 // tbl.8 [2 18 2]
 	FMOVQ 416(R2), F21
@@ -105528,21 +105901,21 @@ l583:
 	WORD $0x4e211d01 // and.8 [1 8 1]
 	WORD $0x4ea18441 // add.32 [1 2 1]
 	WORD $0x4e241c22 // and.8 [2 1 4]
-	FMOVQ F2, 399168(R1)
+	FMOVQ F2, 404352(R1)
 	WORD $0x6f3c0428 // ushr.32 [8 1]
 	WORD $0x4e241d08 // and.8 [8 8 4]
-	FMOVQ F8, 404352(R1)
+	FMOVQ F8, 409536(R1)
 	WORD $0x6f380421 // ushr.32 [1 1]
 	WORD $0x4e241c21 // and.8 [1 1 4]
-	FMOVQ F1, 409536(R1)
+	FMOVQ F1, 414720(R1)
 	WORD $0x4eb4860a // add.32 [10 16 20]
-	FMOVQ F10, 414720(R1)
+	FMOVQ F10, 419904(R1)
 	WORD $0x6f38052b // ushr.32 [11 9]
 	WORD $0x4e241d6b // and.8 [11 11 4]
 	WORD $0x6f340529 // ushr.32 [9 9]
 	WORD $0x4e241d24 // and.8 [4 9 4]
 	WORD $0x4ea48564 // add.32 [4 11 4]
-	FMOVQ F4, 419904(R1)
+	FMOVQ F4, 425088(R1)
 	WORD $0x4f305669 // shl.32 [9 19]
 	WORD $0x4ea91ce7 // orr.8 [7 7 9]
 	FMOVQ 560(R0), F9
@@ -105586,19 +105959,19 @@ l583:
 	WORD $0x4ea1bc61 // addp.32 [1 3 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F0, 3168(R0)
-l584:
+l586:
 	FMOVQ 11936(R0), F0
-	FMOVQ F0, 165888(R1)
+	FMOVQ F0, 171072(R1)
 	FMOVQ 12096(R0), F1
 	WORD $0x4ea19c01 // mul.32 [1 0 1]
-	FMOVQ F1, 171072(R1)
+	FMOVQ F1, 176256(R1)
 	FMOVQ 2848(R0), F2
 	WORD $0x4ea28443 // add.32 [3 2 2]
 	FMOVQ 3008(R0), F4
 	WORD $0x4ea48463 // add.32 [3 3 4]
 	FMOVQ 0(R2), F5
 	WORD $0x4ea58463 // add.32 [3 3 5]
-	FMOVQ F3, 176256(R1)
+	FMOVQ F3, 181440(R1)
 	FMOVQ 1952(R0), F6
 	WORD $0x4e661ca7 // bic.8 [7 5 6]
 	FMOVQ 1968(R0), F8
@@ -105640,7 +106013,7 @@ l584:
 	WORD $0x4ea784e7 // add.32 [7 7 7]
 	FMOVQ 96(R2), F18
 	WORD $0x4eb284e7 // add.32 [7 7 18]
-	FMOVQ F7, 181440(R1)
+	FMOVQ F7, 186624(R1)
 	WORD $0x6f3f04d2 // ushr.32 [18 6]
 	WORD $0x4e661e52 // bic.8 [18 18 6]
 	WORD $0x4e205a52 // cnt.8 [18 18]
@@ -105685,7 +106058,7 @@ l584:
 	WORD $0x4eb28652 // add.32 [18 18 18]
 	FMOVQ 112(R2), F19
 	WORD $0x4eb38652 // add.32 [18 18 19]
-	FMOVQ F18, 186624(R1)
+	FMOVQ F18, 191808(R1)
 	FMOVQ 2176(R0), F19
 	FMOVQ 2192(R0), F20
 	WORD $0x4eb48673 // add.32 [19 19 20]
@@ -105727,7 +106100,7 @@ l584:
 	WORD $0x6e2028c6 // uaddlp.8 [6 6]
 	WORD $0x6e6028c6 // uaddlp.16 [6 6]
 	WORD $0x6ea68666 // sub.32 [6 19 6]
-	FMOVQ F6, 191808(R1)
+	FMOVQ F6, 196992(R1)
 	WORD $0x4f305421 // shl.32 [1 1]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	FMOVQ 256(R0), F1
@@ -107065,7 +107438,7 @@ TEXT ·neonTallAddFormula(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l585:
+l587:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	FMOVQ 0(R4), F1
@@ -107079,7 +107452,7 @@ l585:
 	FMOVQ F0, 3168(R10)
 	ADD $16, R6
 	CMP R5, R6
-	BNE l585
+	BNE l587
 	RET
 
 TEXT ·neonTallRerank(SB), NOSPLIT, $0-40
@@ -107091,7 +107464,7 @@ TEXT ·neonTallRerank(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l586:
+l588:
 	ADD R6, R0, R10
 	FMOVQ 3168(R10), F0
 	FMOVQ 0(R4), F1
@@ -107108,7 +107481,7 @@ l586:
 	FMOVQ F0, 0(R4)
 	ADD $16, R6
 	CMP R5, R6
-	BNE l586
+	BNE l588
 	FMOVQ 0(R4), F0
 	FMOVQ F0, 2368(R0)
 	RET
@@ -107142,138 +107515,177 @@ TEXT ·neonTallDescribe(SB), NOSPLIT, $0-24
 	FMOVQ 208(R2), F11
 	WORD $0x4e2b1d4c // and.8 [12 10 11]
 	FMOVQ 6048(R2), F13
-	WORD $0x4e0c01ae // tbl.8 [14 13 12]
-	WORD $0x4eae9c0e // mul.32 [14 0 14]
-	WORD $0x6f3c054f // ushr.32 [15 10]
-	WORD $0x4e2b1def // and.8 [15 15 11]
-	WORD $0x4e0f01b0 // tbl.8 [16 13 15]
-	WORD $0x4eb09c30 // mul.32 [16 1 16]
-	WORD $0x4eb01dce // orr.8 [14 14 16]
-	WORD $0x6f380550 // ushr.32 [16 10]
-	WORD $0x4e2b1e10 // and.8 [16 16 11]
-	WORD $0x4e1001b1 // tbl.8 [17 13 16]
-	WORD $0x4eb19c51 // mul.32 [17 2 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	WORD $0x6f34054a // ushr.32 [10 10]
-	WORD $0x4e2b1d4a // and.8 [10 10 11]
-	WORD $0x4e0a01b1 // tbl.8 [17 13 10]
-	WORD $0x4eb19c71 // mul.32 [17 3 17]
-	WORD $0x4eb11dce // orr.8 [14 14 17]
-	FMOVQ 208(R0), F17
-	WORD $0x4e2b1e32 // and.8 [18 17 11]
-	WORD $0x4e1201b3 // tbl.8 [19 13 18]
-	WORD $0x4eb39c93 // mul.32 [19 4 19]
-	WORD $0x4eb31dce // orr.8 [14 14 19]
-	WORD $0x6f3c0633 // ushr.32 [19 17]
-	WORD $0x4e2b1e73 // and.8 [19 19 11]
-	WORD $0x4e1301b4 // tbl.8 [20 13 19]
-	WORD $0x4eb49cb4 // mul.32 [20 5 20]
-	WORD $0x4eb41dce // orr.8 [14 14 20]
-	WORD $0x6f380634 // ushr.32 [20 17]
-	WORD $0x4e2b1e94 // and.8 [20 20 11]
-	WORD $0x4e1401b5 // tbl.8 [21 13 20]
-	WORD $0x4eb59cd5 // mul.32 [21 6 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	WORD $0x6f340631 // ushr.32 [17 17]
-	WORD $0x4e2b1e31 // and.8 [17 17 11]
-	WORD $0x4e1101b5 // tbl.8 [21 13 17]
-	WORD $0x4eb59cf5 // mul.32 [21 7 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	FMOVQ 224(R0), F21
-	WORD $0x4e2b1eb6 // and.8 [22 21 11]
-	WORD $0x4e1601b7 // tbl.8 [23 13 22]
-	WORD $0x4eb79d17 // mul.32 [23 8 23]
-	WORD $0x4eb71dce // orr.8 [14 14 23]
-	WORD $0x6f3c06b5 // ushr.32 [21 21]
-	WORD $0x4e2b1eb5 // and.8 [21 21 11]
-	WORD $0x4e1501ad // tbl.8 [13 13 21]
-	WORD $0x4ead9d2d // mul.32 [13 9 13]
-	WORD $0x4ead1dcd // orr.8 [13 14 13]
-	WORD $0x6f3e05ad // ushr.32 [13 13]
-	WORD $0x6ea049ad // clz.32 [13 13]
-	FMOVQ 32(R2), F14
-	WORD $0x6ead85cd // sub.32 [13 14 13]
-	FMOVQ 144(R2), F14
-	WORD $0x6ead45ce // ushl.32 [14 14 13]
-	WORD $0x4eae9d8c // mul.32 [12 12 14]
-	FMOVQ F12, 11744(R0)
-	WORD $0x4eac1c00 // orr.8 [0 0 12]
-	FMOVQ F0, 1952(R0)
-	WORD $0x4eae9dec // mul.32 [12 15 14]
-	FMOVQ F12, 11760(R0)
-	WORD $0x4eac1c21 // orr.8 [1 1 12]
-	FMOVQ F1, 1968(R0)
-	WORD $0x4eae9e0c // mul.32 [12 16 14]
-	FMOVQ F12, 11776(R0)
-	WORD $0x4eac1c42 // orr.8 [2 2 12]
-	FMOVQ F2, 1984(R0)
-	WORD $0x4eae9d4a // mul.32 [10 10 14]
-	FMOVQ F10, 11792(R0)
-	WORD $0x4eaa1c63 // orr.8 [3 3 10]
-	FMOVQ F3, 2000(R0)
-	WORD $0x4eae9e4a // mul.32 [10 18 14]
-	FMOVQ F10, 11808(R0)
-	WORD $0x4eaa1c84 // orr.8 [4 4 10]
-	FMOVQ F4, 2016(R0)
-	WORD $0x4eae9e6a // mul.32 [10 19 14]
-	FMOVQ F10, 11824(R0)
-	WORD $0x4eaa1ca5 // orr.8 [5 5 10]
-	FMOVQ F5, 2032(R0)
-	WORD $0x4eae9e8a // mul.32 [10 20 14]
-	FMOVQ F10, 11840(R0)
-	WORD $0x4eaa1cc6 // orr.8 [6 6 10]
-	FMOVQ F6, 2048(R0)
-	WORD $0x4eae9e2a // mul.32 [10 17 14]
-	FMOVQ F10, 11856(R0)
-	WORD $0x4eaa1ce7 // orr.8 [7 7 10]
-	FMOVQ F7, 2064(R0)
-	WORD $0x4eae9eca // mul.32 [10 22 14]
-	FMOVQ F10, 11872(R0)
-	WORD $0x4eaa1d08 // orr.8 [8 8 10]
-	FMOVQ F8, 2080(R0)
-	WORD $0x4eae9eaa // mul.32 [10 21 14]
-	FMOVQ F10, 11888(R0)
-	WORD $0x4eaa1d29 // orr.8 [9 9 10]
-	FMOVQ F9, 2096(R0)
-	FMOVQ F13, 2848(R0)
-	FMOVQ 240(R0), F10
-	WORD $0x4e2b1d4c // and.8 [12 10 11]
-	FMOVQ F12, 3008(R0)
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4eac9c00 // mul.32 [0 0 12]
+	WORD $0x6f3c054c // ushr.32 [12 10]
+	WORD $0x4e2b1d8c // and.8 [12 12 11]
+	WORD $0x4e0c01ac // tbl.8 [12 13 12]
+	WORD $0x4eac9c21 // mul.32 [1 1 12]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f380541 // ushr.32 [1 10]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19c41 // mul.32 [1 2 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f340541 // ushr.32 [1 10]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19c61 // mul.32 [1 3 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 208(R0), F1
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29c82 // mul.32 [2 4 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f3c0422 // ushr.32 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29ca2 // mul.32 [2 5 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f380422 // ushr.32 [2 1]
+	WORD $0x4e2b1c42 // and.8 [2 2 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29cc2 // mul.32 [2 6 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f340421 // ushr.32 [1 1]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19ce1 // mul.32 [1 7 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 224(R0), F1
+	WORD $0x4e2b1c22 // and.8 [2 1 11]
+	WORD $0x4e0201a2 // tbl.8 [2 13 2]
+	WORD $0x4ea29d02 // mul.32 [2 8 2]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x6f3c0421 // ushr.32 [1 1]
+	WORD $0x4e2b1c21 // and.8 [1 1 11]
+	WORD $0x4e0101a1 // tbl.8 [1 13 1]
+	WORD $0x4ea19d21 // mul.32 [1 9 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6f3e0400 // ushr.32 [0 0]
+	WORD $0x6ea04800 // clz.32 [0 0]
+	FMOVQ 32(R2), F1
+	WORD $0x6ea08420 // sub.32 [0 1 0]
+	FMOVQ F0, 2848(R0)
+	TST $134217728, R5
+	BEQ l589
+	FMOVQ 2848(R0), F0
+	FMOVQ 165888(R1), F1
+	WORD $0x4ea16c00 // smin.32 [0 0 1]
+	FMOVQ F0, 2848(R0)
+l589:
+	FMOVQ 192(R0), F0
+	FMOVQ 208(R2), F1
+	WORD $0x4e211c02 // and.8 [2 0 1]
+	FMOVQ 144(R2), F3
+	FMOVQ 2848(R0), F4
+	WORD $0x6ea44463 // ushl.32 [3 3 4]
+	WORD $0x4ea39c42 // mul.32 [2 2 3]
+	FMOVQ F2, 11744(R0)
+	FMOVQ 11520(R0), F4
+	WORD $0x4ea21c82 // orr.8 [2 4 2]
+	FMOVQ F2, 1952(R0)
+	WORD $0x6f3c0404 // ushr.32 [4 0]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4ea39c84 // mul.32 [4 4 3]
+	FMOVQ F4, 11760(R0)
+	FMOVQ 11536(R0), F5
+	WORD $0x4ea41ca4 // orr.8 [4 5 4]
+	FMOVQ F4, 1968(R0)
+	WORD $0x6f380405 // ushr.32 [5 0]
+	WORD $0x4e211ca5 // and.8 [5 5 1]
+	WORD $0x4ea39ca5 // mul.32 [5 5 3]
+	FMOVQ F5, 11776(R0)
+	FMOVQ 11552(R0), F6
+	WORD $0x4ea51cc5 // orr.8 [5 6 5]
+	FMOVQ F5, 1984(R0)
+	WORD $0x6f340400 // ushr.32 [0 0]
 	WORD $0x4e211c00 // and.8 [0 0 1]
-	WORD $0x4e221c00 // and.8 [0 0 2]
-	WORD $0x4e231c00 // and.8 [0 0 3]
-	WORD $0x4e241c00 // and.8 [0 0 4]
-	WORD $0x4e251c00 // and.8 [0 0 5]
-	WORD $0x4e261c00 // and.8 [0 0 6]
+	WORD $0x4ea39c00 // mul.32 [0 0 3]
+	FMOVQ F0, 11792(R0)
+	FMOVQ 11568(R0), F6
+	WORD $0x4ea01cc0 // orr.8 [0 6 0]
+	FMOVQ F0, 2000(R0)
+	FMOVQ 208(R0), F6
+	WORD $0x4e211cc7 // and.8 [7 6 1]
+	WORD $0x4ea39ce7 // mul.32 [7 7 3]
+	FMOVQ F7, 11808(R0)
+	FMOVQ 11584(R0), F8
+	WORD $0x4ea71d07 // orr.8 [7 8 7]
+	FMOVQ F7, 2016(R0)
+	WORD $0x6f3c04c8 // ushr.32 [8 6]
+	WORD $0x4e211d08 // and.8 [8 8 1]
+	WORD $0x4ea39d08 // mul.32 [8 8 3]
+	FMOVQ F8, 11824(R0)
+	FMOVQ 11600(R0), F9
+	WORD $0x4ea81d28 // orr.8 [8 9 8]
+	FMOVQ F8, 2032(R0)
+	WORD $0x6f3804c9 // ushr.32 [9 6]
+	WORD $0x4e211d29 // and.8 [9 9 1]
+	WORD $0x4ea39d29 // mul.32 [9 9 3]
+	FMOVQ F9, 11840(R0)
+	FMOVQ 11616(R0), F10
+	WORD $0x4ea91d49 // orr.8 [9 10 9]
+	FMOVQ F9, 2048(R0)
+	WORD $0x6f3404c6 // ushr.32 [6 6]
+	WORD $0x4e211cc6 // and.8 [6 6 1]
+	WORD $0x4ea39cc6 // mul.32 [6 6 3]
+	FMOVQ F6, 11856(R0)
+	FMOVQ 11632(R0), F10
+	WORD $0x4ea61d46 // orr.8 [6 10 6]
+	FMOVQ F6, 2064(R0)
+	FMOVQ 224(R0), F10
+	WORD $0x4e211d4b // and.8 [11 10 1]
+	WORD $0x4ea39d6b // mul.32 [11 11 3]
+	FMOVQ F11, 11872(R0)
+	FMOVQ 11648(R0), F12
+	WORD $0x4eab1d8b // orr.8 [11 12 11]
+	FMOVQ F11, 2080(R0)
+	WORD $0x6f3c054a // ushr.32 [10 10]
+	WORD $0x4e211d4a // and.8 [10 10 1]
+	WORD $0x4ea39d4a // mul.32 [10 10 3]
+	FMOVQ F10, 11888(R0)
+	FMOVQ 11664(R0), F12
+	WORD $0x4eaa1d8a // orr.8 [10 12 10]
+	FMOVQ F10, 2096(R0)
+	FMOVQ 240(R0), F12
+	WORD $0x4e211d8d // and.8 [13 12 1]
+	FMOVQ F13, 3008(R0)
+	WORD $0x4e241c42 // and.8 [2 2 4]
+	WORD $0x4e251c42 // and.8 [2 2 5]
+	WORD $0x4e201c40 // and.8 [0 2 0]
 	WORD $0x4e271c00 // and.8 [0 0 7]
 	WORD $0x4e281c00 // and.8 [0 0 8]
 	WORD $0x4e291c00 // and.8 [0 0 9]
-	WORD $0x4e205801 // cnt.8 [1 0]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	WORD $0x6e602821 // uaddlp.16 [1 1]
-	FMOVQ F1, 11936(R0)
-	WORD $0x6f3c0542 // ushr.32 [2 10]
-	WORD $0x4e2b1c42 // and.8 [2 2 11]
-	WORD $0x4eae9c42 // mul.32 [2 2 14]
-	WORD $0x4e221c02 // and.8 [2 0 2]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	WORD $0x6f380543 // ushr.32 [3 10]
-	WORD $0x4e2b1c63 // and.8 [3 3 11]
-	WORD $0x4eae9c63 // mul.32 [3 3 14]
-	WORD $0x4e231c03 // and.8 [3 0 3]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4ea38442 // add.32 [2 2 3]
+	WORD $0x4e261c00 // and.8 [0 0 6]
+	WORD $0x4e2b1c00 // and.8 [0 0 11]
+	WORD $0x4e2a1c00 // and.8 [0 0 10]
+	WORD $0x4e205802 // cnt.8 [2 0]
 	WORD $0x6e202842 // uaddlp.8 [2 2]
 	WORD $0x6e602842 // uaddlp.16 [2 2]
-	WORD $0x4ea28421 // add.32 [1 1 2]
+	FMOVQ F2, 11936(R0)
+	WORD $0x6f3c0584 // ushr.32 [4 12]
+	WORD $0x4e211c84 // and.8 [4 4 1]
+	WORD $0x4ea39c84 // mul.32 [4 4 3]
+	WORD $0x4e241c04 // and.8 [4 0 4]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x6f380585 // ushr.32 [5 12]
+	WORD $0x4e211ca1 // and.8 [1 5 1]
+	WORD $0x4ea39c21 // mul.32 [1 1 3]
+	WORD $0x4e211c01 // and.8 [1 0 1]
+	WORD $0x4e205821 // cnt.8 [1 1]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea18481 // add.32 [1 4 1]
+	WORD $0x6e202821 // uaddlp.8 [1 1]
+	WORD $0x6e602821 // uaddlp.16 [1 1]
+	WORD $0x4ea18441 // add.32 [1 2 1]
 	FMOVQ F1, 12096(R0)
 	FMOVQ F0, 12256(R0)
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l587
-l588:
+	BEQ l590
+l591:
 	FMOVQ 12256(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x4ea18401 // add.32 [1 0 1]
@@ -107344,8 +107756,8 @@ l588:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l588
-l587:
+	BNE l591
+l590:
 	FMOVQ 1952(R0), F0
 	FMOVQ F0, 0(R1)
 	WORD $0x6ea04801 // clz.32 [1 0]
@@ -107819,7 +108231,7 @@ l587:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l589
+	BEQ l592
 	FMOVQ 1952(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e211c02 // eor.8 [2 0 1]
@@ -107949,7 +108361,7 @@ l587:
 	WORD $0x4e211c00 // and.8 [0 0 1]
 	WORD $0x4e201c40 // and.8 [0 2 0]
 	FMOVQ F0, 4384(R0)
-l590:
+l593:
 	FMOVQ 4240(R0), F0
 	WORD $0x6f3e0401 // ushr.32 [1 0]
 	FMOVQ 1952(R0), F2
@@ -108137,8 +108549,8 @@ l590:
 	WORD $0x6ea2a45f // umaxp.32 [31 2 2]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l590
-l589:
+	BNE l593
+l592:
 	FMOVQ 3328(R0), F0
 	WORD $0x4f305401 // shl.32 [1 0]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
@@ -110987,7 +111399,7 @@ TEXT ·neonTallAbs(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l591:
+l594:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4ea0b800 // abs.32 [0 0]
@@ -110998,7 +111410,7 @@ l591:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l591
+	BNE l594
 	RET
 
 TEXT ·neonTallAdd(SB), NOSPLIT, $0-40
@@ -111010,7 +111422,7 @@ TEXT ·neonTallAdd(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l592:
+l595:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -111024,7 +111436,7 @@ l592:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l592
+	BNE l595
 	RET
 
 TEXT ·neonTallAddIfLegal(SB), NOSPLIT, $0-40
@@ -111036,7 +111448,7 @@ TEXT ·neonTallAddIfLegal(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l593:
+l596:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	FMOVQ 64(R2), F1
@@ -111055,7 +111467,7 @@ l593:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l593
+	BNE l596
 	RET
 
 TEXT ·neonTallAnd(SB), NOSPLIT, $0-40
@@ -111067,7 +111479,7 @@ TEXT ·neonTallAnd(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l594:
+l597:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -111081,7 +111493,7 @@ l594:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l594
+	BNE l597
 	RET
 
 TEXT ·neonTallBelow(SB), NOSPLIT, $0-40
@@ -111093,7 +111505,7 @@ TEXT ·neonTallBelow(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l595:
+l598:
 	FMOVQ 144(R2), F0
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F1
@@ -111108,7 +111520,7 @@ l595:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l595
+	BNE l598
 	RET
 
 TEXT ·neonTallClearRows(SB), NOSPLIT, $0-40
@@ -111120,7 +111532,7 @@ TEXT ·neonTallClearRows(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l596:
+l599:
 	ADD R6, R4, R14
 	FMOVQ 0(R14), F0
 	FMOVQ F0, 17808(R0)
@@ -111130,8 +111542,8 @@ l596:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l597
-l598:
+	BEQ l600
+l601:
 	FMOVQ 17808(R0), F0
 	FMOVQ 0(R2), F1
 	WORD $0x4ea18401 // add.32 [1 0 1]
@@ -111148,14 +111560,14 @@ l598:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l598
-l597:
+	BNE l601
+l600:
 	FMOVQ 17824(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP R5, R6
-	BNE l596
+	BNE l599
 	RET
 
 TEXT ·neonTallCount(SB), NOSPLIT, $0-40
@@ -111167,7 +111579,7 @@ TEXT ·neonTallCount(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l599:
+l602:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4e205800 // cnt.8 [0 0]
@@ -111182,7 +111594,7 @@ l599:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l599
+	BNE l602
 	RET
 
 TEXT ·neonTallEqual(SB), NOSPLIT, $0-40
@@ -111194,7 +111606,7 @@ TEXT ·neonTallEqual(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l600:
+l603:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -111210,7 +111622,7 @@ l600:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l600
+	BNE l603
 	RET
 
 TEXT ·neonTallLength(SB), NOSPLIT, $0-40
@@ -111222,7 +111634,7 @@ TEXT ·neonTallLength(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l601:
+l604:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6ea04800 // clz.32 [0 0]
@@ -111236,7 +111648,7 @@ l601:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l601
+	BNE l604
 	RET
 
 TEXT ·neonTallLess(SB), NOSPLIT, $0-40
@@ -111248,7 +111660,7 @@ TEXT ·neonTallLess(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l602:
+l605:
 	ADD R6, R4, R14
 	FMOVQ 0(R14), F0
 	ADD R6, R3, R13
@@ -111264,88 +111676,10 @@ l602:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l602
-	RET
-
-TEXT ·neonTallMax(SB), NOSPLIT, $0-40
-	MOVD frame+0(FP), R0
-	MOVD out+8(FP), R1
-	MOVD left+16(FP), R3
-	MOVD right+24(FP), R4
-	MOVD words+32(FP), R5
-	LSL $2, R5
-	MOVD $neonTallData<>(SB), R2
-	MOVD $0, R6
-l603:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	ADD R6, R4, R14
-	FMOVQ 0(R14), F1
-	WORD $0x4ea16400 // smax.32 [0 0 1]
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	FMOVQ 16(R13), F0
-	FMOVQ 16(R14), F1
-	WORD $0x4ea16400 // smax.32 [0 0 1]
-	FMOVQ F0, 16(R11)
-	ADD $32, R6
-	CMP R5, R6
-	BNE l603
-	RET
-
-TEXT ·neonTallMin(SB), NOSPLIT, $0-40
-	MOVD frame+0(FP), R0
-	MOVD out+8(FP), R1
-	MOVD left+16(FP), R3
-	MOVD right+24(FP), R4
-	MOVD words+32(FP), R5
-	LSL $2, R5
-	MOVD $neonTallData<>(SB), R2
-	MOVD $0, R6
-l604:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	ADD R6, R4, R14
-	FMOVQ 0(R14), F1
-	WORD $0x4ea16c00 // smin.32 [0 0 1]
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	FMOVQ 16(R13), F0
-	FMOVQ 16(R14), F1
-	WORD $0x4ea16c00 // smin.32 [0 0 1]
-	FMOVQ F0, 16(R11)
-	ADD $32, R6
-	CMP R5, R6
-	BNE l604
-	RET
-
-TEXT ·neonTallMul(SB), NOSPLIT, $0-40
-	MOVD frame+0(FP), R0
-	MOVD out+8(FP), R1
-	MOVD left+16(FP), R3
-	MOVD right+24(FP), R4
-	MOVD words+32(FP), R5
-	LSL $2, R5
-	MOVD $neonTallData<>(SB), R2
-	MOVD $0, R6
-l605:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	ADD R6, R4, R14
-	FMOVQ 0(R14), F1
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	FMOVQ 16(R13), F0
-	FMOVQ 16(R14), F1
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ F0, 16(R11)
-	ADD $32, R6
-	CMP R5, R6
 	BNE l605
 	RET
 
-TEXT ·neonTallOr(SB), NOSPLIT, $0-40
+TEXT ·neonTallMax(SB), NOSPLIT, $0-40
 	MOVD frame+0(FP), R0
 	MOVD out+8(FP), R1
 	MOVD left+16(FP), R3
@@ -111359,6 +111693,84 @@ l606:
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
 	FMOVQ 0(R14), F1
+	WORD $0x4ea16400 // smax.32 [0 0 1]
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	FMOVQ 16(R13), F0
+	FMOVQ 16(R14), F1
+	WORD $0x4ea16400 // smax.32 [0 0 1]
+	FMOVQ F0, 16(R11)
+	ADD $32, R6
+	CMP R5, R6
+	BNE l606
+	RET
+
+TEXT ·neonTallMin(SB), NOSPLIT, $0-40
+	MOVD frame+0(FP), R0
+	MOVD out+8(FP), R1
+	MOVD left+16(FP), R3
+	MOVD right+24(FP), R4
+	MOVD words+32(FP), R5
+	LSL $2, R5
+	MOVD $neonTallData<>(SB), R2
+	MOVD $0, R6
+l607:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	ADD R6, R4, R14
+	FMOVQ 0(R14), F1
+	WORD $0x4ea16c00 // smin.32 [0 0 1]
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	FMOVQ 16(R13), F0
+	FMOVQ 16(R14), F1
+	WORD $0x4ea16c00 // smin.32 [0 0 1]
+	FMOVQ F0, 16(R11)
+	ADD $32, R6
+	CMP R5, R6
+	BNE l607
+	RET
+
+TEXT ·neonTallMul(SB), NOSPLIT, $0-40
+	MOVD frame+0(FP), R0
+	MOVD out+8(FP), R1
+	MOVD left+16(FP), R3
+	MOVD right+24(FP), R4
+	MOVD words+32(FP), R5
+	LSL $2, R5
+	MOVD $neonTallData<>(SB), R2
+	MOVD $0, R6
+l608:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	ADD R6, R4, R14
+	FMOVQ 0(R14), F1
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	FMOVQ 16(R13), F0
+	FMOVQ 16(R14), F1
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ F0, 16(R11)
+	ADD $32, R6
+	CMP R5, R6
+	BNE l608
+	RET
+
+TEXT ·neonTallOr(SB), NOSPLIT, $0-40
+	MOVD frame+0(FP), R0
+	MOVD out+8(FP), R1
+	MOVD left+16(FP), R3
+	MOVD right+24(FP), R4
+	MOVD words+32(FP), R5
+	LSL $2, R5
+	MOVD $neonTallData<>(SB), R2
+	MOVD $0, R6
+l609:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	ADD R6, R4, R14
+	FMOVQ 0(R14), F1
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
@@ -111368,7 +111780,7 @@ l606:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l606
+	BNE l609
 	RET
 
 TEXT ·neonTallPairs(SB), NOSPLIT, $0-40
@@ -111380,7 +111792,7 @@ TEXT ·neonTallPairs(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l607:
+l610:
 	FMOVQ 48(R2), F0
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F1
@@ -111405,8 +111817,8 @@ l607:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l608
-l609:
+	BEQ l611
+l612:
 	FMOVQ 48(R2), F0
 	FMOVQ 17808(R0), F1
 	WORD $0x6ea18402 // sub.32 [2 0 1]
@@ -111432,14 +111844,14 @@ l609:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l609
-l608:
+	BNE l612
+l611:
 	FMOVQ 17824(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP R5, R6
-	BNE l607
+	BNE l610
 	RET
 
 TEXT ·neonTallRuns(SB), NOSPLIT, $0-40
@@ -111451,7 +111863,7 @@ TEXT ·neonTallRuns(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l610:
+l613:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f3f0400 // ushr.32 [0 0]
@@ -111464,8 +111876,8 @@ l610:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l611
-l612:
+	BEQ l614
+l615:
 	FMOVQ 17808(R0), F0
 	WORD $0x4e205801 // cnt.8 [1 0]
 	WORD $0x6e202821 // uaddlp.8 [1 1]
@@ -111481,14 +111893,14 @@ l612:
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l612
-l611:
+	BNE l615
+l614:
 	FMOVQ 17824(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP R5, R6
-	BNE l610
+	BNE l613
 	RET
 
 TEXT ·neonTallShiftDown1(SB), NOSPLIT, $0-40
@@ -111500,7 +111912,7 @@ TEXT ·neonTallShiftDown1(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l613:
+l616:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f3f0400 // ushr.32 [0 0]
@@ -111511,7 +111923,7 @@ l613:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l613
+	BNE l616
 	RET
 
 TEXT ·neonTallShiftDown16(SB), NOSPLIT, $0-40
@@ -111523,7 +111935,7 @@ TEXT ·neonTallShiftDown16(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l614:
+l617:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f300400 // ushr.32 [0 0]
@@ -111534,7 +111946,7 @@ l614:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l614
+	BNE l617
 	RET
 
 TEXT ·neonTallShiftDown2(SB), NOSPLIT, $0-40
@@ -111546,7 +111958,7 @@ TEXT ·neonTallShiftDown2(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l615:
+l618:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f3e0400 // ushr.32 [0 0]
@@ -111557,7 +111969,7 @@ l615:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l615
+	BNE l618
 	RET
 
 TEXT ·neonTallShiftDown4(SB), NOSPLIT, $0-40
@@ -111569,7 +111981,7 @@ TEXT ·neonTallShiftDown4(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l616:
+l619:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f3c0400 // ushr.32 [0 0]
@@ -111580,7 +111992,7 @@ l616:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l616
+	BNE l619
 	RET
 
 TEXT ·neonTallShiftDown8(SB), NOSPLIT, $0-40
@@ -111592,7 +112004,7 @@ TEXT ·neonTallShiftDown8(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l617:
+l620:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f380400 // ushr.32 [0 0]
@@ -111603,7 +112015,7 @@ l617:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l617
+	BNE l620
 	RET
 
 TEXT ·neonTallShiftUp1(SB), NOSPLIT, $0-40
@@ -111615,7 +112027,7 @@ TEXT ·neonTallShiftUp1(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l618:
+l621:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4ea08400 // add.32 [0 0 0]
@@ -111626,7 +112038,7 @@ l618:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l618
+	BNE l621
 	RET
 
 TEXT ·neonTallShiftUp16(SB), NOSPLIT, $0-40
@@ -111638,7 +112050,7 @@ TEXT ·neonTallShiftUp16(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l619:
+l622:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4f305400 // shl.32 [0 0]
@@ -111649,7 +112061,7 @@ l619:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l619
+	BNE l622
 	RET
 
 TEXT ·neonTallShiftUp2(SB), NOSPLIT, $0-40
@@ -111661,7 +112073,7 @@ TEXT ·neonTallShiftUp2(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l620:
+l623:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4f225400 // shl.32 [0 0]
@@ -111672,7 +112084,7 @@ l620:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l620
+	BNE l623
 	RET
 
 TEXT ·neonTallShiftUp4(SB), NOSPLIT, $0-40
@@ -111684,7 +112096,7 @@ TEXT ·neonTallShiftUp4(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l621:
+l624:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4f245400 // shl.32 [0 0]
@@ -111695,7 +112107,7 @@ l621:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l621
+	BNE l624
 	RET
 
 TEXT ·neonTallShiftUp8(SB), NOSPLIT, $0-40
@@ -111707,7 +112119,7 @@ TEXT ·neonTallShiftUp8(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l622:
+l625:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4f285400 // shl.32 [0 0]
@@ -111718,7 +112130,7 @@ l622:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l622
+	BNE l625
 	RET
 
 TEXT ·neonTallSub(SB), NOSPLIT, $0-40
@@ -111730,7 +112142,7 @@ TEXT ·neonTallSub(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l623:
+l626:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -111744,7 +112156,7 @@ l623:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l623
+	BNE l626
 	RET
 
 TEXT ·neonTallXor(SB), NOSPLIT, $0-40
@@ -111756,7 +112168,7 @@ TEXT ·neonTallXor(SB), NOSPLIT, $0-40
 	LSL $2, R5
 	MOVD $neonTallData<>(SB), R2
 	MOVD $0, R6
-l624:
+l627:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -111770,7 +112182,7 @@ l624:
 	FMOVQ F0, 16(R11)
 	ADD $32, R6
 	CMP R5, R6
-	BNE l624
+	BNE l627
 	RET
 DATA neonTallData<>+0(SB)/8, $0xffffffffffffffff
 DATA neonTallData<>+8(SB)/8, $0xffffffffffffffff

@@ -16,24 +16,35 @@ func (k *Kernel) gather(e *engine, games []Game, entries *uint32) {
 func (k *Kernel) closeList(e *engine) (entries, ratings []uint32) {
 	for i := k.listed; i&(e.lanes-1) != 0; i++ { // up to a multiple of e.lanes, which is a power of two
 		k.entries[i] = k.entries[0]
+		k.out[outPlacedRow*outStride+i] = dropped
 	}
 	return k.entries[:k.listed], k.out[outRating*outStride:][:k.listed]
 }
 
+// raterMode says what the rater is given, and what it gives.
+type raterMode struct {
+	placed     bool // the pieces' rows are in outPlacedRow; by default they drop
+	withValues bool // the features' values are wanted too
+}
+
 // rateList plays the listed moves with the engine's rater. It returns them and their ratings.
 // The rest of the results are in k.out, and if asked for in k.values.
-func (k *Kernel) rateList(e *engine, games []Game, withValues bool) (entries, ratings []uint32) {
+func (k *Kernel) rateList(e *engine, games []Game, mode raterMode) (entries, ratings []uint32) {
 	rater := e.rate
-	if withValues {
+	if mode.withValues {
 		rater = e.rateWithValues
+	}
+	blocks := k.blocks
+	if mode.placed {
+		blocks |= 1 << placedBit
 	}
 	entries, ratings = k.closeList(e)
 	for i := 0; i < len(entries); i += e.lanes {
 		k.gather(e, games, &k.entries[i])
-		rater(&e.frame[0], &k.out[i], k.blocks)
+		rater(&e.frame[0], &k.out[i], blocks)
 	}
 	if len(k.formulas) > 0 {
-		k.listFormulas.addRatings(k, games, withValues)
+		k.listFormulas.addRatings(k, games, mode.withValues)
 	}
 	return entries, ratings
 }
@@ -75,7 +86,7 @@ func (k *Kernel) commit(games []Game, keys []uint64) {
 
 // noteCandidates rates the listed moves, and puts each in its place among the candidates.
 func (k *Kernel) noteCandidates(e *engine, games []Game) {
-	entries, ratings := k.rateList(e, games, false)
+	entries, ratings := k.rateList(e, games, raterMode{})
 	for i, entry := range entries {
 		place := k.candidates.starts[entry>>entryMoveBits] + int(moveOrder[entry&moveMask])
 		k.candidates.all[place] = newCandidate(ratings[i], entry)
@@ -84,7 +95,7 @@ func (k *Kernel) noteCandidates(e *engine, games []Game) {
 
 // raiseBestRatings rates the listed moves, and notes any that beats its game's best.
 func (k *Kernel) raiseBestRatings(e *engine, games []Game) {
-	entries, ratings := k.rateList(e, games, false)
+	entries, ratings := k.rateList(e, games, raterMode{})
 	for i, entry := range entries {
 		game := entry >> entryMoveBits
 		k.ratings[game] = max(k.ratings[game], int32(ratings[i]))

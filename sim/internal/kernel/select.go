@@ -21,7 +21,7 @@ func rank(rating, tie uint32) uint64 { return uint64(rating+1<<31)<<keyRating + 
 // playBest rates the listed moves, and plays each game's best: first its quiet one, and then over that
 // any listed one that beats it. The rater has worked from the boards as they were, so that replaces the quiet move.
 func (k *Kernel) playBest(e *engine, games []Game) {
-	k.rateList(e, games, false)
+	k.rateList(e, games, raterMode{})
 	k.land(games)
 	leaders := k.leaders(placementMask)
 	kept := 0

@@ -78,7 +78,8 @@ func (r *testResults) add(games []Game, numbers []int32) {
 	r.numbers = append(r.numbers, numbers...)
 }
 
-// playTestPositions goes through every sort of routine: the sieve, the raters, formulas and the critic.
+// playTestPositions goes through every sort of routine: the sieve, the raters, formulas,
+// placed pieces and the critic.
 func playTestPositions(k *Kernel, critic *network.Network) (results testResults) {
 	const (
 		few    = 2 * board.Pieces // one game for each piece and engine, which is too few for a wide sieve
@@ -100,10 +101,47 @@ func playTestPositions(k *Kernel, critic *network.Network) (results testResults)
 	best, _ := k.Best(games, 1, Values)
 	results.add(best.Games, best.Values)
 
+	games = start("contest,burial", few) // pieces that are already placed
+	hollowOut(games)
+	k.Under(restingPlaces)
+	for _, move := range k.Rate(games).all {
+		results.numbers = append(results.numbers, move.Rating())
+	}
+	results.add(games, k.Play(games))
+
 	games = start("holes", few)
 	k.critic = critic
 	results.add(games, k.PlaySafest(games))
 	return results
+}
+
+// hollowOut empties two low rows in the left of each board, which leaves room under an overhang.
+func hollowOut(games []Game) {
+	const rows, columns = 0b110, 4
+	for i := range games {
+		b := games[i].Board(selfTestHeight)
+		for x := range columns {
+			b.Cols[x] &^= rows
+		}
+		games[i].SetBoard(&b)
+	}
+}
+
+// restingPlaces lists every place where a piece fits and cannot fall, even one that is walled in, as a tuck.
+func restingPlaces(b *board.Board, p board.Piece, out *board.Reachable) {
+	out.Drops = 0
+	out.Tucks = out.Tucks[:0]
+	for _, at := range p.Placements() {
+		fitsBelow := false
+		for row := range b.Height {
+			landing := board.Landing{Placement: at, Row: row}
+			fits := b.Fits(p, landing)
+			if fits && !fitsBelow {
+				out.Tucks = append(out.Tucks, landing)
+			}
+			fitsBelow = fits
+		}
+	}
 }
 
 // testPlayers returns two players with random weights from -512 to 511.

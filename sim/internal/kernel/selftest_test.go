@@ -56,7 +56,11 @@ func TestAWrongKernelIsNotChosen(t *testing.T) {
 		"the values":   func(t *target) { t.low.rateWithValues = t.low.rate },
 		"a formula":    func(t *target) { t.low.lists["Count"] = t.low.lists["Length"] },
 		"the critic":   func(t *target) { t.assess = func(_, _, _, _ *uint32, _ uint64) {} },
-		"a panic":      func(t *target) { t.low.prepare = nil },
+		"placed pieces": func(t *target) {
+			rate := t.low.rate
+			t.low.rate = func(frame, out *uint32, blocks uint64) { rate(frame, out, blocks&^(1<<placedBit)) }
+		},
+		"a panic": func(t *target) { t.low.prepare = nil },
 	} {
 		wrong := unproven()
 		spoil(&wrong)

@@ -12,7 +12,7 @@ func (v *view) contest() []*node {
 		// A column moved up a row, with the floor as bit 0, marks the cells that have something under them.
 		return v.flag(v.and(v.piece(i), v.plus(v.shl(v.before(i), 1), 1)))
 	})
-	contact := all(v.add, v.touching(-1), v.touching(1), resting)
+	contact := all(v.add, v.touching(-1), v.touching(1), resting, v.touchingAbove())
 	values := []*node{contact, v.overPiece(v.add, v.gap), v.pieceTop()}
 	clearsExactly := func(rows int) *node {
 		if v.mode == delta {
@@ -21,6 +21,14 @@ func (v *view) contest() []*node {
 		return v.flag(v.eq(v.cleared("lines"), v.num(rows)))
 	}
 	return append(values, each(1, mostLines, clearsExactly)...)
+}
+
+// touchingAbove returns how many of the piece's cells lie just under a filled cell.
+func (v *view) touchingAbove() *node {
+	if v.mode == delta { // the sieve's pieces fall straight down
+		return v.num(0)
+	}
+	return v.overPiece(v.add, func(i int) *node { return v.flag(v.and(v.piece(i), v.shr(v.before(i), 1))) })
 }
 
 func (v *view) spawn() []*node {

@@ -25,7 +25,8 @@ func (v *view) rate() {
 
 // play plays each lane's move, and gives the board that follows and its facts.
 func (v *view) play() {
-	v.drop()
+	v.findRow()
+	v.lockPiece()
 	v.clearFullRows()
 	for i := range columns {
 		v.output(i, v.toWords(v.col(i)))
@@ -42,9 +43,9 @@ func (v *view) shapeIn(i int) *node {
 	return v.nibble(v.input(moveRow+i/recordNibbles), i%recordNibbles)
 }
 
-// drop lands the piece, and notes the rows that it fills. Multiplying by a power of two stands in for a shift that
-// differs from lane to lane.
-func (v *view) drop() {
+// findRow notes the row in which the piece rests: where a straight drop ends, unless the piece is already placed.
+// Multiplying by a power of two stands in for a shift that differs from lane to lane.
+func (v *view) findRow() {
 	// If the piece's lowest cell in a column is b rows up, that column stops it at row height - b, which is the
 	// length of column >> b. The greatest of the lengths is the length of the union. Since b is at most 2,
 	// each column is shifted left by 2 - b, and the union right by 2. A column without a cell is multiplied by 0.
@@ -54,8 +55,17 @@ func (v *view) drop() {
 		v.store(v.perColumn("before", i), v.input(boardRow+i))
 		return v.mul(v.before(i), v.lookupTiny(v.shapeIn(i), factor))
 	})
-	row := v.length(v.shr(union, mostRise))
-	unit := v.bit(row)
+	v.store(v.perMove("row", 0), v.length(v.shr(union, mostRise)))
+	v.ifBlock(placedBit, func() {
+		given := v.loadWords(v.wordRow(address{space: inOut, word: outPlacedRow * outStride}, 0))
+		// No piece rests higher than where its drop ends, so the minimum keeps a given row and replaces dropped.
+		v.store(v.perMove("row", 0), v.min(v.row(), v.narrow(opNarrow, given)))
+	})
+}
+
+// lockPiece adds the piece to the board, and notes the rows that it fills.
+func (v *view) lockPiece() {
+	unit := v.bit(v.row())
 	for i := range columns {
 		v.store(v.perColumn("piece", i), v.mul(v.shapeIn(i), unit))
 		v.store(v.perColumn("col", i), v.or(v.before(i), v.piece(i)))
@@ -68,7 +78,6 @@ func (v *view) drop() {
 		rows := v.mul(v.nibble(facts, 1+digit), unit)
 		return cells{mask: v.and(full, rows), shift: digit}
 	}
-	v.store(v.perMove("row", 0), row)
 	v.store(v.perMove("pieceHeight", 0), v.nibble(facts, 0))
 	v.store(v.perMove("lines", 0), v.count(full))
 	v.store(v.perMove("eroded", 0), v.add(v.count(full), v.weigh([]cells{moreCells(0), moreCells(1)})))
