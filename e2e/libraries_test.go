@@ -4,77 +4,180 @@ package e2e
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"stackwright/board"
 	"stackwright/features"
+	"stackwright/internal/config"
 	"stackwright/internal/oracle"
 	"stackwright/internal/testenv"
-	"stackwright/sim"
 	"stackwright/weights"
 )
 
-// Each driver reads lines of "rows piece next held bag", with - for none. It prints the library's choice, and
-// then the value of every feature for that move. Drivers are in testdata/drivers, and join the library's own file.
-func driverCommands(t *testing.T) map[string]string {
-	testenv.Tool(t, "g++")
-	return map[string]string{
-		"py":  "cat bot.py $D/driver.py > main.py && " + testenv.Tool(t, "/usr/bin/python3", "python3") + " -SE main.py",
-		"js":  "(sed '$d' bot.js; cat $D/driver.js; echo '}') > main.js && " + testenv.Tool(t, "node") + " main.js",
-		"cpp": "cat bot.cpp $D/driver.cpp > main.cc && g++ -std=c++17 -O1 -Wall -Wextra -Werror -o main main.cc && ./main",
-		"go":  "mkdir -p g && sed 's/^package bot/package main/' bot.go > g/bot.go && cp $D/driver.go g && cd g && echo 'module m\ngo 1.18' > go.mod && go run .",
+// These tests hold the Python and JavaScript libraries to the simulator, in every move that they list.
+// The programs that call them are in testdata/scripts.
+
+// scriptMove is a move as a library returns it.
+type scriptMove struct {
+	Hold  bool
+	R, X  int
+	Cells [][2]int
+	Score float64
+	Keys  []board.Key
+	Spin  string
+}
+
+// scriptCall is the arguments of rank and choose, and what they should give.
+type scriptCall struct {
+	Rows    [][]int        `json:"rows"`
+	Piece   string         `json:"piece"`
+	Next    string         `json:"next"`
+	Held    string         `json:"held"`
+	Bag     string         `json:"bag"`
+	Options map[string]any `json:"options"`
+
+	moves []scriptMove // all of them, in the order in which the rules list them
+	best  int          // the index of the one to play
+}
+
+func python(t *testing.T) string { return testenv.Tool(t, "/usr/bin/python3", "python3") }
+
+// realBoard returns a random board with no empty row under a filled one.
+func realBoard(t *testing.T, r *rand.Rand, height int) board.Board {
+	random := oracle.RandomBoard(r, height)
+	stack := slices.DeleteFunc(random.Rows(), func(row string) bool { return !strings.Contains(row, "#") })
+	return testenv.Must(board.Parse(height, stack))(t)
+}
+
+func rowsOf(b board.Board) [][]int {
+	rows := make([][]int, b.Height)
+	for i := range rows {
+		for _, column := range b.Cols {
+			rows[i] = append(rows[i], int(column>>(b.Height-1-i)&1))
+		}
+	}
+	return rows
+}
+
+func scriptMoveOf(p *weights.Policy, rules board.Rules, m board.Move) scriptMove {
+	listed := scriptMove{Hold: m.Hold, R: m.Turn, X: m.Column + 1, Keys: rules.Keys(&m)}
+	for _, cell := range m.Cells() {
+		listed.Cells = append(listed.Cells, cell)
+	}
+	for _, share := range p.Shares(&m) { // these are exact, so their order does not matter
+		listed.Score += share
+	}
+	if rules.Movement == board.SRS || rules.Movement == board.SRS20G {
+		listed.Spin = m.Spin.String()
+	}
+	return listed
+}
+
+// callAt returns the call for a position, with the moves that the plain search finds there.
+func callAt(t *testing.T, p *weights.Policy, rules board.Rules, b board.Board, c scriptCall) scriptCall {
+	c.Rows = rowsOf(b)
+	b.Dealt = testenv.Must(board.ParseBag(c.Bag))(t)
+	outlook := testenv.Must(board.ParseOutlook(c.Next, c.Held))(t)
+	piece, _ := board.ParsePiece(c.Piece)
+	rules = outlook.Apply(rules)
+	rules.Height = b.Height
+	state := outlook.State(b, piece)
+	best := testenv.Must(p.Player())(t).Search(rules, state)
+	for i, m := range rules.LegalMoves(state) {
+		c.moves = append(c.moves, scriptMoveOf(p, rules, m))
+		if m == best[0] {
+			c.best = i
+		}
+	}
+	return c
+}
+
+// randomCalls returns calls on random boards. One in four has a preview or hold, and under nes half have other rates.
+func randomCalls(t *testing.T, p *weights.Policy, rules board.Rules, count int) (calls []scriptCall) {
+	r := rand.New(rand.NewPCG(7, 7))
+	for i := range count {
+		c := scriptCall{Piece: randomLetters(r, 1), Bag: randomLetters(r, 4)}
+		b := realBoard(t, r, 4+r.IntN(21))
+		played := rules
+		switch {
+		case p.Critic != nil:
+			b = realBoard(t, r, p.Critic.Network().Height)
+		case i%50 == 0 && p.Beam != weights.BeamAll:
+			c.Next = randomLetters(r, 3)
+		case i%4 == 0:
+			c.Next = randomLetters(r, r.IntN(2))
+			c.Held = []string{"", "-", randomLetters(r, 1)}[r.IntN(3)]
+		case i%4 == 1 && rules.Movement != board.StraightDrop:
+			c.Piece = "T" // which can spin
+		}
+		if rules.Movement == board.NESMoves && r.IntN(2) == 0 {
+			played.RowFrames, played.KeyFrames = 1+r.IntN(12), 1+r.IntN(8)
+			c.Options = map[string]any{"row_frames": played.RowFrames, "key_frames": played.KeyFrames}
+		}
+		calls = append(calls, callAt(t, p, played, b, c))
+	}
+	return calls
+}
+
+// checkScripts bakes a policy in both languages, and makes the calls.
+func checkScripts(t *testing.T, p *weights.Policy, rules board.Rules, calls []scriptCall) {
+	s := newShell(t)
+	var input strings.Builder
+	for _, c := range calls {
+		fmt.Fprintf(&input, "%s\n", testenv.Must(json.Marshal(c))(t))
+	}
+	s.write("calls", input.String())
+	s.write("w.json", string(testenv.Must(p.Encode())(t)))
+	s.ok("cp " + filepath.Join(testenv.Root(), "e2e", "testdata", "scripts", "answer.*") + " .")
+	for ending, interpreter := range map[string]string{"py": python(t) + " -SE", "mjs": testenv.Tool(t, "node")} {
+		s.ok("play bake --library --weights w.json " + config.RuleFlags(rules) + " -o bot." + ending)
+		s.ok(interpreter + " answer." + ending + " < calls > answers")
+		answers := slices.Collect(strings.Lines(s.read("answers")))
+		if len(answers) != len(calls) {
+			t.Fatalf("%s gives %d answers to %d calls", ending, len(answers), len(calls))
+		}
+		for i, c := range calls {
+			if err := c.checkAnswer(answers[i]); err != nil {
+				t.Fatalf("%s, for %s: %v", ending, testenv.Must(json.Marshal(c))(t), err)
+			}
+		}
 	}
 }
 
-// libraryPositions returns the drivers' input, and what they should print. One in four has a preview or hold.
-func libraryPositions(t *testing.T, p *weights.Player, n int) (input, want string) {
-	r, local := rand.New(rand.NewPCG(7, 7)), testenv.Must(sim.NewLocal(1, ""))(t)
-	letter := func() string { return board.Piece(r.IntN(board.Pieces)).String() }
-	for i := range n {
-		at, next, held := sim.Position{Board: oracle.RandomBoard(r, 4+r.IntN(21)), Piece: board.Piece(r.IntN(board.Pieces))}, "", ""
-		if i%16 < 2 {
-			next = letter()
-		}
-		if i%16 > 0 && i%16 < 4 {
-			held = letter()
-		}
-		if i%100 == 0 && p.Beam != weights.BeamAll {
-			next += letter() + letter()
-		}
-		if p.Critic != nil {
-			at.Board, next, held = oracle.RandomBoard(r, p.Critic.Network().Height), "", ""
-		}
-		bag := letter() + letter() + letter() + letter()
-		at.Board.Dealt = testenv.Must(board.ParseBag(bag))(t)
-		at.Outlook = testenv.Must(board.ParseOutlook(next, held))(t)
-		cells := strings.Repeat(".", board.Width*(at.Board.Height-at.Board.Stack())) + strings.Join(at.Board.Rows(), "")
-		input += fmt.Sprintln(cells, at.Piece, cmp.Or(next, "-"), cmp.Or(held, "-"), bag)
-		choice, m := local.Choose(p, []sim.Position{at})[0], board.Move{}
-		if choice.Hold {
-			at.Piece = at.Held
-		}
-		if choice.Lost || !at.Board.Drop(at.Piece, choice.Placement, &m) {
-			want += "lost\n"
-			continue
-		}
-		numbers := []int{map[bool]int{true: 1}[choice.Hold], m.Turn, m.Column + 1}
-		for y, row := range m.Shape.Rows() {
-			for x, c := range row {
-				if c == '#' {
-					numbers = append(numbers, at.Board.Height-m.Row-m.Shape.Height+y, m.Column+x)
-				}
-			}
-		}
-		for j := 0; next == "" && j < len(p.Features); j++ {
-			numbers = append(numbers, p.Features[j].Raw(p.Timing.View(&m)))
-		}
-		want += strings.Trim(fmt.Sprint(numbers), "[]") + "\n"
+func (c scriptCall) checkAnswer(line string) error {
+	var answer struct {
+		Rank   []scriptMove
+		Choose *scriptMove
 	}
-	return input, want
+	if err := json.Unmarshal([]byte(line), &answer); err != nil {
+		return err
+	}
+	if len(answer.Rank) != len(c.moves) || (answer.Choose == nil) != (len(c.moves) == 0) {
+		return fmt.Errorf("it gives %s, want the moves %v", line, c.moves)
+	}
+	if answer.Choose == nil {
+		return nil
+	}
+	if best := c.moves[c.best]; !reflect.DeepEqual(*answer.Choose, best) || !reflect.DeepEqual(answer.Rank[0], best) {
+		return fmt.Errorf("it chooses %v and ranks %v first, want %v", *answer.Choose, answer.Rank[0], best)
+	}
+	for _, want := range c.moves {
+		if !slices.ContainsFunc(answer.Rank, func(m scriptMove) bool { return reflect.DeepEqual(m, want) }) {
+			return fmt.Errorf("%v is not among %v", want, answer.Rank)
+		}
+	}
+	return nil
+}
+
+func survival(moves board.Movement) board.Rules {
+	return board.Rules{Objective: board.Survival, Height: 20, Randomizer: board.Bag, Movement: moves}
 }
 
 // withRandomFormulas returns a policy with every built-in feature, and formulas whose names are words of other languages.
@@ -97,47 +200,52 @@ func withRandomFormulas(t *testing.T, random int) *weights.Policy {
 	return p.Rounded() // some of the random weights are too small to play
 }
 
-func TestLibrariesPlayOurMoves(t *testing.T) {
-	commands, positions := driverCommands(t), map[string]int{"formulas": testenv.Size(24, 200)}
-	for _, name := range testenv.Size([]string{"lee-original", "critic-bag"}, append(weights.ShippedNames(), "reference")) {
-		positions[name] = testenv.Size(50, 2000)
-	}
-	for name, n := range positions {
+func TestScriptsPlayOurMoves(t *testing.T) {
+	t.Parallel()
+	for _, name := range testenv.Size([]string{"lee-original", "modern", "critic10"}, weights.ShippedNames()) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := newShell(t)
-			var p *weights.Policy
-			switch name {
-			case "formulas":
-				p = withRandomFormulas(t, testenv.Size(15, 40))
-			case "reference":
-				p = testenv.Must(weights.Shipped("dt20"))(t)
-				p.Formulas = testenv.Must(features.ParseFormulas(s.ok("cat " + testenv.Shared(t, "reference/formulas.txt"))))(t)
-				for name := range p.Formulas {
-					p.Weights[name] = -0.3
-				}
-			default:
-				p = testenv.Must(weights.Shipped(name))(t)
-			}
-			input, want := libraryPositions(t, testenv.Must(p.Player())(t), n)
-			s.write("w.json", string(testenv.Must(p.Encode())(t)))
-			s.write("in", input)
-			for ending, command := range commands {
-				s.ok("play bake --library --weights w.json -o bot." + ending)
-				got := strings.SplitAfter(s.ok("D="+filepath.Join(testenv.Root(), "e2e", "testdata", "drivers")+"; ("+command+") < in"), "\n")
-				for i, line := range strings.SplitAfter(want, "\n") {
-					if i >= len(got) || got[i] != line {
-						t.Fatalf("%s, position %d: %q, want %q", ending, i, got[min(i, len(got)-1)], line)
-					}
-				}
-			}
+			p := testenv.Must(weights.Shipped(name))(t)
+			rules := *cmp.Or(p.Rules, new(survival(board.StraightDrop)))
+			checkScripts(t, p, rules, randomCalls(t, p, rules, testenv.Size(40, 2000)))
 		})
+	}
+}
+
+// With a weight of 1 for one feature and 0 for the others, a move's score is the value of that feature.
+func TestScriptsComputeEveryFeature(t *testing.T) {
+	t.Parallel()
+	p := withRandomFormulas(t, testenv.Size(15, 40))
+	p.High, p.SwitchHeight = nil, 0
+	reference := newShell(t).ok("cat " + testenv.Shared(t, "reference/formulas.txt"))
+	other := testenv.Must(weights.Shipped("dt20"))(t)
+	other.Formulas = testenv.Must(features.ParseFormulas(reference))(t)
+	for _, f := range testenv.Must(other.Formulas.Features())(t) {
+		other.Weights[f.Name] = 0
+	}
+
+	r := rand.New(rand.NewPCG(8, 8))
+	rules := survival(board.StraightDrop)
+	for _, baked := range []*weights.Policy{p, other} {
+		var calls []scriptCall
+		for _, name := range slices.Repeat(baked.Weights.Names(), testenv.Size(1, 10)) {
+			alone := *baked
+			alone.Weights = weights.Vector{name: 1}
+			given := weights.Vector{}
+			for each := range baked.Weights {
+				given[each] = alone.Weights[each]
+			}
+			c := scriptCall{Piece: randomLetters(r, 1), Bag: randomLetters(r, 4)}
+			c.Options = map[string]any{"weights": given}
+			calls = append(calls, callAt(t, &alone, rules, realBoard(t, r, 8+r.IntN(17)), c))
+		}
+		checkScripts(t, baked, rules, calls)
 	}
 }
 
 func TestFromAFormulaToTheExamples(t *testing.T) {
 	t.Parallel()
-	python, s := testenv.Tool(t, "/usr/bin/python3", "python3"), newShell(t)
+	python, s := python(t), newShell(t)
 	s.ok("cp " + filepath.Join(testenv.Root(), "examples", "*.*") + " .")
 	s.ok("evolve features --formulas mine.txt", "steepest", "0 to 24", "LLL")
 	const run = "evolve --objective survival --height 6 --features dt --formulas mine.txt --from dt20 --population 8 --generations "
@@ -149,5 +257,5 @@ func TestFromAFormulaToTheExamples(t *testing.T) {
 	if lines := atoi(strings.Fields(lastLine(s.ok("play bake --library --weights run -o bot.py && " + python + " game.py")))[0]); lines < 110 {
 		t.Errorf("the Python game cleared %d lines", lines)
 	}
-	s.fails(python+` -c 'import bot; bot.choose(["." * 10] * 20, "T")'`, "a row is full")
+	s.fails(python+` -c 'import bot; bot.choose(["." * 10] * 20, "T")'`, "every row is full")
 }

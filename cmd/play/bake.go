@@ -30,8 +30,9 @@ func bakeCommand() *cobra.Command {
 	}
 	f.add(cmd)
 	flags := cmd.Flags()
-	cli.Choice(flags, &f.lang, "lang", "go, cpp, python, or for a library js (default: by the file's ending, or go)",
-		"go", "cpp", "python", "js")
+	cli.Choice(flags, &f.lang, "lang",
+		"go, cpp, python, or for a library js or mjs, an ES module (default: by the file's ending, or go)",
+		"go", "cpp", "python", "js", "mjs")
 	flags.BoolVar(&f.library, "library", false,
 		"write a file that exports choose(rows, piece, next, held), for your own game")
 	flags.StringVarP(&f.output, "output", "o", "", "the file to write (default: stdout)")
@@ -108,7 +109,7 @@ func (f *bakeFlags) writeLibrary(cmd *cobra.Command, lang bake.Language) error {
 		return err
 	}
 	if !output.IsStdout() {
-		cli.Print(cmd, "Baked %s, for %v. It exports choose(rows, piece, next, held, bag).",
+		cli.Print(cmd, "Baked %s, for %v. It exports choose(rows, piece, next, held, bag), rank and RULES.",
 			describeFile(output, source), rules)
 	}
 	return nil

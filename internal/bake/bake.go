@@ -27,11 +27,16 @@ func Library(lang Language, p *weights.Policy, rules board.Rules) ([]byte, error
 		return nil, fmt.Errorf("a %s library drops its pieces straight down, and cannot play the moves %.40q: "+
 			"bake it with --moves drop, and give it the placements that your game can reach", lang, rules.Movement)
 	}
+	isModule := lang == Module
+	if isModule {
+		lang = JavaScript
+	}
 	// A caller may give a weight to any feature that the policy names, even if it weighs nothing now.
 	data, err := sourceOf(lang, p, player, p.Features())
 	if err != nil {
 		return nil, err
 	}
+	data.Module = isModule
 	data.Game = rules.String()
 	data.Rules = rulesOf(rules)
 	return lang.render("library.tmpl", data)
@@ -44,7 +49,7 @@ func Bake(lang Language, p *weights.Policy, proof *proof.Proof, o judge.Orientat
 		return nil, err
 	}
 	switch lang {
-	case JavaScript:
+	case JavaScript, Module:
 		return nil, errors.New("a bot for the judge is in go, cpp or python; for js, add --library")
 	case Go:
 		return botWithWeights(p, proof, o)

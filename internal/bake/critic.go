@@ -16,6 +16,7 @@ type critic struct {
 	Base64    []string   // the encoded network, in lines
 	Inputs    []string   // the name of the function for each feature that the network sees
 	Functions []function // those of them that the player does not have already
+	Program   program    // computes them all in Python and JavaScript, in place of those two
 
 	// Where the parts of the network begin, as package network has it.
 	BiasRow, FloorRow, OutputRow              int
@@ -44,15 +45,22 @@ func criticOf(lang Language, net *network.Network, list []*features.Feature) *cr
 	for line := range slices.Chunk(base64.StdEncoding.AppendEncode(nil, net.Encode()), lineLength) {
 		c.Base64 = append(c.Base64, string(line))
 	}
+	var inputs []*features.Feature
 	for _, name := range network.FeatureNames {
-		f := features.ByName(name)
+		inputs = append(inputs, features.ByName(name))
+	}
+	if syntax, isScript := scriptSyntaxes[lang]; isScript {
+		c.Program = programOf(syntax, inputs)
+		return c
+	}
+	for _, f := range inputs {
 		if slices.Contains(list, f) {
-			c.Inputs = append(c.Inputs, name)
+			c.Inputs = append(c.Inputs, f.Name)
 			continue
 		}
 		// A formula of the user's may have taken the feature's name, but none can begin with a digit.
 		code := functionOf(lang, f)
-		code.Name = "0_" + name
+		code.Name = "0_" + f.Name
 		c.Functions = append(c.Functions, code)
 		c.Inputs = append(c.Inputs, code.Name)
 	}

@@ -12,7 +12,8 @@ import (
 	"stackwright/features/formula"
 )
 
-// Language is one that a bot can be baked in. Each has a folder of templates, and an entry in syntaxes.
+// Language is one that a bot can be baked in. Each has a folder of templates, and an entry in syntaxes
+// or in scriptSyntaxes.
 type Language string
 
 // The languages.
@@ -20,7 +21,8 @@ const (
 	Go         Language = "go"
 	Cpp        Language = "cpp"
 	Python     Language = "python"
-	JavaScript Language = "js" // for a library only
+	JavaScript Language = "js"  // for a library only
+	Module     Language = "mjs" // JavaScript as an ES module, which is baked from the same templates
 )
 
 // languages gives the language for a name or a file's ending.
@@ -29,6 +31,7 @@ var languages = map[string]Language{
 	"cpp": Cpp, "c++": Cpp, "cc": Cpp, "cxx": Cpp, "hpp": Cpp, "h": Cpp,
 	"python": Python, "py": Python,
 	"js": JavaScript, "javascript": JavaScript, "cjs": JavaScript,
+	"mjs": Module,
 }
 
 // ChooseLanguage returns the named language, or for "" the one that the file's
@@ -39,7 +42,9 @@ func ChooseLanguage(name, path string) (Language, error) {
 	implied := languages[ending]
 	switch {
 	case name != "" && named == "":
-		return "", fmt.Errorf("unknown language %.40q: use go, cpp, python or js", name)
+		return "", fmt.Errorf("unknown language %.40q: use go, cpp, python, js or mjs", name)
+	case named == JavaScript && implied == Module, named == Module && ending == "js":
+		return Module, nil
 	case named != "" && implied != "" && named != implied:
 		return "", fmt.Errorf("--lang is %s, but the file's ending says %s", named, implied)
 	case named != "":
@@ -47,32 +52,14 @@ func ChooseLanguage(name, path string) (Language, error) {
 	case implied != "":
 		return implied, nil
 	case ending != "" && ending != "txt":
-		return "", fmt.Errorf("the ending .%s is none of .go, .cpp, .py and .js: say which language with --lang",
+		return "", fmt.Errorf("the ending .%s is none of .go, .cpp, .py, .js and .mjs: say which language with --lang",
 			ending)
 	}
 	return Go, nil
 }
 
-// syntaxes say how each language writes the statements of a formula.
+// syntaxes say how each compiled language writes the statements of a formula.
 var syntaxes = map[Language]formula.Syntax{
-	Python: {
-		Number: "%s = %s",
-		List:   "%s = %s",
-		Return: "return %s",
-		Each:   "[%[2]s for x in range(%[1]d)]",
-		Equal:  "int(%s == %s)",
-		Less:   "int(%s < %s)",
-		Table:  "%s: list[int] = [%s]",
-	},
-	JavaScript: {
-		Number: "const %s = %s;",
-		List:   "const %s = %s;",
-		Return: "return %s;",
-		Each:   "each(%d, x => %s)",
-		Equal:  "Number(%s === %s)",
-		Less:   "Number(%s < %s)",
-		Table:  "const %s = [%s];",
-	},
 	Cpp: {
 		Number: "const int %s = %s;",
 		List:   "const auto %s = %s;",

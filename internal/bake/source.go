@@ -32,6 +32,9 @@ type source struct {
 	Shapes                     []shape
 	Features                   []weightedFunction
 	Critic                     *critic // nil if the policy has none
+
+	Program program // computes all the Features in Python and JavaScript, where none has a function of its own
+	Module  bool    // the JavaScript is an ES module
 }
 
 // shape is a piece: for each of its different turns, the mask of each of its columns.
@@ -66,6 +69,11 @@ func (s *source) CriticHeight() int {
 	return s.Critic.Height
 }
 
+// Calls reports whether a Python or JavaScript file needs a helper.
+func (s *source) Calls(helper string) bool {
+	return s.Program.calls(helper) || (s.Critic != nil && s.Critic.Program.calls(helper))
+}
+
 // sourceOf returns what a file needs to choose moves as the policy's player does.
 // It carries the listed features, which must include the player's.
 func sourceOf(lang Language, p *weights.Policy, player *weights.Player, list []*features.Feature) (*source, error) {
@@ -84,6 +92,9 @@ func sourceOf(lang Language, p *weights.Policy, player *weights.Player, list []*
 		SwitchHeight:   cmp.Or(player.SwitchHeight, board.MaxHeight+1), // with one vector, no stack is that tall
 		Shapes:         shapes(),
 		Features:       functions,
+	}
+	if syntax, isScript := scriptSyntaxes[lang]; isScript {
+		s.Program = programOf(syntax, list)
 	}
 	if p.Critic != nil {
 		// A critic plays with no preview, so the sequences that the beam keeps are the moves that it picks among.
@@ -161,7 +172,7 @@ func weightsOf(f *features.Feature, p *weights.Policy, player *weights.Player) w
 		Shift:      f.Shift,
 		Bound:      f.Bound,
 		OfMove:     f.OfMove(),
-		ReadsBag:   readsBag(f),
+		ReadsBag:   uses(formula.Dealt, f),
 	}
 	if f.OfMove() {
 		w.Bound *= 1 + board.MaxPreview
@@ -178,9 +189,13 @@ func hasName(name string) func(*features.Feature) bool {
 	return func(f *features.Feature) bool { return f.Name == name }
 }
 
-func readsBag(f *features.Feature) bool {
-	steps := formula.Steps(f.Formula().Result)
-	return slices.ContainsFunc(steps, func(n *formula.Node) bool { return n.Op == formula.Dealt })
+// uses reports whether any of the features needs that operation or input.
+func uses(op formula.Op, list ...*features.Feature) bool {
+	var results []*formula.Node
+	for _, f := range list {
+		results = append(results, f.Formula().Result)
+	}
+	return slices.ContainsFunc(formula.Steps(results...), func(n *formula.Node) bool { return n.Op == op })
 }
 
 // floatLiteral writes a number exactly, so that each of the languages takes it for a float.
@@ -192,20 +207,29 @@ func floatLiteral(number float64) string {
 	return text
 }
 
-// functionOf writes a feature out, under its definition. That is safe in a comment, since a formula
-// that compiles is one line of ASCII with no backslash; and its name is a plain word.
+// functionOf writes a feature out, under its definition. Its name is a plain word.
+// In a language whose features are all in one program, that name is all that it has.
 func functionOf(lang Language, f *features.Feature) function {
-	compiled := f.Formula()
 	code := function{Name: f.Name}
-	code.Tables, code.Body = compiled.Print(syntaxes[lang])
-	if f.Definition != compiled.Text { // a user's formula is its own definition
-		code.Comments = append(code.Comments, f.Definition)
-	}
-	code.Comments = append(code.Comments, compiled.Definitions()...)
-	if f.Unit() > 1 {
-		code.Comments = append(code.Comments, fmt.Sprintf("This returns %d times that, as a whole number.", f.Unit()))
+	if syntax, hasFunctions := syntaxes[lang]; hasFunctions {
+		code.Comments = commentsOf(f)
+		code.Tables, code.Body = f.Formula().Print(syntax)
 	}
 	return code
+}
+
+// commentsOf returns a feature's definition. That is safe in a comment, since a formula
+// that compiles is one line of ASCII with no backslash.
+func commentsOf(f *features.Feature) (comments []string) {
+	compiled := f.Formula()
+	if f.Definition != compiled.Text { // a user's formula is its own definition
+		comments = append(comments, f.Definition)
+	}
+	comments = append(comments, compiled.Definitions()...)
+	if f.Unit() > 1 {
+		comments = append(comments, fmt.Sprintf("This gives %d times that, as a whole number.", f.Unit()))
+	}
+	return comments
 }
 
 // size returns about how many bytes the function takes in a file.

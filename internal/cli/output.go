@@ -41,12 +41,13 @@ var formatEndings = map[string]string{
 	"mdptetris": "",
 	"text":      "",
 	"js":        ".js .cjs",
+	"mjs":       ".mjs .js",
 	"go":        ".go",
 	"python":    ".py .pyw",
 	"cpp":       ".cpp .cc .cxx .hpp .h",
 	"c":         ".c .h .cpp .cc .cxx .hpp",
 	// No command writes these.
-	"another": ".mjs .ts .java .kt .cs .rs .rb .swift .lua .php .pl .hs .jl .r .m .sh .bat .ps1 .css " +
+	"another": ".ts .java .kt .cs .rs .rb .swift .lua .php .pl .hs .jl .r .m .sh .bat .ps1 .css " +
 		".yaml .yml .xml .ini .tsv .jsonl .npy .npz .pkl .mat .parquet .xls .xlsx .ods .md .tex .rtf .doc .docx " +
 		".ipynb .ps .eps .jpg .jpeg .bmp .tif .tiff .webp .apng .mp4 .mov .avi .webm .zip .gz .tar .exe",
 }
