@@ -40,9 +40,7 @@ func (o Outlook) State(b Board, piece Piece) State {
 const EmptyHold = "-"
 
 // ParseOutlook reads the letters of the next pieces, and that of the held one. Either may be empty.
-//
-// Held may also be EmptyHold. The player then chooses between the dealt piece and the next, just as if the next were
-// held, so that is the outlook returned. With no preview the next is not known, and it is one without hold.
+// Held may also be EmptyHold; see WithEmptyHold.
 func ParseOutlook(next, held string) (Outlook, error) {
 	var o Outlook
 	for _, letter := range strings.ToUpper(next) {
@@ -57,7 +55,7 @@ func ParseOutlook(next, held string) (Outlook, error) {
 		o.Preview++
 	}
 	if held == EmptyHold {
-		return o.holdingNext(), nil
+		return o.WithEmptyHold(), nil
 	}
 	o.Held, o.Hold = ParsePiece(strings.ToUpper(held))
 	if held != "" && !o.Hold {
@@ -66,10 +64,12 @@ func ParseOutlook(next, held string) (Outlook, error) {
 	return o, nil
 }
 
-// holdingNext returns the outlook with the first piece of its preview, if it has one, moved into hold.
-func (o Outlook) holdingNext() Outlook {
+// WithEmptyHold returns the outlook that stands for this preview and an empty hold. A player then chooses between
+// the dealt piece and the next, just as if the next were held, so the next moves from the preview into hold.
+// With no preview the next is not known, and there is no hold.
+func (o Outlook) WithEmptyHold() Outlook {
 	if o.Preview == 0 {
-		return o
+		return Outlook{}
 	}
 	moved := Outlook{Preview: o.Preview - 1, Hold: true, Held: o.Next[0]}
 	copy(moved.Next[:], o.Next[1:])

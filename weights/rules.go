@@ -52,6 +52,9 @@ func decodeRules(text string) (*board.Rules, error) {
 	case objective.Of(rules.Objective).TakesPoints():
 		rules.Points = board.DefaultPoints()
 	}
+	if rules.Movement == board.NESMoves {
+		rules.RowFrames, rules.KeyFrames = rules.Frames()
+	}
 	return rules, rules.Check()
 }
 

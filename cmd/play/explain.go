@@ -19,13 +19,13 @@ type explainFlags struct {
 }
 
 func explainCommand() *cobra.Command {
-	const mostMoves = 68 // 34 of the dealt piece, and as many of the held one
+	const mostMoves = 1000 // more than any position has
 	f := explainFlags{top: 3}
 	cmd := &cobra.Command{
 		Use:   "explain",
 		Short: "Show how a policy rates the moves in each position on stdin",
 		Long: "Show how a policy rates the moves in each position on stdin.\n" +
-			`A position may also give "next", the letters of a preview; "held"; ` +
+			`A position may also give "next", the letters of a preview; "held", which is "-" for an empty hold; ` +
 			`and "bag", the letters left in the bag.`,
 		Example: `  echo '{"height": 20, "board": ["####..####"], "piece": "O"}' | play explain --weights bcts`,
 		Args:    cobra.NoArgs,

@@ -80,17 +80,42 @@ func TestGivenRulesWinOverAWeightFiles(t *testing.T) {
 	}
 }
 
+func TestTheFramesBelongToTheMovesOfTheConsole(t *testing.T) {
+	file := board.Rules{
+		Objective: board.Survival, Height: 9, Randomizer: board.Bag, Movement: board.NESMoves, RowFrames: 3, KeyFrames: 6,
+	}
+	for flags, want := range map[string]string{
+		"":                       "survival, 10x9, bag, moves nes, row-frames 3, key-frames 6",
+		"row-frames=1":           "survival, 10x9, bag, moves nes, row-frames 1, key-frames 6",
+		"moves=srs":              "survival, 10x9, bag, moves srs",
+		"moves=drop":             "survival, 10x9, bag",
+		"objective=judge":        "judge, 10x20, bag",
+		"moves=srs key-frames=5": "key-frames is only for moves nes, and the moves are srs",
+		"own-rules=false objective=survival moves=nes": "survival, 10x20, bag, moves nes, row-frames 2, key-frames 5",
+	} {
+		rules, err := fromFlags(t, flags).GameRules(&file)
+		got := rules.String()
+		if err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%q gives %s", flags, got)
+		}
+	}
+}
+
 func TestFlagsAndTOMLGiveTheSameConfigBack(t *testing.T) {
 	want := fromFlags(t, "formulas=f out=o from=lee own-rules=false name=n "+
 		"objective=score height=9 randomizer=uniform "+
-		"max-pieces=7 points=1,2,3,4 preview=2 hold=true top-out=spawn beam=all measure=before params=a,b algo=ce "+
+		"max-pieces=7 points=1,2,3,4 preview=2 hold=true top-out=spawn moves=nes row-frames=3 key-frames=6 "+
+		"beam=all measure=before params=a,b algo=ce "+
 		"features=dt,-holes switch-height=4 seed=18446744073709551615 population=9 fix=a=1 fix=b=-2 range=c=:3 "+
 		"range=d=1:9:int,e=::int,f=0.001:1:log minimize=true on-failure=worst games=5 "+
 		"selection=rank crossover=one-point crossover-rate=0 mutation-rate=0.5 "+
 		"sigma=0.5 tournament=2 parents=3 elite=0 generations=4 time=1h budget=5G target=0 patience=6 test-budget=70 "+
 		"workers=0 game-timeout=2s")
-	// A file names no other file, and moves is a key only once there is a second way to move.
-	all := slices.DeleteFunc(want.Keys().Names(), func(name string) bool { return name == "config" || name == "moves" })
+	// A file names no other file.
+	all := slices.DeleteFunc(want.Keys().Names(), func(name string) bool { return name == "config" })
 	if given := want.Keys().Given().Names(); len(given) != len(all) {
 		t.Errorf("this test gives only %v of %v", given, all)
 	}

@@ -152,11 +152,11 @@ func (r *Rules) Keys(usual board.Objective) Keys {
 			Help: "fit (lose when no piece fits) or spawn (also when it cannot appear)",
 		},
 	}
-	return append(keys, r.MoveKeys()...)
+	return append(keys, r.moveKeys()...)
 }
 
-// MoveKeys returns those of the keys that say how a piece may move.
-func (r *Rules) MoveKeys() Keys {
+// moveKeys returns those of the keys that say how a piece may move.
+func (r *Rules) moveKeys() Keys {
 	drop := board.Movement(board.StraightDrop.String())
 	moves := option(drop, board.Movements()[1:]...) // the straight drop is first among them
 	frames := Count(1, board.MaxFrames)

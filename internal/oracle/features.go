@@ -55,7 +55,7 @@ func (m *Move) moveFeatures(f tally) {
 			cleared++
 		}
 		if !slices.Contains(m.cells, c.plus(0, -1)) { // it is the piece's lowest cell in its column
-			covered += c.y - m.Before.height(c.x)
+			covered += max(c.y-m.Before.height(c.x), 0) // under an overhang, all was covered before
 		}
 	}
 	f.add("eroded_cells", lines*cleared)

@@ -81,7 +81,7 @@ type cell struct{ x, y int }
 
 func (c cell) plus(dx, dy int) cell { return cell{x: c.x + dx, y: c.y + dy} }
 
-// Move is the outcome of a drop.
+// Move is the outcome of a piece that locks.
 type Move struct {
 	Before, After Grid
 	Dealt         board.Set // as in a board.Board; the caller sets it
@@ -110,8 +110,19 @@ func (g Grid) fall(p board.Piece, at board.Placement) []cell {
 }
 
 // Drop returns the outcome of a placement, or nil if it sticks out at the top.
-func (g Grid) Drop(p board.Piece, at board.Placement) *Move {
-	m := &Move{Before: g, locked: slices.Clone(g), cells: g.fall(p, at)}
+func (g Grid) Drop(p board.Piece, at board.Placement) *Move { return g.lock(g.fall(p, at)) }
+
+// Lock returns the outcome of a piece that keys have brought to rest.
+func (g Grid) Lock(rest Rest) *Move {
+	var cells []cell
+	for _, c := range rest.Cells {
+		cells = append(cells, cell{x: c[1], y: len(g) - 1 - c[0]})
+	}
+	return g.lock(cells)
+}
+
+func (g Grid) lock(cells []cell) *Move {
+	m := &Move{Before: g, locked: slices.Clone(g), cells: cells}
 	for _, c := range m.cells {
 		if c.y >= len(g) {
 			return nil

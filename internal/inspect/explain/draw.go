@@ -18,7 +18,13 @@ func (e Explanation) Draw(out io.Writer, top int) error {
 		return err
 	}
 	var text strings.Builder
-	e.drawTable(&text, e.leading(top))
+	moves := e.leading(top)
+	e.drawTable(&text, moves)
+	for _, m := range moves {
+		if m.Keys != nil {
+			fmt.Fprintf(&text, "Keys of %s: %s\n", m.place(), m.describeKeys())
+		}
+	}
 	for _, remark := range e.remarks() {
 		fmt.Fprintln(&text, remark)
 	}
@@ -98,10 +104,25 @@ func (e Explanation) remarks() (lines []string) {
 }
 
 func (s Step) place() string {
-	if s.Hold {
-		return fmt.Sprintf("(held) r=%d x=%d", s.R, s.X)
+	place := fmt.Sprintf("r=%d x=%d", s.R, s.X)
+	if s.Y != 0 {
+		place += fmt.Sprintf(" y=%d", s.Y)
 	}
-	return fmt.Sprintf("r=%d x=%d", s.R, s.X)
+	if s.Hold {
+		return "(held) " + place
+	}
+	return place
+}
+
+func (m Move) describeKeys() string {
+	var keys []string
+	for _, key := range m.Keys {
+		keys = append(keys, string(key))
+	}
+	if m.move.Spin != board.NoSpin {
+		keys = append(keys, fmt.Sprintf("(a %v spin)", m.move.Spin))
+	}
+	return strings.Join(keys, " ")
 }
 
 func (m Move) describeRisk() string {

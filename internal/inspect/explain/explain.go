@@ -17,15 +17,24 @@ type Step struct {
 	Hold  bool   `json:"hold"`
 	R     int    `json:"r"`
 	X     int    `json:"x"`
+	// Y is the row of the piece's lowest cell, from 1 at the floor. Straight drops have none, as R and X settle it.
+	Y int `json:"y,omitempty"`
 }
 
-func stepOf(m *board.Move) Step {
-	return Step{Piece: m.Piece.String(), Hold: m.Hold, R: m.Turn, X: m.Column + 1}
+func (x *Explainer) stepOf(m *board.Move) Step {
+	step := Step{Piece: m.Piece.String(), Hold: m.Hold, R: m.Turn, X: m.Column + 1}
+	if x.rules.Movement != board.StraightDrop {
+		step.Y = m.Row + 1
+	}
+	return step
 }
 
 // Move is a legal move and its own value, without any search beyond it.
 type Move struct {
 	Step
+	Cells    [4][2]int      `json:"cells"`          // [row, column] on the whole board, with row 0 at the top
+	Keys     []board.Key    `json:"keys,omitempty"` // after any hold; straight drops have none
+	Spin     string         `json:"spin,omitempty"` // only where the moves have spins
 	Shape    []string       `json:"shape"`
 	After    []string       `json:"after"`
 	Rating   float64        `json:"score"`    // the sum of the shares
@@ -38,7 +47,7 @@ type Move struct {
 	rating int            // the value in the player's whole numbers, which is what decides
 }
 
-// Explanation is a position's moves: the dealt piece's and then the held one's, by turn and then by column.
+// Explanation is a position's moves: the dealt piece's and then the held one's, by turn, column and row.
 type Explanation struct {
 	Best  *Move  `json:"best"` // nil if no piece fits
 	Moves []Move `json:"moves"`
@@ -80,7 +89,7 @@ func New(policy *weights.Policy, rules board.Rules) (*Explainer, error) {
 
 // ShowsLess reports whether a position lacks some of the preview, or the held piece, that the rules offer.
 func (x *Explainer) ShowsLess(p Position) bool {
-	return p.Preview < x.rules.Preview || (x.rules.Hold && !p.Hold)
+	return p.Preview < x.rules.Preview || (x.rules.Hold && !p.Hold && !p.EmptyHold)
 }
 
 // Explain explains one position. The error is for one that the policy cannot play.
@@ -90,13 +99,20 @@ func (x *Explainer) Explain(p Position) (Explanation, error) {
 	}
 	if x.LimitHold {
 		p.Hold = p.Hold && x.rules.Hold
+		p.EmptyHold = p.EmptyHold && x.rules.Hold
+	}
+	outlook := p.Outlook
+	if p.EmptyHold {
+		outlook = p.WithEmptyHold()
 	}
 	// A position is no part of a game, so neither an objective nor a cap on pieces bears on it.
-	rules := p.Apply(board.Rules{Height: p.Board.Height, Movement: x.rules.Movement})
+	rules := outlook.Apply(board.Rules{
+		Height: p.Board.Height, Movement: x.rules.Movement, RowFrames: x.rules.RowFrames, KeyFrames: x.rules.KeyFrames,
+	})
 	if err := x.player.Check(rules); err != nil {
 		return Explanation{}, err
 	}
-	state := p.State(p.Board, p.Piece)
+	state := outlook.State(p.Board, p.Piece)
 
 	e := Explanation{
 		Moves:    []Move{}, // so that JSON has a list, even if no piece fits
@@ -104,8 +120,8 @@ func (x *Explainer) Explain(p Position) (Explanation, error) {
 		pieces:   p.Piece.String(),
 		features: x.features,
 	}
-	if p.Hold && p.Held != p.Piece {
-		e.pieces = fmt.Sprintf("%v or %v", p.Piece, p.Held)
+	if outlook.Hold && outlook.Held != p.Piece {
+		e.pieces = fmt.Sprintf("%v or %v", p.Piece, outlook.Held)
 	}
 	for _, m := range rules.LegalMoves(state) {
 		e.Moves = append(e.Moves, x.describe(m))
@@ -122,11 +138,25 @@ func (x *Explainer) Explain(p Position) (Explanation, error) {
 		e.Best = e.find(sequence[0])
 	}
 	if p.Preview > 0 {
-		for _, m := range sequence {
-			e.Plan = append(e.Plan, stepOf(&m))
-		}
+		e.Plan = x.plan(p, sequence)
 	}
 	return e, nil
+}
+
+// plan returns the steps of a sequence that was found for a position.
+func (x *Explainer) plan(p Position, sequence []board.Move) (steps []Step) {
+	dealt := append([]board.Piece{p.Piece}, p.Next[:]...)
+	isEmpty := p.EmptyHold
+	for i, m := range sequence {
+		step := x.stepOf(&m)
+		if isEmpty {
+			// The search took the next piece as held. In the real game, hold is what passes over the dealt one.
+			step.Hold = m.Piece != dealt[i]
+			isEmpty = !step.Hold
+		}
+		steps = append(steps, step)
+	}
+	return steps
 }
 
 // find returns the entry of Moves for a legal move.
@@ -135,20 +165,27 @@ func (e *Explanation) find(m board.Move) *Move {
 	return &e.Moves[i]
 }
 
-func (m *Move) is(other board.Move) bool { return m.Step == stepOf(&other) && m.move.Row == other.Row }
+func (m *Move) is(other board.Move) bool {
+	return m.move.Piece == other.Piece && m.move.Landing() == other.Landing()
+}
 
 // describe computes a move's features, and their shares of its value.
 func (x *Explainer) describe(move board.Move) Move {
 	// Weights near the largest float would make the sum overflow, and JSON has no infinity.
 	const largestShare = math.MaxFloat64 / 128
 	m := Move{
-		Step:     stepOf(&move),
+		Step:     x.stepOf(&move),
+		Cells:    move.Cells(),
+		Keys:     x.rules.Keys(&move),
 		Shape:    move.Shape.Rows(),
 		After:    move.After.Rows(),
 		Features: weights.Vector{},
 		move:     move,
 		shares:   x.policy.Shares(&move),
 		rating:   x.player.Rate(&move),
+	}
+	if x.rules.Movement.HasSpins() {
+		m.Spin = move.Spin.String()
 	}
 	view := x.policy.Timing.View(&move)
 	for _, f := range x.features {

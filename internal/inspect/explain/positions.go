@@ -22,6 +22,7 @@ type Position struct {
 	Board board.Board
 	Piece board.Piece
 	board.Outlook
+	EmptyHold bool // the game has hold, and nothing is held yet; the Outlook's Hold is then false
 }
 
 // Positions calls do for each JSON object of a stream, such as
@@ -65,8 +66,8 @@ func readMembers(value json.RawMessage) (members, error) {
 		"board":  {&given.board, `a list of rows as text, top row first, such as ["####..####"]`},
 		"piece":  {&given.piece, `a piece's letter, such as "O"`},
 		"next":   {&given.next, `the letters of the preview as one text, such as "TI"`},
-		"held":   {&given.held, `the held piece's letter, such as "S"`},
-		"hold":   {&given.hold, `the held piece's letter, such as "S"`},
+		"held":   {&given.held, `the held piece's letter, such as "S", or "-" for an empty hold`},
+		"hold":   {&given.hold, `the held piece's letter, such as "S", or "-" for an empty hold`},
 		"bag":    {&given.bag, `the letters left in the bag as one text, such as "JLZ"`},
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
@@ -108,7 +109,12 @@ func (given members) position() (Position, error) {
 	if given.held != "" && given.hold != "" && !strings.EqualFold(given.held, given.hold) {
 		return Position{}, errors.New("held and hold name different pieces: give one of them")
 	}
-	outlook, err := board.ParseOutlook(given.next, cmp.Or(given.held, given.hold))
+	held := cmp.Or(given.held, given.hold)
+	emptyHold := held == board.EmptyHold
+	if emptyHold {
+		held = "" // the preview stays whole, since a flag may yet limit it
+	}
+	outlook, err := board.ParseOutlook(given.next, held)
 	if err != nil {
 		return Position{}, err
 	}
@@ -120,5 +126,5 @@ func (given members) position() (Position, error) {
 	if err != nil {
 		return Position{}, err
 	}
-	return Position{Board: b, Piece: piece, Outlook: outlook}, nil
+	return Position{Board: b, Piece: piece, Outlook: outlook, EmptyHold: emptyHold}, nil
 }

@@ -20,8 +20,10 @@ const FilmFrames = 2000
 // Film records a game's first frames. A nil Film records nothing.
 type Film struct{ frames []frame }
 
+func (f *Film) hasRoom() bool { return f != nil && len(f.frames) < FilmFrames }
+
 func (f *Film) add(next frame) {
-	if f != nil && len(f.frames) < FilmFrames {
+	if f.hasRoom() {
 		f.frames = append(f.frames, next)
 	}
 }

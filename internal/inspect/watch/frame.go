@@ -22,17 +22,26 @@ type frame struct {
 	rows    [board.MaxHeight][board.Width]cell // from the floor up
 	height  int
 	outlook board.Outlook // the pieces to come, and the held one
+	key     board.Key     // that has just been pressed, if any
+}
+
+// paint paints as much of a piece as is on the board.
+func (f *frame) paint(p board.Piece, at board.Landing) {
+	shape := p.Shape(at.Turn)
+	for y := range min(shape.Height, f.height-at.Row) {
+		for x := range shape.Width {
+			if shape.Cols[x]&(1<<y) != 0 {
+				f.rows[at.Row+y][at.Column+x] = cellOf(p)
+			}
+		}
+	}
 }
 
 // place paints a move's piece, and marks the rows that it fills.
 func (f *frame) place(m *board.Move) {
+	f.paint(m.Piece, m.Landing())
 	for y := range m.Shape.Height {
 		row := f.rows[m.Row+y][:]
-		for x := range m.Shape.Width {
-			if m.Shape.Cols[x]&(1<<y) != 0 {
-				row[m.Column+x] = cellOf(m.Piece)
-			}
-		}
 		if slices.Contains(row, empty) {
 			continue
 		}

@@ -18,7 +18,9 @@ type Game struct {
 	state  board.State
 
 	frame         frame
-	flashing      bool // the frame shows full rows, about to vanish
+	travel        *travel // nil unless a piece is on its way down
+	skipsTravel   bool    // pieces land at once, as nobody sees the frames
+	flashing      bool    // the frame shows full rows, about to vanish
 	pieces, lines int64
 }
 
@@ -36,25 +38,42 @@ func NewGame(rules board.Rules, player *weights.Player, seed board.Seed) (*Game,
 	return &Game{rules: rules, player: player, local: local, state: state, frame: first}, nil
 }
 
-// advance moves on a frame: a piece lands, or full rows vanish.
+// advance moves on a frame: a piece appears, travels or lands, or full rows vanish.
 func (g *Game) advance() {
 	if g.flashing {
 		g.frame.removeFullRows()
 		g.flashing = false
 		return
 	}
-	g.state = g.rules.Deal(g.state)
-	if g.state.Over() {
+	if g.travel == nil {
+		g.state = g.rules.Deal(g.state)
+		if g.state.Over() {
+			return
+		}
+		g.travel = g.newTravel(g.chooseMove())
+	}
+	var inFlight bool
+	g.frame, inFlight = g.travel.nextFrame()
+	if inFlight {
 		return
 	}
-	move := g.chooseMove()
+	move := g.travel.move
+	g.travel = nil
 	g.state = g.rules.Play(g.state, move).State
 	g.pieces++
 	g.lines += int64(move.Lines)
-
-	g.frame.place(&move)
-	g.frame.outlook = g.rules.Outlook(g.state.Supply)
 	g.flashing = move.Lines > 0
+}
+
+// newTravel returns the frames of a move in the turn that has just been dealt.
+func (g *Game) newTravel(move board.Move) *travel {
+	t := &travel{move: move, background: g.frame}
+	t.background.outlook = g.rules.Outlook(g.rules.Play(g.state, move).State.Supply) // after any hold
+	t.background.key = ""
+	if !g.skipsTravel {
+		t.follow(g.rules.Path(&move))
+	}
+	return t
 }
 
 // chooseMove returns the player's move in a turn that has one. The kernel picks the same move

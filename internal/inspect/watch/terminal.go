@@ -99,7 +99,11 @@ func (p *playback) draw(out io.Writer) error {
 		pace = "paused"
 	}
 	lines := p.game.frame.text(os.Getenv("NO_COLOR") == "")
-	for i, side := range []string{p.game.Summary(), pace, "space: pause   n: step", "+ -: speed     q: quit"} {
+	sides := []string{p.game.Summary(), pace, "space: pause   n: step", "+ -: speed     q: quit"}
+	if key := p.game.frame.key; key != "" {
+		sides = append(sides, "the bot presses "+string(key))
+	}
+	for i, side := range sides {
 		lines[i] += "  " + side
 	}
 	_, err := fmt.Fprint(out, cursorHome+strings.Join(lines, endLine)+endLine)

@@ -78,6 +78,7 @@ func (g *Game) Replay(ctx context.Context, out io.Writer, film *Film) error {
 				return err
 			}
 		}
+		g.skipsTravel = !film.hasRoom()
 		g.advance()
 		film.add(g.frame)
 	}
