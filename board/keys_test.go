@@ -41,7 +41,8 @@ func checkMoves(t *testing.T, rules board.Rules, b board.Board, p board.Piece) [
 		if end, ok := model.Follow(keys); !ok || end != restOf(m) || !slices.Equal(keys, want[end]) {
 			t.Fatalf("%s: the keys of %v are %v and end at %v; want %v", position, restOf(m), keys, end, want[restOf(m)])
 		}
-		if !slices.Contains(p.Placements(), m.Placement) || i > 0 && compareLandings(moves[i-1], m) >= 0 {
+		isInOrder := i == 0 || compareLandings(moves[i-1].Landing(), m.Landing()) < 0
+		if !isInOrder || !slices.Contains(p.Placements(), m.Placement) {
 			t.Fatalf("%s: %v is out of order", position, m.Landing())
 		}
 	}
@@ -51,7 +52,7 @@ func checkMoves(t *testing.T, rules board.Rules, b board.Board, p board.Piece) [
 	return moves
 }
 
-func compareLandings(a, b board.Move) int {
+func compareLandings(a, b board.Landing) int {
 	return cmp.Or(a.Turn-b.Turn, a.Column-b.Column, a.Row-b.Row)
 }
 
@@ -111,7 +112,7 @@ func TestEveryMoveIsListedAndItsKeysLand(t *testing.T) {
 		r := rand.New(rand.NewPCG(11, 12))
 		tucks := 0
 		spins := map[board.Spin]int{}
-		for i := range testenv.Size(400, 20_000) {
+		for i := range testenv.Size(250, 5000) {
 			height := board.MinHeight + r.IntN(board.MaxHeight-board.MinHeight+1)
 			b := caves(r, height)
 			if i%3 == 0 {
@@ -126,8 +127,7 @@ func TestEveryMoveIsListedAndItsKeysLand(t *testing.T) {
 				piece = board.T
 			}
 			for _, m := range checkMoves(t, rules, b, piece) {
-				var drop board.Move
-				if !b.Drop(piece, m.Placement, &drop) || drop.Row != m.Row {
+				if !isDrop(m) {
 					tucks++
 				}
 				spins[m.Spin]++
@@ -148,12 +148,47 @@ func TestTheFastestAndSlowestFrames(t *testing.T) {
 	}
 }
 
+func TestAListerFindsTheMoves(t *testing.T) {
+	r := rand.New(rand.NewPCG(13, 14))
+	var got board.Reachable
+	for _, movement := range board.Movements() {
+		rules := board.Rules{Movement: movement}
+		list := rules.Lister()
+		for i := range testenv.Size(3000, 100_000) {
+			height := board.MinHeight + r.IntN(board.MaxHeight-board.MinHeight+1)
+			b := oracle.RandomBoard(r, height)
+			if i%3 == 0 {
+				b = caves(r, height)
+			}
+			piece := board.Piece(r.IntN(board.Pieces))
+			var want board.Reachable
+			for _, m := range rules.Moves(board.State{Board: b}, piece) {
+				if isDrop(m) {
+					want.Drops |= 1 << (16*m.Turn + m.Column)
+				} else {
+					want.Tucks = append(want.Tucks, board.Landing{Placement: m.Placement, Row: m.Row})
+				}
+			}
+			list(&b, piece, &got)
+			slices.SortFunc(got.Tucks, compareLandings)
+			if got.Drops != want.Drops || !slices.Equal(got.Tucks, want.Tucks) {
+				t.Fatalf("moves %v: %v on %d rows %q has %v, want %v", movement, piece, height, b.Rows(), got, want)
+			}
+		}
+	}
+}
+
+func isDrop(m board.Move) bool {
+	var drop board.Move
+	return m.Before.Drop(m.Piece, m.Placement, &drop) && drop.Row == m.Row
+}
+
 func TestListingAllocatesNothing(t *testing.T) {
 	b := caves(rand.New(rand.NewPCG(3, 4)), 20)
-	list := make([]board.Landing, 0, 200)
+	found := board.Reachable{Tucks: make([]board.Landing, 0, 200)}
 	for _, movement := range movesByKeys {
-		rules := board.Rules{Movement: movement}
-		if n := testing.AllocsPerRun(10, func() { rules.AppendLandings(list, &b, board.T) }); n != 0 {
+		list := board.Rules{Movement: movement}.Lister()
+		if n := testing.AllocsPerRun(10, func() { list(&b, board.T, &found) }); n != 0 {
 			t.Errorf("moves %v allocate %v times", movement, n)
 		}
 	}

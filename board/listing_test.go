@@ -11,7 +11,7 @@ import (
 // BenchmarkListing lists the moves in the positions of a well-played game.
 func BenchmarkListing(b *testing.B) {
 	player := testenv.Must(testenv.Must(weights.Shipped("dt20"))(b).Player())(b)
-	for _, movement := range board.Movements() {
+	for _, movement := range movesByKeys {
 		rules := survival(20)
 		rules.Movement = movement
 		var states []board.State
@@ -22,10 +22,11 @@ func BenchmarkListing(b *testing.B) {
 			}
 		}
 		b.Run(movement.String(), func(b *testing.B) {
-			var list []board.Landing
+			list := rules.Lister()
+			var found board.Reachable
 			for i := 0; b.Loop(); i++ {
 				state := &states[i%len(states)]
-				list = rules.AppendLandings(list[:0], &state.Board, state.Supply.Piece)
+				list(&state.Board, state.Supply.Piece, &found)
 			}
 		})
 	}

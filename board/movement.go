@@ -29,13 +29,14 @@ func (m *Movement) UnmarshalText(name []byte) error {
 }
 
 // Reach is all that a way to move has to supply. It appends to a list the landings that a piece can reach on a board,
-// each once, and the piece must fit at all of them (see Board.Fits). Of two equally good moves, a player takes the
-// earlier. Ours list them by turn, then column, then row, and give a shape the lowest turn that has it.
+// each once, and the piece must fit at all of them (see Board.Fits). A shape must have the lowest turn that gives
+// it, and the order must be by turn, then column, then row: of two equally good moves, a player takes the earlier.
 type Reach func(list []Landing, r Rules, b *Board, p Piece) []Landing
 
 // way is a registered way to move.
 type way struct {
 	reach    Reach
+	lister   func(r Rules) Lister                      // a quicker form of reach; nil if it has none
 	controls func(r Rules, b *Board, p Piece) controls // nil if it has no keys
 }
 
@@ -43,14 +44,13 @@ var movements = map[Movement]way{}
 
 // RegisterMovement adds a way to move, and returns the name by which Rules ask for it.
 // Call it only while the program starts, to initialise a package's variable.
-func RegisterMovement(name Movement, reach Reach) Movement { return registerKeys(name, reach, nil) }
+func RegisterMovement(name Movement, reach Reach) Movement { return register(name, way{reach: reach}) }
 
-// registerKeys is RegisterMovement for a way to move that has keys.
-func registerKeys(name Movement, reach Reach, keys func(Rules, *Board, Piece) controls) Movement {
+func register(name Movement, w way) Movement {
 	if _, taken := movements[name]; taken {
 		panic(fmt.Sprintf("board: two ways to move are called %q", name))
 	}
-	movements[name] = way{reach: reach, controls: keys}
+	movements[name] = w
 	return name
 }
 
@@ -71,9 +71,3 @@ func (m Movement) Check() error {
 
 // HasSpins reports whether a move can be a spin.
 func (m Movement) HasSpins() bool { return m == SRS || m == SRS20G }
-
-// AppendLandings appends to a list the landings that a piece can reach under the rules, whose way to move must be a
-// registered one. It allocates nothing if the list has room.
-func (r Rules) AppendLandings(list []Landing, b *Board, p Piece) []Landing {
-	return movements[r.Movement].reach(list, r, b, p)
-}

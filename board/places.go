@@ -30,8 +30,8 @@ func (s *places) findRoom(b *Board, p Piece, facings []facing) {
 	for i := range facings {
 		f := &facings[i]
 		room := s[i*lanes:][:Width+1-p.Shape(f.turn).Width]
-		if f.turn < i && facings[f.turn].turn == f.turn {
-			copy(room, s[f.turn*lanes:]) // an earlier facing has this shape
+		if opposite := i - 2; opposite >= 0 && facings[opposite].turn == f.turn { // as for I, S and Z under SRS
+			copy(room, s[opposite*lanes:])
 			continue
 		}
 		first := lowered[slot(f.cells[0].y, f.cells[0].x):][:len(room)]
@@ -51,19 +51,4 @@ func resting(room uint32) uint32 { return room &^ (room << 1) }
 func restRow(room uint32, row int) int {
 	below := uint32(1)<<(row&31) - 1 // "& 31" spares the check for a shift that is too long
 	return bits.Len32(below &^ room)
-}
-
-// appendLandings lists the places of a set whose facings are the piece's own turns: by turn, column and row.
-// It leaves out those that stick out at the top of a board of that height.
-func (s *places) appendLandings(list []Landing, p Piece, height int) []Landing {
-	for turn := range p.distinctTurns() {
-		shape := p.Shape(turn)
-		onBoard := uint32(1)<<(height-shape.Height+1) - 1
-		for column, rows := range s[turn*lanes:][:Width+1-shape.Width] {
-			for rows &= onBoard; rows != 0; rows &= rows - 1 { // each step clears the lowest bit
-				list = append(list, Landing{Placement: Placement{turn, column}, Row: bits.TrailingZeros32(rows)})
-			}
-		}
-	}
-	return list
 }

@@ -1,6 +1,12 @@
 package board
 
-// Reachable is a piece's landings in the form that the simulator rates fastest.
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// Reachable is a piece's landings in the form that the simulator rates fastest. It does not tell spins.
 type Reachable struct {
 	// Drops has bit 16*Turn + Column for each placement whose straight drop ends in a landing.
 	Drops uint64
@@ -13,12 +19,14 @@ type Lister func(b *Board, p Piece, out *Reachable)
 
 // Lister returns what lists the landings under the rules, whose way to move must be a registered one.
 func (r Rules) Lister() Lister {
-	reach := movements[r.Movement].reach
+	way := movements[r.Movement]
+	if way.lister != nil {
+		return way.lister(r)
+	}
 	var landings []Landing
 	return func(b *Board, p Piece, out *Reachable) {
-		landings = reach(landings[:0], r, b, p)
-		out.Drops = 0
-		out.Tucks = out.Tucks[:0]
+		landings = way.reach(landings[:0], r, b, p)
+		out.reset()
 		for _, at := range landings {
 			row, _ := b.dropRow(p.Shape(at.Turn), at.Column)
 			if row == at.Row {
@@ -29,3 +37,26 @@ func (r Rules) Lister() Lister {
 		}
 	}
 }
+
+func (r *Reachable) reset() {
+	r.Drops = 0
+	r.Tucks = r.Tucks[:0]
+}
+
+// appendLandings appends the drops and the tucks to a list, in the order that Reach asks for.
+func (r *Reachable) appendLandings(list []Landing, b *Board, p Piece) []Landing {
+	first := len(list)
+	for drops := r.Drops; drops != 0; drops &= drops - 1 { // each step clears the lowest bit
+		at := placementOf(bits.TrailingZeros64(drops))
+		row, _ := b.dropRow(p.Shape(at.Turn), at.Column)
+		list = append(list, Landing{Placement: at, Row: row})
+	}
+	list = append(list, r.Tucks...)
+	slices.SortFunc(list[first:], func(a, b Landing) int {
+		return cmp.Or(a.Turn-b.Turn, a.Column-b.Column, a.Row-b.Row)
+	})
+	return list
+}
+
+// placementOf returns the placement that a bit of Drops stands for.
+func placementOf(bit int) Placement { return Placement{Turn: bit / lanes, Column: bit % lanes} }

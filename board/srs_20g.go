@@ -3,8 +3,10 @@ package board
 // SRS20G is SRS at the highest gravity: the piece falls to the floor as it appears, and after each key.
 const SRS20G Movement = "srs-20g"
 
-var _ = registerKeys(SRS20G, reachAt20G, func(_ Rules, b *Board, p Piece) controls {
-	return newSRSControls(b, p, true)
+var _ = register(SRS20G, way{
+	reach:    reachAt20G,
+	lister:   func(Rules) Lister { return listAt20G },
+	controls: func(_ Rules, b *Board, p Piece) controls { return newSRSControls(b, p, true) },
 })
 
 // place is a slot and a row.
@@ -21,11 +23,23 @@ type floorSearch struct {
 
 func reachAt20G(list []Landing, _ Rules, b *Board, p Piece) []Landing {
 	var s floorSearch
+	s.explore(b, p)
+	return s.appendLandings(list, b, p)
+}
+
+func listAt20G(b *Board, p Piece, out *Reachable) {
+	var s floorSearch
+	s.explore(b, p)
+	s.collect(b, p, out)
+}
+
+// explore finds the room, and the reached places.
+func (s *floorSearch) explore(b *Board, p Piece) {
 	facings := srsFacings[p]
 	s.room.findRoom(b, p, facings)
 	start, ok := srsSpawn(&s.room, p, b.Height)
 	if !ok {
-		return list
+		return
 	}
 	s.fallFrom(slot(0, start.column), start.row)
 	for i := 0; i < s.count; i++ {
@@ -37,7 +51,6 @@ func reachAt20G(list []Landing, _ Rules, b *Board, p Piece) []Landing {
 			s.turnFrom(row, slot(f.next[direction], at%lanes), f.kicks[direction])
 		}
 	}
-	return s.appendLandings(list, b, p)
 }
 
 // fallFrom reaches the place to which the piece falls from a row of a slot, if it fits there.

@@ -78,7 +78,8 @@ func (r Rules) playablePieces(s State) []Piece {
 }
 
 func (r Rules) landings(b *Board, piece Piece) []Landing {
-	return r.AppendLandings(make([]Landing, 0, len(piece.Placements())), b, piece)
+	reach := movements[r.Movement].reach
+	return reach(make([]Landing, 0, len(piece.Placements())), r, b, piece)
 }
 
 // Move returns the move that leaves a piece, which is the dealt one or the held one, at one of its landings.

@@ -84,6 +84,33 @@ func TestFeaturesMatchTheOracle(t *testing.T) {
 	}
 }
 
+func TestFeaturesOfAPieceUnderAnOverhang(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	rules := board.Rules{Movement: board.SRS}
+	for tucks := 0; tucks < 600; {
+		b := oracle.RandomBoard(r, 4+r.IntN(21))
+		for _, m := range rules.Moves(board.State{Board: b}, board.Piece(r.IntN(board.Pieces))) {
+			var drop board.Move
+			if b.Drop(m.Piece, m.Placement, &drop) && drop.Row == m.Row {
+				continue
+			}
+			tucks++
+			model := oracle.GridOf(b).Lock(oracle.Rest{Cells: m.Cells()})
+			if r.IntN(3) == 0 {
+				m = *m.Locked()
+				model = model.Locked()
+			}
+			want := model.Features()
+			for _, f := range features.All() {
+				if got := f.Value(&m); got != want[f.Name] || got < 0 || f.Raw(&m) > f.Bound {
+					t.Fatalf("%s is %v, want %v within its bound, for %v at %v on %q",
+						f.Name, got, want[f.Name], m.Piece, m.Landing(), b.Rows())
+				}
+			}
+		}
+	}
+}
+
 func TestRatingsFitIn32Bits(t *testing.T) {
 	total := 0
 	// Weights on these are never scaled down for fear of overflow, which would change how stored policies play.

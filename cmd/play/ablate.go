@@ -34,7 +34,7 @@ func ablateCommand() *cobra.Command {
 	}
 	f.weights.Add(cmd.Flags())
 	f.add(cmd)
-	cmd.Flags().StringVar(&f.plot, "plot", "", 
+	cmd.Flags().StringVar(&f.plot, "plot", "",
 		"also save the plot as this file, whose ending gives its format: "+words.Or(chart.Formats))
 	return cmd
 }

@@ -66,7 +66,9 @@ func (f *bakeFlags) writeBot(cmd *cobra.Command, lang bake.Language) error {
 	if err != nil {
 		return err
 	}
-	noteOtherGame(found.Policy)
+	if err := checkJudgeGame(found.Policy); err != nil {
+		return err
+	}
 	output := cli.Output{Path: f.output, Format: string(lang), Inputs: []string{found.Path, f.orientations}}
 	if err := output.Check(); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stackwright/board"
 	"stackwright/internal/cli"
 	"stackwright/internal/inspect/prove"
 	"stackwright/internal/progress"
@@ -32,13 +33,18 @@ func (f *proofFlags) prover() prove.Prover {
 	return prove.Prover{Limit: f.limit, Meter: progress.New(os.Stderr)}
 }
 
-// noteOtherGame tells the user if the weights are for a game that the judge's is not.
-func noteOtherGame(policy *weights.Policy) {
+// checkJudgeGame refuses weights for another way to move, and tells the user of any other rule that the judge lacks.
+func checkJudgeGame(policy *weights.Policy) error {
 	if policy.Rules == nil || policy.Rules.Variations() == nil {
-		return
+		return nil
+	}
+	if moves := policy.Rules.Movement; moves != board.StraightDrop {
+		return fmt.Errorf("these weights are for moves %s, but the judge's game has only straight drops. "+
+			"To use them there, first take them without their rules: evolve import FILE --skip rules", moves)
 	}
 	variations := strings.Join(policy.Rules.Variations(), ", ")
 	cli.Note("note: these weights are for a game with %s; the judge's game has none of that", variations)
+	return nil
 }
 
 type proveFlags struct {
@@ -65,7 +71,9 @@ func (f *proveFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	noteOtherGame(found.Policy)
+	if err := checkJudgeGame(found.Policy); err != nil {
+		return err
+	}
 	result, err := f.prover().Prove(cli.Interruptible(cmd.Context()), player)
 	if result == nil { // after Ctrl-C there is both an error and a result
 		return err

@@ -15,20 +15,23 @@ func Deviations(list []*features.Feature, bot *weights.Player, rules board.Rules
 	empty := board.Board{Height: rules.Height}
 	endsWithFirstRow := objective.Of(rules.Objective).Provable
 	supply := board.NewSupply(board.Uniform, 0)
+	plain := board.Outlook{}.Apply(rules) // the same way to move, with no preview and no hold
 
 	variances := make([]float64, len(list))
 	position := empty
 	for range turns {
 		piece := supply.Deal()
 		position.Dealt = position.Dealt.Deal(piece)
-		best, fits := bot.Choose(&position, piece)
-		if !fits {
+		state := board.Outlook{}.State(position, piece)
+		sequence := bot.Search(plain, state)
+		if len(sequence) == 0 {
 			position = empty
 			continue
 		}
-		for i, variance := range variancesAmongMoves(list, bot, &position, piece) {
+		for i, variance := range variancesAmongMoves(list, bot, plain.Moves(state, piece)) {
 			variances[i] += variance / float64(turns)
 		}
+		best := sequence[0]
 		position = best.After
 		if endsWithFirstRow && best.Lines > 0 {
 			position = empty
@@ -42,17 +45,12 @@ func Deviations(list []*features.Feature, bot *weights.Player, rules board.Rules
 	return deviations
 }
 
-// variancesAmongMoves returns each feature's variance over the drops of a piece that fits somewhere.
-func variancesAmongMoves(list []*features.Feature, bot *weights.Player, b *board.Board, piece board.Piece) []float64 {
+// variancesAmongMoves returns each feature's variance over some moves, of which there is at least one.
+func variancesAmongMoves(list []*features.Feature, bot *weights.Player, moves []board.Move) []float64 {
 	sums := make([]float64, len(list))
 	squares := make([]float64, len(list))
-	moves := 0.0
-	for _, placement := range piece.Placements() {
-		var move board.Move
-		if !b.Drop(piece, placement, &move) {
-			continue
-		}
-		moves++
+	count := float64(len(moves))
+	for _, move := range moves {
 		for i, feature := range list {
 			value := feature.Value(bot.Timing.View(&move))
 			sums[i] += value
@@ -61,7 +59,7 @@ func variancesAmongMoves(list []*features.Feature, bot *weights.Player, b *board
 	}
 	variances := make([]float64, len(list))
 	for i := range variances {
-		variances[i] = max(squares[i]/moves-sums[i]*sums[i]/(moves*moves), 0) // rounding can make it negative
+		variances[i] = max(squares[i]/count-sums[i]*sums[i]/(count*count), 0) // rounding can make it negative
 	}
 	return variances
 }

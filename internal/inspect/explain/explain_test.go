@@ -71,6 +71,63 @@ func TestACriticPlaysTheLeastRiskOfItsShortlist(t *testing.T) {
 	}
 }
 
+func TestTwoLandingsInOneColumnAreToldApart(t *testing.T) {
+	p := position(t, `{"height": 8, "board": ["##........", "..........", ".........#"], "piece": "O"}`)
+	e := testenv.Must(explainer(t, "bcts", board.Rules{Movement: board.SRS}).Explain(p))(t)
+	tuck, drop := e.Moves[0], e.Moves[1]
+	if tuck.Step != (Step{Piece: "O", X: 1, Y: 1}) || tuck.Cells != [4][2]int{{6, 0}, {6, 1}, {7, 0}, {7, 1}} ||
+		tuck.Spin != "none" || drop.Step != (Step{Piece: "O", X: 1, Y: 4}) {
+		t.Errorf("the first moves are %v at %v with the spin %q, and %v", tuck.Step, tuck.Cells, tuck.Spin, drop.Step)
+	}
+	var out strings.Builder
+	if err := e.Draw(&out, len(e.Moves)); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		"Keys of r=0 x=1 y=1: left left down left left drop\n", "Keys of r=0 x=1 y=4: left left left left drop\n",
+	} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("it lacks %q:\n%s", want, &out)
+		}
+	}
+}
+
+func TestAnEmptyHoldPlaysTheNextPiece(t *testing.T) {
+	// Only an I fits, and it empties the board.
+	const well = `"height": 4, "board": ["#########.", "#########.", "#########.", "#########."], "held": "-"`
+	x := explainer(t, "bcts", board.Rules{Preview: 1, Hold: true})
+	for pieces, want := range map[string]string{
+		`"piece": "O", "next": "I"`:   "I held",
+		`"piece": "I", "next": "O"`:   "I",
+		`"piece": "I", "next": "I"`:   "I",
+		`"piece": "I", "next": "OOO"`: "I O O",
+		`"piece": "O", "next": "IOO"`: "I held O O",
+		`"piece": "O"`:                "",
+	} {
+		e := testenv.Must(x.Explain(position(t, "{"+well+", "+pieces+"}")))(t)
+		var plan []string
+		for _, step := range e.Plan {
+			plan = append(plan, step.Piece)
+			if step.Hold {
+				plan = append(plan, "held")
+			}
+		}
+		if got := strings.Join(plan, " "); got != want || (e.Best == nil) != (want == "") {
+			t.Errorf("%s: the plan is %q, want %q", pieces, got, want)
+		}
+	}
+
+	p := position(t, "{"+well+`, "piece": "O", "next": "I"}`)
+	if x.ShowsLess(p) {
+		t.Error("an empty hold counts as none")
+	}
+	x = explainer(t, "bcts", board.Rules{Hold: true})
+	x.LimitPreview = true
+	if e := testenv.Must(x.Explain(p))(t); e.Best != nil {
+		t.Errorf("with no preview it plays %v", e.Best.Step)
+	}
+}
+
 func TestALostPositionHasNoBestMove(t *testing.T) {
 	p := position(t, `{"height": 4, "board": [".#########", ".#########", ".#########"], "piece": "O"}`)
 	e := testenv.Must(explainer(t, "bcts", board.Rules{TopOut: board.Spawn}).Explain(p))(t)

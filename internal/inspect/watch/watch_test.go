@@ -3,6 +3,7 @@ package watch
 import (
 	"bytes"
 	"image/gif"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,6 +56,40 @@ func TestTheMovesAreThoseOfThePlainSearch(t *testing.T) {
 		}
 		if g.state != plain {
 			t.Errorf("%s: it ends as %+v, want %+v", goal, g.state, plain)
+		}
+	}
+}
+
+func TestAPieceTravelsByItsKeys(t *testing.T) {
+	for _, movement := range []board.Movement{board.NESMoves, board.SRS, board.SRS20G} {
+		g := newGame(t, board.Rules{
+			Objective: board.Survival, Height: 12, Randomizer: board.Bag, Hold: true, MaxPieces: 40, Movement: movement,
+		})
+		plain := g.rules.Deal(g.state)
+		for !plain.Over() {
+			move := g.player.Search(g.rules, plain)[0]
+			before := g.frame
+			var want []frame
+			for _, step := range g.rules.Path(&move) {
+				if step.Key != board.Wait && step.Key != board.HardDrop {
+					want = append(want, frame{rows: before.rows, height: before.height, key: step.Key})
+					want[len(want)-1].paint(move.Piece, step.To)
+				}
+			}
+			var got []frame
+			for g.advance(); g.travel != nil; g.advance() {
+				if g.frame.key != "" {
+					got = append(got, frame{rows: g.frame.rows, height: g.frame.height, key: g.frame.key})
+				}
+			}
+			plain = g.rules.Play(plain, move).State
+			if !slices.Equal(got, want) || g.frame.key != board.HardDrop || g.state != plain {
+				t.Fatalf("moves %v: piece %d has %d frames for the keys %v", movement, g.pieces, len(got), g.rules.Keys(&move))
+			}
+			if g.flashing {
+				g.advance()
+			}
+			plain = g.rules.Deal(plain)
 		}
 	}
 }

@@ -100,9 +100,11 @@ func (p Policy) distance(rules board.Rules) int {
 	otherObjective := own.Objective != rules.Objective
 	add(400, otherObjective && !own.Endless()) // whereas to survive is of use in any game
 	add(200, otherObjective)
-	add(60, !otherObjective && !p.hasCritic) // a critic survives many times as long as any weights
+	add(60, !otherObjective && !p.hasCritic)                                      // a critic survives many times as long as any weights
+	add(40, own.Movement != rules.Movement && own.Movement != board.StraightDrop) // drops suit any moves fairly well
 	add(25, strings.HasPrefix(p.file.Origin, "published"))
 	add(10, own.Preview > rules.Preview || own.Hold && !rules.Hold) // it relies on what these rules lack
+	add(5, own.Movement != rules.Movement)
 	add(3, own.Randomizer != rules.Randomizer)
 	add(1, own.Searches() != rules.Searches())
 	return distance
