@@ -22,7 +22,7 @@ const (
 	racingRounds = 1.4
 
 	// A whitened population is widened by widenToLeast whenever it is less diverse than leastDiversity.
-	leastDiversity, widenToLeast = 0.21, 1.3
+	leastDiversity, widenToLeast = 0.17, 1.3
 	// Any other is widened if it is less diverse than narrow, and there is one of the reasons below.
 	narrow        = 0.3
 	widenForNoise = 1.1 // the effort can rise no further
