@@ -45,14 +45,17 @@ func (s *State) FirstCost() int64 {
 
 // mostForCandidate bounds what an average candidate costs in the first generation.
 func (s *State) mostForCandidate() float64 {
+	const treeOfOrders = 13_700 // the moves in all orders of a bag
 	set := &s.Settings
 	switch {
 	case set.Games > 0 && set.Rules.Provable():
 		return float64(set.Games * board.Width * set.Rules.Height / 4) // a game with no row ends when the board is full
 	case set.Games > 0:
 		return float64(set.Games) * float64(set.fixedRules().Cap())
+	case set.Rules.Provable() && set.isStrict(s.Stage): // one more bag in each order
+		return treeOfOrders + sim.BagOrders*board.Pieces
 	case set.Rules.Provable():
-		return 13_700 // the moves in the tree of a bag's orders
+		return treeOfOrders
 	}
 	return racingRounds * set.mostPieces(set.racingDemand(set.Rules.Height, 0, s.Stage.Length))
 }

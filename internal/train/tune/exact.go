@@ -16,8 +16,15 @@ import (
 // first bag, which leaves next to no noise, and a champion is proved.
 type exact struct{ *problem }
 
-// trainingCap ends a training game with the first bag. A good bot has won by then, and a bad one is cheap to rank.
-const trainingCap = board.Pieces
+// A search ends its training games with the first bag, within which a good bot wins. A strict one plays two bags.
+const lenientCap, strictCap = board.Pieces, 2 * board.Pieces
+
+// isStrict reports whether candidates play two bags, and are ranked by their fitness with all its charges.
+// That is for a search which cannot hope to win every order within one bag, so that its longest games decide.
+func (s *Settings) isStrict(stage Stage) bool {
+	seesTheRow := slices.Contains(s.Features, "best_row_gaps") // without the gaps to fill, a bot often needs longer
+	return stage.Strict || !seesTheRow || s.Rules.Cap() < lenientCap
+}
 
 // Plan has no second round, which would add nothing.
 func (exact) Plan(context.Context, *generation) (search.Race, error) { return search.Race{}, nil }
@@ -25,32 +32,33 @@ func (exact) Plan(context.Context, *generation) (search.Race, error) { return se
 // Sample plays each order once, whatever the effort.
 func (p exact) Sample(ctx context.Context, candidates []*weights.Policy, round search.Round) ([]sample, error) {
 	rules := p.settings.Rules
-	rules.MaxPieces = min(rules.Cap(), trainingCap)
 	plan := sim.Plan{Method: sim.Orders, Parts: 1, Seed: p.trainingSeed(round)}
+	if p.settings.isStrict(p.stage) {
+		rules.MaxPieces = min(rules.Cap(), strictCap)
+		return p.play(ctx, rules, plan, candidates...)
+	}
+	rules.MaxPieces = min(rules.Cap(), lenientCap)
 	samples, err := p.play(ctx, rules, plan, candidates...)
 	for i := range samples {
-		samples[i].merit = search.Figure{Mean: -p.likelyMean(samples[i].score)}
+		samples[i].merit = search.Figure{Mean: -likelyMean(samples[i].score)}
 	}
 	return samples, err
 }
 
 // likelyMean returns a training score's mean, with some more pieces for each game that had no row yet.
 //
-// Candidates are ranked by this and not by their fitness, whose charge for any loss is a cliff: it would put
-// a poor bot that happens to win every order ahead of a fine one that misses two, and trap the search there.
-func (p exact) likelyMean(s sim.Score) float64 {
-	morePieces := 3.0
-	if p.settings.Rules.Cap() <= trainingCap { // such a game is really lost, so the search must be rid of them all
-		morePieces = 10
-	}
+// Unless the search is strict, candidates are ranked by this. Their fitness has a cliff, the charge for any loss.
+// That would put a poor bot that wins every order ahead of a fine one that misses two, and trap the search there.
+func likelyMean(s sim.Score) float64 {
+	const morePieces = 3
 	return s.Mean + morePieces*float64(s.Lost)/float64(s.Games)
 }
 
 // hopedFitness returns a candidate's fitness, if its games that had no row yet are won soon after.
 func (p exact) hopedFitness(e entry) float64 {
 	score := e.Sample.score
-	if score.Lost > 0 && p.settings.Rules.Cap() > trainingCap {
-		score = sim.Score{Mean: p.likelyMean(score), Longest: trainingCap + 1}
+	if score.Lost > 0 && !p.settings.isStrict(p.stage) && p.settings.Rules.Cap() > lenientCap {
+		score = sim.Score{Mean: likelyMean(score), Longest: lenientCap + 1}
 	}
 	return score.Fitness(p.settings.Rules)
 }
@@ -80,7 +88,8 @@ func (p exact) Prepare(g *generation) error {
 	if p.settings.Algorithm.IsTextbook() {
 		return nil
 	}
-	best := g.Ranking[0].Sample.Merit()
+	leader := g.Ranking[0].Sample
+	best := leader.Merit()
 	if p.stage.Record == 0 || best > p.stage.Record {
 		p.stage.Record = best
 		p.stage.Began = g.Number
@@ -89,15 +98,22 @@ func (p exact) Prepare(g *generation) error {
 		return nil
 	}
 	p.stage.Record = 0
-	return p.restart(g)
+	// If even the leader misses some orders in the first bag, the longest games and the losses decide the fitness.
+	turnsStrict := !p.settings.isStrict(p.stage) && leader.score.Lost > 0
+	p.stage.Strict = p.stage.Strict || turnsStrict
+	return p.restart(g, turnsStrict)
 }
 
 // restart begins the search anew: at random, near the champion or from scratch.
-func (p exact) restart(g *generation) error {
+// If the ranking has changed, the champion is on the wrong peak, so it is from scratch.
+func (p exact) restart(g *generation, rankingHasChanged bool) error {
 	const fromScratch = 1
 	spreads := []float64{0.1, 0.25, 0.5, fromScratch}
 	random := train.Searching.Seed(p.settings.Seed, uint64(g.Number), 0)
 	spread := spreads[random.Next()%uint64(len(spreads))]
+	if rankingHasChanged {
+		spread = fromScratch
+	}
 
 	center := p.encoding.genes(g.Champion.Holder)
 	if spread == fromScratch {

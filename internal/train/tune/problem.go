@@ -121,7 +121,8 @@ func (p *problem) record(g *generation) train.Record {
 	fitnesses := make([]float64, len(g.Ranking))
 	for i, e := range g.Ranking {
 		fitnesses[i] = e.Sample.fitness().Mean
-		if objective.Of(p.settings.Rules.Objective).IsRace() { // its merit is a fitness too, with the schedule's charges
+		// A race's merit is a fitness too, with the charges that its schedule ranks by.
+		if objective.Of(p.settings.Rules.Objective).IsRace() {
 			fitnesses[i] = e.Sample.Merit()
 		}
 	}

@@ -46,10 +46,10 @@ func TestEffortFollowsTheNoise(t *testing.T) {
 		effort, want   float64
 		wantedWidening bool
 	}{
-		{1, 1e9, 1000, 1250, false},    // noise decides too much
-		{0.6, 1e9, 1000, 1000, false},  // it is tolerable
-		{0.1, 1e9, 1000, 900, false},   // pieces are wasted
-		{1, 1e9, 39_000, 40_000, true}, // the worth of 400 games
+		{1, 1e9, 1000, 1250, false},      // noise decides too much
+		{0.6, 1e9, 1000, 1000, false},    // it is tolerable
+		{0.1, 1e9, 1000, 900, false},     // pieces are wasted
+		{1, 1e9, 39_000, 40_000, true},   // the worth of 400 games
 		{1, 1_800_000, 1000, 1000, true}, // its share of the run so far
 	} {
 		p := newNoisy(t)
@@ -92,19 +92,19 @@ func TestTheBoardGrowsWhenItIsAffordableAndOnlyANarrowSearchIsWidened(t *testing
 }
 
 func TestAStuckSearchBeginsAnew(t *testing.T) {
-	state, _ := steps(t, newSpy(t), newSettings(t, board.JudgeRules(), "classic"), 1)
+	state, _ := steps(t, newSpy(t), newSettings(t, board.JudgeRules(), "classic,best_row_gaps"), 1)
 	p := exact{problem: state.newProblem(train.Machines{})}
 	var restarts []int
 	for number := 2; number <= 120; number++ {
 		best := search.Figure{Mean: -5 + 0.01*float64(min(number, 30))} // the last gain is in generation 30
 		g := &generation{Number: number, Champion: state.Search.Champion}
-		g.Ranking = []entry{{Sample: sample{merit: best}}}
+		g.Ranking = []entry{{Sample: sample{merit: best, score: sim.Score{Lost: 2}}}}
 		if err := p.Prepare(g); err != nil || g.Optimizer != nil {
 			restarts = append(restarts, number)
 		}
 	}
-	if !slices.Equal(restarts, []int{70, 111}) {
-		t.Errorf("it began anew in generations %v", restarts)
+	if !slices.Equal(restarts, []int{70, 111}) || !p.stage.Strict {
+		t.Errorf("it began anew in generations %v, at %+v", restarts, p.stage)
 	}
 
 	p.settings.Algorithm = ga.Simple

@@ -38,6 +38,8 @@ type Stage struct {
 	// Record is the best fitness since the search last restarted, and Began its
 	// generation. Only a search without noise restarts.
 	Record float64 `json:"record,omitempty"`
+	// Strict says that such a search has settled on a bot that misses some orders of the first bag; see isStrict.
+	Strict bool `json:"strict,omitempty"`
 	// Credit is the pieces saved up for the next validation.
 	Credit int64 `json:"credit"`
 	// ValidatedOn is the height of the latest validation's board, if that may not be the real one.

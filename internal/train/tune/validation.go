@@ -91,7 +91,11 @@ func (p *noisy) newMatch(g *generation, policy *weights.Policy, challenger, defe
 		Defender:   newValidation(g.Champion.Holder, defender),
 		Lead:       search.Lead(challenger.merit, defender.merit),
 	}
-	if stderr, paired := sim.PairedError(challenger.score, defender.score); paired {
+	// Pairing sharpens a narrow lead. A wide one is plainer in the merits, which for lines are logarithms:
+	// in a difference of lines, the error grows with the lead.
+	const narrowLead = 0.5
+	stderr, paired := sim.PairedError(challenger.score, defender.score)
+	if paired && math.Abs(m.Lead.Mean) < narrowLead {
 		m.Lead = search.Figure{Mean: challenger.fitness().Mean - defender.fitness().Mean, Stderr: stderr}
 		m.Paired = true
 	}
