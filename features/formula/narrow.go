@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -17,15 +18,53 @@ func (s span) unsigned() bool { return s.low >= 0 && s.high <= math.MaxUint16 }
 // their low bits right; but an operation that looks at high bits needs operands that have none.
 func FitsIn16Bits(height int, results []*Node) bool {
 	spans := map[*Node]span{}
+	uppers := map[*Node]*elements{}
 	for _, n := range Steps(results...) {
 		s, fits := n.narrowSpan(spans[n.A], spans[n.B], int64(height))
 		if !fits {
 			return false
 		}
+		uppers[n] = n.upperBits(s, uppers[n.A], uppers[n.B], height)
+		if uppers[n] != nil && *uppers[n] == (elements{}) && !s.unsigned() {
+			s = upTo(math.MaxUint16)
+		}
 		// Every node fits 32 bits. Holding its span to those keeps the products of spans from overflowing.
 		spans[n] = span{low: max(s.low, math.MinInt32), high: min(s.high, math.MaxInt32)}
 	}
 	return !slices.ContainsFunc(results, func(n *Node) bool { return !spans[n].signed() })
+}
+
+// upperBits returns the bits above the lowest 16 of each of a node's elements, given its span and its operands' upper
+// bits. It returns nil if they can vary. Those rows of the board are empty, so a mask often has the same bits there
+// after every move. For instance, per_row(empty) == 1 has none, though its span cannot show that.
+func (n *Node) upperBits(s span, a, b *elements, height int) *elements {
+	var upper elements
+	switch {
+	case s.unsigned():
+		return &upper
+	case n.Op == Constant:
+		upper[0] = int32(n.Value) >> narrowBits
+	case n.Op == Below && n.A.Op == BoardHeight:
+		upper[0] = (1<<height - 1) >> narrowBits
+	case n.isBitwise() && a != nil && (n.B == nil || b != nil):
+		n.combine(&upper, a, cmp.Or(b, a))
+	default:
+		return nil
+	}
+	n.repeatSole(&upper)
+	return &upper
+}
+
+// isBitwise reports whether each bit of a node depends only on that same bit of its operands' elements.
+func (n *Node) isBitwise() bool {
+	switch n.Op {
+	case And, Or, Xor, Spread, Slice, RowCounts:
+		return true
+	case Reduce:
+		return Op(n.Value) == And || Op(n.Value) == Or
+	default:
+		return false
+	}
 }
 
 // narrowSpan returns a node's span, given its operands'. It also reports whether
@@ -48,7 +87,9 @@ func (n *Node) narrowSpan(a, b span, height int64) (s span, fits bool) {
 		return a.times(b), true
 	case Min, Max:
 		return a.union(b), a.signed() && b.signed()
-	case Equal, Less:
+	case Equal:
+		return upTo(1), a.union(b).signed() || a.union(b).unsigned()
+	case Less:
 		return upTo(1), a.signed() && b.signed()
 	case Abs:
 		return upTo(max(a.high, -a.low)), a.signed()

@@ -258,8 +258,8 @@ func (s *Scope) greatest(v *value) *Node {
 		if isSign { // there the better digit is 0
 			better = s.not(plane)
 		}
-		someHave := s.flagOf(s.reduce(Or, s.and(remaining, better), v.columns))
-		noneHas := s.binary(Xor, someHave, s.constant(1))
+		noneHas := s.binary(Equal, s.reduce(Or, s.and(remaining, better), v.columns), s.constant(0))
+		someHave := s.binary(Xor, noneHas, s.constant(1))
 		remaining = s.and(remaining, s.binary(Or, better, s.allRowsIf(noneHas)))
 		digit := someHave
 		if isSign {

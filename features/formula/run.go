@@ -39,34 +39,44 @@ func (f *Formula) Run(in *Inputs) int {
 	}
 	for i, step := range p {
 		out := &values[i] // all zeros
-		a := &values[step.a]
-		b := &values[step.b]
-		switch step.Op {
-		case Slice:
-			end := min(step.N, step.A.N-step.Value)
-			for x := max(0, -step.Value); x < end; x++ {
-				out[x] = a[x+step.Value]
-			}
-		case Reduce:
-			out[0] = reduce(Op(step.Value), a[:step.A.N])
-		case RowCounts:
-			countRows(out[:step.N], a[:step.A.N])
-		default:
+		if step.A == nil {
 			for x := range step.N {
-				if step.A == nil {
-					out[x] = in.read(step.Node, x)
-				} else {
-					out[x] = apply(step.Node, a[x], b[x])
-				}
+				out[x] = in.read(step.Node, x)
 			}
+		} else {
+			step.combine(out, &values[step.a], &values[step.b])
 		}
-		if step.N == 1 {
-			for x := 1; x < Columns; x++ {
-				out[x] = out[0]
-			}
-		}
+		step.repeatSole(out)
 	}
 	return int(values[len(p)-1][0])
+}
+
+// combine computes a node that has operands. The elements of out must be 0.
+func (n *Node) combine(out, a, b *elements) {
+	switch n.Op {
+	case Slice:
+		end := min(n.N, n.A.N-n.Value)
+		for x := max(0, -n.Value); x < end; x++ {
+			out[x] = a[x+n.Value]
+		}
+	case Reduce:
+		out[0] = reduce(Op(n.Value), a[:n.A.N])
+	case RowCounts:
+		countRows(out[:n.N], a[:n.A.N])
+	default:
+		for x := range n.N {
+			out[x] = apply(n, a[x], b[x])
+		}
+	}
+}
+
+// repeatSole copies the value of a node that has a single element to every column.
+func (n *Node) repeatSole(value *elements) {
+	if n.N == 1 {
+		for x := 1; x < Columns; x++ {
+			value[x] = value[0]
+		}
+	}
 }
 
 func reduce(op Op, list []int32) int32 {
