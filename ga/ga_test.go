@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize/functions"
+	"gonum.org/v1/gonum/stat"
 
 	"stackwright/ga"
 	"stackwright/internal/testenv"
@@ -118,5 +119,52 @@ func TestBadConfigs(t *testing.T) {
 		if _, err := ga.New(c); err == nil {
 			t.Errorf("%+v was accepted", c)
 		}
+	}
+}
+
+func deviationsAfter(t *testing.T, config ga.Config, generations int, cost func([]float64) float64) []float64 {
+	config.Algorithm = ga.CMAES
+	o := testenv.Must(ga.New(config))(t)
+	minimize(o, generations, cost)
+	return o.(ga.Adjustable).Deviations()
+}
+
+func TestCMAESDoesNotDriftWhereThereIsNothingToLearn(t *testing.T) {
+	const sigma, searches = 0.01, 200
+	luck := rand.New(rand.NewPCG(1, 2))
+	costs := map[string]func([]float64) float64{
+		"flat":  func([]float64) float64 { return 0 },
+		"noise": func([]float64) float64 { return luck.Float64() },
+	}
+	for name, cost := range costs {
+		for _, normalize := range []bool{false, true} {
+			meanLogarithm := 0.0
+			for seed := range uint64(searches) {
+				config := ga.Config{Start: []float64{1, 0, 0, 0, 0}, Sigma: sigma, Normalize: normalize, Seed: seed}
+				deviations := deviationsAfter(t, config, 10, cost)
+				meanLogarithm += math.Log(stat.GeometricMean(deviations, nil)/sigma) / searches
+			}
+			if testenv.Beyond(meanLogarithm, 0.15) {
+				t.Errorf("%s, normalised %v: sigma has changed by a factor of %.2f",
+					name, normalize, math.Exp(meanLogarithm))
+			}
+		}
+	}
+}
+
+func TestCMAESLearnsEachScaleInManyDimensions(t *testing.T) {
+	cost := func(x []float64) float64 { return 1e4*x[0]*x[0] + floats.Dot(x, x) }
+	deviations := deviationsAfter(t, ga.Config{Start: make([]float64, 200), Sigma: 1, Population: 24}, 200, cost)
+	if deviations[0] > slices.Min(deviations[1:])/4 {
+		t.Errorf("the steep coordinate has a deviation of %v, and the next %v", deviations[0], deviations[1])
+	}
+}
+
+func TestCMAESLeavesTheMiddleOfARoundHole(t *testing.T) {
+	o := testenv.Must(ga.New(ga.Config{Algorithm: ga.CMAES, Start: make([]float64, 4), Sigma: 1, Population: 10}))(t)
+	cost := func(x []float64) float64 { return math.Abs(floats.Norm(x, 2) - 5) }
+	minimize(o, 100, cost)
+	if cost(o.Center()) > 0.1 {
+		t.Errorf("it ends at %v", o.Center())
 	}
 }

@@ -1,8 +1,8 @@
-// Package ga holds ask/tell optimisers for noisy objectives over []float64: a
-// genetic algorithm, CMA-ES and the cross-entropy method. They maximise, use
-// only the order of the fitnesses, and can be saved and restored exactly.
+// Package ga holds ask/tell optimisers for noisy objectives over []float64: a genetic algorithm, CMA-ES and the
+// cross-entropy method, and as baselines the textbook genetic algorithm and random search. They maximise, and can
+// be saved and restored exactly. All but the baselines use only the order of the fitnesses.
 //
-// Each optimiser is one file, which implements Method and calls Register.
+// Each optimiser has a file that implements Method and calls Register.
 package ga
 
 import (
@@ -29,6 +29,17 @@ type Optimizer interface {
 	Center() []float64
 	// Widen multiplies the spread of the search, as when the objective changes.
 	Widen(factor float64)
+}
+
+// Adjustable is an Optimizer whose generations can be reshaped after any Tell. CMA-ES is one.
+type Adjustable interface {
+	Optimizer
+	// Resize sets the size of the next generations.
+	Resize(population int)
+	// Deviations returns the standard deviation of the candidates in each coordinate.
+	Deviations() []float64
+	// SetDeviations sets those. Each must be above 0.
+	SetDeviations([]float64)
 }
 
 // Method is an Optimizer that New can start. Its JSON must be its whole state, with its

@@ -3,6 +3,7 @@ package ga
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -37,3 +38,21 @@ func dot(x, y []float64) (sum float64) {
 }
 
 func length(x []float64) float64 { return math.Sqrt(dot(x, x)) }
+
+// weightedSum returns the sum of the points, each times its weight.
+func weightedSum(points [][]float64, weights []float64) []float64 {
+	sum := make([]float64, len(points[0]))
+	for k, point := range points {
+		floats.AddScaled(sum, weights[k], point)
+	}
+	return sum
+}
+
+// removePart takes from x, in place, its part along an axis. A nil axis has none.
+func removePart(x, axis []float64) {
+	if axis != nil {
+		floats.AddScaled(x, -dot(x, axis)/dot(axis, axis), axis)
+	}
+}
+
+func negated(x []float64) []float64 { return floats.ScaleTo(make([]float64, len(x)), -1, x) }

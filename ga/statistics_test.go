@@ -27,7 +27,8 @@ func TestWeightedMean(t *testing.T) {
 func TestGonumsWeightedSumsIgnoreAlignment(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for size := 2; size < 70; size++ {
-		x, weights := make([]float64, size), recombinationWeights(size)
+		x := make([]float64, size)
+		weights, _ := rankWeights(size)
 		for i := range x {
 			x[i] = math.Ldexp(random.NormFloat64(), random.IntN(20))
 		}

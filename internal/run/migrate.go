@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"stackwright/internal/convert"
@@ -83,9 +84,38 @@ func fromFormat2(checkpoint object, rows []byte) ([]byte, error) {
 }
 
 // fromFormat3 keeps the history's columns as they are. All its rows are in the checkpoint, and so none is archived.
-func fromFormat3(checkpoint object, rows []byte) ([]byte, error) { //nolint:unparam // as migrations wants it
+func fromFormat3(checkpoint object, rows []byte) ([]byte, error) {
 	checkpoint.set("history", map[string]bool{"lacks_mean": true})
+
+	state, err := checkpoint.child("state")
+	if err != nil || state["search"] == nil { // a critic has none
+		return rows, err
+	}
+	search, err := state.child("search")
+	if err != nil {
+		return nil, err
+	}
+	if err := addScales(search); err != nil {
+		return nil, err
+	}
+	state.set("search", search)
+	checkpoint.set("state", state)
 	return rows, nil
+}
+
+// addScales gives CMA-ES a scale of 1 for each coordinate. Its covariance held those, and gives them up as it goes on.
+func addScales(search object) error {
+	optimizer, err := search.child("optimizer")
+	if err != nil || optimizer["covariance"] == nil {
+		return err
+	}
+	var mean []float64
+	if err := optimizer.get("mean", &mean); err != nil {
+		return err
+	}
+	optimizer.set("scales", slices.Repeat([]float64{1}, len(mean)))
+	search.set("optimizer", optimizer)
+	return nil
 }
 
 // addRate works out the rate of a run that did not store it. Only runs of our simulator are that old.

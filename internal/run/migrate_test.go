@@ -12,11 +12,12 @@ import (
 )
 
 // countValues counts each value in decoded JSON, wherever it lies. It leaves out
-// those that may be omitted, such as 0, and the format of a policy.
+// those that may be omitted, such as 0, the format of a policy, and a measure of noise that no search uses.
 func countValues(counts map[any]int, value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		delete(value, "format")
+		delete(value, "reliability")
 		for _, child := range value {
 			countValues(counts, child)
 		}
