@@ -46,8 +46,8 @@ for line in lines:
 os._exit(0)
 `
 
-// Its first generation plays batches of 8, 4 and 8 games.
-const strayRun = "evolve --params a --population 4 --generations 2 "
+// Its first generation plays batches of 4, 4 and 6 games.
+const strayRun = "evolve --params a --population 4 --generations 5 "
 
 func newStrayShell(t *testing.T) (s shell, game string) {
 	s, game = newGameShell(t)
@@ -62,11 +62,11 @@ func TestAStrayNumberLeavesNoTrace(t *testing.T) {
 		stray   string
 	}{
 		{"plain", 1, "1 before"},
-		{"plain", 1, "20 before"},
+		{"plain", 1, "14 before"},
 		{"plain", 3, "25 after"},
-		{"ahead", 1, "20 before"},
+		{"ahead", 1, "14 before"},
 		{"ahead", 2, "27 before"},
-		{"timer", 1, "8 before"},
+		{"timer", 1, "4 before"},
 		{"timer", 1, "23 before"},
 		{"ahead,timer", 2, "30 after"},
 		{"once", 1, "1 before"},
@@ -90,7 +90,7 @@ func TestAStrayNumberLeavesNoTrace(t *testing.T) {
 
 func TestAStrayNumberDoesNotHideACrash(t *testing.T) {
 	t.Parallel()
-	for _, style := range []string{"crash 20", "crash,once 20", "crash,timer 8"} {
+	for _, style := range []string{"crash 14", "crash,once 14", "crash,timer 4"} {
 		s, game := newStrayShell(t)
 		s.fails(strayRun+"--out run --workers 1"+game+style+" before", "AssertionError")
 		s.ok("test ! -e run/best.json")
@@ -145,7 +145,8 @@ func TestConfirmingScoresCostsFewGames(t *testing.T) {
 		if err := json.Unmarshal([]byte(s.read(style+"/best.json")), &best); err != nil {
 			t.Fatal(err)
 		}
-		counted := best.Score.Games + atoi(regexp.MustCompile(`(\d+) games`).FindStringSubmatch(best.Origin)[1])
+		const testPlayers = 2 // the champion and the start
+		counted := testPlayers*best.Score.Games + atoi(regexp.MustCompile(`(\d+) games`).FindStringSubmatch(best.Origin)[1])
 		extra, processes := len(s.read("games"))-counted, strings.Count(s.read("pids"), "\n")
 		if extra > mostExtra || processes > 2 {
 			t.Errorf("%s: %d extra games, and %d processes", style, extra, processes)

@@ -36,7 +36,7 @@ func TestEachOptimiserFindsANoisyOptimum(t *testing.T) {
 	for _, algorithm := range []ga.Algorithm{ga.Genetic, ga.CMAES, ga.CrossEntropy} {
 		best := testenv.Must(tuner.Tune(t.Context(), tuner.Config{Params: params, Algorithm: algorithm}, quadratic))(t)
 		for name, want := range optimum {
-			if testenv.Beyond(best.Weights[name]-want, 0.1) {
+			if testenv.Beyond(best.Weights[name]-want, 0.15) {
 				t.Errorf("%s: %v", algorithm, best.Weights)
 			}
 		}

@@ -1,5 +1,7 @@
 package search
 
+import "cmp"
+
 // Noise is how much of a race's ranking luck decided.
 type Noise int
 
@@ -18,9 +20,11 @@ type Assessment struct {
 	// RaiseFrom is what a rise starts from, if the effort is less.
 	// It is for a problem whose shortest round costs more than the effort that was asked for.
 	RaiseFrom float64
+	// Rise is the factor by which high noise raises the effort; 0 means 1.25.
+	Rise float64
 }
 
-// The effort rises faster than it falls, since a noisy ranking wastes a whole generation.
+// The effort usually rises faster than it falls, since a noisy ranking wastes a whole generation.
 const (
 	effortRise = 1.25
 	effortFall = 0.9
@@ -30,7 +34,7 @@ const (
 func (a Assessment) Adjust(effort float64) (next float64, needsMore bool) {
 	switch a.Noise {
 	case HighNoise:
-		effort = max(effort, a.RaiseFrom) * effortRise
+		effort = max(effort, a.RaiseFrom) * cmp.Or(a.Rise, effortRise)
 		needsMore = effort > a.Most
 	case LowNoise:
 		effort *= effortFall

@@ -11,9 +11,6 @@ import (
 type Race struct {
 	// Leaders is how many play the second round. With 0 there is none.
 	Leaders int
-	// LeadersStayAhead lets the second round order only the leaders among themselves.
-	// It is for a problem in which one round's seeds may be much easier than another's.
-	LeadersStayAhead bool
 }
 
 // UsualLeaders returns how many of a population are worth a second round.
@@ -34,7 +31,6 @@ type Entry[C any, S Sample[S]] struct {
 }
 
 // race fills in FirstRound and Ranking, and returns the merits for the optimiser, in the order of Genes.
-// After two rounds those are only ranks.
 func (g *Generation[C, S]) race(ctx context.Context, p Problem[C, S], race Race) ([]float64, error) {
 	entries := make([]Entry[C, S], len(g.Genes))
 	for i, genes := range g.Genes {
@@ -46,29 +42,18 @@ func (g *Generation[C, S]) race(ctx context.Context, p Problem[C, S], race Race)
 	sortBestFirst(entries)
 	g.FirstRound = slices.Clone(entries)
 
-	merits := make([]float64, len(entries))
-	if race.Leaders == 0 { // all had the same seeds, so their merits can be compared as they are
-		for _, entry := range entries {
-			merits[entry.Index] = entry.Sample.Merit()
+	if race.Leaders > 0 {
+		if err := g.playRound(ctx, p, 1, entries[:race.Leaders]); err != nil {
+			return nil, err
 		}
-		g.Ranking = entries
-		return merits, nil
-	}
-
-	leaders := entries[:race.Leaders]
-	if err := g.playRound(ctx, p, 1, leaders); err != nil {
-		return nil, err
-	}
-	if race.LeadersStayAhead {
-		sortBestFirst(leaders)
-		others := entries[race.Leaders:]
-		setRanks(merits, others, 0)
-		setRanks(merits, leaders, float64(len(others)))
-	} else {
 		sortBestFirst(entries)
-		setRanks(merits, entries, 0)
 	}
 	g.Ranking = entries
+
+	merits := make([]float64, len(entries))
+	for _, entry := range entries {
+		merits[entry.Index] = entry.Sample.Merit()
+	}
 	return merits, nil
 }
 
@@ -95,16 +80,4 @@ func sortBestFirst[C any, S Sample[S]](entries []Entry[C, S]) {
 	slices.SortStableFunc(entries, func(a, b Entry[C, S]) int {
 		return cmp.Compare(b.Sample.Merit(), a.Sample.Merit())
 	})
-}
-
-// setRanks gives each entry its rank among these entries as its merit, counting from lowest.
-// Equal samples get equal ranks, which leaves it to the optimiser to break the tie.
-func setRanks[C any, S Sample[S]](merits []float64, entries []Entry[C, S], lowest float64) {
-	values := make([]float64, len(entries))
-	for i, entry := range entries {
-		values[i] = entry.Sample.Merit()
-	}
-	for i, rank := range Ranks(values) {
-		merits[entries[i].Index] = lowest + rank
-	}
 }

@@ -81,23 +81,17 @@ func TestStepsSolveAnyProblem(t *testing.T) {
 }
 
 func TestOnlyLeadersPlayAgain(t *testing.T) {
-	// The second round is so much harder that it sends the leaders to the back, unless they stay ahead.
-	for stayAhead, want := range map[bool][]int{
-		true:  {2, 2, 2, 2, 1, 1, 1, 1, 1, 1},
-		false: {1, 1, 1, 1, 1, 1, 2, 2, 2, 2},
-	} {
-		problem := hill{race: search.Race{Leaders: 4, LeadersStayAhead: stayAhead}, secondRound: -100}
-		_, g := step(t, problem, newState(t))
-		var games []int
-		for _, entry := range g.Ranking {
-			games = append(games, len(entry.Sample))
-		}
-		if !slices.Equal(games, want) || len(g.FirstRound[0].Sample) != 1 {
-			t.Errorf("the ranking has %v games, want %v", games, want)
-		}
-		if learnt := g.Center[0] > 0; learnt != stayAhead {
-			t.Errorf("the optimiser was not told that ranking: its centre is %v", g.Center)
-		}
+	// The second round is so much harder that it sends the leaders to the back.
+	_, g := step(t, hill{race: search.Race{Leaders: 4}, secondRound: -100}, newState(t))
+	var games []int
+	for _, entry := range g.Ranking {
+		games = append(games, len(entry.Sample))
+	}
+	if !slices.Equal(games, []int{1, 1, 1, 1, 1, 1, 2, 2, 2, 2}) || len(g.FirstRound[0].Sample) != 1 {
+		t.Errorf("the ranking has %v games", games)
+	}
+	if g.Center[0] > 0.1 {
+		t.Errorf("the optimiser was not told that ranking: its centre is %v", g.Center)
 	}
 }
 

@@ -196,6 +196,20 @@ func (s Space) Grains() (grains []float64) {
 	return grains
 }
 
+// Widths returns, for each gene, how much of it spans the range of its weight, or +Inf if that is open.
+func (s Space) Widths() (widths []float64) {
+	for _, a := range s {
+		switch {
+		case a.isFixed():
+		case a.room.isClosed():
+			widths = append(widths, (a.room[1]-a.room[0])/a.step)
+		default:
+			widths = append(widths, math.Inf(1))
+		}
+	}
+	return widths
+}
+
 // farthest is how many first standard deviations a search may travel.
 // That takes an optimiser a hundred of its longest steps.
 const farthest = 1e14

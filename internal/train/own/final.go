@@ -27,7 +27,7 @@ func (s *State) FirstCost() int64 { return s.plan().cost() }
 func (s *State) Test(ctx context.Context, m train.Machines, games int64) (train.Result, error) {
 	const fewestPairs = 2 // for figures with an error
 	set := &s.Settings
-	champion := s.Search.Champion.Holder
+	champion := s.champion()
 	start, role := s.start()
 	isStart := slices.Equal(champion, start)
 	players := [][]float64{champion}

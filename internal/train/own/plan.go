@@ -2,18 +2,14 @@ package own
 
 import (
 	"stackwright/internal/train"
-	"stackwright/tuner/search"
 )
-
-// validationShare of the training games is spent on validation, once that makes fewestValidationGames.
-const validationShare, fewestValidationGames = 0.15, 16
 
 // plan is the games of a generation. They are known beforehand, so a budget is never passed.
 type plan struct {
-	// All candidates play a round of that many games, and the leaders another.
-	candidates, leaders, roundGames int
-	// The challenger, and the champion if there is one, each play that many games.
-	validated, validationGames int
+	// The candidates, the scouts and the probe, if there is one, each play roundGames.
+	candidates, scouts, probes, roundGames int
+	// The contenders for the championship each play validationGames, which is mostly 0.
+	contenders, validationGames int
 	// replays show whether the game repeats.
 	replays int
 	// creditLeft is what will then be saved up for a later validation.
@@ -22,31 +18,63 @@ type plan struct {
 
 // plan returns that of the next generation.
 func (s *State) plan() plan {
-	population := s.Settings.Population
-	p := plan{
-		candidates: population,
-		leaders:    max(2, search.UsualLeaders(population)),
-		roundGames: int(s.Search.Effort),
-		validated:  2,
+	var p plan
+	p.candidates, p.roundGames = s.Settings.divideEffort(s.Search.Effort)
+	p.scouts = s.scoutsFor(p.candidates)
+	if s.Title.Follows || s.Title.Exact {
+		p.probes = 1
 	}
+
+	p.contenders = 3 // the centre, the leader and the champion
 	if s.Search.Champion.Holder == nil {
-		p.validated = 1
+		p.contenders = 2
 	}
-	p.creditLeft = s.Credit + validationShare*float64(p.trainingGames())
-	if s.Search.Generation == 0 || p.creditLeft >= fewestValidationGames { // a run needs a champion at once
-		p.validationGames = int(max(p.creditLeft, fewestValidationGames)) / 2
-		p.creditLeft = 0
+	p.creditLeft = s.Credit + s.validationShare()*float64(p.trainingGames())
+	wanted := s.validationGames()
+	cost := float64(p.contenders * wanted)
+	if s.Search.Generation == 0 || p.creditLeft >= cost { // a run needs a champion at once
+		p.validationGames = wanted
+		p.creditLeft = max(p.creditLeft-cost, 0)
 	}
+
 	if s.Fingerprint == nil {
 		p.replays = fingerprintGames
 	}
 	return p
 }
 
-func (p plan) trainingGames() int { return (p.candidates + p.leaders) * p.roundGames }
+// validationShare returns the games that validation gets for each in training. Once the start
+// has been replaced, it is only a safeguard. Until then, nothing that the search finds counts without it.
+func (s *State) validationShare() float64 {
+	champion := s.Search.Champion
+	switch {
+	case champion.Challenge > 0: // the challengers show promise
+		return 0.5
+	case champion.IsStart:
+		return 0.2
+	}
+	return 0.04
+}
+
+// validationGames returns those of each contender in the next validation.
+// They grow with the run, whose gains grow smaller.
+func (s *State) validationGames() int {
+	const inFirst = 3
+	switch {
+	case s.Search.Generation == 0:
+		return inFirst
+	case s.Search.Champion.IsStart: // each validation is a chance for luck, so they are few and large
+		const fewest, runPerGame = 8, 40
+		return max(int(s.Games/runPerGame), fewest)
+	}
+	const fewest, most, runPerGame = 5, 400, 300
+	return min(max(int(s.Games/runPerGame), fewest), most)
+}
+
+func (p plan) trainingGames() int { return (p.candidates + p.scouts + p.probes) * p.roundGames }
 
 func (p plan) cost() int64 {
-	return int64(p.trainingGames() + p.validated*p.validationGames + p.replays)
+	return int64(p.trainingGames() + p.contenders*p.validationGames + p.replays)
 }
 
 // seeds returns that many for a purpose. They fit a signed integer of 32 bits, as every

@@ -22,7 +22,7 @@ type Settings struct {
 	Params     []string     `json:"params"`
 	Algorithm  ga.Algorithm `json:"algo"`
 	Seed       uint64       `json:"seed"`
-	Population int          `json:"population"` // Start replaces 0 with the default
+	Population int          `json:"population"` // 0 if it adapts
 	search.Steering
 	Scoring
 	// Start holds the values that the search begins from, for any of the parameters.

@@ -3,7 +3,6 @@
 package own
 
 import (
-	"cmp"
 	"fmt"
 
 	"stackwright/ga"
@@ -18,19 +17,24 @@ const Kind = "own"
 // State is a tuning between two generations. It is a train.Trainer.
 type State struct {
 	Settings Settings `json:"settings"`
-	// Search has its effort in games. A candidate is a value for each parameter.
+	// Search has its effort as effort.go says. A candidate is a value for each parameter.
 	Search search.State[[]float64] `json:"search"`
 	Games  int64                   `json:"games"` // played, in training and validation
 	// First is the champion of the first generation, in a run that has no start.
 	First []float64 `json:"first,omitempty"`
 	// Failures are those of them that failed.
 	Failures train.Failures `json:"failures,omitzero"`
+	// FailedInARow counts those of the latest generations in which no game gave a score.
+	FailedInARow int `json:"failed_in_a_row,omitempty"`
 	// Credit is the games saved up for the next validation.
 	Credit float64 `json:"credit"`
-	// Reliability is how well half of a round's games have lately foretold the ranking by the other half.
-	Reliability float64 `json:"reliability"`
-	// Average is a running average of the search's centre, as genes.
+	Trend  trend   `json:"trend,omitempty"`
+	// Average is a running average of the search's centre, as genes. Age is about how many generations it spans.
 	Average []float64 `json:"average"`
+	Age     float64   `json:"age,omitempty"`
+	Title   title     `json:"title,omitzero"`
+	// Scouted is the gene that the next scouts try.
+	Scouted int `json:"scouted,omitempty"`
 	// Fingerprint is nil until a generation has been played.
 	Fingerprint *fingerprint `json:"fingerprint,omitempty"`
 }
@@ -42,20 +46,28 @@ func Start(s Settings) (*State, error) {
 	}
 	space := s.space()
 	origin := space.Start()
-	s.Population = cmp.Or(s.Population, 16+2*len(origin))
+	if !s.populationAdapts() {
+		s.Population = s.firstPopulation()
+	}
 	optimizer, err := s.NewOptimizer(ga.Config{
 		Algorithm:  s.Algorithm,
-		Population: s.Population,
+		Population: s.firstPopulation(),
 		Start:      origin,
 		Sigma:      1, // the space has each parameter's own
+		Reach:      space.Reach(),
 		Seed:       uint64(train.Searching.Seed(s.Seed)),
 	})
 	if err != nil {
 		return nil, err
 	}
+	if adjustable, ok := optimizer.(ga.Adjustable); ok {
+		spread := adjustable.Deviations()
+		s.limitSpread(spread, space)
+		adjustable.SetDeviations(spread)
+	}
 
-	state := &State{Settings: s, Reliability: 1, Average: origin}
-	state.Search.Effort = leastGames
+	state := &State{Settings: s, Average: origin}
+	state.Search.Effort = 1
 	if len(s.Start) > 0 {
 		state.Search.Champion.Holder = space.Weights(origin)
 		state.Search.Champion.IsStart = true
@@ -91,7 +103,7 @@ func (s *State) About() train.About {
 		Game:     set.Game(),
 		Seed:     set.Seed,
 		Method:   string(set.Algorithm),
-		Detail:   fmt.Sprint("population ", set.Population),
+		Detail:   set.describePopulation(),
 		Subject:  fmt.Sprint(len(set.Params), " parameters"),
 		Features: set.Params,
 		Weights:  set.Params,
@@ -106,7 +118,7 @@ func (s *State) About() train.About {
 
 // Best implements train.Trainer.
 func (s *State) Best() *weights.Policy {
-	values := s.Search.Champion.Holder
+	values := s.champion()
 	if values == nil {
 		return nil
 	}
@@ -117,8 +129,8 @@ func (s *State) Best() *weights.Policy {
 	for i, name := range set.Params {
 		best.Weights[name] = values[i]
 	}
-	best.Origin = fmt.Sprintf("evolve: %s, seed %d, population %d, %d generations, %d games",
-		set.Algorithm, set.Seed, set.Population, s.Search.Generation, s.Games)
+	best.Origin = fmt.Sprintf("evolve: %s, seed %d, %s, %d generations, %d games",
+		set.Algorithm, set.Seed, set.describePopulation(), s.Search.Generation, s.Games)
 	if len(set.Start) > 0 {
 		best.Origin += ", from given weights"
 	}
