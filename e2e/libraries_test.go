@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -210,6 +211,47 @@ func TestScriptsPlayOurMoves(t *testing.T) {
 			checkScripts(t, p, rules, randomCalls(t, p, rules, testenv.Size(40, 2000)))
 		})
 	}
+}
+
+func TestScriptsPressOurKeys(t *testing.T) {
+	t.Parallel()
+	for _, moves := range []board.Movement{board.NESMoves, board.SRS, board.SRS20G} {
+		t.Run(string(moves), func(t *testing.T) {
+			t.Parallel()
+			p := testenv.Must(weights.Shipped("dt20"))(t)
+			p.Beam = 3
+			p.Weights["contact"] = 0.5 // which sees the cells over a tucked piece
+			rules := survival(moves)
+			calls := randomCalls(t, p, rules, testenv.Size(100, 3000))
+			calls = append(calls, callWithACave(t, p, rules))
+			checkScripts(t, p, rules, calls)
+		})
+	}
+}
+
+// callWithACave offers an O two placements. The better one is walled in, so no keys lead there.
+func callWithACave(t *testing.T, p *weights.Policy, rules board.Rules) scriptCall {
+	b := testenv.Must(board.Parse(20, []string{"###.......", "..########", "..########"}))(t)
+	c := callAt(t, p, rules, b, scriptCall{Piece: "O"})
+	inCave := scriptMoveOf(p, rules, rules.Move(board.Outlook{}.State(b, board.O), board.O, board.Landing{}))
+	onTop := c.moves[c.best]
+	c.Options = map[string]any{"placements": [][][2]int{onTop.Cells, inCave.Cells}}
+	c.moves, c.best = []scriptMove{inCave, onTop}, 0
+	return c
+}
+
+func TestScriptsTakeWhatGamesHave(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.ok("cp " + filepath.Join(testenv.Root(), "e2e", "testdata", "scripts", "arguments.*") + " .")
+	s.fails("play bake --library -o bot.py", "--weights")
+	s.fails("play bake --library --weights dt20 --moves srs -o bot.hpp", "placements")
+	const bake = "play bake --library --weights modern --moves nes --row-frames 3 -o "
+	s.ok(bake + "bot.js && " + testenv.Tool(t, "node") + " arguments.js")
+	if exec.Command(python(t), "-c", "import numpy").Run() != nil {
+		testenv.Missing(t, "NumPy")
+	}
+	s.ok(bake + "bot.py && " + python(t) + " arguments.py")
 }
 
 // With a weight of 1 for one feature and 0 for the others, a move's score is the value of that feature.

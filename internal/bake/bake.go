@@ -23,13 +23,12 @@ func Library(lang Language, p *weights.Policy, rules board.Rules) ([]byte, error
 	if err := player.Check(rules); err != nil {
 		return nil, err
 	}
-	if rules.Movement != board.StraightDrop {
-		return nil, fmt.Errorf("a %s library drops its pieces straight down, and cannot play the moves %.40q: "+
-			"bake it with --moves drop, and give it the placements that your game can reach", lang, rules.Movement)
-	}
 	isModule := lang == Module
 	if isModule {
 		lang = JavaScript
+	}
+	if err := checkMoves(lang, rules); err != nil {
+		return nil, err
 	}
 	// A caller may give a weight to any feature that the policy names, even if it weighs nothing now.
 	data, err := sourceOf(lang, p, player, p.Features())

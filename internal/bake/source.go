@@ -26,6 +26,7 @@ type source struct {
 
 	Beam, MaxBeam              int
 	LongestPreview, MaxPreview int // for this beam, and for any
+	MaxFrames                  int
 	TwoVectors                 bool
 	MeasureBefore              bool
 	SwitchHeight               int
@@ -85,6 +86,7 @@ func sourceOf(lang Language, p *weights.Policy, player *weights.Player, list []*
 		Name:           commentSafe(p.Name),
 		MaxBeam:        int(weights.MaxBeam),
 		MaxPreview:     board.MaxPreview,
+		MaxFrames:      board.MaxFrames,
 		TwoVectors:     p.High != nil,
 		Beam:           p.Beam.Width(),
 		LongestPreview: longestPreview(p.Beam),
