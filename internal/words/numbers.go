@@ -72,6 +72,9 @@ func PlusMinus(mean, stderr float64) string {
 
 // Rate writes how many pieces or games come in a second.
 func Rate(perSecond float64, what string) string {
+	if what == "pieces" && perSecond < 1e5 { // one decimal place would show nothing
+		return fmt.Sprintf("%.3f M pieces/s", perSecond/1e6)
+	}
 	if what == "pieces" {
 		return fmt.Sprintf("%.1f M pieces/s", perSecond/1e6)
 	}

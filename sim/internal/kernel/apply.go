@@ -41,7 +41,7 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 			if extra == Risks {
 				k.criticize(e, games, o)
 			} else {
-				k.rateList(e, games, raterMode{placed: true, withValues: extra != Nothing})
+				k.rateList(e, games, k.modeFor(extra))
 			}
 			k.noteExtra(games, extra)
 			k.commitToCopies(games)
@@ -49,6 +49,12 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 		}
 	}
 	return o
+}
+
+// modeFor returns the least that the rater must do to play moves and give that extra.
+func (k *Kernel) modeFor(extra Extra) raterMode {
+	needsFormulas := extra == Values || extra == MoveRatings && k.hasMoveFormula
+	return raterMode{placed: true, withValues: extra != Nothing, noFormulas: !needsFormulas}
 }
 
 // layOut makes room for the outcomes of the moves.

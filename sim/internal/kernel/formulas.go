@@ -91,8 +91,8 @@ func (p *listFormulas) fillWeights(k *Kernel, games []Game, entries []uint32) {
 			continue
 		}
 		p.vectors[i%chunk] = vector
-		for j, f := range k.formulas {
-			p.weights[j][i] = uint32(int32(k.vectors[vector][f.index]))
+		for j, weight := range k.weightsOfFormulas(vector) {
+			p.weights[j][i] = weight
 		}
 	}
 }
@@ -124,13 +124,14 @@ func (p *sieveFormulas) load(k *Kernel, e *engine) {
 func (p *sieveFormulas) begin(k *Kernel, games []Game, group []uint32) {
 	const illegal = 1 << 31 // Illegal, as a word
 	k.sifting = p
+	weights := p.weights // copies, which the loops need not load again after each store
+	lanes := p.engine.lanes
 	for lane, game := range group {
-		vector := k.vectors[games[game>>entryMoveBits].vector]
-		for j, f := range k.formulas {
-			p.weights[j*p.engine.lanes+lane] = uint32(int32(vector[f.index]))
+		for j, weight := range k.weightsOfFormulas(games[game>>entryMoveBits].vector) {
+			weights[j*lanes+lane] = weight
 		}
 		p.best[lane] = illegal
-		p.best[p.engine.lanes+lane] = 0
+		p.best[lanes+lane] = 0
 	}
 }
 

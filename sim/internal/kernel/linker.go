@@ -1,7 +1,7 @@
 package kernel
 
 import (
-	"math/bits"
+	"slices"
 	"strconv"
 
 	"stackwright/features/formula"
@@ -204,20 +204,51 @@ func (l *linker) reduce(op formula.Op, out, from []uint32, rows int) {
 }
 
 // rowCounts adds up the columns' masks by binary addition, in all of the board's rows at once.
-// Row k of out is digit k of the counts, and the two rows after the digits hold the carry by turns.
+// Row k of out is digit k of the counts. It is the sum of some masks, whose carries are the masks for the next digit.
 func (l *linker) rowCounts(n *formula.Node, out, masks []uint32) {
-	l.addGo(func() { clear(out[:n.N*l.width]) })
-	for x := range n.A.N {
-		carry := l.row(masks, x)
-		digits := bits.Len(uint(x + 1)) // no count is over x+1 yet
-		for k := range digits {
-			digit := l.row(out, k)
-			nextCarry := l.row(out, n.N+k%2)
-			l.addCall("And", nextCarry, digit, carry, 1)
-			l.addCall("Xor", digit, digit, carry, 1)
-			carry = nextCarry
+	// Ten masks make eight carries in all, so one slot holds those and two rows of scratch.
+	slot := l.spareSlot()
+	spare := slices.Collect(slices.Chunk(l.elements(slot), l.width))
+	scratch := [2][]uint32(spare)
+	spare = spare[len(scratch):]
+
+	addends := slices.Collect(slices.Chunk(masks[:n.A.N*l.width], l.width))
+	for k := range n.N {
+		digit := l.row(out, k)
+		if len(addends) == 0 {
+			l.addCall("Xor", digit, digit, digit, 1) // which is 0
+			continue
 		}
+		sum := addends[0]
+		if len(addends) == 1 {
+			l.addCall("Or", digit, sum, sum, 1) // a copy
+		}
+		var carries [][]uint32
+		for more := range slices.Chunk(addends[1:], 2) {
+			carry := spare[0]
+			spare = spare[1:]
+			l.adder(digit, carry, sum, more, scratch)
+			sum = digit
+			carries = append(carries, carry)
+		}
+		addends = carries
 	}
+	l.free = append(l.free, slot)
+}
+
+// adder adds one or two more masks to the first, as a circuit's half or full adder does. The sum may replace the first.
+func (l *linker) adder(sum, carry, first []uint32, more [][]uint32, scratch [2][]uint32) {
+	if len(more) == 1 {
+		l.addCall("And", carry, first, more[0], 1)
+		l.addCall("Xor", sum, first, more[0], 1)
+		return
+	}
+	either, both := scratch[0], scratch[1]
+	l.addCall("Xor", either, more[0], more[1], 1)
+	l.addCall("And", both, more[0], more[1], 1)
+	l.addCall("And", carry, first, either, 1)
+	l.addCall("Or", carry, carry, both, 1)
+	l.addCall("Xor", sum, first, either, 1)
 }
 
 // copyElements does a Spread or a Slice.

@@ -25,6 +25,7 @@ func (k *Kernel) closeList(e *engine) (entries, ratings []uint32) {
 type raterMode struct {
 	placed     bool // the pieces' rows are in outPlacedRow; by default they drop
 	withValues bool // the features' values are wanted too
+	noFormulas bool // neither the ratings nor the formulas' values are wanted, so the formulas need not run
 }
 
 // rateList plays the listed moves with the engine's rater. It returns them and their ratings.
@@ -43,7 +44,7 @@ func (k *Kernel) rateList(e *engine, games []Game, mode raterMode) (entries, rat
 		k.gather(e, games, &k.entries[i])
 		rater(&e.frame[0], &k.out[i], blocks)
 	}
-	if len(k.formulas) > 0 {
+	if len(k.formulas) > 0 && !mode.noFormulas {
 		k.listFormulas.addRatings(k, games, mode.withValues)
 	}
 	return entries, ratings

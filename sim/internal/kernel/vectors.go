@@ -34,6 +34,9 @@ type vectorSet struct {
 	ofMove   []int            // the indexes of the move features
 	before   bool             // features are computed before rows clear
 	critic   *network.Network // if the players have one
+
+	formulaWeights []uint32 // for each vector, the weight of each of the formulas
+	hasMoveFormula bool     // one of the formulas is a move feature
 }
 
 // formulaFeature is a feature that is run from its formula.
@@ -49,10 +52,11 @@ func (k *Kernel) loadVectors(players []*weights.Player) {
 	k.vectorSet = vectorSet{
 		blocks: 1, // the routines always compute the first block
 		// These keep their memory.
-		packed:   k.packed[:0],
-		vectors:  k.vectors[:0],
-		switches: k.switches[:0],
-		values:   k.values[:0],
+		packed:         k.packed[:0],
+		vectors:        k.vectors[:0],
+		switches:       k.switches[:0],
+		values:         k.values[:0],
+		formulaWeights: k.formulaWeights[:0],
 	}
 	if len(players) == 0 {
 		return
@@ -80,6 +84,7 @@ func (k *Kernel) placeFeatures(list []*features.Feature) (halves []int) {
 			k.values = append(k.values, k.outRow(outValues+s.half))
 		} else {
 			halves[i] = noSlot
+			k.hasMoveFormula = k.hasMoveFormula || f.OfMove()
 			k.formulas = append(k.formulas, formulaFeature{result: f.Formula().Result, index: i})
 			k.values = append(k.values, make([]uint32, outStride))
 		}
@@ -123,6 +128,14 @@ func (s *vectorSet) addVector(vector []int16, halves []int) {
 	}
 	s.packed = append(s.packed, words[:]...)
 	s.vectors = append(s.vectors, vector)
+	for _, f := range s.formulas {
+		s.formulaWeights = append(s.formulaWeights, uint32(int32(vector[f.index])))
+	}
+}
+
+// weightsOfFormulas returns the weight of each formula in a vector.
+func (s *vectorSet) weightsOfFormulas(vector uint32) []uint32 {
+	return s.formulaWeights[int(vector)*len(s.formulas):][:len(s.formulas)]
 }
 
 // siftable reports whether the sieve can compute every block in use.
