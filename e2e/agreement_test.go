@@ -29,6 +29,8 @@ func rankCommands(t *testing.T) map[string]string {
 	return map[string]string{
 		"hpp": "g++ -std=c++17 -Wall -Wextra -Werror -D_GLIBCXX_ASSERTIONS -o rank rank.cpp && ./rank",
 		"go":  "mkdir bot && mv bot.go bot && echo 'module game\ngo 1.18' > go.mod && go run rank.go",
+		"js":  testenv.Tool(t, "node") + " rank.js",
+		"py":  python(t) + " -SE rank.py",
 	}
 }
 
