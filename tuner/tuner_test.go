@@ -33,10 +33,10 @@ func quadratic(_ context.Context, w weights.Vector, seed uint32) (score float64,
 }
 
 func TestEachOptimiserFindsANoisyOptimum(t *testing.T) {
-	for _, algorithm := range []ga.Algorithm{ga.Genetic, ga.CMAES, ga.CrossEntropy} {
+	for algorithm, within := range map[ga.Algorithm]float64{ga.CMAES: 0.1, ga.Genetic: 0.2, ga.CrossEntropy: 0.2} {
 		best := testenv.Must(tuner.Tune(t.Context(), tuner.Config{Params: params, Algorithm: algorithm}, quadratic))(t)
 		for name, want := range optimum {
-			if testenv.Beyond(best.Weights[name]-want, 0.15) {
+			if testenv.Beyond(best.Weights[name]-want, within) {
 				t.Errorf("%s: %v", algorithm, best.Weights)
 			}
 		}

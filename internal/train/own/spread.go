@@ -146,7 +146,7 @@ func (s *Settings) limitSpread(spread []float64, space search.Space) {
 // widenAll is for an optimiser that has one spread for all genes. It widens that if the centre is on its way
 // and has left its average far behind, or on a plateau, or if some genes' steps are short.
 func (p *problem) widenAll(g *generation, shortGenes int) {
-	const farBehind, widenToTravel = 1.5, 1.6
+	const farBehind, widenToTravel, widenForScouts = 1.5, 1.6, 1.3
 	diversity := search.Diversity(g.Genes, g.Center)
 	switch {
 	case search.Distance(g.Center, p.next.Average) > farBehind*diversity:
@@ -156,6 +156,6 @@ func (p *problem) widenAll(g *generation, shortGenes int) {
 		g.Optimizer.Widen(widenOnPlateau)
 	case shortGenes > 0:
 		shortShare := float64(shortGenes) / float64(p.plan.scouts/2)
-		g.Optimizer.Widen(math.Pow(stretch, shortShare))
+		g.Optimizer.Widen(math.Pow(widenForScouts, shortShare))
 	}
 }
