@@ -9,32 +9,26 @@ import "math/bits"
 // by 16 turns it, in all of its places at once.
 type centres uint64
 
-const (
-	eachFacing centres = 0x0001_0001_0001_0001 // a row of cells times this is that row in all four facings
-	walls              = eachFacing * (1<<lanes - 1<<Width)
-)
-
 // afterKey returns the places that one key leads to, or waiting, if there is room.
 func (c centres) afterKey() centres {
 	turned := bits.RotateLeft64(uint64(c), lanes) | bits.RotateLeft64(uint64(c), -lanes)
 	return c | c<<1 | c>>1 | centres(turned)
 }
 
+// halfRow is how many cells of a row one table looks up.
+const halfRow = Width / 2
+
 // nesPiece is a piece in the form that finds its centres.
 type nesPiece struct {
-	cells    []nesCell
-	spawn    centres
-	distinct centres // all the bits of the facings that are no repeats
-	inAir    centres // where it has room in a row that is clear of the stack
-	// sticksOut has all the bits of the facings that are partly above the board, with the centre in the top row
-	// and in the one under it.
-	sticksOut [2]centres
-}
+	// blocked has the centres that the filled cells of a row rule out: by row, from one under the centre to two over
+	// it; then for the left half of the row and the right; then by those cells.
+	blocked [4][2][1 << halfRow]centres
 
-// nesCell is a step from the centre, and all the bits of the facings that have a cell there.
-type nesCell struct {
-	offset
-	facings centres
+	spawn    centres
+	inAir    centres // those at which the piece is between the walls
+	distinct centres // all of the facings that are no repeats
+	// sticksOut is all of the facings that are partly above the board, with the centre in the top row and the next.
+	sticksOut [2]centres
 }
 
 var nesPieces = buildNESPieces()
@@ -42,52 +36,59 @@ var nesPieces = buildNESPieces()
 func buildNESPieces() (all [Pieces]nesPiece) {
 	for p, facings := range nesFacings {
 		piece := &all[p]
-		facingsAt := map[offset]centres{}
 		for i := range Turns {
 			f := facings[i%len(facings)]
-			lane := centres(1<<lanes-1) << (i * lanes)
-			for _, cell := range f.cells {
-				facingsAt[offset{f.corner.x + cell.x, f.corner.y + cell.y}] |= lane
-				for depth := range f.corner.y + cell.y {
-					piece.sticksOut[depth] |= lane
-				}
+			for column := range Width + 1 - Piece(p).Shape(f.turn).Width {
+				piece.addPlace(f, column, 1<<slot(i, column-f.corner.x))
 			}
 			if i%len(facings) == 0 {
-				piece.spawn |= lane & (eachFacing << nesSpawnColumn)
+				piece.spawn |= 1 << slot(i, nesSpawnColumn)
 			}
-			if i < len(facings) {
-				piece.distinct |= lane
+			if i == len(facings)-1 {
+				piece.distinct = piece.inAir
 			}
 		}
-		for step, facings := range facingsAt {
-			piece.cells = append(piece.cells, nesCell{offset: step, facings: facings})
-		}
-		piece.inAir = piece.room(&nesRows{}, 0)
 	}
 	return all
 }
 
-// nesRows are a board's filled cells by row, in all four facings. Row -1, the floor, is the last.
-type nesRows [32]centres
-
-// read takes a row from a board.
-func (rows *nesRows) read(b *Board, y int) {
-	var cells centres
-	for x := Width - 1; x >= 0; x-- {
-		cells = cells<<1 | centres(b.Cols[x]>>(y&31)&1)
+// addPlace enters the centre that the piece has with a facing and a leftmost column.
+func (p *nesPiece) addPlace(f facing, column int, centre centres) {
+	p.inAir |= centre
+	for _, cell := range f.cells {
+		x, overCentre := column+cell.x, f.corner.y+cell.y
+		for depth := range overCentre {
+			p.sticksOut[depth] |= centre
+		}
+		table := &p.blocked[overCentre+1][x/halfRow]
+		for cells := range table {
+			if cells>>(x%halfRow)&1 != 0 {
+				table[cells] |= centre
+			}
+		}
 	}
-	rows[y&31] = cells * eachFacing
 }
 
-// room returns where the piece has room with its centre in a row.
-func (p *nesPiece) room(rows *nesRows, y int) centres {
-	var blocked centres
-	for _, cell := range p.cells {
-		// The rotation brings a cell's column to the centre's. Left of a facing's first column lies another's wall.
-		row := rows[(y+cell.y)&31] | walls
-		blocked |= centres(bits.RotateLeft64(uint64(row), -cell.x)) & cell.facings
+// room returns where the piece has room, given the cells of four rows: ten bits for each, the lowest row first.
+func (p *nesPiece) room(rows uint64) centres {
+	const mask = 1<<halfRow - 1
+	t := &p.blocked
+	blocked := t[0][0][rows&mask] | t[0][1][rows>>5&mask] |
+		t[1][0][rows>>10&mask] | t[1][1][rows>>15&mask] |
+		t[2][0][rows>>20&mask] | t[2][1][rows>>25&mask] |
+		t[3][0][rows>>30&mask] | t[3][1][rows>>35&mask]
+	return p.inAir &^ blocked
+}
+
+// row returns the filled cells of a row, in which bit x is column x. Under the floor all are filled.
+func (b *Board) row(y int) (cells uint64) {
+	if y < 0 {
+		return 1<<Width - 1
 	}
-	return ^blocked
+	for x := Width - 1; x >= 0; x-- {
+		cells = cells<<1 | uint64(b.Cols[x]>>(y&31)&1)
+	}
+	return cells
 }
 
 func reachOnNES(list []Landing, r Rules, b *Board, p Piece) []Landing {
@@ -105,17 +106,14 @@ func listOnNES(b *Board, p Piece, rowFrames, keyFrames int, out *Reachable) {
 	out.reset()
 	piece := &nesPieces[p]
 	stack := b.Stack()
-	var rows nesRows
-	rows[len(rows)-1] = ^centres(0)
+	var rows uint64 // as room takes them
 	// roomAt must be called for each row from the top down. No cell is more than one row under the centre.
 	roomAt := func(y int) centres {
 		if y > stack {
 			return piece.inAir
 		}
-		if y > 0 {
-			rows.read(b, y-1)
-		}
-		return piece.room(&rows, y)
+		rows = rows<<Width | b.row(y-1)
+		return piece.room(rows)
 	}
 
 	open := roomAt(b.Height) // the places that a straight drop passes

@@ -67,11 +67,13 @@ func buildSRSFacings() (all [Pieces][]facing) {
 	return all
 }
 
+// srsSpawnColumn is that of a piece's centre as it appears.
+const srsSpawnColumn = 4
+
 // srsSpawn returns where a piece appears, given its room, and whether it can.
 func srsSpawn(room *places, p Piece, height int) (at pose, ok bool) {
-	const centreColumn = 4
 	corner := srsFacings[p][0].corner
-	at = pose{column: centreColumn + corner.x, row: height - 1 + corner.y}
+	at = pose{column: srsSpawnColumn + corner.x, row: height - 1 + corner.y}
 	if !room.has(0, at.column, at.row) {
 		at.row++
 	}

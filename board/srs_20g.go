@@ -1,5 +1,7 @@
 package board
 
+import "math/bits"
+
 // SRS20G is SRS at the highest gravity: the piece falls to the floor as it appears, and after each key.
 const SRS20G Movement = "srs-20g"
 
@@ -9,74 +11,110 @@ var _ = register(SRS20G, way{
 	controls: func(_ Rules, b *Board, p Piece) controls { return newSRSControls(b, p, true) },
 })
 
-// place is a slot and a row.
-type place struct{ slot, row uint8 }
-
-// floorSearch is an srsSearch for a piece that is always at rest. A slot then seldom has more than one row,
-// so it goes a place at a time.
-type floorSearch struct {
-	srsSearch
-	// The first count of found are the reached places, in the order found. In a slot, at most every other row is one.
-	found [512]place
-	count int
-}
-
 func reachAt20G(list []Landing, _ Rules, b *Board, p Piece) []Landing {
-	var s floorSearch
+	s := srsSearch{instantFall: true}
+	s.room.findRoom(b, p, srsFacings[p])
 	s.explore(b, p)
 	return s.appendLandings(list, b, p)
 }
 
 func listAt20G(b *Board, p Piece, out *Reachable) {
-	var s floorSearch
+	s := srsSearch{instantFall: true}
+	s.room.findRoom(b, p, srsFacings[p])
+	if s.hasOnlyDrops(b, p) {
+		out.reset()
+		out.Drops = walkSurface(&s.room, p)
+		return
+	}
 	s.explore(b, p)
 	s.collect(b, p, out)
 }
 
-// explore finds the room, and the reached places.
-func (s *floorSearch) explore(b *Board, p Piece) {
+// The rest of this file is a shortcut for the usual board, on which a piece can rest only where it would drop.
+// Each facing and column then has one place, so a key can be tried in all columns with one subtraction.
+
+// packed has a field of six bits for each column. It holds either a row in each, or a set of columns as the top bits.
+type packed uint64
+
+const (
+	fieldBits        = 6
+	ones      packed = (1<<(fieldBits*Width) - 1) / (1<<fieldBits - 1) // 1 in each field
+	topBit           = 1 << (fieldBits - 1)
+)
+
+// moved returns the fields moved that many columns to the right, which may be -4 to 4.
+func (p packed) moved(columns int) packed {
+	return p << (fieldBits * max(columns, 0) & 63) >> (fieldBits * max(-columns, 0) & 63)
+}
+
+// surface is where a piece rests in one facing.
+type surface struct {
+	rows    packed
+	columns packed // the set of those between the walls
+}
+
+// arrivals returns the columns of another surface at which the piece has room after a step from this one.
+func (s surface) arrivals(to surface, step offset) packed {
+	// The top bit of a field survives the subtraction only if the piece is no lower than it would rest.
+	raised := s.rows.moved(step.x) + ones*packed(topBit+step.y)
+	return (raised - to.rows) & to.columns
+}
+
+// walkSurface returns the Drops that a piece can reach, given a room with one resting place in each slot.
+func walkSurface(room *places, p Piece) (drops uint64) {
 	facings := srsFacings[p]
-	s.room.findRoom(b, p, facings)
-	start, ok := srsSpawn(&s.room, p, b.Height)
-	if !ok {
-		return
-	}
-	s.fallFrom(slot(0, start.column), start.row)
-	for i := 0; i < s.count; i++ {
-		at, row := int(s.found[i].slot), int(s.found[i].row)
-		s.fallFrom(slot(0, at-1), row)
-		s.fallFrom(slot(0, at+1), row)
-		f := &facings[at/lanes]
-		for direction := range directions {
-			s.turnFrom(row, slot(f.next[direction], at%lanes), f.kicks[direction])
+	var surfaces [Turns]surface
+	for i := range facings {
+		for column := Width - p.Shape(facings[i].turn).Width; column >= 0; column-- {
+			surfaces[i].rows = surfaces[i].rows<<fieldBits | packed(bits.Len32(^room[slot(i, column)]))
+			surfaces[i].columns = surfaces[i].columns<<fieldBits | topBit
 		}
 	}
-}
 
-// fallFrom reaches the place to which the piece falls from a row of a slot, if it fits there.
-func (s *floorSearch) fallFrom(at, row int) {
-	room := s.room[at]
-	rest := restRow(room, row) & 31
-	// The place is always written, and counts only if it is new. That saves a branch that is hard to predict.
-	isNew := room >> (row & 31) &^ (s.reached[at] >> rest) & 1
-	s.reached[at] |= isNew << rest
-	s.found[s.count%len(s.found)] = place{slot: uint8(at), row: uint8(rest)}
-	s.count += int(isNew)
-}
-
-// turnFrom turns the piece in a row towards a slot, by the first kick at which it fits.
-func (s *floorSearch) turnFrom(row, towards int, kicks []offset) {
-	for i, kick := range kicks {
-		to := slot(0, towards+kick.x)
-		fitted := s.room[to] & (1 << uint(row+kick.y)) // 0 for a row under the floor
-		if fitted == 0 {
+	var reached, done [Turns]packed
+	reached[0] = topBit << (fieldBits * (srsSpawnColumn + facings[0].corner.x))
+	for i := 0; reached != done; i = (i + 1) % Turns {
+		if reached[i] == done[i] {
 			continue
 		}
-		s.turned[to] |= fitted
-		if i == srsKicks-1 {
-			s.kicked[to] |= fitted
+		reached[i] = surfaces[i].slide(reached[i])
+		fresh := reached[i] &^ done[i]
+		done[i] = reached[i]
+		for direction, to := range facings[i].next {
+			if reached[to] != surfaces[to].columns {
+				reached[to] |= surfaces[i].turn(fresh, surfaces[to], facings[i].kicks[direction])
+			}
 		}
-		s.fallFrom(to, row+kick.y)
-		return
 	}
+
+	for i := range facings {
+		for column := range Width {
+			isReached := uint64(reached[i]>>(fieldBits*column)) / topBit & 1
+			drops |= isReached << slot(facings[i].turn, column)
+		}
+	}
+	return drops
+}
+
+// slide returns the columns that Left and Right lead to from some, and those themselves.
+func (s surface) slide(columns packed) packed {
+	fromRight := s.arrivals(s, offset{x: -1})
+	fromLeft := s.arrivals(s, offset{x: 1})
+	for {
+		more := columns | columns.moved(-1)&fromRight | columns.moved(1)&fromLeft
+		if more == columns {
+			return columns
+		}
+		columns = more
+	}
+}
+
+// turn returns the columns of another facing's surface that a turn with these kicks leads to from some of this one.
+func (s surface) turn(columns packed, to surface, kicks []offset) (arrived packed) {
+	for _, kick := range kicks {
+		fitted := columns.moved(kick.x) & s.arrivals(to, kick)
+		arrived |= fitted
+		columns &^= fitted.moved(-kick.x) // only the others try the next kick
+	}
+	return arrived
 }

@@ -6,6 +6,8 @@ import "math/bits"
 
 // srsSearch finds the places that a piece can reach under SRS.
 type srsSearch struct {
+	instantFall bool // the piece falls to the floor before each key
+
 	room    places // where the piece fits
 	reached places
 	// turned are the places at which a turn has ended, and kicked those at which one has by its last kick.
@@ -22,9 +24,7 @@ func reachBySRS(list []Landing, _ Rules, b *Board, p Piece) []Landing {
 func listBySRS(b *Board, p Piece, out *Reachable) {
 	var s srsSearch
 	s.room.findRoom(b, p, srsFacings[p])
-	// This is the usual case, and needs no search: each drop is a move, and the piece can rest nowhere else.
-	// No drop sticks out, as no piece is more than four rows tall.
-	if b.Stack() <= b.Height-4 && !s.mayTuck(p) {
+	if s.hasOnlyDrops(b, p) { // all of which the piece can reach through the air
 		out.reset()
 		out.Drops = allDrops[p]
 		return
@@ -43,8 +43,12 @@ var allDrops = func() (all [Pieces]uint64) {
 	return all
 }()
 
-// mayTuck reports whether the piece could rest under an overhang, if it got there.
-func (s *srsSearch) mayTuck(p Piece) bool {
+// hasOnlyDrops reports whether every drop ends on the board, and the piece could rest nowhere else. That is usual.
+func (s *srsSearch) hasOnlyDrops(b *Board, p Piece) bool {
+	const tallestPiece = 4
+	if b.Stack() > b.Height-tallestPiece {
+		return false
+	}
 	var found uint32
 	for turn := range p.distinctTurns() {
 		for _, room := range s.room[turn*lanes:][:Width] {
@@ -52,7 +56,7 @@ func (s *srsSearch) mayTuck(p Piece) bool {
 			found |= rests & (rests - 1) // not 0 if there are two
 		}
 	}
-	return found != 0
+	return found == 0
 }
 
 // explore finds the reached places, given the room. It may leave out those in the air over the stack.
@@ -61,7 +65,7 @@ func (s *srsSearch) explore(b *Board, p Piece) {
 	// A piece that turns where it appears reaches into the top three rows. If those are empty, it can drop from any
 	// facing and column, and the search can start where it then rests.
 	const spawnRows = 3
-	if b.Stack() <= b.Height-spawnRows {
+	if !s.instantFall && b.Stack() <= b.Height-spawnRows {
 		s.flood(facings, s.reachDrops(len(facings)))
 	} else if start, ok := srsSpawn(&s.room, p, b.Height); ok {
 		s.flood(facings, s.reach(slot(0, start.column), 1<<start.row))
@@ -95,9 +99,17 @@ func (s *srsSearch) flood(facings []facing, pending uint64) {
 		for round := pending; round != 0; round &= round - 1 {
 			at := bits.TrailingZeros64(round) & 63
 			pending &^= 1 << at
-			s.reached[at] |= fall(s.room[at], s.reached[at]&^done[at])
 			rows := s.reached[at] &^ done[at]
+			rests := fall(s.room[at], rows) &^ done[at]
+			s.reached[at] |= rests
 			done[at] = s.reached[at]
+			if s.instantFall {
+				rows = 0 // no key is pressed in the air
+			}
+			rows |= rests
+			if rows == 0 {
+				continue
+			}
 
 			left, right := slot(0, at-1), slot(0, at+1)
 			pending |= s.reach(left, rows&s.room[left])
