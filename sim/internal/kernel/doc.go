@@ -24,6 +24,9 @@
 // Most built-in features are computed by the routines, in blocks of a few. Any other feature is run from its formula,
 // an operation at a time over many moves (program.go, linker.go), and added to the ratings (formulas.go).
 //
+// Under a way to move other than the straight drop, package board lists where each piece can rest (reach.go). The
+// drops among those go through the same stages, and the others go to the rater as pieces already placed (placed.go).
+//
 // A search needs more than the best move. It calls Rate, Select (candidates.go) and Apply (apply.go). A player with a
 // critic has its best few moves judged by a network (critic.go).
 //

@@ -19,16 +19,19 @@ const (
 
 // Kernel holds the players' vectors and the working memory of one worker.
 type Kernel struct {
+	// out holds the rater's results. A Kernel is large enough to begin on a page, so as its first field this begins
+	// on a cache line, and no register's store spans two.
+	out [outRows * outStride]uint32
+
 	vectorSet
 	height  int
 	engines [engineCount]*engine
 	queues  []uint32 // see sortGames
 
-	entries  [listRoom]uint32 // the list of moves that wait for the rater
-	listed   int              // its length
-	places   []int            // where each came from: see listForEngine
-	quiet    []quietMove      // the moves that need no rater, but must wait until it has read their boards
-	out      [outRows * outStride]uint32
+	entries  [listRoom]uint32    // the list of moves that wait for the rater
+	listed   int                 // its length
+	places   []int               // where each came from: see listForEngine
+	quiet    []quietMove         // the moves that need no rater, but must wait until it has read their boards
 	winners  [listRoom]uint64    // see leaders
 	clearing [mostLanes]clearing // see listClears
 
