@@ -14,7 +14,7 @@ import (
 
 func TestALibraryCarriesANameAsText(t *testing.T) {
 	p := &weights.Policy{Name: "{{.Beam}} */\n", Weights: weights.Vector{"holes": -4, "lines": 1}}
-	for _, lang := range []bake.Language{bake.Go, bake.Cpp, bake.Python, bake.JavaScript} {
+	for _, lang := range []bake.Language{bake.Go, bake.Cpp, bake.Python, bake.JavaScript, bake.Module} {
 		source := string(testenv.Must(bake.Library(lang, p, board.JudgeRules()))(t))
 		firstLine, _, _ := strings.Cut(source, "\n")
 		if !strings.Contains(firstLine, `"{{.Beam}} *\x2f\n"`) {
@@ -38,6 +38,9 @@ func TestChooseLanguage(t *testing.T) {
 		{"", "", bake.Go},
 		{"", "bot.PY", bake.Python},
 		{"c++", "bot.txt", bake.Cpp},
+		{"js", "bot.mjs", bake.Module},
+		{"mjs", "bot.js", bake.Module},
+		{"mjs", "bot.cjs", ""},
 		{"go", "bot.js", ""},
 		{"", "bot.java", ""},
 		{"rust", "", ""},

@@ -115,11 +115,12 @@ func (ts *terms) compute(n *formula.Node, x int) *term {
 		return ts.make(index, "", ts.table(n.Table), ts.of(n.A, x))
 	case formula.ShiftUp, formula.ShiftDown:
 		return ts.apply(n.Op, ts.of(n.A, x), ts.constant(n.Value))
+	default:
+		if n.B == nil {
+			return ts.apply(n.Op, ts.of(n.A, x))
+		}
+		return ts.apply(n.Op, ts.of(n.A, x), ts.of(n.B, x))
 	}
-	if n.B == nil {
-		return ts.apply(n.Op, ts.of(n.A, x))
-	}
-	return ts.apply(n.Op, ts.of(n.A, x), ts.of(n.B, x))
 }
 
 // all returns the term for each of a node's elements.
@@ -142,6 +143,7 @@ func (ts *terms) apply(op formula.Op, args ...*term) *term {
 		args = without(args, zero)
 	case formula.Mul:
 		args = without(args, ts.constant(1))
+	default: // every arg counts
 	}
 	switch {
 	case (op == formula.And || op == formula.Mul) && slices.Contains(args, zero):
