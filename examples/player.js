@@ -11,8 +11,13 @@ const KEY_FRAMES = 10;
  * @property {Route} [before] the route up to that key, which saves copying a list at every step
  */
 
-/** @type {(route: Route) => string[]} */
-const keysOf = route => route.before ? [...keysOf(route.before), route.key] : [];
+/** The keys of a route that has locked. @type {(route: Route) => string[]} */
+function keysOf(route) {
+  const keys = [];
+  for (let step = route; step.before; step = step.before) keys.unshift(step.key);
+  while (keys.at(-1) === "wait") keys.pop(); // a drop ends in the same place, and sooner
+  return [...keys, "drop"];
+}
 
 /**
  * The routes that go on from these with one more key, and only one for each place.
@@ -85,10 +90,10 @@ class Player {
 
     /** @type {(cell: number[]) => boolean} */
     const isChosen = ([row, column]) => move.cells.some(cell => cell[0] === row && cell[1] === column);
+    // Two turns of a piece may cover the same cells, so there can be several ways.
+    const ways = routes.filter((route, i) => placements[i].every(isChosen)).map(keysOf);
+    this.keys = ways.sort((a, b) => a.length - b.length)[0];
     this.target = move.cells;
-    this.keys = keysOf(routes[placements.findIndex(cells => cells.every(isChosen))]);
-    while (this.keys.at(-1) === "wait") this.keys.pop(); // a drop ends in the same place, and sooner
-    this.keys.push("drop");
   }
 
   /** Lets a frame of the game pass, and returns the key that was pressed in it, if any. @returns {?string} */
