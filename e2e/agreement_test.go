@@ -63,15 +63,16 @@ func (c libraryCall) String() string {
 }
 
 type rankedMove struct {
-	hold, r, x int
-	cells      pieceCells
-	score      float64
+	hold  bool
+	r, x  int
+	cells pieceCells
+	score float64
 }
 
 // parseMoves reads an answer, which has the move of choose and then those of rank.
 func parseMoves(t *testing.T, line string) (moves []rankedMove) {
 	for words := range slices.Chunk(strings.Fields(line), 12) {
-		m := rankedMove{hold: atoi(words[0]), r: atoi(words[1]), x: atoi(words[2])}
+		m := rankedMove{hold: words[0] == "1", r: atoi(words[1]), x: atoi(words[2])}
 		for i := range m.cells {
 			m.cells[i] = [2]int{atoi(words[3+2*i]), atoi(words[4+2*i])}
 		}
@@ -173,7 +174,9 @@ func randomWeights(r *rand.Rand, p *weights.Policy) weights.Vector {
 	for i, vector := range p.Vectors() {
 		for _, name := range vector.Names() {
 			if r.IntN(2) == 0 {
-				given[[]string{"", "high_"}[i]+name] = vector[name] * []float64{0, 1e-9, 4 * r.NormFloat64()}[min(r.IntN(8), 2)]
+				factor := []float64{0, 1e-9, 4 * r.NormFloat64()}[min(r.IntN(8), 2)]
+				prefix := []string{"", "high_"}[i]
+				given[prefix+name] = factor * vector[name]
 			}
 		}
 	}
@@ -247,7 +250,7 @@ func (c *libraryCall) expectPlainSearch(t *testing.T, baked *weights.Policy, b b
 			return nil
 		}
 		m := best[0]
-		want := rankedMove{hold: map[bool]int{true: 1}[m.Hold], r: m.Turn, x: m.Column + 1}
+		want := rankedMove{hold: m.Hold, r: m.Turn, x: m.Column + 1}
 		want.cells = cellsAt(m.Shape, floor-m.Row-m.Shape.Height, m.Column)
 		// A score is the rating times a power of two.
 		got := moves[0]

@@ -58,5 +58,6 @@ func TestThePageShowsKeysThatLand(t *testing.T) {
 	if shown("pieces") < 8 || shown("pieces") > 60 || shown("lines") == 0 {
 		t.Errorf("the page shows %d pieces and %d lines", shown("pieces"), shown("lines"))
 	}
-	s.ok("node examples/landings.js", fmt.Sprintf("\n%d pieces, %d lines\n", shown("pieces"), shown("lines")), "500 pieces")
+	sameGame := fmt.Sprintf("\n%d pieces, %d lines\n", shown("pieces"), shown("lines"))
+	s.ok("node examples/landings.js", sameGame, "500 pieces")
 }

@@ -49,7 +49,11 @@ func main() {
 			moves = append([]bot.Choice{*best}, moves...)
 		}
 		for _, m := range moves {
-			fmt.Print(map[bool]int{true: 1}[m.Hold], m.R, m.X, " ")
+			hold := 0
+			if m.Hold {
+				hold = 1
+			}
+			fmt.Print(hold, m.R, m.X, " ")
 			for _, cell := range m.Cells {
 				fmt.Print(cell[0], cell[1], " ")
 			}

@@ -1,5 +1,5 @@
 const {choose, rank, RULES: r} = require("./bot.js");
-console.log([r.objective, r.height, r.randomizer, r.max_pieces, ...r.points, r.preview, r.hold, r.top_out, r.moves].join(" "));
+console.log(r.objective, r.height, r.randomizer, r.max_pieces, ...r.points, r.preview, r.hold, r.top_out, r.moves);
 for (const line of require("fs").readFileSync(0, "utf8").trim().split("\n")) {
   const words = line.trim().split(" ").map(word => word === "_" ? "" : word === "?" ? null : word);
   const number = () => Number(words.shift());
