@@ -1,6 +1,11 @@
 package board
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
+)
 
 // This file finds the landings of NESMoves. It follows the piece down a row at a time, in all its places at once.
 
@@ -69,26 +74,48 @@ func (p *nesPiece) addPlace(f facing, column int, centre centres) {
 	}
 }
 
-// room returns where the piece has room, given the cells of four rows: ten bits for each, the lowest row first.
-func (p *nesPiece) room(rows uint64) centres {
-	const mask = 1<<halfRow - 1
+// room returns where the piece has room with its centre in row y, which may be the floor's, -1.
+func (p *nesPiece) room(rows *halfRows, y int) centres {
+	const mask = 1<<halfRow - 1 // changes nothing, but spares the bounds checks
+	left := rows[0][underFloor+y-1:][:4]
+	right := rows[1][underFloor+y-1:][:4]
 	t := &p.blocked
-	blocked := t[0][0][rows&mask] | t[0][1][rows>>5&mask] |
-		t[1][0][rows>>10&mask] | t[1][1][rows>>15&mask] |
-		t[2][0][rows>>20&mask] | t[2][1][rows>>25&mask] |
-		t[3][0][rows>>30&mask] | t[3][1][rows>>35&mask]
+	blocked := t[0][0][left[0]&mask] | t[0][1][right[0]&mask] |
+		t[1][0][left[1]&mask] | t[1][1][right[1]&mask] |
+		t[2][0][left[2]&mask] | t[2][1][right[2]&mask] |
+		t[3][0][left[3]&mask] | t[3][1][right[3]&mask]
 	return p.inAir &^ blocked
 }
 
-// row returns the filled cells of a row, in which bit x is column x. Under the floor all are filled.
-func (b *Board) row(y int) (cells uint64) {
-	if y < 0 {
-		return 1<<Width - 1
+// halfRows are a board's cells by row: a byte for each left half, and one for each right half. They begin with
+// underFloor filled rows, and end with some of the air above the tallest board.
+type halfRows [2][underFloor + MaxHeight + 3]uint8
+
+const underFloor = 2
+
+// bitsToBytes has bit i of its index as the lowest bit of byte i.
+var bitsToBytes = func() (table [256]uint64) {
+	for index := range table {
+		for i := range 8 {
+			table[index] |= uint64(index>>i&1) << (8 * i)
+		}
 	}
-	for x := Width - 1; x >= 0; x-- {
-		cells = cells<<1 | uint64(b.Cols[x]>>(y&31)&1)
+	return table
+}()
+
+// read sets the rows, which must be empty, from a board with a stack of that height. It takes eight rows at a time.
+func (rows *halfRows) read(b *Board, stack int) {
+	for half := range rows {
+		binary.LittleEndian.PutUint16(rows[half][:underFloor], math.MaxUint16)
+		columns := b.Cols[half*halfRow:][:halfRow]
+		for y := 0; y < stack; y += 8 {
+			var eight uint64
+			for _, column := range slices.Backward(columns) {
+				eight = eight<<1 | bitsToBytes[uint8(column>>(y&31))]
+			}
+			binary.LittleEndian.PutUint64(rows[half][underFloor+y:], eight)
+		}
 	}
-	return cells
 }
 
 func reachOnNES(list []Landing, r Rules, b *Board, p Piece) []Landing {
@@ -106,14 +133,13 @@ func listOnNES(b *Board, p Piece, rowFrames, keyFrames int, out *Reachable) {
 	out.reset()
 	piece := &nesPieces[p]
 	stack := b.Stack()
-	var rows uint64 // as room takes them
-	// roomAt must be called for each row from the top down. No cell is more than one row under the centre.
+	var rows halfRows
+	rows.read(b, stack)
 	roomAt := func(y int) centres {
-		if y > stack {
+		if y > stack { // no cell is more than one row under the centre
 			return piece.inAir
 		}
-		rows = rows<<Width | b.row(y-1)
-		return piece.room(rows)
+		return piece.room(&rows, y)
 	}
 
 	open := roomAt(b.Height) // the places that a straight drop passes
