@@ -234,28 +234,6 @@ func (b *Batch) Size() (size int64) {
 	return size
 }
 
-// MoveCost returns what a move of the batch's players costs, as the function MoveCost does.
-func (b *Batch) MoveCost() int64 {
-	return MoveCost(b.Rules, &weights.Player{Beam: b.Beam, Critic: b.Critic})
-}
-
-// MoveCost returns about how many times as long the slowest player's move takes under the rules
-// as a straight drop with no search and no critic.
-func MoveCost(rules board.Rules, players ...*weights.Player) int64 {
-	const criticCost = 6
-	cost := int64(1)
-	for _, p := range players {
-		cost = max(cost, p.Beam.Cost(rules.Preview, rules.Hold))
-		if p.Critic != nil {
-			cost = max(cost, criticCost)
-		}
-	}
-	if rules.Movement != board.StraightDrop {
-		cost *= 9
-	}
-	return cost
-}
-
 // UnmarshalJSON reads a batch, whose method says what type its jobs have. The batch has yet to pass Check.
 func (b *Batch) UnmarshalJSON(data []byte) error {
 	type fields Batch // which lacks this method, so that it is not called again

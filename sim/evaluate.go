@@ -36,7 +36,7 @@ type Evaluation struct {
 	length int64
 }
 
-// The defaults of an Evaluation. A search or a critic divides the pieces by its MoveCost.
+// The defaults of an Evaluation. A search, a critic or moves by keys divide the pieces by its MoveCost.
 const (
 	DefaultPieces    = 30_000_000
 	DefaultPrecision = 0.05

@@ -63,8 +63,8 @@ func Baselines(ctx context.Context, local *sim.Local, rules board.Rules, effort 
 	return baselines
 }
 
-// MoveCost returns what a published controller's move costs under the rules, as sim.MoveCost does.
-func MoveCost(rules board.Rules) int64 { return weights.DefaultBeam.Cost(rules.Preview, rules.Hold) }
+// MoveCost returns what a published controller's move costs under the rules.
+func MoveCost(rules board.Rules) int64 { return sim.MoveCost(rules, &weights.Player{}) }
 
 // cachePath returns the file for the scores under these rules, or "" if the user has no cache.
 func cachePath(rules board.Rules) string {

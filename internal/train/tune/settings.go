@@ -10,6 +10,7 @@ import (
 	"stackwright/features"
 	"stackwright/ga"
 	"stackwright/internal/config"
+	"stackwright/sim"
 	"stackwright/tuner/search"
 	"stackwright/weights"
 )
@@ -61,7 +62,7 @@ func (s *Settings) weightNames() []string {
 // featureOf returns the feature of weight i, in the order of weightNames.
 func (s *Settings) featureOf(i int) string { return s.Features[i%len(s.Features)] }
 
-func (s *Settings) moveCost() int64 { return s.Beam.Cost(s.Rules.Preview, s.Rules.Hold) }
+func (s *Settings) moveCost() int64 { return sim.MoveCost(s.Rules, &weights.Player{Beam: s.Beam}) }
 
 // climbs reports whether deaths on the real board may be too rare to rank
 // anything. Then the champion too is scored on the training board.
