@@ -20,6 +20,12 @@ func Sets() []Set {
 	dellacherie := byNames(
 		"landing_height", "eroded_cells", "row_transitions", "column_transitions", "holes", "well_sums")
 	standard := between("lines", "near_complete_rows")
+	nes := slices.Concat(
+		byNames("landing_height", "row_transitions", "column_transitions", "holes", "hole_depth", "rows_with_holes",
+			"diversity", "max_height", "aggregate_height", "near_complete_rows", "cover_gaps", "no_spot_sz",
+			"few_spots_sz", "contact"),
+		between("clear_1", "clear_4"),
+		between("left_height", "tuck_holes"))
 	return []Set{
 		{Name: "classic", Features: classic},
 		{Name: "dellacherie", Features: dellacherie},
@@ -30,6 +36,7 @@ func Sets() []Set {
 		{Name: "first-row", Features: slices.Concat(standard, between("best_row_cells", "finish_sz"))},
 		{Name: "bag", Features: between("bag_fits", "bag_late_cells")},
 		{Name: "spawn", Features: between("spawn_cells", "spawn_approach")},
+		{Name: "nes", Features: nes},
 	}
 }
 

@@ -23,6 +23,9 @@ func (m *Move) Features() map[string]float64 {
 	g.wellFeatures(f)
 	g.stepFeatures(f)
 	g.spotFeatures(f)
+	g.rightWellFeatures(f)
+	g.stackFeatures(f)
+	g.reachFeatures(f)
 	gaps := g.bestRowFeatures(f)
 	bagFeatures(f, gaps, m.Dealt)
 	return f

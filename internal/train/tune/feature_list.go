@@ -11,8 +11,11 @@ import (
 	"stackwright/features"
 )
 
-// defaultFeatures returns the words for the features that suit the objective.
+// defaultFeatures returns the words for the features that suit the rules.
 func (s *Settings) defaultFeatures() []string {
+	if s.Rules.Objective == board.Score && s.Rules.Movement == board.NESMoves {
+		return []string{"nes"}
+	}
 	return []string{objective.Of(s.Rules.Objective).Features}
 }
 

@@ -22,6 +22,9 @@ var usualScales = map[string]float64{
 	"open_well_cells": 2, "wall_well_cells": 2, "outer_heights": 2, "second_heights": 2, "third_heights": 2,
 	"top4_cells": 2, "top5_cells": 2,
 	"rows_with_holes": 0.5, "any_hole": 0.5,
+
+	"cells_over_6": 4, "cells_over_10": 4,
+	"middle_over_6": 2, "stack_bumpiness": 2, "left_cut_off": 2, "second_cut_off": 2,
 }
 
 func (s *Settings) scaleOf(feature string) float64 {

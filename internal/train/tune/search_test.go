@@ -30,6 +30,8 @@ func TestTheFeaturesFollowTheObjective(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
+	nesScore := scoreRules(1000)
+	nesScore.Movement = board.NESMoves
 	for _, c := range []struct {
 		rules board.Rules
 		given []string
@@ -39,6 +41,7 @@ func TestTheFeaturesFollowTheObjective(t *testing.T) {
 		{board.JudgeRules(), []string{"dt"}, "dt"},
 		{scoreRules(1000), nil, "contest"},
 		{scoreRules(1000), []string{"-holes"}, "contest,-holes"},
+		{nesScore, nil, "nes"},
 		{survival(20, board.Bag), nil, "standard"},
 	} {
 		set := testenv.Must(NewSettings(config.Config{Search: config.Search{Features: c.given}}, c.rules, nil))(t)
