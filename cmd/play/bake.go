@@ -112,7 +112,7 @@ func (f *bakeFlags) writeLibrary(cmd *cobra.Command, lang bake.Language) error {
 	}
 	if !output.IsStdout() {
 		cli.Print(cmd, "Baked %s, for %v. It exports choose(rows, piece, next, held, bag), rank and RULES.",
-			describeFile(output, source), rules)
+			describeFile(output, source), bake.DescribeGame(found.Policy, rules))
 	}
 	return nil
 }

@@ -36,9 +36,17 @@ func Library(lang Language, p *weights.Policy, rules board.Rules) ([]byte, error
 		return nil, err
 	}
 	data.Module = isModule
-	data.Game = rules.String()
+	data.Game = DescribeGame(p, rules)
 	data.Rules = rulesOf(rules)
 	return lang.render("library.tmpl", data)
+}
+
+// DescribeGame says which game a library is for. Weights that were tuned in a user's game have no rules of their own.
+func DescribeGame(p *weights.Policy, rules board.Rules) string {
+	if p.OwnGame {
+		return fmt.Sprintf("your own game (its RULES, from flags or defaults, are %v)", rules)
+	}
+	return rules.String()
 }
 
 // Bake returns the source of a bot for the judge. A Go bot carries the weights and their features;

@@ -30,6 +30,14 @@ func TestALibraryRefusesAnotherWayToMove(t *testing.T) {
 	}
 }
 
+func TestALibraryFromAUsersGameSaysSo(t *testing.T) {
+	p := &weights.Policy{Weights: weights.Vector{"holes": -4}, OwnGame: true}
+	source := string(testenv.Must(bake.Library(bake.Python, p, board.JudgeRules()))(t))
+	if !strings.Contains(source, "It is meant for: your own game") {
+		t.Errorf("it begins with %.200s", source)
+	}
+}
+
 func TestChooseLanguage(t *testing.T) {
 	for _, c := range []struct {
 		name, path string
