@@ -20,7 +20,7 @@ func TestOtherRulesWorkWithEveryOptimiser(t *testing.T) {
 		s.sameRun("want-"+algo, algo)
 	}
 	s.fails("evolve resume ga --generations 9 --preview 1 --hold=false --beam 8", "--preview", "--hold", "--beam")
-	s.ok("cat ga/best.json", `"format": 3`, `"beam": 3`,
+	s.ok("cat ga/best.json", `"format": 4`, `"beam": 3`,
 		`"measure": "before"`, `"top_out": "spawn"`, "spawn_cells", "tetris_share")
 	s.ok("cat ga/report.html", "preview 2, hold, top-out spawn")
 	s.ok("evolve --objective score --max-pieces 9 --generations 1 --population 4 --from ga --out next && "+

@@ -114,3 +114,38 @@ func TestEachShippedPolicyHasOneFigure(t *testing.T) {
 		}
 	}
 }
+
+func TestMovesByKeysTravelWithARun(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	const (
+		nes   = "moves nes, row-frames 3, key-frames 5"
+		short = " --population 8 --games 2 --test-budget 2k --out "
+		tune  = "evolve --objective score --max-pieces 30 --features classic --moves nes --row-frames 3"
+	)
+	s.ok(tune + " --generations 2" + short + "whole")
+	s.ok(tune + " --generations 1" + short + "parts && evolve resume parts --generations 2")
+	s.sameRun("whole", "parts")
+	s.fails("evolve resume parts --key-frames 4", "--key-frames")
+	s.ok("cat whole/settings.toml", "moves = 'nes'", "row_frames = 3", "key_frames = 5")
+	s.ok("evolve --from whole --moves srs --generations 1"+short+"next && play eval --weights next --games 2",
+		"moves srs;")
+
+	s.ok("evolve export --weights whole -o w.py && play eval --weights w.py --games 2", nes)
+	s.ok("evolve export --weights whole -o w.csv", "--moves nes --row-frames 3 --key-frames 5")
+	s.ok("play compare whole lee --games 2", nes)
+	s.ok("play watch --weights whole --gif game.gif", "pieces")
+	s.ok(`echo '{"board": [], "piece": "O"}' | play explain --weights whole --json`,
+		`"cells":[[18,4],[18,5],[19,4],[19,5]],"keys":["drop"],"shape"`)
+
+	for _, line := range []string{
+		"play prove --weights whole",
+		"play bake --weights whole -o bot.py",
+		"play eval --weights critic10 --moves nes",
+		"evolve critic --from whole --out critic",
+		"evolve --moves nes --out judge",
+		"play eval --weights lee --row-frames 3",
+	} {
+		s.fails(line, "moves nes")
+	}
+}

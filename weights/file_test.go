@@ -20,7 +20,7 @@ func TestEveryFormatOpensAndTheNewestIsWritten(t *testing.T) {
 	} {
 		p := testenv.Must(weights.Decode([]byte(text)))(t)
 		data := testenv.Must(p.Encode())(t)
-		if !strings.HasPrefix(string(data), "{\n  \"format\": 3,") {
+		if !strings.HasPrefix(string(data), "{\n  \"format\": 4,") {
 			t.Errorf("%s is written as %s", text, data)
 		}
 		if again := testenv.Must(weights.Decode(data))(t); !reflect.DeepEqual(again, p) {
@@ -49,7 +49,7 @@ func TestDecodeNamesTheDamage(t *testing.T) {
 		start + `, "format": 3}`:    `"format" is given twice`,
 		start + `, "name": 7}`:      "name has a JSON number: want text",
 		`{` + holesOnly + `}`:       "no format number",
-		`{"format": 4, "new": 1}`:   "format 4",
+		`{"format": 5, "new": 1}`:   "format 5",
 		`{"format": 1, "weights": {"Holes": -4}}`: `write the feature "Holes" as "holes"`,
 
 		start + `, "rules": {"objective": "score", "points": [1, 2, 3, 4, 5]}}`: "want four whole numbers",

@@ -11,14 +11,15 @@ import (
 //	1  one vector of weights
 //	2  high_weights and switch_height
 //	3  beam, measure, formulas, critic, own_game, and rules beyond the plain game
+//	4  the rules moves, row_frames and key_frames
 //
 // So an older file is decoded as the newest is. A format that changes what a key means has its migration here.
 
 // NewestFormat is the format number of every weight file that is written.
-const NewestFormat = 3
+const NewestFormat = 4
 
 // ErrUnknownFormat is the cause of the error for a format number that this release does not read.
-var ErrUnknownFormat = errors.New("this release reads formats 1 to 3: a newer release may read it")
+var ErrUnknownFormat = errors.New("this release reads formats 1 to 4: a newer release may read it")
 
 // CheckFormat returns an error if the text is a number, and not that of a format which this release reads.
 func CheckFormat(text string) error {

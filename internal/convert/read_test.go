@@ -138,7 +138,7 @@ func TestRefusals(t *testing.T) {
 		`{"height": -1}`:                    "aggregate_height or max_height",
 		`{"holes": -1`:                      "closed",
 		`{"holes": -1} {"holes": -2}`:       "several sets",
-		`{"format": 4, "weights": {}}`:      "format 4",
+		`{"format": 5, "weights": {}}`:      "format 5",
 		`[[1, 2], [3, 4]]`:                  "several",
 		`{"names": ["holes"], "w": [1, 2]}`: "2 weights, but 1 names",
 		"holes = -1,500\n":                  "ambiguous",
