@@ -38,7 +38,7 @@ type controls interface {
 	spawn() (pose, bool)
 	// beforeKey lets the piece fall until the next key is due. It reports false if the piece locks first.
 	beforeKey(at pose) (pose, bool)
-	// press returns where a key takes the piece, its spin if it is dropped from there, and whether the key takes effect.
+	// press returns where a key takes the piece, its spin if it is then dropped, and whether the key takes effect.
 	press(from pose, key Key) (to pose, spin Spin, ok bool)
 	// fallen returns where the piece would fall to.
 	fallen(at pose) pose

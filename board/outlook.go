@@ -59,7 +59,8 @@ func ParseOutlook(next, held string) (Outlook, error) {
 	}
 	o.Held, o.Hold = ParsePiece(strings.ToUpper(held))
 	if held != "" && !o.Hold {
-		return o, fmt.Errorf("held is %.20q: want one of I J L O S T Z, %q for an empty hold, or nothing", held, EmptyHold)
+		return o, fmt.Errorf("held is %.20q: want one of I J L O S T Z, %q for an empty hold, or nothing",
+			held, EmptyHold)
 	}
 	return o, nil
 }

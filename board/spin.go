@@ -1,6 +1,7 @@
 package board
 
-// Spin says whether a T was turned into a tight place as its last movement. Only SRS has spins. A greater one is better.
+// Spin says whether a T was turned into a tight place as its last movement. Only SRS has spins.
+// A greater one is better.
 type Spin uint8
 
 // The spins.

@@ -50,12 +50,12 @@ func buildSRSFacings() (all [Pieces][]facing) {
 			all[p] = append(all[p], newFacing(p, cells))
 			cells = turnedAboutCentre(cells)
 		}
-		offsets := srsOffsets
-		switch p {
-		case I:
-			offsets = srsOffsetsOfI
-		case O:
+		if p == O {
 			all[p] = all[p][:1]
+		}
+		offsets := srsOffsets
+		if p == I {
+			offsets = srsOffsetsOfI
 		}
 		linkFacings(all[p], func(from, to int) (steps []offset) {
 			for i, old := range offsets[from] {
@@ -109,10 +109,11 @@ func (c *srsControls) press(from pose, key Key) (to pose, spin Spin, ok bool) {
 	case Left, Right:
 		to, ok = c.shifted(from, key)
 		return to, NoSpin, ok
+	default:
+		to, kick, ok := c.turned(from, key)
+		if ok && c.piece == T && to == c.fallen(to) {
+			spin = c.board.spinAt(to.facing, to.column, to.row, kick == srsKicks-1)
+		}
+		return to, spin, ok
 	}
-	to, kick, ok := c.turned(from, key)
-	if ok && c.piece == T && to == c.fallen(to) {
-		spin = c.board.spinAt(to.facing, to.column, to.row, kick == srsKicks-1)
-	}
-	return to, spin, ok
 }

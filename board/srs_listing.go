@@ -167,7 +167,8 @@ func (s *srsSearch) collect(b *Board, p Piece, out *Reachable) {
 			dropRow := bits.Len32(^s.room[at]) & 31
 			out.Drops |= uint64(rests>>dropRow) << at // no rest is higher than a drop's
 			for tucks := rests &^ (1 << dropRow); tucks != 0; tucks &= tucks - 1 {
-				out.Tucks = append(out.Tucks, Landing{Placement: Placement{turn, column}, Row: bits.TrailingZeros32(tucks)})
+				row := bits.TrailingZeros32(tucks)
+				out.Tucks = append(out.Tucks, Landing{Placement: placementOf(at), Row: row})
 			}
 		}
 	}

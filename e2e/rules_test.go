@@ -124,7 +124,7 @@ func TestMovesByKeysTravelWithARun(t *testing.T) {
 		tune  = "evolve --objective score --max-pieces 30 --features classic --moves nes --row-frames 3"
 	)
 	s.ok(tune + " --generations 2" + short + "whole")
-	s.ok(tune + " --generations 1" + short + "parts && evolve resume parts --generations 2")
+	s.ok(tune + " --generations 1" + short + "parts && evolve resume parts --generations 2 --test-budget 2k")
 	s.sameRun("whole", "parts")
 	s.fails("evolve resume parts --key-frames 4", "--key-frames")
 	s.ok("cat whole/settings.toml", "moves = 'nes'", "row_frames = 3", "key_frames = 5")

@@ -167,7 +167,8 @@ func (r *Rules) moveKeys() Keys {
 		},
 		{
 			Name: "row-frames", Value: frames.In(&r.RowFrames),
-			Help: fmt.Sprintf("frames that a piece takes to fall a row, for moves nes (default %d)", board.DefaultRowFrames),
+			Help: fmt.Sprintf("frames that a piece takes to fall a row, for moves nes (default %d)",
+				board.DefaultRowFrames),
 		},
 		{
 			Name: "key-frames", Value: frames.In(&r.KeyFrames),
