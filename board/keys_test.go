@@ -193,3 +193,17 @@ func TestListingAllocatesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestTheShortestBoardLeavesTimeForKeys(t *testing.T) {
+	for rules, want := range map[board.Rules]int{
+		{Height: 20}:                                                        4,
+		{Height: 20, Movement: board.SRS20G}:                                4,
+		{Height: 20, Movement: board.NESMoves}:                              11,
+		{Height: 20, Movement: board.NESMoves, RowFrames: 48}:               4,
+		{Height: 20, Movement: board.NESMoves, RowFrames: 1, KeyFrames: 12}: 20,
+	} {
+		if got := rules.ShortestBoard(); got != want {
+			t.Errorf("%+v has %d rows, want %d", rules, got, want)
+		}
+	}
+}

@@ -23,6 +23,17 @@ func (r Rules) Frames() (row, key int) {
 	return cmp.Or(r.RowFrames, DefaultRowFrames), cmp.Or(r.KeyFrames, DefaultKeyFrames)
 }
 
+// ShortestBoard returns the least height at which games under the rules tell a good player from a bad one, or the
+// rules' own if that is less. Under NESMoves a piece also needs the rows that it falls on its way to a wall.
+func (r Rules) ShortestBoard() int {
+	if r.Movement != NESMoves {
+		return MinHeight
+	}
+	const keys = 3 // with time for fewer, hardly any game clears a row
+	row, key := r.Frames()
+	return min(MinHeight+keys*key/row, r.Height)
+}
+
 func (r Rules) checkFrames() error {
 	return cmp.Or(r.checkRate("row-frames", r.RowFrames), r.checkRate("key-frames", r.KeyFrames))
 }

@@ -149,3 +149,15 @@ func TestMovesByKeysTravelWithARun(t *testing.T) {
 		s.fails(line, "moves nes")
 	}
 }
+
+func TestWorkersPlayTheMovesAndTheirFrames(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	n := startServer(s, "", "-js -sd .")
+	n.worker()
+	const run = "evolve --objective score --max-pieces 30 --features classic --moves nes --row-frames 1 " +
+		"--key-frames 4 --population 8 --games 2 --test-budget 2k --generations 2"
+	s.ok(run + " --out local")
+	s.ok(run + n.flag() + " --workers 0 --out remote")
+	s.sameRun("local", "remote")
+}

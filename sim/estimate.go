@@ -308,7 +308,7 @@ func (e *estimator) floorFromBelow(ctx context.Context, rough Score) (Score, err
 	pieces := min(searchAllowance/MoveCost(e.Rules, e.player), e.left()) / boards
 
 	var err error
-	for height := board.MinHeight; height < e.Rules.Height; height += max(1, height/3) {
+	for height := e.Rules.ShortestBoard(); height < e.Rules.Height; height += max(1, height/3) {
 		short := e.Rules
 		short.Height = height
 		seed := e.Seed.Derive(math.MaxUint32, uint64(height)) // a path that no round's number reaches

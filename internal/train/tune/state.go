@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"stackwright/board"
 	"stackwright/board/objective"
 	"stackwright/ga"
 	"stackwright/internal/train"
@@ -80,11 +79,11 @@ func (s *Settings) firstStage() Stage {
 	case s.Games > 0:
 		return Stage{Height: s.Rules.Height}
 	case s.climbs():
-		return Stage{Height: board.MinHeight}
+		return Stage{Height: s.Rules.ShortestBoard()}
 	case s.Start != nil:
 		return Stage{Height: s.Rules.Height, Length: s.assumedLength()}
 	case s.Rules.Endless():
-		return Stage{Height: min(firstHeight, s.Rules.Height)}
+		return Stage{Height: min(max(firstHeight, s.Rules.ShortestBoard()), s.Rules.Height)}
 	}
 	return Stage{Height: s.Rules.Height}
 }
