@@ -50,6 +50,9 @@ func pickGames(candidates [][]float64, seeds []uint32, scores [][]float64) []pla
 
 // updateFingerprint takes a generation's games. The first ones are played again, to see whether the game repeats.
 func (s *State) updateFingerprint(ctx context.Context, m train.Machines, games []playedGame) error {
+	if len(games) == 0 { // all have failed
+		return nil
+	}
 	if s.Fingerprint != nil {
 		updated := *s.Fingerprint // the state before this generation shares the old one
 		updated.Latest = games

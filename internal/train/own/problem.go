@@ -33,14 +33,14 @@ type problem struct {
 	generation  *generation
 	longestStep float64   // the greatest standard deviation of a gene, before the race
 	scouted     []sample  // of the scouts, pair by pair
-	worst       float64   // the least fitness in the race
+	worst       float64   // what a failed game counts as; +Inf until the run has had a score
 	probe       contender // if the plan has one
 	mayFollow   bool      // a validation has found nothing wrong with the average
 }
 
-// A run that ranks failed games last still stops if its first generation has nothing else, or
-// after this many in a row. Generations are small, so a later one may fail whole by bad luck.
-const mostFailuresInARow = 40
+// A run that ranks failed games last still stops once every game has failed on this many seeds in a row.
+// It counts seeds, since all candidates share them: one seed that the game cannot play fails a whole generation.
+const mostFailedSeeds = 12
 
 var errAllFailed = errors.New("every game failed")
 
@@ -106,13 +106,20 @@ func (p *problem) Sample(ctx context.Context, candidates [][]float64, round sear
 		p.probe = contender{values: players[last], sample: samples[last]}
 	}
 	samples = samples[:len(candidates)]
+	p.addToTrend(samples)
+	return samples, nil
+}
 
+// addToTrend adds the candidates' mean fitness, unless the run has yet to have a score.
+func (p *problem) addToTrend(samples []sample) {
+	if math.IsInf(p.worst, 1) {
+		return
+	}
 	var all []float64
 	for _, s := range samples {
 		all = append(all, s.fitnesses...)
 	}
 	p.next.Trend = p.next.Trend.with(search.Mean(all))
-	return samples, nil
 }
 
 // noteWorst finds what a failed game is to count as. It returns errAllFailed if the run should stop.
@@ -122,11 +129,11 @@ func (p *problem) noteWorst(fitnesses []float64) error {
 		p.next.FailedInARow = 0
 		return nil
 	}
-	p.next.FailedInARow += len(fitnesses)
-	if len(p.next.Trend) == 0 || p.next.FailedInARow >= mostFailuresInARow {
+	p.next.FailedInARow += p.plan.roundGames
+	if p.next.FailedInARow >= mostFailedSeeds {
 		return errAllFailed
 	}
-	p.worst = slices.Min(p.next.Trend)
+	p.worst = least(p.next.Trend, p.worst)
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"stackwright/ga"
@@ -184,5 +185,37 @@ func TestTheTextbookAlgorithmsImprove(t *testing.T) {
 		if last := tuneFor(t, 3000, settings, sphere).Progress().Fitness; last < first+3 {
 			t.Errorf("%s went from %v to %v", algorithm, first, last)
 		}
+	}
+}
+
+func TestAFewLuckyWinsDoNotReplaceTheStart(t *testing.T) {
+	coin := func(_ []float64, luck *rand.Rand) float64 { return win(0.5, luck) }
+	for seed := range uint64(300) {
+		settings := own.Settings{Params: names(1), Seed: seed, Start: weights.Vector{"x0": 1}}
+		if best := tuneFor(t, 1, settings, coin).Best().Weights; best["x0"] != 1 {
+			t.Errorf("seed %d: the first generation's champion is %v", seed, best)
+		}
+	}
+}
+
+func TestPatienceLastsWhileAGameWithoutNoiseImproves(t *testing.T) {
+	const patience = 3
+	peak := game(func(x []float64, _ *rand.Rand) float64 {
+		return -squares([]float64{x[0] - 1, x[1] - 1, x[2] - 1, x[3] - 1})
+	})
+	var results []float64
+	for seed := range uint64(11) {
+		trainer := tuneFor(t, 1, own.Settings{Params: names(4), Seed: seed}, peak)
+		for trainer.Progress().Evidence.Stale < patience {
+			var err error
+			if trainer, _, err = trainer.Step(t.Context(), train.Machines{Own: peak}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		results = append(results, trainer.Progress().Fitness)
+	}
+	slices.Sort(results)
+	if median := results[len(results)/2]; median < -1e-6 {
+		t.Errorf("the runs stop at %.2g", results)
 	}
 }

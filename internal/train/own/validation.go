@@ -2,6 +2,7 @@ package own
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"stackwright/internal/train"
@@ -43,7 +44,7 @@ func (p *problem) Validate(ctx context.Context, g *generation) (match, error) {
 		return p.playValidation(ctx, g)
 	case p.next.Title.Exact:
 		return p.exactMatch(g), nil
-	case p.next.Title.Follows && !median(g).beats(p.probe.sample):
+	case p.next.Title.Follows && !p.probe.alwaysFailed() && !median(g).beats(p.probe.sample):
 		p.next.Title.Followed = p.probe.values
 	}
 	return match{}, nil
@@ -90,7 +91,15 @@ func (p *problem) playValidation(ctx context.Context, g *generation) (match, err
 	if err != nil {
 		return match{}, err
 	}
-	samples := newSamples(fitnesses, least(slices.Concat(fitnesses...), p.worst))
+	worst := least(slices.Concat(fitnesses...), math.Inf(1))
+	if allFailed := math.IsInf(worst, 1); allFailed && g.Number > 1 {
+		return match{}, nil // that shows nothing, so the champion stays
+	}
+	worst = min(worst, p.worst)
+	if math.IsInf(worst, 1) { // the first generation has had no score at all
+		return match{}, errAllFailed
+	}
+	samples := newSamples(fitnesses, worst)
 	average := contender{values: players[0], sample: samples[0]}
 	leader := contender{values: players[1], sample: samples[1]}
 
@@ -110,6 +119,10 @@ func (p *problem) playValidation(ctx context.Context, g *generation) (match, err
 	m.Defender = champion.validation()
 	m.Lead = challenger.leadOver(champion)
 	m.Paired = true
+	if g.Champion.IsStart && m.Lead.Stderr == 0 && !champion.alwaysFailed() {
+		// A few wins against as many losses are all alike, and yet may be luck. So this is the sign test's error.
+		m.Lead.Stderr = math.Abs(m.Lead.Mean) / math.Sqrt(float64(len(seeds)))
+	}
 	if m.Lead.IsClearlyNegative() {
 		p.mayFollow = false
 	}
@@ -179,11 +192,14 @@ func (p *problem) exactMatch(g *generation) match {
 	if best.alwaysFailed() {
 		return match{}
 	}
+	fitness := search.MeanAndError(best.fitnesses).Mean
+	if fitness <= g.Champion.Fitness && p.next.Trend.isRising() {
+		return match{} // The search is catching up with a lucky champion, so this is not to count against its patience.
+	}
 	exactly := func(values []float64, fitness float64) *validation {
 		figure := search.Figure{Mean: fitness}
 		return &validation{Candidate: values, Fitness: figure, Merit: figure}
 	}
-	fitness := search.MeanAndError(best.fitnesses).Mean
 	return match{
 		Challenger: exactly(best.values, fitness),
 		Defender:   exactly(g.Champion.Holder, g.Champion.Fitness),
