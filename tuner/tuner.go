@@ -38,7 +38,7 @@ type OnFailure = config.OnFailure
 const (
 	// Stop ends the tuning with that error.
 	Stop = config.StopOnFailure
-	// Worst ranks that game last. The tuning stops only if all the games of a generation fail.
+	// Worst ranks that game last. The tuning stops only if all games fail, at its start or on many seeds in a row.
 	Worst = config.WorstOnFailure
 )
 

@@ -81,9 +81,14 @@ func (r Run) drawHeldOut(c *chart.Chart, label string, ink color.NRGBA, x xAxis)
 	c.Line(label, ink, r.heldOut(x, 0))
 }
 
-// drawTest draws the final test with its error, if that belongs on the same axis as the validations.
+// hasTestLikeValidations reports whether there is a final test that belongs on the same axis as the validations.
+func (r Run) hasTestLikeValidations() bool {
+	return r.Test != nil && !r.Test.Floor && !r.onShortBoard()
+}
+
+// drawTest draws such a test with its error.
 func (r Run) drawTest(c *chart.Chart, label string, ink color.NRGBA, x float64) {
-	if r.Test == nil || r.Test.Floor || r.onShortBoard() {
+	if !r.hasTestLikeValidations() {
 		return
 	}
 	y := r.game().Figure(r.testFitness())
@@ -112,6 +117,17 @@ func fitnessScale(game train.Game) chart.Scale {
 	return chart.Linear
 }
 
+// fitnessNoise returns about how far luck moves the runs' fitnesses, by the error of their latest validations.
+func fitnessNoise(runs ...Run) float64 {
+	var stderrs moments
+	for _, r := range runs {
+		if pools := r.history.pools; len(pools) > 0 {
+			stderrs.add(pools[len(pools)-1].stderr())
+		}
+	}
+	return errorsShown * stderrs.mean
+}
+
 // fitnessAxis names the axis that the runs' fitnesses are drawn on.
 func fitnessAxis(runs []Run) string {
 	if i := slices.IndexFunc(runs, Run.hasEstimates); i >= 0 {
@@ -137,6 +153,7 @@ func fitnessChart(r Run) *chart.Chart {
 	c.Note = fitnessNote(r) + averagingNote(r.Progress.Generation)
 	c.XScale = generationScale(r.Progress.Generation)
 	c.YScale = fitnessScale(r.game())
+	c.Noise = fitnessNoise(r)
 	c.Ceiling = ceiling(r.game(), r.Progress.Fitness)
 	// A training that has no candidates lacks these columns, so they draw nothing.
 	lower, upper := r.fitnesses(train.LowerQuartile), r.fitnesses(train.UpperQuartile)
@@ -188,6 +205,7 @@ func progressChart(runs []Run) *chart.Chart {
 	c.Note = heldOutNote + " A dot is its score in the final test."
 	c.XScale = chart.Log
 	c.YScale = fitnessScale(game)
+	c.Noise = fitnessNoise(runs...)
 	for i, r := range runs {
 		ink, label := legendOf(runs, i)
 		r.drawHeldOut(c, label, ink, byWork)

@@ -77,3 +77,13 @@ func TestALongRunIsDrawnFromFewPointsThatMissNoGeneration(t *testing.T) {
 		t.Errorf("%d stretches of %d generations, and %d pools", len(h.stretches), averaged, len(h.pools))
 	}
 }
+
+func TestASweepsCurveEndsAtTheFinalTest(t *testing.T) {
+	r := golfRun()
+	r.history.add(validation(1, 1, 0.1))
+	_, median, _ := group{runs: []Run{r}}.quartileCurves()
+	first, last := median[0], median[len(median)-1]
+	if first.Y != 1 || last.Y != r.Test.Mean {
+		t.Errorf("the curve goes from %v to %v", first, last)
+	}
+}

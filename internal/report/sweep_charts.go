@@ -56,13 +56,14 @@ func curvesChart(groups []group) *chart.Chart {
 	runs := runsOf(groups)
 	game := runs[0].game()
 	c := chart.New("curves", "How fast each setting learns", game.WorkAxis, fitnessAxis(runs))
-	c.Note = "Each run's best weights so far, scored on seeds that they were not tuned on. " +
+	c.Note = "Each run's best weights so far, scored on seeds that they were not tuned on, and last in its final test. " +
 		"A line is the median of a setting's runs, and its band holds the middle half of them."
 	if slices.ContainsFunc(runs, Run.onShortBoard) {
 		c.Note += " Each run grows a shorter board at its own pace, so those curves do not rank the settings."
 	}
 	c.XScale = chart.Log
 	c.YScale = fitnessScale(game)
+	c.Noise = fitnessNoise(runs...)
 	c.Ceiling = groupsCeiling(groups)
 	for i, g := range groups {
 		lower, median, upper := g.quartileCurves()
@@ -72,14 +73,14 @@ func curvesChart(groups []group) *chart.Chart {
 	return c
 }
 
-// quartileCurves returns the quartiles of the runs' validations by work,
-// from where every run has had one to where the longest run ends.
+// quartileCurves returns the quartiles of the runs' learning curves,
+// from where every run has had a validation to where the longest run ends.
 func (g group) quartileCurves() (lower, median, upper plotter.XYs) {
 	const steps = 80
 	var curves []plotter.XYs
 	var first, last float64
 	for _, r := range g.runs {
-		curve := r.heldOut(byWork, 0)
+		curve := r.learningCurve()
 		if len(curve) == 0 {
 			return nil, nil, nil
 		}
@@ -98,6 +99,20 @@ func (g group) quartileCurves() (lower, median, upper plotter.XYs) {
 		upper = append(upper, plotter.XY{X: x, Y: quantile(scores, 0.75)})
 	}
 	return lower, median, upper
+}
+
+// learningCurve returns the run's validations by work, and then its final test.
+// A short run of a user's game has only its first generation's validation, which alone would show no learning.
+func (r Run) learningCurve() plotter.XYs {
+	curve := r.heldOut(byWork, 0)
+	if len(curve) == 0 || !r.hasTestLikeValidations() {
+		return curve
+	}
+	test := plotter.XY{X: float64(r.Progress.Work), Y: r.game().Figure(r.testFitness())}
+	if last := len(curve) - 1; curve[last].X == test.X { // the test has more games, and so takes its place
+		curve = curve[:last]
+	}
+	return append(curve, test)
 }
 
 // valueAt returns a curve's height at x on a logarithmic axis. Beyond its ends the curve is level.

@@ -31,7 +31,7 @@ func (g *group) tally() func(train.Record) {
 		if mean, has := r.Figures[train.MeanFitness]; has {
 			at.mean.add(mean)
 		}
-		// The champion changes only in a validation, so its last one holds until the next.
+		// Nothing measures the champion between validations, so its last one holds until the next.
 		if validated, has := r.Figures[train.ValidatedFitness]; has {
 			heldOut = validated
 		}
@@ -82,6 +82,7 @@ func generationsChart(groups []group, m measure) *chart.Chart {
 	c.Note += averagingNote(mostGenerations(groups))
 	c.XScale = generationScale(mostGenerations(groups))
 	c.YScale = fitnessScale(runs[0].game())
+	c.Noise = fitnessNoise(runs...)
 	c.Ceiling = groupsCeiling(groups)
 	for i, g := range groups {
 		lower, mean, upper := g.generationCurves(m)

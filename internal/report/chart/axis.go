@@ -25,8 +25,8 @@ const (
 // scaled returns a copy of the plot, with its axes set up for its data.
 func (c *Chart) scaled() *plot.Plot {
 	p := *c.plot
-	scaleAxis(&p.X, c.XScale, c.xs)
-	scaleAxis(&p.Y, c.YScale, c.ys)
+	scaleAxis(&p.X, c.XScale, c.xs, 0)
+	scaleAxis(&p.Y, c.YScale, c.ys, c.Noise)
 	if c.rows != nil {
 		nameRows(&p.Y, c.rows)
 		p.X.Tick.Marker = sparseTicks{Ticker: p.X.Tick.Marker} // the names leave that axis short
@@ -39,7 +39,7 @@ func (c *Chart) scaled() *plot.Plot {
 const marginShare = 0.03
 
 // scaleAxis gives an axis its ticks, and a margin around its data. values are all that is drawn, but for bands.
-func scaleAxis(axis *plot.Axis, scale Scale, values []float64) {
+func scaleAxis(axis *plot.Axis, scale Scale, values []float64, noise float64) {
 	if len(values) == 0 {
 		values = []float64{1, 10}
 		axis.Min = 1
@@ -48,8 +48,8 @@ func scaleAxis(axis *plot.Axis, scale Scale, values []float64) {
 	switch {
 	case scale == Log:
 		makeLog(axis, values)
-	case scale == Fitted && spansDecades(values):
-		makeSymmetricLog(axis, values)
+	case scale == Fitted && spansDecades(values, noise):
+		makeSymmetricLog(axis, values, noise)
 	default:
 		makeLinear(axis, scale)
 	}

@@ -28,6 +28,8 @@ type Chart struct {
 	XScale, YScale Scale
 	// Ceiling, if not 0, is the height at which all greater values are drawn.
 	Ceiling float64
+	// Noise is about how far luck alone moves a y. A Fitted axis does not spread out what crosses 0 by less.
+	Noise float64
 
 	plot *plot.Plot
 	rows plot.ConstantTicks // if the y axis is one of names

@@ -141,3 +141,23 @@ func TestPicturesAreMarkedAndKeepTextAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestNoiseAroundZeroIsNotSpreadOverPowersOfTen(t *testing.T) {
+	for want, values := range map[string][]float64{
+		"0 2 4 6 8":          {9, 2, 0.01, -0.02, 0.003, -1},
+		"-1 0 1 10 100 1000": {5000, 2, 0.01, -0.02, 0.003, -1},
+		"0.001 0.01 0.1 1":   {5, 0.01, 0.02, 0.001}, // these are not noise, which would cross 0
+	} {
+		c := New("id", "title", "x", "y")
+		c.YScale = Fitted
+		c.Noise = 1
+		var points plotter.XYs
+		for i, y := range values {
+			points = append(points, plotter.XY{X: float64(i), Y: y})
+		}
+		c.Line("", Blue, points)
+		if got := strings.Join(shownLabels(c.scaled().Y), " "); got != want {
+			t.Errorf("%s, want %s", got, want)
+		}
+	}
+}

@@ -22,19 +22,31 @@ func sizesOf(values []float64) (sizes []float64) {
 	return sizes
 }
 
-// spansDecades reports whether a linear axis would make a tenth of the values look like 0.
-func spansDecades(values []float64) bool {
-	const finestVisible = 1.0 / 50 // of an axis
+func crossesZero(values []float64) bool { return slices.Min(values) < 0 && slices.Max(values) > 0 }
+
+// smallSize returns the size that a tenth of the values are under. Values that
+// cross 0 come near it by chance, so for those it is at least the noise.
+func smallSize(values []float64, noise float64) float64 {
 	sizes := sizesOf(values)
-	return len(sizes) > 0 && sizes[len(sizes)/10] < finestVisible*sizes[len(sizes)-1]
+	small := sizes[len(sizes)/10]
+	if crossesZero(values) && noise > small {
+		return noise
+	}
+	return small
 }
 
-func makeSymmetricLog(axis *plot.Axis, values []float64) {
-	least, greatest := slices.Min(values), slices.Max(values)
+// spansDecades reports whether a linear axis would make the small values look like 0.
+func spansDecades(values []float64, noise float64) bool {
+	const finestVisible = 1.0 / 50 // of an axis
 	sizes := sizesOf(values)
-	smallest := sizes[0]
-	if least < 0 && greatest > 0 { // values that cross 0 come near it by chance
-		smallest = sizes[len(sizes)/10]
+	return len(sizes) > 0 && smallSize(values, noise) < finestVisible*sizes[len(sizes)-1]
+}
+
+func makeSymmetricLog(axis *plot.Axis, values []float64, noise float64) {
+	least, greatest := slices.Min(values), slices.Max(values)
+	smallest := sizesOf(values)[0]
+	if crossesZero(values) {
+		smallest = smallSize(values, noise)
 	}
 	scale := symmetricLog{exponent: exponentOf(smallest)}
 
