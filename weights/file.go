@@ -45,7 +45,10 @@ func (p *Policy) Encode() ([]byte, error) {
 
 // Decode reads a weight file, and checks its policy. It refuses a file that is cut short, or that has
 // no format number, an unknown key, a repeated key, a null, or a feature under another name than its own.
-func Decode(data []byte) (*Policy, error) {
+func Decode(data []byte) (*Policy, error) { return decode(data, false) }
+
+// decode is Decode, for a whole file or for the base within one.
+func decode(data []byte, isBase bool) (*Policy, error) {
 	text, err := textfile.Decode(data)
 	if err != nil {
 		return nil, err
@@ -53,6 +56,7 @@ func Decode(data []byte) (*Policy, error) {
 	var file struct {
 		Format json.Number     `json:"format"`
 		Rules  json.RawMessage `json:"rules"` // hides the policy's field, since rules have defaults to fill in
+		Base   json.RawMessage `json:"base"`  // does too, since a base is a whole weight file
 		policyFields
 	}
 	errSyntax := decodeStrictly(text, &file)
@@ -71,6 +75,15 @@ func Decode(data []byte) (*Policy, error) {
 		p.Rules, err = DecodeRules(file.Rules)
 		if err != nil {
 			return nil, err
+		}
+	}
+	if file.Base != nil {
+		if isBase {
+			return nil, errBaseOfParams
+		}
+		p.Base, err = decode(file.Base, true)
+		if err != nil {
+			return nil, fmt.Errorf("its base: %w", err)
 		}
 	}
 	if err := p.Check(); err != nil {

@@ -54,6 +54,9 @@ func (p *Policy) checkOwnGame() error {
 		return errors.New("the parameters of your own game are one set of weights, " +
 			"with no beam, measure, formulas or critic")
 	}
+	if err := p.checkBase(); err != nil {
+		return err
+	}
 	names := p.Weights.Names()
 	for _, name := range names {
 		if !isFinite(p.Weights[name]) {

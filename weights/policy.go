@@ -33,8 +33,12 @@ type Policy struct {
 	Score  *Score       `json:"score,omitempty" toml:"-"`
 	Origin string       `json:"origin,omitempty" toml:"-"` // who or what made the weights
 
-	// Critic, if not nil, picks among the moves that the weights like best. It comes last in a file, being long.
+	// Critic, if not nil, picks among the moves that the weights like best. It comes late in a file, being long.
 	Critic *Critic `json:"critic,omitempty" toml:"-"`
+	// Base, if not nil, is the policy whose weights the parameters of a user's own game replace. See Applied.
+	Base *Policy `json:"base,omitempty" toml:"-"`
+
+	isApplied bool // Applied made it
 }
 
 // Vectors returns the policy's one or two vectors, that for low stacks first.
@@ -64,6 +68,7 @@ func (p *Policy) Bare() *Policy {
 	bare.Name = ""
 	bare.Rules = nil
 	bare.Score = nil
+	bare.isApplied = false
 	return bare
 }
 
@@ -85,6 +90,9 @@ func (p *Policy) Check() error {
 	}
 	if p.Minimize || len(p.Integers) > 0 {
 		return errors.New("minimize and integers are for the parameters of your own game, which have own_game too")
+	}
+	if p.Base != nil {
+		return errors.New("a base is for the parameters of your own game, and not for our simulator's weights")
 	}
 	if _, err := p.Formulas.Features(); err != nil {
 		return err
@@ -122,11 +130,15 @@ func (p *Policy) Player() (*Player, error) {
 		return nil, err
 	}
 	if p.OwnGame {
-		// Such parameters play in our game too, if each happens to have a feature's name.
-		if err := p.Weights.check(nil); err != nil {
+		// Such parameters play in our game too, if each has a feature's name.
+		p = p.Applied()
+		if err := p.Weights.check(p.Formulas); err != nil {
 			return nil, fmt.Errorf("these are the parameters of your own game, and ours cannot play them (%w): "+
 				"score them in your game with play eval --weights W -- COMMAND, "+
-				"or match them to features with evolve import --rename", err)
+				"or match them to features with evolve import --rename or --skip", err)
+		}
+		if err := p.checkHigh(); err != nil {
+			return nil, err
 		}
 	}
 	if err := p.CheckRounding(); err != nil {
@@ -153,6 +165,7 @@ func (p *Policy) Player() (*Player, error) {
 // Shares returns each feature's part of a move's value, as the Player rounds it, in the units of the policy's
 // weights. The parts are exact, and are infinite only if the weights are near the largest float64.
 func (p *Policy) Shares(m *board.Move) Vector {
+	p = p.Applied()
 	vector := p.Weights
 	if p.High != nil && m.Before.Stack() >= p.SwitchHeight {
 		vector = p.High

@@ -36,6 +36,9 @@ func (f *exportFlags) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	cli.NoteWeights(found)
+	if found.Parameters != nil { // the user's game takes these, under the names that it was sent
+		found.Policy = found.Parameters
+	}
 	format := convert.ChooseFormat(f.format, f.output)
 	data, err := convert.Export(found.Policy, format)
 	if err != nil {

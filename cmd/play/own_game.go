@@ -144,7 +144,7 @@ func (f *ownGameFlags) evaluate(
 
 // noteTunedElsewhere says so if our simulator is to play the parameters of a user's own game.
 func noteTunedElsewhere(found convert.Found) {
-	if _, err := found.Player(); found.OwnGame && err == nil {
+	if _, err := found.Player(); found.TunedInOwnGame() && err == nil {
 		cli.Note("note: %s was tuned in your own game, but plays here in our simulator. "+
 			"To score it in yours, give its command last, as in: -- python3 game.py", words.Plain(found.Name))
 	}

@@ -41,10 +41,10 @@ func Library(lang Language, p *weights.Policy, rules board.Rules) ([]byte, error
 	return lang.render("library.tmpl", data)
 }
 
-// DescribeGame says which game a library is for. Weights that were tuned in a user's game have no rules of their own.
+// DescribeGame says which game a library is for. A user's own game may have other rules than any of ours.
 func DescribeGame(p *weights.Policy, rules board.Rules) string {
-	if p.OwnGame {
-		return fmt.Sprintf("your own game (its RULES, from flags or defaults, are %v)", rules)
+	if p.TunedInOwnGame() {
+		return fmt.Sprintf("your own game (its RULES are %v)", rules)
 	}
 	return rules.String()
 }

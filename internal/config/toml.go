@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,7 +21,29 @@ import (
 // tables are the parts of a settings file that have no flag.
 type tables struct {
 	Formulas features.Formulas `toml:"formulas,omitempty"`
-	Start    *weights.Policy   `toml:"start,omitempty"`
+	Start    *startTable       `toml:"start,omitempty"`
+}
+
+// startTable is the table [start].
+type startTable struct {
+	weights.Policy
+	// BaseFile is the policy's Base, as the text of a weight file.
+	BaseFile string `toml:"base,omitempty"`
+}
+
+// tables returns the tables that hold what c has no flag for.
+func (c Config) tables() (tables, error) {
+	t := tables{Formulas: c.Formulas}
+	if c.Start == nil {
+		return t, nil
+	}
+	t.Start = &startTable{Policy: *c.Start}
+	if c.Start.Base == nil {
+		return t, nil
+	}
+	file, err := json.Marshal(c.Start.Base)
+	t.Start.BaseFile = string(file)
+	return t, err
 }
 
 // Encode returns the text of a TOML file with the keys that were given, and then the tables.
@@ -37,7 +60,11 @@ func (c Config) Encode() ([]byte, error) {
 		}
 		text = append(text, line...)
 	}
-	rest, err := toml.Marshal(tables{Formulas: c.Formulas, Start: c.Start})
+	tables, err := c.tables()
+	if err != nil {
+		return nil, err
+	}
+	rest, err := toml.Marshal(tables)
 	if len(rest) > 0 {
 		text = append(text, '\n')
 	}
@@ -124,17 +151,27 @@ func (c *Config) decodeKey(name, spelling string, value any) error {
 
 func (c *Config) decodeTable(name string, table any) error {
 	// The library fills structs only from text, so the table is written out again.
-	read := tables{Formulas: c.Formulas, Start: c.Start}
+	read := tables{Formulas: c.Formulas}
 	text, err := toml.Marshal(map[string]any{name: table})
 	if err == nil {
 		err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&read)
 	}
 	if err != nil {
-		return errors.New("[start] must hold [start.weights], and may hold [start.high_weights] and switch_height; " +
-			"[formulas] holds name = 'expression'")
+		return errors.New("[start] must hold [start.weights], and may hold [start.high_weights], " +
+			"switch_height and base; [formulas] holds name = 'expression'")
 	}
 	c.Formulas = read.Formulas
-	c.Start = read.Start
+	if read.Start == nil {
+		return nil
+	}
+	c.Start = &read.Start.Policy
+	if read.Start.BaseFile == "" {
+		return nil
+	}
+	c.Start.Base, err = weights.Decode([]byte(read.Start.BaseFile))
+	if err != nil {
+		return fmt.Errorf("the base in [start]: %w", err)
+	}
 	return nil
 }
 

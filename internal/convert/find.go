@@ -20,6 +20,8 @@ type Found struct {
 	*weights.Policy
 	Path  string   // of its file; "" for a shipped policy
 	Notes []string // on how the file was read, to show to the user
+	// Parameters is what the file holds, if Policy is those parameters applied to their base. Otherwise it is nil.
+	Parameters *weights.Policy
 }
 
 // Names lists the names that Find knows: the shipped ones, and the JSON files in Folder.
@@ -34,7 +36,7 @@ func Names() []string {
 }
 
 // Find loads a file, a run folder's best policy, a name in Folder, or a shipped name, whichever comes first.
-// It reads a file as Read does.
+// It reads a file as Read does. Unless parameters are asked for, it applies those that have a base, if they fit it.
 func Find(spec string, o Options) (Found, error) {
 	if path := findFile(spec); path != "" {
 		return load(path, o)
@@ -80,6 +82,11 @@ func load(path string, o Options) (Found, error) {
 	if found.Name == "" {
 		found.Name = nameFromPath(path)
 	}
+	wantsParameters := len(o.Params) > 0 || o.AnyParams
+	if applied := found.Applied(); found.Base != nil && !wantsParameters && applied.Check() == nil {
+		found.Parameters = found.Policy
+		found.Policy = applied
+	}
 	if looksLikePenalties(found.Policy) {
 		found.Notes = append(found.Notes, "no weight is negative, and the highest score plays: "+
 			"if these are penalties, use evolve import with --negate")
@@ -102,7 +109,7 @@ func looksLikePenalties(p *weights.Policy) bool {
 			return false
 		}
 	}
-	return !p.OwnGame && p.Weights["holes"] > 0
+	return !p.TunedInOwnGame() && p.Weights["holes"] > 0
 }
 
 // notFound returns the error that suits what spec seems to be: a folder, a path or a name.

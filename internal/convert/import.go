@@ -80,8 +80,12 @@ func (r ImportRequest) options() (Options, error) {
 }
 
 // importAsFeatures is Import, but it matches the parameters of a user's own game to features,
-// as it would the names of any other program.
+// as it would the names of any other program. Those that have a base are first applied to it.
 func importAsFeatures(data []byte, o Options) (Imported, error) {
+	if own, err := weights.Decode(data); err == nil && own.Base != nil {
+		applied, _ := json.Marshal(own.Applied()) // its numbers are finite
+		return Import(applied, o)
+	}
 	read, err := Import(data, o)
 	if err != nil || !read.OwnGame {
 		return read, err

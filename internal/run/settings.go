@@ -62,11 +62,18 @@ func ReadConfig(dir string) (*config.Config, error) {
 
 // CheckSettings returns an error unless the run has the settings of that trainer. It names the first that differs.
 func (r *Run) CheckSettings(t train.Trainer) error {
-	has, err := settingLines(r.Trainer)
+	stored := r.Trainer.About().Config
+	wanted := t.About().Config
+	// An earlier release kept no base with a start. The search is the same without one.
+	if stored.Start != nil && stored.Start.Base == nil && wanted.Start != nil {
+		wanted.Start = new(*wanted.Start)
+		wanted.Start.Base = nil
+	}
+	has, err := settingLines(stored)
 	if err != nil {
 		return err
 	}
-	wants, err := settingLines(t)
+	wants, err := settingLines(wanted)
 	if err != nil {
 		return err
 	}
@@ -81,8 +88,8 @@ func (r *Run) CheckSettings(t train.Trainer) error {
 	return nil
 }
 
-func settingLines(t train.Trainer) ([]string, error) {
-	text, err := t.About().Config.Encode()
+func settingLines(c config.Config) ([]string, error) {
+	text, err := c.Encode()
 	return strings.SplitAfter(string(text), "\n"), err
 }
 

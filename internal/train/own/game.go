@@ -72,7 +72,14 @@ func describe(s *weights.Score) string {
 	return fmt.Sprintf("%s %s (%s games%s)", words.PlusMinus(s.Mean, s.Stderr), unit, words.Int(s.Games), leftOut)
 }
 
-func nextStep(f train.Finished) string {
-	return fmt.Sprintf("Next, write them for your game:\n  %s export --weights %s --format python",
-		f.Evolve, words.Argument(f.Dir))
+// nextStep suggests a bake if the result is a policy of ours, and otherwise an export of its numbers.
+func (s *State) nextStep(f train.Finished) string {
+	dir := words.Argument(f.Dir)
+	export := fmt.Sprintf("%s export --weights %s --format python", f.Evolve, dir)
+	if best := s.Best(); best == nil || best.Base == nil || best.Applied().Check() != nil {
+		return "Next, write them for your game:\n  " + export
+	}
+	return fmt.Sprintf("Next, bake them for your game, adding any rule flags that its library was baked with:\n"+
+		"  %s bake --library --weights %s -o bot.js\n"+
+		"Or, if it has a bot of its own, write the numbers:\n  %s", f.Play, dir, export)
 }

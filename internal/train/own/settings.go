@@ -27,6 +27,8 @@ type Settings struct {
 	Scoring
 	// Start holds the values that the search begins from, for any of the parameters.
 	Start weights.Vector `json:"start,omitempty"`
+	// Base, if not nil, is the policy of ours that Start came from. The search never reads it, but its result has it.
+	Base *weights.Policy `json:"base,omitempty"`
 }
 
 // Check returns an error that names the first setting out of range.
@@ -50,6 +52,11 @@ func (s *Settings) Check() error {
 		}
 		if !(math.Abs(s.Start[name]) <= train.LargestScore) { // which NaN fails too
 			return fmt.Errorf("the start of %s is %v, which is out of range", name, s.Start[name])
+		}
+	}
+	if s.Base != nil {
+		if err := s.Base.Check(); err != nil {
+			return fmt.Errorf("the start's base: %w", err)
 		}
 	}
 	return s.Steering.Check(s.Params)
@@ -87,7 +94,7 @@ func (s *Settings) config() config.Config {
 		Steering:   s.Steering,
 	}
 	if len(s.Start) > 0 {
-		c.Start = &weights.Policy{Weights: s.Start}
+		c.Start = &weights.Policy{Weights: s.Start, Base: s.Base}
 	}
 	return c
 }

@@ -111,7 +111,7 @@ func (s *State) About() train.About {
 		DiversityNote: "The root mean square distance of the candidates. " +
 			"Each parameter counts in its first generation's standard deviations.",
 		MoveCost: 1,
-		NextStep: nextStep,
+		NextStep: s.nextStep,
 		Config:   set.config(),
 	}
 }
@@ -123,7 +123,7 @@ func (s *State) Best() *weights.Policy {
 		return nil
 	}
 	set := &s.Settings
-	best := &weights.Policy{Name: set.Name, Weights: weights.Vector{}, OwnGame: true}
+	best := &weights.Policy{Name: set.Name, Weights: weights.Vector{}, OwnGame: true, Base: set.Base}
 	best.Integers = set.Integers()
 	best.Minimize = set.Minimize
 	for i, name := range set.Params {

@@ -15,16 +15,15 @@ import (
 type origin struct {
 	weights *weights.Policy // a bare copy, without a critic; nil if the run has no start
 	rules   *board.Rules    // those in its file, if any
+	base    *weights.Policy // for a user's own game: the whole policy, if it is one of ours
 	run     *config.Config  // nil unless a run's folder was named
 }
 
-// loadOrigin returns the origin that a Config names. options say how to read a file that is not one of ours.
+// loadOrigin returns the origin that a Config names for our simulator.
+// options say how to read a file that is not one of ours.
 func loadOrigin(c config.Config, env Env, options convert.Options) (origin, error) {
 	if c.From == nil {
-		if c.Start == nil {
-			return origin{}, nil
-		}
-		return origin{weights: new(*c.Start)}, nil
+		return originInTable(c.Start), nil
 	}
 
 	found, err := convert.Find(*c.From, options)
@@ -32,21 +31,54 @@ func loadOrigin(c config.Config, env Env, options convert.Options) (origin, erro
 		return origin{}, err
 	}
 	introduce(found, env)
-	if !c.HasProgram { // a user's own game takes its parameters unrounded
-		if err := found.CheckRounding(); err != nil {
-			return origin{}, fmt.Errorf("the starting weights: %w", err)
-		}
+	if err := found.CheckRounding(); err != nil {
+		return origin{}, fmt.Errorf("the starting weights: %w", err)
 	}
-	from := origin{weights: found.Bare(), rules: found.Rules}
-	if from.weights.Critic != nil {
+	if found.Critic != nil {
 		env.Note("note: only its weights are taken, not its critic. " +
 			"To train that further, use evolve resume on its run")
-		from.weights.Critic = nil
 	}
-	if found.Path == filepath.Join(*c.From, weights.RunFile) {
-		from.run, err = env.ReadRun(*c.From)
+	return originOf(found, *c.From, env)
+}
+
+// loadOwnOrigin returns the origin that a Config names for a user's own game, which takes its parameters unrounded.
+func loadOwnOrigin(c config.Config, env Env) (origin, error) {
+	if c.From == nil {
+		return originInTable(c.Start), nil
+	}
+	found, err := findForOwnGame(*c.From, c.Search.Params)
+	if err != nil {
+		return origin{}, err
+	}
+	introduce(found, env)
+	if found.Critic != nil {
+		env.Note("note: only its weights are tuned. The result keeps its critic as it is")
+	}
+	from, err := originOf(found, *c.From, env)
+	from.base = baseOf(found.Policy)
+	return from, err
+}
+
+// originOf returns the origin for weights that were found under that name.
+func originOf(found convert.Found, spec string, env Env) (from origin, err error) {
+	from = origin{weights: found.Bare(), rules: found.Rules}
+	from.weights.Critic = nil
+	if found.Path == filepath.Join(spec, weights.RunFile) {
+		from.run, err = env.ReadRun(spec)
 	}
 	return from, err
+}
+
+// originInTable returns the origin in the table [start], which may be nil.
+func originInTable(start *weights.Policy) origin {
+	if start == nil {
+		return origin{}
+	}
+	from := origin{weights: new(*start), base: start.Base}
+	if start.Base == nil && start.High != nil && start.Check() == nil { // only a policy of ours has a second vector
+		from.base = new(*start)
+	}
+	return from
 }
 
 // introduce says which weights were found, and how they were read.

@@ -1,12 +1,10 @@
 package trainers
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"stackwright/features"
 	"stackwright/ga"
@@ -14,7 +12,6 @@ import (
 	"stackwright/internal/convert"
 	"stackwright/internal/train"
 	"stackwright/internal/train/own"
-	"stackwright/internal/train/tune"
 	"stackwright/tuner/search"
 	"stackwright/weights"
 )
@@ -26,7 +23,7 @@ func startOwnGame(c config.Config, env Env) (train.Trainer, error) {
 			"give such settings to your command, after --", keys[0])
 	}
 	params := c.Search.Params
-	from, err := loadOrigin(c, env, paramOptions(params))
+	from, err := loadOwnOrigin(c, env)
 	if err != nil {
 		return nil, err
 	}
@@ -38,13 +35,14 @@ func startOwnGame(c config.Config, env Env) (train.Trainer, error) {
 		Population: c.Search.Population,
 		Steering:   c.Steering,
 		Scoring:    from.scoring(c.OwnGame),
+		Base:       from.base,
 	}
 	if from.weights == nil {
 		noteMisplacedNames(params, env)
 		return own.Start(settings)
 	}
 
-	settings.Start, err = asParams(from.weights, params, env)
+	settings.Start, err = asParams(from.weights, from.base, params, env)
 	if err != nil {
 		return nil, err
 	}
@@ -108,29 +106,6 @@ func paramsOf(start weights.Vector, earlier *config.Config) []string {
 		return earlier.Search.Params
 	}
 	return sorted
-}
-
-// asParams returns a start's weights as the parameters of a user's game. params are those that the user named, if any.
-func asParams(start *weights.Policy, params []string, env Env) (weights.Vector, error) {
-	values := maps.Clone(start.Weights)
-	if start.High == nil {
-		return values, nil
-	}
-	const secondVector = "note: the weights have a second vector, for stacks of %d or more. "
-	isHigh := func(name string) bool { return strings.HasPrefix(name, tune.HighPrefix) }
-	if params != nil && !slices.ContainsFunc(params, isHigh) {
-		env.Note(secondVector+"It is left out, as no parameter begins with %s", start.SwitchHeight, tune.HighPrefix)
-		return values, nil
-	}
-	env.Note(secondVector+"Its parameters begin with %s", start.SwitchHeight, tune.HighPrefix)
-	for feature, weight := range start.High {
-		name := tune.HighPrefix + feature
-		if _, taken := values[name]; taken {
-			return nil, errors.New("two of the weights would be named " + name)
-		}
-		values[name] = weight
-	}
-	return values, nil
 }
 
 // noteMisplacedNames says so if a parameter has the name of weights or of a set of features,

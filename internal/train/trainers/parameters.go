@@ -17,7 +17,7 @@ import (
 // FindParameters loads weights as the parameters of a user's own game, as --from does.
 // params are the names that the user gave, in the order that the game is sent them, or nil.
 func FindParameters(spec string, params []string, env Env) (convert.Found, own.Parameters, error) {
-	found, err := convert.Find(spec, paramOptions(params))
+	found, err := findForOwnGame(spec, params)
 	if err != nil {
 		return found, own.Parameters{}, err
 	}
@@ -25,7 +25,7 @@ func FindParameters(spec string, params []string, env Env) (convert.Found, own.P
 	if found.Critic != nil {
 		env.Note("note: only its weights are taken, not its critic")
 	}
-	values, err := asParams(found.Bare(), params, env)
+	values, err := asParams(found.Bare(), baseOf(found.Policy), params, env)
 	if err != nil {
 		return found, own.Parameters{}, err
 	}
@@ -49,9 +49,4 @@ func FindParameters(spec string, params []string, env Env) (convert.Found, own.P
 		parameters.Values = append(parameters.Values, values[name])
 	}
 	return found, parameters, nil
-}
-
-// paramOptions say how to read a file of numbers as those parameters, or as any if params is nil.
-func paramOptions(params []string) convert.Options {
-	return convert.Options{Features: params, Params: params, AnyParams: params == nil}
 }

@@ -31,6 +31,8 @@ func TestEachKindStartsLoadsAndRepeats(t *testing.T) {
 		{kind: "weights", toml: "objective = 'score'\n[start.weights]\nholes = -1\n[formulas]\na = 'holes * 2'"},
 		{kind: "own", hasProgram: true, toml: "params = 'b,a'\nrange = ['a=0:1']"},
 		{kind: "own", hasProgram: true, toml: "from = 'lee'"},
+		{kind: "own", hasProgram: true, toml: "from = 'modern'\nparams = 'holes,lines'"},
+		{kind: "own", hasProgram: true, toml: "from = 'critic10'"},
 		{kind: "critic", command: config.Critic, toml: "from = 'survivor10'\nmeasure = 'before'"},
 	} {
 		start := func(text string) train.Trainer {

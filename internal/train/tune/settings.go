@@ -38,7 +38,7 @@ type Settings struct {
 }
 
 // HighPrefix begins the name of a weight of the second vector.
-const HighPrefix = "high_"
+const HighPrefix = weights.HighPrefix
 
 // Dimensions returns the number of weights being tuned.
 func (s *Settings) Dimensions() int {
