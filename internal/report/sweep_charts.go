@@ -56,7 +56,8 @@ func curvesChart(groups []group) *chart.Chart {
 	runs := runsOf(groups)
 	game := runs[0].game()
 	c := chart.New("curves", "How fast each setting learns", game.WorkAxis, fitnessAxis(runs))
-	c.Note = "Each run's best weights so far, scored on seeds that they were not tuned on, and last in its final test. " +
+	c.Note = "Each run's best weights so far, scored on seeds that they were not tuned on. " +
+		"Its last point is its final test. " +
 		"A line is the median of a setting's runs, and its band holds the middle half of them."
 	if slices.ContainsFunc(runs, Run.onShortBoard) {
 		c.Note += " Each run grows a shorter board at its own pace, so those curves do not rank the settings."

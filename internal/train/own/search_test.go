@@ -206,7 +206,7 @@ func TestPatienceLastsWhileAGameWithoutNoiseImproves(t *testing.T) {
 	var results []float64
 	for seed := range uint64(11) {
 		trainer := tuneFor(t, 1, own.Settings{Params: names(4), Seed: seed}, peak)
-		for trainer.Progress().Evidence.Stale < patience {
+		for trainer.Progress().Stale < patience {
 			var err error
 			if trainer, _, err = trainer.Step(t.Context(), train.Machines{Own: peak}); err != nil {
 				t.Fatal(err)

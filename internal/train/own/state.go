@@ -22,9 +22,9 @@ type State struct {
 	Games  int64                   `json:"games"` // played, in training and validation
 	// First is the champion of the first generation, in a run that has no start.
 	First []float64 `json:"first,omitempty"`
-	// Failures are those of them that failed.
+	// Failures are those of the Games that failed.
 	Failures train.Failures `json:"failures,omitzero"`
-	// FailedInARow counts those of the latest generations in which no game gave a score.
+	// FailedInARow counts the seeds of the latest generations in which no game gave a score.
 	FailedInARow int `json:"failed_in_a_row,omitempty"`
 	// Credit is the games saved up for the next validation.
 	Credit float64 `json:"credit"`

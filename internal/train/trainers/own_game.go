@@ -53,7 +53,7 @@ func startOwnGame(c config.Config, env Env) (train.Trainer, error) {
 		settings.Inherit(from.run.Steering, settings.Params)
 	}
 	settings.Inherit(from.integers(), settings.Params)
-	noteRoundedStart(settings, env)
+	noteMovedStart(settings, env)
 	return own.Start(settings)
 }
 
@@ -89,11 +89,18 @@ func (o origin) integers() search.Steering {
 	return search.Steering{Scale: scales}
 }
 
-// noteRoundedStart names each integer whose start is not whole.
-func noteRoundedStart(s own.Settings, env Env) {
-	for _, name := range s.Integers() {
+// noteMovedStart names each parameter whose start is not a value of its range.
+func noteMovedStart(s own.Settings, env Env) {
+	ranges := s.Ranges()
+	for _, name := range s.Params {
+		start, given := s.Start[name]
+		r, ranged := ranges[name]
 		_, fixed := s.Fix[name]
-		if start := s.Start[name]; start != math.Round(start) && !fixed {
+		switch {
+		case !given || !ranged || fixed:
+		case start < r.Bounds[0] || start > r.Bounds[1]:
+			env.Note("note: %s has the range %v, so its start of %v is moved to the nearer end", name, r, start)
+		case r.Scale == search.Integer && start != math.Round(start):
 			env.Note("note: %s is an integer, so its start of %v is rounded", name, start)
 		}
 	}

@@ -2,6 +2,8 @@ package trainers_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 	"testing"
 
 	"stackwright/internal/config"
@@ -58,5 +60,22 @@ func TestEachKindStartsLoadsAndRepeats(t *testing.T) {
 		if got := start(settingsFile); encoded(t, got.About().Config) != encoded(t, about.Config) {
 			t.Errorf("%q repeats as\n%s, want\n%s", c.toml, encoded(t, got), want)
 		}
+	}
+}
+
+func TestAStartThatItsRangeChangesIsNoted(t *testing.T) {
+	const toml = "range = ['a=0:5', 'b=::int', 'c=0:5']\n[start.weights]\na = 10\nb = 1.5\nc = 2.5"
+	given := testenv.Must(config.Decode(toml, config.Tune))(t)
+	given.HasProgram = true
+	var notes []string
+	env := quiet
+	env.Note = func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	testenv.Must(trainers.Start(given, env))(t)
+	want := []string{
+		"note: a has the range 0:5, so its start of 10 is moved to the nearer end",
+		"note: b is an integer, so its start of 1.5 is rounded",
+	}
+	if !slices.Equal(notes, want) {
+		t.Errorf("got %q", notes)
 	}
 }
