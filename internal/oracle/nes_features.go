@@ -18,6 +18,13 @@ func (g Grid) rightWellFeatures(f tally) {
 	}
 	canPass := g.height(8) <= 8 && g.height(7) <= 11
 	f.count("tetris_ready", f["ready_rows"] == 4 && canPass)
+
+	lowest := len(g) // of the first eight columns
+	for x := range 8 {
+		lowest = min(lowest, g.height(x))
+	}
+	f.add("spare_rows", max(min(lowest, g.height(8))-4, 0))
+	f.add("burn_rows", min(max(lowest-g.height(8), 0), 2))
 }
 
 func (g Grid) stackFeatures(f tally) {
