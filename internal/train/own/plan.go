@@ -43,12 +43,17 @@ func (s *State) plan() plan {
 	return p
 }
 
+// In a run's first games, the start is challenged more often, so that even a very short run can replace a poor one.
+const earlyGames = 100
+
 // validationShare returns the games that validation gets for each in training. Once the start
 // has been replaced, it is only a safeguard. Until then, nothing that the search finds counts without it.
 func (s *State) validationShare() float64 {
 	champion := s.Search.Champion
 	switch {
 	case champion.Challenge > 0: // the challengers show promise
+		return 0.5
+	case champion.IsStart && s.Games < earlyGames:
 		return 0.5
 	case champion.IsStart:
 		return 0.2
@@ -59,10 +64,12 @@ func (s *State) validationShare() float64 {
 // validationGames returns those of each contender in the next validation.
 // They grow with the run, whose gains grow smaller.
 func (s *State) validationGames() int {
-	const inFirst = 3
+	const inFirst, whileEarly = 3, 5
 	switch {
 	case s.Search.Generation == 0:
 		return inFirst
+	case s.Search.Champion.IsStart && s.Games < earlyGames:
+		return whileEarly
 	case s.Search.Champion.IsStart: // each validation is a chance for luck, so they are few and large
 		const fewest, runPerGame = 8, 40
 		return max(int(s.Games/runPerGame), fewest)

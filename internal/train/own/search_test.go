@@ -4,10 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"stackwright/ga"
 	"stackwright/internal/testenv"
@@ -217,5 +220,28 @@ func TestPatienceLastsWhileAGameWithoutNoiseImproves(t *testing.T) {
 	slices.Sort(results)
 	if median := results[len(results)/2]; median < -1e-6 {
 		t.Errorf("the runs stop at %.2g", results)
+	}
+}
+
+func TestAShortRunGainsWithManyParameters(t *testing.T) {
+	distance := func(x []float64) float64 { return squares(x) - 2*floats.Sum(x) + float64(len(x)) } // from all ones
+	sphere := func(x []float64, luck *rand.Rand) float64 { return noisy(-distance(x), luck) }
+	best := tuneFor(t, 540, own.Settings{Params: names(500), Seed: 1}, sphere).Best()
+	if left := distance(slices.Collect(maps.Values(best.Weights))); left > 400 {
+		t.Errorf("of a squared distance of 500, %v is left", left)
+	}
+}
+
+func TestAVeryShortRunReplacesAPoorStart(t *testing.T) {
+	bowl := func(x []float64, luck *rand.Rand) float64 { return -squares(x) + 3*luck.NormFloat64() }
+	replaced := 0
+	for seed := range uint64(20) {
+		settings := own.Settings{Params: names(2), Seed: seed + 1, Start: weights.Vector{"x0": 3, "x1": 3}}
+		if tuneFor(t, 70, settings, bowl).Best().Weights["x0"] != 3 {
+			replaced++
+		}
+	}
+	if replaced < 18 {
+		t.Errorf("only %d of 20 runs replaced it", replaced)
 	}
 }

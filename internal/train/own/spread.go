@@ -125,6 +125,21 @@ func holdBack(spread []float64, longestBefore float64) {
 	}
 }
 
+// firstSpread returns each gene's standard deviation in the first generation.
+func (s *Settings) firstSpread(space search.Space) []float64 {
+	// A generation points the way in only a few dimensions, and moves the centre at random in the rest.
+	// With more genes than this, steps of full length would lose more in those than they gain.
+	const mostAtFullLength = 30
+	genes := len(space.Start())
+	deviation := 1.0
+	if s.Sigma == nil {
+		deviation = min(math.Sqrt(mostAtFullLength/float64(genes)), 1)
+	}
+	spread := slices.Repeat([]float64{deviation}, genes)
+	s.limitSpread(spread, space)
+	return spread
+}
+
 // limitSpread keeps each gene's standard deviation to what suits its range.
 func (s *Settings) limitSpread(spread []float64, space search.Space) {
 	// With longer steps, so many candidates are mirrored at the bounds that the slope is blurred.

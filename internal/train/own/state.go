@@ -61,9 +61,7 @@ func Start(s Settings) (*State, error) {
 		return nil, err
 	}
 	if adjustable, ok := optimizer.(ga.Adjustable); ok {
-		spread := adjustable.Deviations()
-		s.limitSpread(spread, space)
-		adjustable.SetDeviations(spread)
+		adjustable.SetDeviations(s.firstSpread(space))
 	}
 
 	state := &State{Settings: s, Average: origin}
