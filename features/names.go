@@ -120,6 +120,12 @@ func stem(name string) string {
 	return shortest
 }
 
+// Spells reports whether a key is a name, in any of the ways that Lookup allows for a built-in feature's.
+func Spells(key, name string) bool {
+	before, after, found := strings.Cut(normalize(key), normalize(name))
+	return found && slices.Contains(prefixes, before) && slices.Contains(suffixes, after)
+}
+
 // Lookup finds a feature by its name or an alias. Case and separators make no
 // difference, nor does a "w", "weight", "num" or the like at either end.
 func Lookup(name string) (*Feature, error) {
@@ -152,6 +158,9 @@ func Meanings(name string) []*Feature {
 // Near returns the feature whose name or alias a name may be a slip for, or nil.
 func Near(name string) *Feature {
 	word := stem(name)
+	if f := spellings[word+"s"]; f != nil { // a singular for a plural is the likeliest slip
+		return f
+	}
 	known := slices.Sorted(maps.Keys(spellings))
 
 	// A longer word may have more slips. One of three letters is near too many names to tell.

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -19,8 +20,8 @@ const unnamedHelp = "the features, in order, of a file that has numbers without 
 
 // importFlags are the flags of evolve import. Those that need no parsing are bound to the request.
 type importFlags struct {
-	request                convert.ImportRequest
-	output, formulas, beam string
+	request convert.ImportRequest
+	beam    string
 }
 
 func importCommand() *cobra.Command {
@@ -34,13 +35,18 @@ func importCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&f.output, "output", "o", "", "the weight file to write (default: stdout)")
+	flags.StringVarP(&f.request.Output, "output", "o", "", "the weight file to write (default: stdout)")
+	flags.StringVar(&f.request.Pick, "pick", "",
+		"the set of numbers that is the weights, by `NAME|PLACE|FIRST-LAST` lines; a refusal lists the sets")
 	flags.StringVar(&f.request.Features, "features", "", unnamedHelp)
 	flags.StringSliceVar(&f.request.Renames, "rename", nil,
 		"read a key of the file as a feature, as in old=new; may be repeated")
 	flags.StringSliceVar(&f.request.Skip, "skip", nil, "leave out a key of the file; may be repeated")
-	flags.BoolVar(&f.request.Negate, "negate", false, "change every sign: for a program that plays its lowest score")
-	flags.StringVar(&f.formulas, "formulas", "", "a file of features that the weights need, and that are not built in")
+	flags.StringSliceVar(&f.request.Negate, "negate", nil,
+		"change every sign, for a program that plays its lowest score; --negate=a,b changes only those `keys`")
+	flags.Lookup("negate").NoOptDefVal = convert.NegateAll
+	flags.StringVar(&f.request.FormulasPath, "formulas", "",
+		"a file of features that the weights need, and that are not built in")
 	flags.StringVar(&f.beam, "beam", "", fmt.Sprintf(
 		"`K|all` sequences that a search keeps after each piece of the preview (default %d)", weights.DefaultBeam))
 	cli.Choice(flags, &f.request.Timing, "measure",
@@ -49,7 +55,7 @@ func importCommand() *cobra.Command {
 }
 
 func (f *importFlags) run(cmd *cobra.Command, args []string) error {
-	output := cli.Output{Path: f.output, Format: "json", Inputs: []string{args[0], f.formulas}}
+	output := cli.Output{Path: f.request.Output, Format: "json", Inputs: []string{args[0], f.request.FormulasPath}}
 	if err := output.Check(); err != nil {
 		return err
 	}
@@ -72,13 +78,16 @@ func (f *importFlags) run(cmd *cobra.Command, args []string) error {
 		cmd.SetOut(cmd.ErrOrStderr())
 	}
 	printImported(cmd, read)
-	return printSignCheck(cmd, read.Policy, request.Negate)
+	return printSignCheck(cmd, read, request)
 }
 
 // completeRequest adds the file, and the flags that need parsing.
 func (f *importFlags) completeRequest(cmd *cobra.Command, path string) (convert.ImportRequest, error) {
 	request := f.request
 	request.Path = path
+	if slices.Equal(request.Negate, []string{"false"}) { // as any flag that may stand bare is turned off
+		request.Negate = nil
+	}
 	if cmd.Flags().Changed("beam") {
 		beam, err := weights.ParseBeam(f.beam)
 		if err != nil {
@@ -87,7 +96,7 @@ func (f *importFlags) completeRequest(cmd *cobra.Command, path string) (convert.
 		request.Beam = &beam
 	}
 	if cmd.Flags().Changed("formulas") {
-		formulas, err := loadFormulas(f.formulas)
+		formulas, err := loadFormulas(f.request.FormulasPath)
 		if err != nil {
 			return request, err
 		}
@@ -114,26 +123,22 @@ func printImported(cmd *cobra.Command, read convert.Imported) {
 	}
 }
 
-// printSignCheck shows how well the weights play, and says so if they play far better with their signs changed.
-func printSignCheck(cmd *cobra.Command, p *weights.Policy, wereNegated bool) error {
-	if err := p.CheckRounding(); err != nil {
+// printSignCheck shows how well the weights play, and says so if they play far better with other signs.
+func printSignCheck(cmd *cobra.Command, read convert.Imported, request convert.ImportRequest) error {
+	if err := read.CheckRounding(); err != nil {
 		cli.Note("warning: the weights are imported, but cannot be played as they are: %v", err)
 		return nil
 	}
-	check, err := convert.CheckSigns(cmd.Context(), p, train.Evaluation.Seed(1))
+	check, err := convert.CheckSigns(cmd.Context(), read, train.Evaluation.Seed(1))
 	if err != nil {
 		return err
 	}
 	cli.Print(cmd, "On %dx%d with uniform pieces, the weights score %s.",
 		board.Width, check.Rules.Height, check.AsRead.Describe(check.Rules))
-	if !check.NegatedIsFarBetter() {
-		return nil
+	if check.OtherIsFarBetter() && read.Critic == nil {
+		request.Negate = check.Negate
+		cli.Print(cmd, "With other signs they play far better: %s. To import them so:\n  %s",
+			check.Other.Describe(check.Rules), request.Command())
 	}
-	remedy := "with --negate"
-	if wereNegated {
-		remedy = "without --negate"
-	}
-	cli.Print(cmd, "Negated, they play far better: %s. Import them again %s.",
-		check.Negated.Describe(check.Rules), remedy)
 	return nil
 }

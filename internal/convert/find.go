@@ -89,7 +89,7 @@ func load(path string, o Options) (Found, error) {
 	}
 	if looksLikePenalties(found.Policy) {
 		found.Notes = append(found.Notes, "no weight is negative, and the highest score plays: "+
-			"if these are penalties, use evolve import with --negate")
+			"if some are penalties, evolve import can change their signs, with --negate=a,b or --negate for all")
 	}
 	return found, nil
 }

@@ -2,18 +2,15 @@ package convert
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
+	"slices"
 	"strings"
 
-	"stackwright/board"
 	"stackwright/features"
 	"stackwright/internal/textfile"
 	"stackwright/internal/words"
-	"stackwright/sim"
 	"stackwright/weights"
 )
 
@@ -22,51 +19,104 @@ import (
 // ImportRequest is a file to import, with what the user says of it. Every field but Path may be left out.
 type ImportRequest struct {
 	Path     string
+	Pick     string   // as for Options
 	Features string   // names the file's bare numbers, as for FeatureNames
 	Renames  []string // each as "old=new"
 	Skip     []string
+	Negate   []string // the keys or features whose signs change, or just NegateAll
 	Formulas features.Formulas
-	Negate   bool // change every sign
 	// Beam and Timing say how the file's program plays. They win over what the file says.
 	Beam   *weights.Beam
 	Timing weights.Timing
+	// Output and FormulasPath are only for the commands that a message advises.
+	Output, FormulasPath string
+}
+
+// NegateAll stands for every weight in ImportRequest.Negate. It is the value of a bare --negate.
+const NegateAll = "true"
+
+// Command returns the command line that makes the request.
+func (r ImportRequest) Command() string {
+	var flags []string
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				flags = append(flags, flag, value)
+			}
+		}
+	}
+	add("-o", cmp.Or(r.Output, "imported.json"))
+	add("--pick", r.Pick)
+	add("--features", r.Features)
+	add("--formulas", r.FormulasPath)
+	add("--rename", r.Renames...)
+	add("--skip", r.Skip...)
+	add("--measure", string(r.Timing))
+	if r.Beam != nil {
+		add("--beam", fmt.Sprint(r.Beam.Value()))
+	}
+	if len(r.Negate) > 0 {
+		flags = append(flags, strings.TrimSuffix("--negate="+strings.Join(r.Negate, ","), "="+NegateAll))
+	}
+	return "evolve import " + words.Argument(cmp.Or(r.Path, "FILE")) + " " + words.Command(flags)
+}
+
+// advised returns the command for the request with more flags, each before its value, and reports whether it works.
+func (r ImportRequest) advised(data []byte, flags []string) (command string, works bool) {
+	for pair := range slices.Chunk(flags, 2) {
+		switch flag, value := pair[0], pair[1]; flag {
+		case "--pick":
+			r.Pick = value
+		case "--skip":
+			r.Skip = append(slices.Clone(r.Skip), value)
+		case "--rename":
+			r.Renames = append(slices.Clone(r.Renames), value)
+		}
+	}
+	_, err := r.read(data, nil)
+	return r.Command(), err == nil
 }
 
 // ImportFile reads a file as Import does, makes the changes that are asked for, and gives it a name and an origin.
 func ImportFile(request ImportRequest) (Imported, error) {
-	o, err := request.options()
-	if err != nil {
-		return Imported{}, err
-	}
 	data, err := textfile.Read(request.Path)
 	if err != nil {
 		return Imported{}, err
 	}
+	return request.read(data, func(flags ...string) (string, bool) { return request.advised(data, flags) })
+}
+
+func (r ImportRequest) read(data []byte, works func(flags ...string) (string, bool)) (Imported, error) {
+	o, err := r.options()
+	if err != nil {
+		return Imported{}, err
+	}
+	o.Works = works
 	read, err := importAsFeatures(data, o)
 	if err != nil {
-		return Imported{}, fmt.Errorf("%s: %w", words.Plain(request.Path), err)
+		return Imported{}, fmt.Errorf("%s: %w", words.Plain(r.Path), err)
 	}
-	if read.Name == "" {
-		read.Name = nameFromPath(request.Path)
-	}
+	read.Name = cmp.Or(read.Name, nameFromPath(r.Path))
 
-	searchChanged := request.setSearch(read.Policy)
+	searchChanged := r.setSearch(read.Policy)
 	// A score and an origin are kept only while they are true of the policy.
-	if searchChanged || request.Negate || read.Origin == "" {
-		read.Policy = read.WithOrigin("imported from " + fileName(request.Path))
+	if searchChanged || len(r.Negate) > 0 || read.Origin == "" {
+		read.Policy = read.WithOrigin("imported from " + fileName(r.Path))
 		read.Score = nil
 	}
-	if request.Negate {
-		if read.Critic != nil {
-			return Imported{}, errors.New("the weights beside a critic cannot be negated")
-		}
-		read.Policy = negated(read.Policy)
+	if len(r.Negate) > 0 && read.Critic != nil {
+		return Imported{}, errors.New("the weights beside a critic cannot be negated")
 	}
+	read.Negated, err = read.featuresNamed(r.Negate)
+	if err != nil {
+		return Imported{}, err
+	}
+	read.Policy = negated(read.Policy, read.Negated)
 	return read, read.Check()
 }
 
 func (r ImportRequest) options() (Options, error) {
-	o := Options{Path: r.Path, Rename: map[string]string{}, Skip: r.Skip, Formulas: r.Formulas}
+	o := Options{Path: r.Path, Pick: r.Pick, Rename: map[string]string{}, Skip: r.Skip, Formulas: r.Formulas}
 	for _, rename := range r.Renames {
 		old, name, _ := strings.Cut(rename, "=")
 		if old == "" || name == "" || o.Rename[old] != "" {
@@ -91,6 +141,7 @@ func importAsFeatures(data []byte, o Options) (Imported, error) {
 		return read, err
 	}
 	parameters, _ := json.Marshal(read.Weights) // they are finite
+	o.Pick = ""
 	return Import(parameters, o)
 }
 
@@ -105,53 +156,4 @@ func (r ImportRequest) setSearch(p *weights.Policy) (changed bool) {
 		changed = true
 	}
 	return changed
-}
-
-// negated returns a copy of the policy with every sign changed.
-func negated(p *weights.Policy) *weights.Policy {
-	opposite := *p
-	opposite.Weights = maps.Clone(p.Weights)
-	opposite.High = maps.Clone(p.High)
-	for _, vector := range opposite.Vectors() {
-		for name, weight := range vector {
-			vector[name] = 0 - weight // where -weight would make 0 into -0
-		}
-	}
-	return &opposite
-}
-
-// SignCheck is how a policy plays with its signs as they are, and with every sign changed.
-type SignCheck struct {
-	Rules           board.Rules
-	AsRead, Negated *weights.Score
-}
-
-// NegatedIsFarBetter reports whether the weights are probably those of a program that plays its lowest sum.
-func (c SignCheck) NegatedIsFarBetter() bool {
-	return c.Negated.Mean > 3*c.AsRead.Mean+1 // the 1 is for two policies that both clear next to nothing
-}
-
-// CheckSigns plays a few games on a small board, with the policy's signs as they are and changed.
-func CheckSigns(ctx context.Context, p *weights.Policy, seed board.Seed) (SignCheck, error) {
-	const games = 200
-	rules := board.Rules{Objective: board.Survival, Height: 8, Randomizer: board.Uniform, MaxPieces: 10_000}
-	p = p.Bare()
-	p.Critic = nil // which is for one height
-	player, err := p.Player()
-	if err != nil {
-		return SignCheck{}, err
-	}
-	opposite, err := negated(p).Player()
-	if err != nil {
-		return SignCheck{}, err
-	}
-	local, err := sim.NewLocal(0, "")
-	if err != nil {
-		return SignCheck{}, err
-	}
-	scores, err := sim.Measure(ctx, local, rules, sim.GamesPlan(rules, seed, games), player, opposite)
-	if err != nil {
-		return SignCheck{}, err
-	}
-	return SignCheck{Rules: rules, AsRead: scores[0].Summary(rules), Negated: scores[1].Summary(rules)}, nil
 }

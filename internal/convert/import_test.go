@@ -29,7 +29,7 @@ func TestImportFileMakesTheChangesThatAreAskedFor(t *testing.T) {
 		Renames:  []string{"gaps=holes", "tall=tallest"},
 		Skip:     []string{"combo"},
 		Formulas: features.Formulas{"tallest": "max(heights)"},
-		Negate:   true,
+		Negate:   []string{convert.NegateAll},
 		Beam:     new(weights.BeamAll),
 		Timing:   weights.Before,
 	}))(t)
@@ -55,7 +55,7 @@ func TestImportFileKeepsAScoreOnlyWhileItIsTrue(t *testing.T) {
 		"edited by hand":   {text: members + `, "comment": "mine"`, kept: true},
 		"the same timing":  {text: members, request: convert.ImportRequest{Timing: weights.After}, kept: true},
 		"another timing":   {text: members, request: convert.ImportRequest{Timing: weights.Before}},
-		"negated":          {text: members, request: convert.ImportRequest{Negate: true}},
+		"negated":          {text: members, request: convert.ImportRequest{Negate: []string{"holes"}}},
 		"without a weight": {text: members, request: convert.ImportRequest{Skip: []string{"lines"}}},
 	} {
 		c.request.Path = saved(t, "w.json", "{"+c.text+"}")
@@ -69,8 +69,8 @@ func TestImportFileKeepsAScoreOnlyWhileItIsTrue(t *testing.T) {
 func TestCheckSignsFindsPenaltiesThatArePositive(t *testing.T) {
 	for sign, want := range map[float64]bool{-1: false, 1: true} {
 		p := &weights.Policy{Weights: weights.Vector{"holes": 4 * sign, "aggregate_height": sign, "bumpiness": sign}}
-		if check := testenv.Must(convert.CheckSigns(t.Context(), p, 1))(t); check.NegatedIsFarBetter() != want {
-			t.Errorf("%v scores %v, and negated %v", p.Weights, check.AsRead.Mean, check.Negated.Mean)
+		if check := testenv.Must(convert.CheckSigns(t.Context(), convert.Imported{Policy: p}, 1))(t); check.OtherIsFarBetter() != want {
+			t.Errorf("%v scores %v, and negated %v", p.Weights, check.AsRead.Mean, check.Other.Mean)
 		}
 	}
 }

@@ -23,6 +23,8 @@ type Imported struct {
 	*weights.Policy
 	// Keys gives the file's key for each feature that it names.
 	Keys map[string]string
+	// Negated lists the features whose signs were changed on request.
+	Negated []string
 	// Notes say what the reader decided and what it left out. They should be shown to the user.
 	Notes []string
 }
@@ -30,48 +32,51 @@ type Imported struct {
 // Read is Import, but it refuses a damaged weight file of ours, and says what is wrong with it.
 // JSON with a format number is ours.
 func Read(data []byte, o Options) (Imported, error) {
-	text, err := textfile.Decode(data)
+	text, err := decode(data)
 	if err != nil {
 		return Imported{}, err
 	}
-	own, errOwn := weights.Decode(data)
-	if errOwn != nil && foreign.HasFormatNumber(text) {
-		return Imported{}, adviseOnDamage(errOwn, text, o)
+	o.Works = func(flags ...string) (string, bool) {
+		request := ImportRequest{Path: o.Path, Features: strings.Join(o.Features, ",")}
+		return request.advised(data, flags)
 	}
-	return importText(text, own, errOwn, o)
-}
-
-// adviseOnDamage adds to the error for a file of ours the command that would read it, if one would.
-func adviseOnDamage(damage error, text string, o Options) error {
+	own, damage := weights.Decode(data)
+	if damage == nil || !foreign.HasFormatNumber(text) {
+		return importText(text, own, damage, o)
+	}
 	if errors.Is(damage, weights.ErrRules) {
 		damage = fmt.Errorf("%w. %s", damage, rulesAdvice)
 	}
-	// That command reads features, and not the parameters of a user's own game.
-	o.Params = nil
-	o.AnyParams = false
-	if _, err := importText(text, nil, damage, o); err != nil {
-		return textfile.Advise(damage)
+	if command, ok := o.Works(); ok {
+		return Imported{}, fmt.Errorf("%w. Mend the file, or see what can be read from it:\n  %s", damage, command)
 	}
-	return fmt.Errorf("%w. Mend the file, or see what can be read from it:\n  %s", damage, o.Command())
+	return Imported{}, textfile.Advise(damage)
 }
 
 // Import reads a weight file of ours, even one that was edited by hand, or weights as other programs save them:
-// JSON, TOML, YAML, constants in source code, a table, a list of numbers, or an mdptetris file.
+// JSON, TOML, YAML, source code, a table, a list of numbers, a NumPy array, or an mdptetris file.
 // Every number in it becomes a weight, or is named as left out, or the file is refused.
 func Import(data []byte, o Options) (Imported, error) {
-	text, err := textfile.Decode(data)
+	text, err := decode(data)
 	if err != nil {
 		return Imported{}, err
 	}
 	own, errOwn := weights.Decode(data)
 	return importText(text, own, errOwn, o)
+}
+
+func decode(data []byte) (string, error) {
+	if foreign.IsNumPy(data) {
+		return foreign.NumPyText(data)
+	}
+	return textfile.Decode(data)
 }
 
 var hasCritic = regexp.MustCompile(`"critic"\s*:\s*\{\s*"(height|sha256|network)"`)
 
 // importText is Import, given what the strict decoder made of the text: own, or else errOwn.
 func importText(text string, own *weights.Policy, errOwn error, o Options) (Imported, error) {
-	changes := len(o.Rename) > 0 || len(o.Skip) > 0 || len(o.Formulas) > 0
+	changes := len(o.Rename) > 0 || len(o.Skip) > 0 || len(o.Formulas) > 0 || o.Pick != ""
 	if own != nil && !changes {
 		return withNotes(Imported{Policy: own}), nil
 	}
@@ -132,10 +137,9 @@ func withNotes(read Imported) Imported {
 // importForeign makes a policy of what package foreign finds in the text.
 func importForeign(text string, o Options) (Imported, error) {
 	file, errRead := foreign.Read(text, o)
-	if file != nil { // a newer format comes first, as it may be the cause of any other error
-		if err := weights.CheckFormat(file.Settings["format"]); err != nil {
-			return Imported{}, err
-		}
+	// A newer format comes first, as it may be the cause of any other error.
+	if err := weights.CheckFormat(file.Settings["format"]); err != nil {
+		return Imported{}, err
 	}
 	if errRead != nil {
 		return Imported{}, errRead

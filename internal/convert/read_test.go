@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -29,34 +30,69 @@ func read(data []byte) (*weights.Policy, error) {
 	return got.Policy, err
 }
 
+// sharedCase is an entry of an expected.json.
+type sharedCase struct {
+	Features, Note     string
+	Error              any // a word, or several
+	Flags, Says, Never []string
+	Weights            weights.Vector
+	Measure            weights.Timing
+	MayRefuse          bool `json:"may_refuse"`
+}
+
+// outcome imports a shared file, and returns all that a user would be told.
+func (c sharedCase) outcome(t *testing.T, path string) (got convert.Imported, said string, err error) {
+	request := convert.ImportRequest{Path: path, Features: c.Features}
+	for pair := range slices.Chunk(c.Flags, 2) {
+		switch pair[0] {
+		case "--pick":
+			request.Pick = pair[1]
+		case "--features":
+			request.Features = pair[1]
+		case "--formulas":
+			request.Formulas, _, _ = convert.ReadFormulas(pair[1])
+		default:
+			t.Fatal("unknown flag", pair[0])
+		}
+	}
+	got, err = convert.ImportFile(request)
+	if err != nil {
+		return got, err.Error(), err
+	}
+	said = strings.Join(got.Notes, "\n")
+	if check := testenv.Must(convert.CheckSigns(t.Context(), got, 1))(t); check.OtherIsFarBetter() {
+		request.Negate = check.Negate
+		said += request.Command()
+	}
+	return got, said, nil
+}
+
 func TestSharedFiles(t *testing.T) {
-	for folder, files := range map[string]int{"weight-files/": 14, "imports/": 21} {
-		var expected map[string]struct {
-			Features, Note string
-			Error          any // a word, or several
-			Says, Never    []string
-			Weights        weights.Vector
-			Measure        weights.Timing
-			MayRefuse      bool `json:"may_refuse"`
-		}
-		data := testenv.Must(os.ReadFile(testenv.Shared(t, folder+"expected.json")))(t)
-		if err := json.Unmarshal(data, &expected); err != nil || len(expected) < files {
-			t.Fatal(len(expected), err)
-		}
-		for name, want := range expected {
-			text := testenv.Must(os.ReadFile(testenv.Shared(t, folder+name)))(t)
-			got, err := convert.Read(text, convert.Options{Features: strings.FieldsFunc(want.Features, func(r rune) bool { return r == ',' })})
-			said := strings.ToLower(fmt.Sprint(got.Notes, err))
-			if want.Error != nil {
-				want.Says = strings.Fields(strings.Trim(fmt.Sprint(want.Error), "[]"))
+	for folder, files := range map[string]int{"weight-files": 14, "imports": 21, "imports-2": 21} {
+		t.Run(folder, func(t *testing.T) {
+			t.Chdir(filepath.Dir(testenv.Shared(t, folder+"/expected.json")))
+			var expected map[string]sharedCase
+			err := json.Unmarshal(testenv.Must(os.ReadFile("expected.json"))(t), &expected)
+			if err != nil || len(expected) < files {
+				t.Fatal(len(expected), err)
 			}
-			holds := func(word string) bool { return strings.Contains(said, word) }
-			if slices.ContainsFunc(want.Never, holds) || slices.ContainsFunc(want.Says, func(word string) bool { return !holds(word) }) ||
-				err != nil && want.Error == nil && !want.MayRefuse || want.Note != "" && got.Notes == nil ||
-				err == nil && (!maps.Equal(got.Weights, want.Weights) || folder == "imports/" && got.Timing != want.Measure) {
-				t.Errorf("%s: %+v, %s", name, got.Policy, said)
+			for name, want := range expected {
+				got, said, err := want.outcome(t, name)
+				if want.Error != nil {
+					want.Says = strings.Fields(strings.Trim(fmt.Sprint(want.Error), "[]"))
+				}
+				holds := func(word string) bool { return strings.Contains(strings.ToLower(said), word) }
+				lacks := func(word string) bool { return !holds(word) }
+				switch {
+				case slices.ContainsFunc(want.Never, holds) || slices.ContainsFunc(want.Says, lacks),
+					want.Note != "" && got.Notes == nil,
+					err != nil && want.Error == nil && !want.MayRefuse,
+					err == nil && !maps.Equal(got.Weights, want.Weights),
+					err == nil && folder == "imports" && got.Timing != want.Measure:
+					t.Errorf("%s: %+v, %s", name, got.Policy, said)
+				}
 			}
-		}
+		})
 	}
 }
 
@@ -147,6 +183,7 @@ func TestRefusals(t *testing.T) {
 		"holes,(1.5)\nlines,2\n":            "not a plain number",
 		"holes contact floor\n-1 2\n":       "no space in a heading",
 		"w = {'holes': -abs(4)}":            `holes is "-abs(4)"`,
+		"holes,lines\n":                     "no weights",
 		"holes,-1\nlines,\n":                "lines",
 		"holes,-1\nlines,#N/A\n":            "lines",
 		"hoels,-1\nlines,2\n":               `"holes"`,
@@ -171,11 +208,15 @@ func TestRefusals(t *testing.T) {
 
 func FuzzImport(f *testing.F) {
 	for _, form := range forms {
-		f.Add([]byte(form))
+		f.Add([]byte(form), "", "")
 	}
-	unnamed, _ := features.Parse("holes,lines")
-	f.Fuzz(func(t *testing.T, data []byte) {
-		p, _, err := parse(data, unnamed)
+	for _, source := range sources {
+		f.Add([]byte(source.text), source.name, "")
+		f.Add([]byte(source.text), source.name, "1-2")
+	}
+	f.Add(numPyFile("<f4", "False", "(2,)", []float32{-1, 2}), "a.npy", "1")
+	f.Fuzz(func(t *testing.T, data []byte, path, pick string) {
+		p, err := convert.Import(data, convert.Options{Path: path, Pick: pick, Features: []string{"holes", "lines"}})
 		if err != nil {
 			return
 		}
@@ -209,8 +250,10 @@ func TestExpressionsAreRefused(t *testing.T) {
 }
 
 func TestOnlyNearSpellingsAreSuggested(t *testing.T) {
-	_, _, err := parse([]byte(`{"holes": -1, "combo": 2, "bumpyness": 3, "tspin": 1, "population_size": 30}`), nil)
-	if err == nil || strings.Count(err.Error(), "did you mean") != 1 || !strings.HasSuffix(err.Error(), "--skip combo --rename bumpyness=bumpiness --skip tspin") {
+	path := saved(t, "w.json", `{"holes": -1, "combo": 2, "bumpyness": 3, "tspin": 1, "population_size": 30}`)
+	_, err := convert.Find(path, convert.Options{})
+	const skips = "--skip combo --skip bumpyness --skip tspin\n"
+	if err == nil || strings.Count(err.Error(), "did you mean") != 1 || !strings.Contains(err.Error(), skips) {
 		t.Error(err)
 	}
 }

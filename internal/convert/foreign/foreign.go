@@ -1,8 +1,8 @@
 // Package foreign reads the weights in other programs' files. Its one rule is that every
 // number in a file becomes a weight, or is named as left out, or the file is refused.
 //
-// A file of any kind becomes a tree (tree.go, code.go, table.go). The one set of weights in the tree
-// is found (find.go), its keys are matched to features (keys.go), and its numbers are read (set.go).
+// A file of any kind becomes a tree (parse.go, code.go, table.go), and each group of numbers in it is a set (sets.go).
+// The set that is plainly the weights, or that the user picks (pick.go), is read as weights (weights.go).
 package foreign
 
 import (
@@ -15,13 +15,14 @@ import (
 	"strings"
 
 	"stackwright/features"
-	"stackwright/internal/words"
 )
 
 // Options are what a user can say about a file of weights.
 type Options struct {
-	// Path names the file in the commands that an error suggests.
+	// Path is the file's, whose ending tells its language.
 	Path string
+	// Pick is the name of a set, its place in the list of sets, or a range of lines such as "12-14".
+	Pick string
 	// Features names, in order, numbers that have no names; "_" leaves one out.
 	Features []string
 	// Rename gives the feature for a key of the file, and Skip lists keys to leave out.
@@ -33,24 +34,15 @@ type Options struct {
 	Params []string
 	// AnyParams says that the keys are the parameters of the user's own game, whatever their names.
 	AnyParams bool
-}
-
-// Command returns the command that imports the file with these options, for an error to suggest.
-func (o Options) Command() string {
-	line := "evolve import " + words.Argument(cmp.Or(o.Path, "FILE")) + " -o imported.json"
-	if len(o.Features) > 0 {
-		line += " --features " + words.Argument(strings.Join(o.Features, ","))
-	}
-	for _, old := range o.renamedKeys() {
-		line += " --rename " + words.Argument(old+"="+o.Rename[old])
-	}
-	for _, key := range o.Skip {
-		line += " --skip " + words.Argument(key)
-	}
-	return line
+	// Minimize says that the fittest set has the lowest score.
+	Minimize bool
+	// Works, if set, reports whether the file would be imported with some more flags.
+	// It returns the command that does so, which a refusal then advises.
+	Works func(flags ...string) (command string, ok bool)
 }
 
 func (o Options) renamedKeys() []string { return slices.Sorted(maps.Keys(o.Rename)) }
+func (o Options) forOwnGame() bool      { return o.AnyParams || len(o.Params) > 0 }
 
 // Weight is a number of the file, and the feature that it weighs.
 type Weight struct {
@@ -61,177 +53,151 @@ type Weight struct {
 // File is what a file holds.
 type File struct {
 	Weights, High []Weight
-	// Settings holds the text of each of settingKeys that is given.
+	// Settings holds the text of each that is given, under its key as settingKey has it.
 	Settings map[string]string
 	Formulas features.Formulas
 	Rules    []Rule
 	Notes    []string
 }
 
-// settingKeys are those of a policy's settings, as squash leaves them.
-var settingKeys = []string{"name", "beam", "measure", "switchheight", "format"}
-
-// maxKeys is the most items in a set of weights, and the most columns in a table.
-const maxKeys = 1000
-
 var errNoWeights = errors.New(`no weights found: expected names with numbers, such as {"holes": -4} or holes = -4`)
 
 // reader is the state of reading one file.
 type reader struct {
-	options   Options
-	file      File
-	knownKeys map[string]bool // what known has answered so far
-	applied   map[string]bool // the keys of Rename and Skip that the file has
+	options      Options
+	file         File
+	namesAreOurs bool            // its features mean just what ours do
+	knownKeys    map[string]bool // what known has answered so far
+	applied      map[string]bool // the keys of Rename and Skip that the file has
+	taken        map[*node]bool  // as a weight, or as something else that a policy has
 }
 
-// Read reads a file's text. An error in the weights themselves comes with a File, whose Settings are complete.
-func Read(text string, o Options) (*File, error) {
-	if err := checkSigns(text); err != nil {
-		return nil, err
-	}
-	r := &reader{
+func newReader(o Options) *reader {
+	return &reader{
 		options:   o,
 		file:      File{Settings: map[string]string{}, Formulas: o.Formulas},
 		knownKeys: map[string]bool{},
 		applied:   map[string]bool{},
+		taken:     map[*node]bool{},
 	}
-	root, err := parse(text, r.known)
-	if err != nil {
-		return nil, err
+}
+
+// saysScaled matches a file's remark that its features are not the plain counts.
+var saysScaled = regexp.MustCompile(`features?[ _-]?(are )?(scal|norm)|(scaled|normali[sz]ed?)[ _-]?features?|` +
+	`(scaled|normali[sz])\w*"? *[:=] *true`)
+
+// Read reads a file's text. Even after an error, the File has what was found of its Settings.
+func Read(text string, o Options) (File, error) {
+	r := newReader(o)
+	err := r.read(text)
+	if remark := saysScaled.FindString(strings.ToLower(prefix(text, maxSource))); remark != "" && !o.forOwnGame() {
+		r.note("the file has %q. If its features are scaled, the weights play otherwise here, "+
+			"where features are plain counts: give the scaled ones as --formulas", remark)
 	}
-	if err := r.takeRules(root); err != nil {
-		return nil, err
+	return r.file, err
+}
+
+func (r *reader) read(text string) error {
+	if lineRange.MatchString(r.options.Pick) {
+		return r.readLines(text)
 	}
-	if err := r.takeFormulas(root); err != nil {
-		return nil, err
+	sets, err := r.survey(text, r.options.Path, false)
+	var chosen *node
+	if err == nil {
+		chosen, err = r.choose(sets)
 	}
-	found, err := r.find(root)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = r.readWeights(chosen)
 	}
-	r.noteChoice(found)
-	r.takeSettings(found)
-	if err := r.takeWeights(found); err != nil {
-		return &r.file, err
+	if err != nil && !errors.Is(err, errHistory) {
+		return r.offerSets(err, sets)
 	}
-	if err := r.checkApplied(); err != nil {
-		return &r.file, err
-	}
-	if names, _ := leftOut(root); len(names) > 0 {
-		r.note("left out, as no weights: %s", strings.Join(names, ", "))
-	}
-	return &r.file, nil
+	return err
 }
 
 func (r *reader) note(format string, args ...any) {
 	r.file.Notes = append(r.file.Notes, fmt.Sprintf(format, args...))
 }
 
-var formulasKey = regexp.MustCompile(`^formulas$`)
-
-// takeFormulas takes those that our own exports have. The user's win.
-func (r *reader) takeFormulas(root *node) error {
-	formulas := features.Formulas{}
-	for _, table := range root.groupsMatching(formulasKey) {
-		for _, item := range table.items {
-			if formulas[item.key] != "" {
-				return fmt.Errorf("the formula %.40q is defined twice", item.key)
-			}
-			formulas[item.key] = item.text
-			item.taken = true
-		}
-	}
-	maps.Copy(formulas, r.options.Formulas)
-	r.file.Formulas = formulas
-	clear(r.knownKeys) // the formulas' names are now known too
-	_, err := formulas.Features()
-	return err
-}
-
-// noteChoice says how the set was picked from others, and whether the file sets it again elsewhere.
-func (r *reader) noteChoice(found candidate) {
-	if found.choice != "" {
-		r.note("%s", found.choice)
-	}
-	for i := 1; i < len(found.path); i++ {
-		key := found.path[i].key
-		siblings := found.path[i-1].items
-		if key != "" && count(siblings, func(n *node) bool { return n.key == key }) > 1 {
-			r.note("%.40s is set more than once, and only its plain numbers were read", key)
-		}
-	}
-}
-
-// takeSettings takes the settings in the set and in the groups around it. The innermost win.
-func (r *reader) takeSettings(found candidate) {
-	for _, item := range found.itemsOnPath() {
-		key := squash(item.key)
-		if slices.Contains(settingKeys, key) && !item.group && !r.known(item.key) {
-			r.file.Settings[key] = item.text
-			item.taken = true
-		}
-	}
-}
-
-// takeWeights reads the set, and the high weights nearest to it, if there are any.
-func (r *reader) takeWeights(found candidate) error {
-	var high *node
-	for _, item := range found.itemsOnPath() {
-		if isHigh(item) {
-			high = item
-		}
-	}
-	var err error
-	r.file.Weights, err = r.readSet(found)
-	if err != nil || high == nil {
+// advise adds to an error the command with some more flags, but only if that command works.
+func (r *reader) advise(err error, purpose string, flags ...string) error {
+	if r.options.Works == nil {
 		return err
 	}
-	r.file.High, err = r.readSet(candidate{path: []*node{high}})
-	return err
+	command, ok := r.options.Works(flags...)
+	if !ok {
+		return err
+	}
+	return fmt.Errorf("%w. %s:\n  %s", err, purpose, command)
 }
 
-// checkApplied refuses a key to rename or skip that the weights do not have, as it is probably misspelt.
-func (r *reader) checkApplied() error {
+// survey returns the sets in a text, which it parses as parse does. It takes the rules and the formulas.
+func (r *reader) survey(text, path string, isExcerpt bool) ([]*node, error) {
+	root, err := r.parse(text, path, isExcerpt)
+	if err != nil {
+		return nil, err
+	}
+	r.namesAreOurs = r.namesAreOurs || strings.Contains(prefix(text, maxItems), "from Stackwright.")
+	r.joinPairs(root)
+	for len(root.items) == 1 && root.items[0].group && !root.items[0].hasKey() { // as the braces of JSON are
+		root = root.items[0]
+	}
+	r.takeSettings(root)
+	if err := errors.Join(r.takeRules(root), r.takeFormulas(root)); err != nil {
+		return nil, err
+	}
+	sets := r.findSets(root)
+	if len(r.knownKeys) > maxKeys {
+		return nil, fmt.Errorf("the file has more than the limit of %d keys", maxKeys)
+	}
+	return sets, nil
+}
+
+// readWeights reads a set, with the settings and the high weights around it, and notes what is left out.
+func (r *reader) readWeights(set *node) (err error) {
+	high := r.takeSettings(set)
+	r.file.Weights, err = r.readSet(set)
+	if err == nil && high != nil {
+		r.file.High, err = r.readSet(high)
+	}
+	if err != nil {
+		return err
+	}
+	// A key to rename or skip that the weights do not have is probably misspelt.
 	for _, key := range slices.Concat(r.options.renamedKeys(), r.options.Skip) {
 		if !r.applied[key] {
 			return fmt.Errorf("the weights have no key %.60q to rename or skip", key)
 		}
 	}
+	for _, weight := range r.file.Weights {
+		r.noteOtherMeaning(weight)
+	}
+	if set.isComputed() {
+		r.note("the numbers were taken as they are written, each with only the sign right before it: " +
+			"check what the program does with them")
+	}
+	around := set.around()
+	if names, _ := r.leftOut(around[len(around)-1]); names != nil {
+		slices.Sort(names)
+		r.note("left out, as no weights: %s", strings.Join(shortened(slices.Compact(names), 40), ", "))
+	}
 	return nil
 }
 
 // leftOut names the parts of a node that hold a number which was not taken, and reports whether any part was.
-func leftOut(n *node) (names []string, anyTaken bool) {
-	if !n.group && !n.taken && someNumber.MatchString(cmp.Or(n.text, n.key)) {
+func (r *reader) leftOut(n *node) (names []string, anyTaken bool) {
+	anyTaken = r.taken[n]
+	if !anyTaken && n.hasNumber() {
 		names = []string{fmt.Sprintf("%.40q", n.text)}
 	}
-	anyTaken = n.taken
 	for _, item := range n.items {
-		inner, taken := leftOut(item)
+		inner, taken := r.leftOut(item)
 		anyTaken = anyTaken || taken
 		// An item of which nothing was taken is named as a whole, and not number by number.
-		if len(inner) > 0 && !taken && (item.key != "" || isRecord(item)) {
-			inner = []string{fmt.Sprintf("%.40s", cmp.Or(item.key, "other rows"))}
+		if len(inner) > 0 && !taken && item.holdsMore() {
+			inner = []string{fmt.Sprintf("%.40s", cmp.Or(item.key, "other numbers"))}
 		}
 		names = append(names, inner...)
 	}
-	slices.Sort(names)
-	return slices.Compact(names), anyTaken
+	return names, anyTaken
 }
-
-// isRecord reports whether a node holds names or numbers, as a row of a table does.
-func isRecord(n *node) bool {
-	return slices.ContainsFunc(n.items, func(cell *node) bool { return cell.key != "" || isNumber(cell.text) })
-}
-
-func count[T any](list []T, matches func(T) bool) int {
-	n := 0
-	for _, item := range list {
-		if matches(item) {
-			n++
-		}
-	}
-	return n
-}
-
-func all[T any](list []T, matches func(T) bool) bool { return count(list, matches) == len(list) }

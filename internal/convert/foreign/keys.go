@@ -3,6 +3,7 @@ package foreign
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,103 +25,88 @@ func squash(key string) string {
 	}, key)
 }
 
-const weightWords = `weights?|weightvector|genes|genome|chromosome|coef(ficient)?s?|theta`
+const weightWords = `weights?|weightvector|genes|genome|chromosome|coef(f|ficient)?s?|theta`
 
 // Keys that other programs use, as squash leaves them.
 var (
-	nameKey = regexp.MustCompile(`^((weight|feature)?names?|features?|keys|labels)$`)
-
-	// The keys of a set of weights. The first may as well hold settings.
-	valuesKey   = regexp.MustCompile(`^(params|parameters|vector|values?|w|mean)$`)
-	weightsKey  = regexp.MustCompile(`^(` + weightWords + `)$`)
-	championKey = regexp.MustCompile(`^(best|champion)\w*(` + weightWords + `|params|individual)$|^(best|champion)$`)
+	nameKey    = regexp.MustCompile(`^((weight|feature)?names?|features?|keys|labels)$`)
+	valueKey   = regexp.MustCompile(`^(` + weightWords + `|values?|w|mean)$`)
+	weightsKey = regexp.MustCompile(`^(` + weightWords + `)$`)
+	listKey    = regexp.MustCompile(`(` + weightWords + `)\d*$|^(params|parameters|vector|values?|w|mean)$`)
+	bestKey    = regexp.MustCompile(`^(best|champion)(\w*(` + weightWords + `|params|individual))?$`)
+	// asideKey is that of numbers that stand beside the weights, one for each.
+	asideKey = regexp.MustCompile(`^(sigmas?|std|stds|stddev|stderr|variances?|index|id|no|#|highweights?)$`)
 
 	// otherKey is that of a setting or a statistic. Beside weights, it is not a misspelt feature.
 	otherKey = regexp.MustCompile(`^title|fitness|population|mutation|crossover|generation|elit|tournament|` +
 		`learningrate|^(board|grid|field)(width|height)$|^(best|max|mean|avg|average|min|high)?score$|` +
-		`^(num|n|max|total)?(games|pieces|episodes|moves)(played|placed)?$|` +
+		`^(num|n|max|total)?(games|pieces|episodes|moves)(played|placed)?$|^datetime|^(user|system)attrs|` +
 		`^(format|version|name|id|index|no|#|rank|seed|gen|epoch|iteration|iter|step|time|date|timestamp|elapsed|` +
 		`seconds|width|popsize|sigma|stderr|std|stddev|variance|best|mean|avg|average|median|worst|total|notes?|` +
-		`comments?|switchheight|beam|measure|formulas)$`)
+		`comments?|switchheight|beam|measure|formulas|number|trial|value|duration|state)$`)
+	// isName tells a name from a date or a number.
+	isName = regexp.MustCompile(`^\PL{0,3}\pL`)
 	// totalLinesKey is that of a common statistic, though it might be a weight's.
 	totalLinesKey = regexp.MustCompile(`^total(lines|rows|clear)`)
 
-	bestFitnessKey = regexp.MustCompile(`^((best|max)(fitness|score)|best)$`)
-	fitnessKey     = regexp.MustCompile(`^(fitness|score)$`)
-)
-
-// confidence is how surely a key says that its group is the weights.
-type confidence int
-
-const (
-	notWeights confidence = iota - 1
-	saysNothing
-	maybeWeights
-	surelyWeights
-	bestWeights
-)
-
-func confidenceOf(key string) confidence {
-	key = squash(key)
-	switch {
-	case valuesKey.MatchString(key):
-		return maybeWeights
-	case weightsKey.MatchString(key):
-		return surelyWeights
-	case championKey.MatchString(key):
-		return bestWeights
-	case otherKey.MatchString(key):
-		return notWeights
+	// fitnessKeys are those of a set's fitness, the surest first.
+	fitnessKeys = []*regexp.Regexp{
+		regexp.MustCompile(`^((best|max)(fitness|score)|best)$`),
+		regexp.MustCompile(`^(fitness|score)$`),
+		regexp.MustCompile(`^(mean|avg|average)(fitness|score)$`),
 	}
-	return saysNothing
-}
+	// trialValueKey is the fitness in Optuna's table of trials.
+	trialValueKey = regexp.MustCompile(`^value$`)
+)
 
-// isHigh reports whether a node is the second vector of one of our exports.
-func isHigh(n *node) bool { return n.group && strings.TrimSuffix(squash(n.key), "s") == "highweight" }
+func isOtherKey(key string) bool { return otherKey.MatchString(squash(key)) }
+
+// isStatistic reports whether an item is a setting or a statistic of the program that saved it.
+func isStatistic(n *node) bool { return n.hasKey() && (isOtherKey(n.key) || isTotal(n)) }
+func isTotal(n *node) bool     { return isCount(n) && totalLinesKey.MatchString(squash(n.key)) }
 
 // sameKey returns the one of the user's keys that is the same as the file's, or "".
 func sameKey(usersKeys []string, key string) string {
-	if key == "" {
+	i := slices.IndexFunc(usersKeys, func(usersKey string) bool { return squash(usersKey) == squash(key) })
+	if i < 0 || key == "" {
 		return ""
 	}
-	for _, usersKey := range usersKeys {
-		if squash(usersKey) == squash(key) {
-			return usersKey
-		}
-	}
-	return ""
+	return usersKeys[i]
 }
 
-// renamed returns the key of Options.Rename that applies to a key of the file, or "".
-func (r *reader) renamed(key string) string { return sameKey(r.options.renamedKeys(), key) }
+// isSkipped reports whether --skip names a key, and records that it applied.
+func (r *reader) isSkipped(key string) bool {
+	skipped := sameKey(r.options.Skip, key)
+	r.applied[skipped] = true
+	return skipped != ""
+}
 
-// skipped returns the key of Options.Skip that applies to a key of the file, or "".
-func (r *reader) skipped(key string) string { return sameKey(r.options.Skip, key) }
-
-// isUsersName reports whether a key is the very name of one of the user's formulas or parameters.
-func (r *reader) isUsersName(key string) bool {
-	return r.file.Formulas.Has(key) || slices.Contains(r.options.Params, key)
+// renamed returns the name that --rename gives a key, or "", and records that it applied.
+func (r *reader) renamed(key string) string {
+	old := sameKey(r.options.renamedKeys(), key)
+	r.applied[old] = true
+	return r.options.Rename[old]
 }
 
 // feature returns the name of the feature, formula or parameter that a key stands for.
 func (r *reader) feature(key string) (string, error) {
-	if old := r.renamed(key); old != "" {
-		key = r.options.Rename[old]
+	if r.file.Formulas.Has(key) || slices.Contains(r.options.Params, key) {
+		return key, nil
 	}
-	switch {
-	case r.isUsersName(key):
-		return key, nil
-	case r.options.AnyParams:
-		if otherKey.MatchString(squash(key)) {
-			return "", fmt.Errorf("%.60q is a statistic or a setting", key)
-		}
-		return key, nil
-	case len(r.options.Params) > 0:
-		param := sameKey(r.options.Params, key)
-		if param == "" {
-			return "", fmt.Errorf("%.60q is not among the parameters", key)
-		}
+	key = strings.TrimPrefix(key, "params_") // as Optuna has it
+	if param := sameKey(r.options.Params, key); param != "" {
 		return param, nil
+	}
+	if r.options.AnyParams && !isOtherKey(key) && !nameKey.MatchString(squash(key)) && !isWeightsHeading(key) {
+		return key, nil
+	}
+	if r.options.forOwnGame() {
+		return "", fmt.Errorf("%.60q is not among the parameters", key)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.file.Formulas)) {
+		if !strings.HasPrefix(name, "_") && features.Spells(key, name) { // the others are only parts of formulas
+			return name, nil
+		}
 	}
 	f, err := features.Lookup(key)
 	if err != nil {
@@ -131,12 +117,12 @@ func (r *reader) feature(key string) (string, error) {
 
 // known reports whether a key stands for a feature, or for one of several.
 func (r *reader) known(key string) bool {
-	const longestKey, mostLookups = 60, 10 * maxKeys
+	const longestKey = 60
 	if answer, asked := r.knownKeys[key]; asked {
 		return answer
 	}
-	// A lookup that fails is slow, as it seeks a near spelling. So a huge file gets only so many.
-	if len(key) > longestKey || !strings.ContainsFunc(key, unicode.IsLetter) || len(r.knownKeys) > mostLookups {
+	// A lookup that fails is slow, as it seeks a near spelling. So a file gets only so many.
+	if key == "" || len(key) > longestKey || len(r.knownKeys) > maxKeys || isNumber(key) || !isName.MatchString(key) {
 		return false
 	}
 	_, err := r.feature(key)

@@ -29,46 +29,41 @@ var MdptetrisIDs = map[string]int{
 // mdptetrisStart matches the first three lines, and the start of the fourth.
 var mdptetrisStart = regexp.MustCompile(`^\s*-?\d+\s*\n\s*-?\d+\s*\n\s*\d+\s*\n\s*-?\d+[ \t]+\S`)
 
-func isMdptetris(text string) bool {
-	const enough = 1 << 12
-	return len(text) < maxSource && mdptetrisStart.MatchString(prefix(text, enough))
-}
-
 func parseMdptetris(text string) (*node, error) {
-	var lines []row
-	for line := range strings.Lines(text) {
+	if len(text) > maxSource {
+		return nil, errTooLarge
+	}
+	var rows []row
+	for i, line := range strings.Split(text, "\n") {
 		if cells := strings.Fields(line); len(cells) > 0 {
-			lines = append(lines, cells)
+			rows = append(rows, row{line: i + 1, cells: cells})
 		}
 	}
-	reward, promised := lines[0].cell(0), lines[2].cell(0)
-	lines = lines[3:]
-	if promised != strconv.Itoa(len(lines)) {
-		return nil, fmt.Errorf("the mdptetris file promises %s features and has %d", promised, len(lines))
-	}
-	if reward != "0" && reward != "2" { // which are the same for every legal move
+	reward, mode := rows[0].cell(0), rows[1].cell(0)
+	promised := rows[2].cell(0)
+	rows = rows[3:]
+	switch {
+	case promised != strconv.Itoa(len(rows)):
+		return nil, fmt.Errorf("the mdptetris file promises %s features and has %d", promised, len(rows))
+	case reward != "0" && reward != "2": // which are the same for every legal move
 		return nil, fmt.Errorf("mdptetris reward %s adds to a move's score: "+
 			"set it to 0, and weigh lines (id 13) instead", reward)
+	case mode != "-1":
+		return nil, fmt.Errorf("mdptetris game-over mode %s can prefer a move that loses, and we never do: "+
+			"to play the weights our way, set line 2 to -1", mode)
+	}
+	names := map[string]string{}
+	for name, id := range MdptetrisIDs {
+		names[strconv.Itoa(id)] = name
 	}
 	set, variances := group("weights"), group("variance")
-	for _, line := range lines {
-		name := mdptetrisFeature(line[0])
-		if name == "" || len(line) > 3 {
+	for _, r := range rows {
+		if names[r.cell(0)] == "" || len(r.cells) > 3 {
 			return nil, fmt.Errorf("expected the id of an mdptetris feature that we have, and a weight; "+
-				"found id %.20q", line[0])
+				"found id %.20q", r.cell(0))
 		}
-		set.add(leaf(name, line.cell(1)))
-		variances.add(leaf("", line.cell(2)))
+		set.add(leaf(names[r.cell(0)], r.cell(1), r.line))
+		variances.add(leaf("", r.cell(2), r.line))
 	}
 	return group("", set, variances), nil
-}
-
-// mdptetrisFeature returns the name of the feature with that id, or "".
-func mdptetrisFeature(id string) string {
-	for name, number := range MdptetrisIDs {
-		if strconv.Itoa(number) == id {
-			return name
-		}
-	}
-	return ""
 }

@@ -1,91 +1,124 @@
 package foreign
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
+	"unicode"
 )
 
 // node is a part of a file of any kind: a leaf, which is some text, or a group of other parts.
 type node struct {
 	key, text string
+	line      int
 	group     bool
-	ofPairs   bool // some of its items were pairs of a name and a weight, so all should be
+	computed  bool // it is part of an expression, so the program may not use it as it is written
+	isBlock   bool // it is the body of a class or a function, and no value
+	rank      rank // of a set
+	parent    *node
 	items     []*node
-	taken     bool // as a weight, or as something else that a policy has
 }
 
-func leaf(key, text string) *node            { return &node{key: key, text: text} }
-func group(key string, items ...*node) *node { return &node{key: key, group: true, items: items} }
+func leaf(key, text string, line int) *node { return &node{key: key, text: text, line: line} }
 
-func (n *node) add(item *node) { n.items = append(n.items, item) }
-
-func (n *node) itemsWhere(wanted func(item *node) bool) []*node {
-	return slices.DeleteFunc(slices.Clone(n.items), func(item *node) bool { return !wanted(item) })
+func group(key string, items ...*node) *node {
+	n := &node{key: key, text: "a list", group: true}
+	n.add(items...)
+	return n
 }
 
-func (n *node) groupsMatching(key *regexp.Regexp) []*node {
-	return n.itemsWhere(func(item *node) bool { return item.group && key.MatchString(squash(item.key)) })
-}
-
-func (n *node) leavesMatching(key *regexp.Regexp) []*node {
-	return n.itemsWhere(func(item *node) bool { return !item.group && key.MatchString(squash(item.key)) })
-}
-
-// unwrap takes away the groups inside n that hold nothing but each other, and add no name.
-func (n *node) unwrap() {
-	for len(n.items) == 1 {
-		only := n.items[0]
-		if !only.group || only.key != "" || only.asPair() != nil {
-			return
-		}
-		n.items = only.items
+func (n *node) add(items ...*node) {
+	for _, item := range items {
+		item.parent = n
 	}
+	n.items = append(n.items, items...)
 }
 
-// joinPairs replaces each item that is a pair of a name and a weight with that weight, under that name.
-func (n *node) joinPairs() {
-	for i, item := range n.items {
-		if pair := item.asPair(); pair != nil {
-			n.items[i] = pair
-			n.ofPairs = true
-		}
-	}
+func (n *node) hasKey() bool    { return n.key != "" }
+func (n *node) isGroup() bool   { return n.group }
+func (n *node) isNamed() bool   { return n.hasKey() && !n.group }
+func (n *node) holdsMore() bool { return n.hasKey() || n.group }
+func (n *node) isNumber() bool  { return isNumber(n.text) }
+func (n *node) hasNumber() bool { return n.isNumber() || someNumber.MatchString(n.text) }
+
+// matching returns the items whose keys match, once they are squashed.
+func (n *node) matching(key *regexp.Regexp) []*node {
+	return filter(n.items, func(item *node) bool { return item.hasKey() && key.MatchString(squash(item.key)) })
 }
 
-// asPair returns the weight in ["holes", -4] or {"feature": "holes", "weight": -4} under its name, or nil.
-func (n *node) asPair() *node {
-	name, value := n.nameAndValue()
-	if name == nil {
+// around returns the node and the groups that it lies in, from the inside out.
+func (n *node) around() []*node {
+	if n == nil {
 		return nil
 	}
-	pair := leaf(name.text, value.text)
-	// The other items stay with it, to be named as left out.
-	pair.items = n.itemsWhere(func(item *node) bool { return item != name && item != value })
-	for _, item := range pair.items {
+	return append([]*node{n}, n.parent.around()...)
+}
+
+// joinPairs turns each ["holes", -4] or {"feature": "holes", "weight": -4} below n into a number with a name.
+func (r *reader) joinPairs(n *node) {
+	for _, item := range n.items {
+		r.joinPairs(item)
+		name, value := r.asPair(item)
+		if name == nil {
+			continue
+		}
+		// Its other items stay with it, to be named as left out.
+		others := filter(item.items, func(other *node) bool { return other != name && other != value })
+		*item = node{key: name.text, text: value.text, line: value.line, items: others}
 		// A number with no key may be the rest of the weight, after a decimal comma. Joined to it, it is refused.
-		if item.key == "" && isNumber(item.text) {
-			pair.text += ", " + item.text
+		if slices.ContainsFunc(others, func(other *node) bool { return other.isNumber() && !other.hasKey() }) {
+			item.text += ", …"
 		}
 	}
-	return pair
 }
 
-// nameAndValue returns the two halves of a pair, or nils if the node is no pair.
-func (n *node) nameAndValue() (name, value *node) {
-	const mostItems = 8
-	if n.key != "" || len(n.items) < 2 || len(n.items) > mostItems {
+// asPair returns the two halves of a pair, or nils if the node is none.
+func (r *reader) asPair(n *node) (name, value *node) {
+	if n.computed || len(n.items) < 2 || n.items[0].group || n.items[1].group {
 		return nil, nil
 	}
-	first, second := n.items[0], n.items[1]
-	if first.isBareLeaf() && second.isBareLeaf() && !isNumber(first.text) && someNumber.MatchString(second.text) {
-		return first, second
+	names, values := n.matching(nameKey), n.matching(valueKey)
+	if len(names) == 1 && len(values) == 1 && !names[0].group && !values[0].group {
+		return names[0], values[0]
 	}
-	names := n.leavesMatching(nameKey)
-	values := append(n.leavesMatching(weightsKey), n.leavesMatching(valuesKey)...)
-	if len(names) != 1 || len(values) != 1 {
+	name, value = n.items[0], n.items[1]
+	if n.hasKey() || name.hasKey() || value.hasKey() || name.isNumber() || r.known(value.text) {
 		return nil, nil
 	}
-	return names[0], values[0]
+	if name.computed && !value.hasNumber() || !r.known(name.text) && (name.computed || !value.isNumber()) {
+		return nil, nil // as in a call such as max(x, 0)
+	}
+	return name, value
 }
 
-func (n *node) isBareLeaf() bool { return n.key == "" && !n.group }
+func texts(nodes []*node) []string { return mapped(nodes, func(n *node) string { return n.text }) }
+
+// shortened returns the first items of a list, and says how many more it has.
+func shortened(list []string, most int) []string {
+	if len(list) <= most {
+		return list
+	}
+	return append(list[:most:most], fmt.Sprintf("and %d more", len(list)-most))
+}
+
+// printable blanks what a terminal would act on.
+func printable(r rune) rune {
+	if !unicode.IsPrint(r) {
+		return ' '
+	}
+	return r
+}
+
+func filter[T any](list []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !wanted(item) })
+}
+
+func mapped[T, U any](list []T, convert func(T) U) []U {
+	converted := make([]U, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func count[T any](list []T, matches func(T) bool) int { return len(filter(list, matches)) }

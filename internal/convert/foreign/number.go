@@ -11,7 +11,8 @@ import (
 // This file reads a number as programs, spreadsheets and people write it.
 
 const (
-	castType = `(?:(?:np|numpy|jnp|torch)\.)?(?:[fF]loat\d*|[dD]ouble|int\d*|f32|f64|Number|Decimal|tensor)`
+	floatType = `(?:[fF]loat\d*|[dD]ouble|f32|f64|Number|Decimal|tensor)`
+	castType  = `(?:(?:np|numpy|jnp|torch)\.)?(?:int\d*|` + floatType + `)`
 	// digits have a sign, a point or a comma as the decimal mark, "_" between groups, and an exponent.
 	digits     = `[-+]?(?:\d+(?:_\d+)*[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?`
 	typeSuffix = `[fFdDL]|_?f32|_?f64| as f32| as f64`
@@ -19,9 +20,7 @@ const (
 
 var (
 	// A literal may have a spreadsheet's text mark before it, and a type's letters after it.
-	literal    = regexp.MustCompile(`^'?(` + digits + `)(?:` + typeSuffix + `)?$`)
-	notANumber = regexp.MustCompile(`^[-+]?\.?(?i:nan)$`) // YAML has a point before it
-	infinity   = regexp.MustCompile(`^[-+]?\.?(?i:inf|infinity)$`)
+	literal = regexp.MustCompile(`^'?(` + digits + `)(?:` + typeSuffix + `)?$`)
 	// A cast is float(x), static_cast<float>(x) or just (x), or else (float) x.
 	cast = regexp.MustCompile(`^(?:` + castType + `|static_cast<` + castType + `>)?\( *([^(),]*?) *\)$` +
 		`|^\(` + castType + `\) *(.*)$`)
@@ -50,7 +49,14 @@ func parseNumber(text string) (x float64, ok bool) {
 	if len(text) > longest {
 		return 0, false
 	}
+	if x, err := strconv.ParseFloat(text, 64); err == nil && !strings.ContainsAny(text, "xX") {
+		return x, true // as most are, which spares a large file the rest
+	}
 	text = strings.TrimSpace(plainText.Replace(text))
+	if !strings.ContainsAny(text, "0123456789") { // YAML has a point before nan and inf
+		x, err := strconv.ParseFloat(strings.Replace(text, ".", "", 1), 64)
+		return x, err == nil
+	}
 	if bracketed.MatchString(text) {
 		return 0, false
 	}
@@ -60,7 +66,7 @@ func parseNumber(text string) (x float64, ok bool) {
 	}
 	m := literal.FindStringSubmatch(text)
 	if m == nil {
-		return parseNonFinite(text)
+		return 0, false
 	}
 	plain := strings.ReplaceAll(m[1], "_", "")
 	plain = strings.Replace(plain, ",", ".", 1)
@@ -69,18 +75,6 @@ func parseNumber(text string) (x float64, ok bool) {
 		return 0, false // the program's weight is not the number that is written
 	}
 	return x, true
-}
-
-func parseNonFinite(text string) (x float64, ok bool) {
-	switch {
-	case notANumber.MatchString(text):
-		return math.NaN(), true
-	case !infinity.MatchString(text):
-		return 0, false
-	case text[0] == '-':
-		return math.Inf(-1), true
-	}
-	return math.Inf(1), true
 }
 
 func isNumber(text string) bool {
@@ -128,7 +122,7 @@ func checkSigns(text string) error {
 	if !strings.ContainsRune(text, undecoded) {
 		return nil
 	}
-	text = withoutComments(cDefine.ReplaceAllString(text, "$1 = $2"))
+	text = withoutComments(text)
 	span := undecodedSign.FindStringIndex(text)
 	if span == nil {
 		return nil
@@ -139,9 +133,9 @@ func checkSigns(text string) error {
 }
 
 // codeLeaf is leaf for source code and YAML, where a leading zero makes a value no plain number.
-func codeLeaf(key, text string) *node {
+func codeLeaf(key, text string, line int) *node {
 	if key != "" && octal.MatchString(text) { // one without a key may follow a decimal comma
 		text += " (perhaps octal)"
 	}
-	return leaf(key, text)
+	return leaf(key, text, line)
 }

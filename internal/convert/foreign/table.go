@@ -2,211 +2,247 @@ package foreign
 
 import (
 	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// This file turns the rows of a table into a tree.
+// This file turns a table into a tree: CSV with any separator, Markdown, or columns of plain text.
 
-// historyHeader starts a run's history.csv. A user's own game counts games where ours counts pieces.
-var historyHeader = regexp.MustCompile(`^generation,(pieces|games),height,best_fitness`)
+type row struct {
+	line  int
+	cells []string
+}
 
-// titleMark begins the key of a line above a table, and indexKey is that of a column of row numbers.
-// Both match otherKey, so their numbers are no weights.
-const (
-	titleMark = "title: "
-	indexKey  = "index"
+// cell returns the cell in a column, which is empty past the row's end.
+func (r row) cell(column int) string {
+	if column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+func (r row) find(matches func(cell string) bool) int { return slices.IndexFunc(r.cells, matches) }
+func (r row) hasNumber() bool                         { return r.find(isNumber) >= 0 }
+func isWords(cell string) bool                        { return cell != "" && !isNumber(cell) }
+
+var (
+	// separatorHint is the first line by which Excel is told the separator.
+	separatorHint = regexp.MustCompile(`^"?sep=(.)"?\n`)
+	// decimalComma is a number with a comma inside it, and a space or the line's end on each side.
+	decimalComma = regexp.MustCompile(`(^|[ \t])[-+]?\d+,\d+([eE][-+]?\d+)?([ \t]|$)`)
+	// historyHeader starts a run's history.csv. A user's own game counts games where ours counts pieces.
+	historyHeader = regexp.MustCompile(`^generation,(pieces|games),height,best_fitness`)
+
+	errHistory = errors.New("this is a run's history, whose fittest row is only the luckiest: " +
+		"use the best.json beside it")
 )
 
-// noNames stands for the column of names in a table that has none.
-const noNames = -1
-
-func parseTable(text string, known func(string) bool) (*node, error) {
-	if strings.ContainsAny(text, "#/") { // which spares a large table the search
-		text = withoutComments(text)
-	}
-	if isMdptetris(text) {
+func (r *reader) parseTable(text string) (*node, error) {
+	if mdptetrisStart.MatchString(prefix(text, maxItems)) {
+		r.namesAreOurs = true
 		return parseMdptetris(text)
 	}
-	rows, separator, err := splitRows(text, known)
+	rows, separator, err := splitRows(text)
 	if err != nil {
 		return nil, err
 	}
-	first := firstRow(rows, known)
-	if first < 0 {
-		return nil, errNoWeights
+	root := group("")
+	leaveOut := func(title row) { root.add(group("", leaf("title", strings.Join(title.cells, " "), title.line))) }
+	rows = slices.DeleteFunc(rows, func(line row) bool {
+		isProse := len(line.cells) == 1 && separator != ' ' && isWords(line.cells[0]) && !r.known(line.cells[0])
+		if isProse {
+			leaveOut(line)
+		}
+		return isProse
+	})
+	first, names := r.firstData(rows)
+	if first < 0 || first == len(rows) {
+		return root, nil
 	}
-	if historyHeader.MatchString(strings.Join(rows[first], ",")) {
-		return nil, errors.New("this is a run's history, whose fittest row is only the luckiest: " +
-			"use the best.json beside it")
+	var headings row
+	if first > 0 && len(rows[first-1].cells) > max(names, 1) && (names >= 0 || !rows[first-1].hasNumber()) {
+		headings = rows[first-1]
 	}
-
-	var sets []*node
-	if namesAreHeadings(rows[first:], known) {
-		sets, err = setsByRow(rows[first], rows[first+1:], separator)
-	} else {
-		table := findColumns(rows, first, known)
-		first = len(rows) - len(table.rows)
-		sets, err = table.sets()
+	if historyHeader.MatchString(strings.Join(headings.cells, ",")) {
+		return nil, errHistory
 	}
-	if err != nil {
-		return nil, err
+	for _, title := range rows[:first] {
+		if title.line != headings.line {
+			leaveOut(title)
+		}
 	}
-	root := group("", sets...)
-	for _, cells := range rows[:first] { // they are kept so that a number in them is named as left out
-		title := strings.Join(cells, " ")
-		root.add(group(titleMark+title, leaf("", title)))
+	rows = rows[first:]
+	isOneColumn := !slices.ContainsFunc(rows, func(line row) bool { return len(line.cells) > 1 })
+	if names >= 0 || isOneColumn || headings.find(r.known) < 0 && headings.find(isWeightsHeading) >= 0 {
+		return root, addColumns(root, headings, rows, names)
 	}
-	return root, nil
+	// Headings that say nothing we know leave the numbers without names.
+	if headings.find(r.known) < 0 && headings.find(isOtherKey) < 0 && len(r.options.Params) == 0 {
+		headings = row{}
+	}
+	return root, addRows(root, headings, rows, separator)
 }
 
-// firstRow returns where the table begins, below any titles, or -1.
-func firstRow(rows []row, known func(string) bool) int {
+func isWeightsHeading(cell string) bool { return weightsKey.MatchString(squash(cell)) }
+
+// firstData returns the first row of numbers below any titles and headings, and its column of names. Either may be -1.
+func (r *reader) firstData(rows []row) (first, names int) {
 	const mostTitles = 50
 	top := rows[:min(len(rows), mostTitles)]
-	hasName := func(r row) bool { return slices.ContainsFunc(r, known) }
-	hasOnlyNumbers := func(r row) bool { return r.firstWords() < 0 }
-	for _, begins := range []func(row) bool{hasName, hasOnlyNumbers, row.hasNumber} {
-		if first := slices.IndexFunc(top, begins); first >= 0 {
-			return first
+	first = slices.IndexFunc(top, func(line row) bool { return line.find(r.known) >= 0 })
+	if first >= 0 {
+		names = rows[first].find(r.known)
+		isOverNumber := first+1 < len(rows) && isNumber(rows[first+1].cell(names))
+		if !rows[first].hasNumber() && (isOverNumber || count(rows[first].cells, r.known) > 1) {
+			return first + 1, -1
 		}
-	}
-	return -1
-}
-
-// namesAreHeadings reports whether a table has a feature in each column, and not on each row.
-func namesAreHeadings(rows []row, known func(string) bool) bool {
-	head := rows[0]
-	if head.hasNumber() {
-		return false
-	}
-	if count(head, known) > 1 {
-		return true
-	}
-	column := slices.IndexFunc(head, known)
-	return column >= 0 && len(rows) > 1 && isNumber(rows[1].cell(column))
-}
-
-// setsByRow reads a table with a feature in each column, as a list of sets.
-func setsByRow(headings row, rows []row, separator rune) ([]*node, error) {
-	if len(headings)*len(rows) > maxValues {
-		return nil, errTooMany
-	}
-	list := group("")
-	for _, r := range rows {
-		const mismatch = "a row has %d cells under %d headings: %s"
-		if len(r) > len(headings) {
-			const advice = "if its decimal mark is a comma, quote the numbers or use a point"
-			return nil, fmt.Errorf(mismatch, len(r), len(headings), advice)
-		}
-		if !r.hasNumber() { // a repeated header, or a footnote
-			continue
-		}
-		if len(r) < len(headings) && separator == ' ' {
-			return nil, fmt.Errorf(mismatch, len(r), len(headings), "put no space in a heading")
-		}
-		set := group("")
-		for column, heading := range headings {
-			if heading != "" || r.cell(column) != "" {
-				set.add(leaf(cmp.Or(heading, indexKey), r.cell(column)))
-			}
-		}
-		list.add(set)
-	}
-	return []*node{list}, nil
-}
-
-// columnTable is a table with a feature on each row. Each column of numbers is a set.
-type columnTable struct {
-	headings row // nil if it has none
-	rows     []row
-	names    int // the column of names, or noNames
-}
-
-// findColumns returns the table that has rows[first] among its rows.
-func findColumns(rows []row, first int, known func(string) bool) columnTable {
-	sample := rows[first]
-	table := columnTable{names: slices.IndexFunc(sample, known)}
-	if table.names == noNames {
-		table.names = sample.firstWords()
-	}
-	// Rows just above with a number in the same place are data too, perhaps misspelt.
-	if numbers := slices.IndexFunc(sample, isNumber); table.names != noNames && numbers >= 0 {
-		for first > 0 && isNumber(rows[first-1].cell(numbers)) {
+		// Rows just above with a number in the same place are data too, perhaps misspelt.
+		numbers := rows[first].find(isNumber)
+		for numbers >= 0 && first > 0 && isNumber(rows[first-1].cell(numbers)) {
 			first--
 		}
+		return first, names
 	}
-	if first > 0 && len(rows[first-1]) >= len(sample) {
-		table.headings = rows[first-1]
+	if first = slices.IndexFunc(top, func(line row) bool { return line.find(isWords) < 0 }); first >= 0 {
+		return first, -1
 	}
-	table.rows = rows[first:]
-	return table
+	first = slices.IndexFunc(top, row.hasNumber)
+	if first < 0 || first > 0 && count(rows[first-1].cells, isOtherKey) > 1 { // a log, with dates or states
+		return first, -1
+	}
+	return first, rows[first].find(isWords)
 }
 
-// sets returns a set for each column that holds anything, other than that of the names.
-func (t columnTable) sets() ([]*node, error) {
-	if t.names == noNames && len(t.rows) == 1 { // one row of bare numbers is read as one column
-		cells := slices.DeleteFunc(t.rows[0], func(cell string) bool { return cell == "" })
-		t.rows = slices.Collect(slices.Chunk(cells, 1))
-		t.headings = nil
+// addRows adds a set for each row.
+func addRows(root *node, headings row, rows []row, separator rune) error {
+	if len(headings.cells)*len(rows) > maxValues {
+		return errTooMany
 	}
-	width := 0
-	for _, r := range t.rows {
-		width = max(width, len(r))
+	for _, r := range filter(rows, row.hasNumber) { // the others are repeated headings, or footnotes
+		const mismatch = "line %d has %d cells under %d headings: %s"
+		if headings.cells != nil && len(r.cells) > len(headings.cells) {
+			return fmt.Errorf(mismatch, r.line, len(r.cells), len(headings.cells), decimalCommaAdvice)
+		}
+		if len(r.cells) < len(headings.cells) && separator == ' ' {
+			return fmt.Errorf(mismatch, r.line, len(r.cells), len(headings.cells), "put no space in a heading")
+		}
+		set := group("")
+		for column := range max(len(r.cells), len(headings.cells)) {
+			key := headings.cell(column)
+			if key == "" && r.cell(column) == "" {
+				continue
+			}
+			if key == "" && headings.cells != nil {
+				key = "index"
+			}
+			set.add(leaf(key, r.cell(column), r.line))
+		}
+		root.add(set)
 	}
-	var sets []*node
+	return nil
+}
+
+const decimalCommaAdvice = "if its decimal mark is a comma, quote the number or use a point"
+
+// addColumns adds a set for each column of numbers. Each number has the name on its row, unless names is -1.
+func addColumns(root *node, headings row, rows []row, names int) error {
+	// In our own export of two vectors, an empty cell is a feature that the one vector lacks.
+	twoVectors := headings.find(func(cell string) bool { return highKey.MatchString(squash(cell)) }) >= 0
+	width := slices.Max(mapped(rows, func(r row) int { return len(r.cells) }))
+	if width*len(rows) > maxValues {
+		return errTooMany
+	}
 	for column := range width {
-		// A second column of numbers with no heading may be what came after decimal commas.
-		followsNumbers := len(sets) > 0 && sets[len(sets)-1].key != indexKey
-		if t.names != noNames && column >= len(t.headings) && followsNumbers {
-			if err := t.checkNoNumbers(column); err != nil {
-				return nil, err
+		set := group(cmp.Or(headings.cell(column), fmt.Sprint("column ", column+1)))
+		if headings.cell(column) == "" && column < names && names < width-1 {
+			set.key = "index" // as the weights come after the names
+		}
+		for _, r := range rows {
+			item := leaf("", r.cell(column), r.line)
+			if names >= 0 {
+				item.key = r.cell(names)
+			}
+			followsNumber := column > 0 && isNumber(r.cell(column-1))
+			if names >= 0 && column >= len(headings.cells) && item.isNumber() && followsNumber {
+				return fmt.Errorf("line %d: %.40q has more than one number: %s", r.line, item.key, decimalCommaAdvice)
+			}
+			if item.text != "" || !twoVectors {
+				set.add(item)
 			}
 		}
-		items := t.items(column)
-		if column != t.names && slices.ContainsFunc(items, func(n *node) bool { return n.text != "" }) {
-			sets = append(sets, group(t.key(column, width), items...))
-		}
-	}
-	return sets, nil
-}
-
-func (t columnTable) checkNoNumbers(column int) error {
-	for _, r := range t.rows {
-		if someNumber.MatchString(r.cell(column)) {
-			return fmt.Errorf("%.40q has more than one number: "+
-				"if its decimal mark is a comma, quote the number or use a point", r.cell(t.names))
+		if column != names {
+			root.add(set)
 		}
 	}
 	return nil
 }
 
-// key returns the name of a column in a table of that width.
-func (t columnTable) key(column, width int) string {
-	if heading := t.headings.cell(column); heading != "" {
-		return heading
+// separatorOf returns what separates the cells of most lines, or ' '.
+func separatorOf(text string) rune {
+	if hint := separatorHint.FindStringSubmatch(text); hint != nil {
+		return []rune(hint[1])[0]
 	}
-	if column < t.names && t.names < width-1 { // it is before the names, and the weights are after them
-		return indexKey
-	}
-	return fmt.Sprint("column ", column+1)
-}
-
-// items returns the cells of a column, each under the name on its row.
-func (t columnTable) items(column int) []*node {
-	// In our own export of two vectors, an empty cell is a feature that the one vector lacks.
-	twoVectors := slices.ContainsFunc(t.headings, func(heading string) bool { return squash(heading) == "highweight" })
-	var items []*node
-	for _, r := range t.rows {
-		switch {
-		case t.names == noNames:
-			items = append(items, leaf("", r.cell(column)))
-		case r.cell(column) != "" || !twoVectors:
-			items = append(items, leaf(r.cell(t.names), r.cell(column)))
+	lines := strings.Split(prefix(text, sampleSize), "\n")
+	best, most := ' ', 0
+	// Each of these is likelier to stand inside a cell than the one before, so it must be twice as common to win.
+	for _, separator := range "\t;|," {
+		n := count(lines, func(line string) bool {
+			if len(lines) > 2 || strings.Contains(line, " ") { // but a file of just "1,5" is two weights
+				// Spaces are doubled, since two numbers' matches cannot share the one between them.
+				line = decimalComma.ReplaceAllString(strings.ReplaceAll(line, " ", "  "), "${1}0$3")
+			}
+			return strings.ContainsRune(strings.TrimSpace(line), separator)
+		})
+		if n > 2*most {
+			best = separator
+			most = n
 		}
 	}
-	return items
+	return best
+}
+
+// splitRows returns the rows that hold anything, and what separates their cells.
+func splitRows(text string) (rows []row, separator rune, err error) {
+	separator = separatorOf(text)
+	text = separatorHint.ReplaceAllString(text, "\n")
+	const cellsInRow = 8 // a row costs about as much as so many cells
+	if strings.Count(text, string(separator))+cellsInRow*strings.Count(text, "\n") > maxValues {
+		return nil, 0, errTooMany
+	}
+	if separator == ' ' {
+		text = strings.ReplaceAll(text, "\t", " ")
+	}
+	in := csv.NewReader(strings.NewReader(text))
+	in.Comma = separator
+	in.LazyQuotes = true
+	in.FieldsPerRecord = -1
+	// Trimming makes a run of spaces one separator. It would do so to tabs too, and lose their empty cells.
+	in.TrimLeadingSpace = separator != '\t'
+	for {
+		record, err := in.Read()
+		if errors.Is(err, io.EOF) {
+			return rows, separator, nil
+		} else if err != nil {
+			return nil, 0, err
+		} else if len(record) > maxItems {
+			return nil, 0, fmt.Errorf("the table has more than %d columns", maxItems)
+		}
+		// A spreadsheet may put "=" before a cell, and empty cells after the last.
+		cells := mapped(record, func(cell string) string { return unquote(strings.TrimPrefix(cell, "=")) })
+		for len(cells) > 0 && cells[len(cells)-1] == "" {
+			cells = cells[:len(cells)-1]
+		}
+		if end := slices.IndexFunc(cells, isNumber); separator == ' ' && end > 0 { // the words before it are one name
+			cells = append([]string{strings.Join(cells[:end], " ")}, cells[end:]...)
+		}
+		if isBlankOrBorder := strings.Trim(strings.Join(cells, ""), "-=+: ") == ""; !isBlankOrBorder {
+			line, _ := in.FieldPos(0)
+			rows = append(rows, row{line: line, cells: cells})
+		}
+	}
 }
