@@ -89,8 +89,9 @@ type ownContenders struct {
 // find loads the weights that the user named.
 func (f *ownGameFlags) find(specs ...string) (c ownContenders, err error) {
 	env := trainers.Env{Note: cli.Note, ReadRun: run.ReadConfig}
+	minimize := f.given.OwnGame.Minimize != nil && *f.given.OwnGame.Minimize
 	for _, spec := range specs {
-		found, set, err := trainers.FindParameters(spec, f.given.Search.Params, env)
+		found, set, err := trainers.FindParameters(spec, f.given.Search.Params, minimize, env)
 		if err != nil {
 			return c, err
 		}

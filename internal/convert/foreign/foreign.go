@@ -121,7 +121,7 @@ func (r *reader) note(format string, args ...any) {
 
 // advise adds to an error the command with some more flags, but only if that command works.
 func (r *reader) advise(err error, purpose string, flags ...string) error {
-	if r.options.Works == nil {
+	if r.options.Works == nil || r.options.forOwnGame() {
 		return err
 	}
 	command, ok := r.options.Works(flags...)

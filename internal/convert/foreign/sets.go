@@ -48,7 +48,7 @@ func (n *node) isComputed() bool {
 // summary gives a set's first numbers.
 func (n *node) summary() string {
 	items := mapped(filter(n.items, (*node).hasNumber), func(item *node) string {
-		return strings.TrimSpace(fmt.Sprintf("%.30s %.9s", item.key, item.text))
+		return strings.TrimSpace(fmt.Sprintf("%.30s %.24s", item.key, item.text))
 	})
 	return strings.Map(printable, strings.Join(shortened(items, 8), ", "))
 }

@@ -12,8 +12,10 @@ import (
 // This file makes a policy of ours the start of a tuning in a user's game, whose library was baked from it.
 
 // findForOwnGame loads weights for a user's own game. params are the names that the user gave, or nil.
-func findForOwnGame(spec string, params []string) (convert.Found, error) {
-	found, err := convert.Find(spec, convert.Options{Features: params, Params: params, AnyParams: params == nil})
+// minimize says that the best of a table of trials has the lowest score.
+func findForOwnGame(spec string, params []string, minimize bool) (convert.Found, error) {
+	options := convert.Options{Features: params, Params: params, AnyParams: params == nil, Minimize: minimize}
+	found, err := convert.Find(spec, options)
 	if err == nil && found.Rules == nil {
 		return found, nil
 	}

@@ -46,7 +46,7 @@ func loadOwnOrigin(c config.Config, env Env) (origin, error) {
 	if c.From == nil {
 		return originInTable(c.Start), nil
 	}
-	found, err := findForOwnGame(*c.From, c.Search.Params)
+	found, err := findForOwnGame(*c.From, c.Search.Params, c.OwnGame.Minimize != nil && *c.OwnGame.Minimize)
 	if err != nil {
 		return origin{}, err
 	}

@@ -16,8 +16,10 @@ import (
 
 // FindParameters loads weights as the parameters of a user's own game, as --from does.
 // params are the names that the user gave, in the order that the game is sent them, or nil.
-func FindParameters(spec string, params []string, env Env) (convert.Found, own.Parameters, error) {
-	found, err := findForOwnGame(spec, params)
+func FindParameters(
+	spec string, params []string, minimize bool, env Env,
+) (convert.Found, own.Parameters, error) {
+	found, err := findForOwnGame(spec, params, minimize)
 	if err != nil {
 		return found, own.Parameters{}, err
 	}
