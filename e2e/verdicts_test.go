@@ -95,9 +95,9 @@ func TestARunSuggestsOnlyWhatMakesSense(t *testing.T) {
 func TestHistoryNamesEachColumnOnce(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
-	s.ok("evolve --features holes,diversity --switch-height 3 --population 4 --generations 1 --out run")
+	s.ok("evolve --features holes,diversity --switch-height 3 --population 4 --generations 1 --out run" + smallTest)
 	head := testenv.Must(csv.NewReader(strings.NewReader(s.read("run/history.csv"))).Read())(t)
-	want := []string{"diversity", "holes", "diversity_weight", "high_holes", "high_diversity"}
+	want := []string{"diversity", "holes", "diversity_weight", "high_holes", "high_diversity", "mean_fitness"}
 	if !slices.Equal(head[10:], want) {
 		t.Error(head)
 	}
