@@ -260,7 +260,7 @@ func TestBadInput(t *testing.T) {
 		"evolve --height 3":                              "4 to 24",
 		"evolve --time 5":                                "unit",
 		"evolve --workers 0":                             "--nats",
-		"evolve --algo sgd":                              "ce, cmaes or ga",
+		"evolve --algo sgd":                              "ce, cmaes, ga, random or simple",
 		"evolve --points 1,2,3,4":                        "--objective score",
 		"evolve --config typo.toml":                      `"population"`,
 		"evolve --from bcts --features classic":          "landing_height",
