@@ -61,7 +61,7 @@ func TestBakedBotsInEveryLanguage(t *testing.T) {
 	s.ok("for f in go cpp py; do play bake"+figure+" -o bot.$f; done && "+buildGo+" && "+buildCpp, "proved")
 	// The summary's mean and count follow from every move of every game.
 	summary := func(bot string) string {
-		games := testenv.Size("--games 300", "--all")
+		games := testenv.Size("--games 100", "--all")
 		out := s.ok("play grade "+games+figure+" -- "+bot+" 2>/dev/null", "Accepted")
 		text, _, _ := strings.Cut(out, "the slowest")
 		return text
@@ -96,13 +96,15 @@ func TestBakedGoBotHasEveryFeatureAndBuildsWithOldGo(t *testing.T) {
 	s.write("all.json", string(testenv.Must(p.Encode())(t)))
 	s.ok("play bake --weights all.json --limit 1000 -o bot.go")
 	s.ok("unset GOROOT GOFLAGS && " + strings.Replace(buildGo, "go build", old+" build", 1))
-	want := transcripts(s, "play --weights all.json", 3, 400)
-	if len(want) < 4000 || transcripts(s, "./bot", 3, 400) != want {
+	pieces := testenv.Size(120, 400)
+	want := transcripts(s, "play --weights all.json", 3, pieces)
+	if len(want) < 10*pieces || transcripts(s, "./bot", 3, pieces) != want {
 		t.Errorf("the baked bot plays otherwise than these %d bytes", len(want))
 	}
 }
 
 func TestNamesStayText(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "g++")
 	python := testenv.Tool(t, "/usr/bin/python3", "python3")
 	s := newShell(t)
@@ -124,7 +126,7 @@ int main(void) { fputs(NAME, stdout); return WEIGHTS.lines > 1e9; }
 	if strings.Contains(out, "\x1b") || strings.Contains(s.read("w.csv"), "=") {
 		t.Error("the name reached a terminal or a spreadsheet as it is")
 	}
-	s.ok("evolve --name '<script>x' --generations 1 --population 4 --out '<script>y'")
+	s.ok("evolve --name '<script>x' --generations 1 --population 4 --out '<script>y'" + smallTest)
 	if strings.Contains(s.read("<script>y/report.html"), "<script>") {
 		t.Error("the report runs a name")
 	}
@@ -237,6 +239,7 @@ func TestJSONOutputs(t *testing.T) {
 }
 
 func TestShowingCommands(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.ok("play compare bcts lee --height 7 --games 300", "bcts beats lee by more than noise")
 	s.ok("play compare bcts bcts --height 7 --games 30", "within noise")
@@ -250,6 +253,7 @@ func TestShowingCommands(t *testing.T) {
 }
 
 func TestBadInput(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.write("zero.json", `{"holes": 0}`)
 	s.write("typo.toml", "populaton = 40\n")

@@ -45,6 +45,7 @@ func (n *server) recorded() (*server, *log) {
 }
 
 func TestAnUnsafeServerIsRefusedByEveryCommand(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	n, sent := startServer(s, "", "-js -sd .").recorded()
 	s.ok(tinyRun + " --generations 1 --out old")
@@ -63,10 +64,11 @@ func TestAnUnsafeServerIsRefusedByEveryCommand(t *testing.T) {
 	if sent.String() != "" {
 		t.Fatalf("the server was sent %q", sent)
 	}
-	s.ok("evolve resume old --generations 2 --nats-insecure --nats "+n.afar(), "2 generations")
+	s.ok("evolve resume old --generations 2 --nats-insecure --nats "+n.afar()+smallTest, "2 generations")
 }
 
 func TestTheShippedServerKeepsItsTokenSecret(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	shipped := startShippedServer(s)
 	n, sent := shipped.recorded()

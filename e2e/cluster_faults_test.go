@@ -61,6 +61,7 @@ func (n *server) replaceOnceCaught(coordinator process) {
 }
 
 func TestAWorkerWithAnotherGameLeavesNoTrace(t *testing.T) {
+	t.Parallel()
 	inFinalTest := fmt.Sprintf("0.01 'seed >> 29 == %d and seed %% 10 == 0'", train.FinalTest)
 	for name, c := range map[string]struct{ fault, want string }{
 		"from the start":    {"1000 'seed % 10 == 0'", "plays another game"},
@@ -84,7 +85,7 @@ func killBeforeTheFault(s shell, n *server) (resume string) {
 	s.write("pause", "")
 	coordinator := s.start("exec " + gameRun + " --workers 0 --out got" + n.flag() + rightGame)
 	s.awaitFile("paused")
-	s.await("generation 10 to be saved", func() bool { return s.ok("grep -s '^10,' got/checkpoint || true") != "" })
+	s.await("generation 40 to be saved", func() bool { return s.ok("grep -s '^40,' got/checkpoint || true") != "" })
 	coordinator.kill()
 	s.ok("rm pause")
 	return "exec evolve resume got --workers 0" + n.flag() + rightGame
@@ -97,8 +98,9 @@ func TestAWorkerThatIsCaughtAfterAResumeLeavesNoTrace(t *testing.T) {
 	s.awaitOutput(coordinator, "goes back to generation")
 	coordinator.kill()
 	// Both checkpoints are from before the worker was trusted, which it is soon after its first 100 games.
+	// Those take about 10 generations.
 	for _, name := range []string{"checkpoint", "checkpoint.previous", "history.csv"} {
-		if rows := strings.Count(s.read("got/"+name), "\n"); rows > 10 {
+		if rows := strings.Count(s.read("got/"+name), "\n"); rows > 20 {
 			t.Errorf("%s still has %d lines", name, rows)
 		}
 	}

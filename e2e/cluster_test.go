@@ -55,6 +55,7 @@ func (p process) kill() {
 }
 
 func TestClusterGivesTheLocalResultForEveryObjective(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	n := startServer(s, "", "-js -sd .")
 	runs := []string{tinyRun + " --generations 4", survivalRun + " --generations 36", searchRun + " --generations 3"}
@@ -115,6 +116,7 @@ func TestClusterSurvivesFailures(t *testing.T) {
 }
 
 func TestClusterRefusals(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	plain := startServer(s, "", "")
 	s.fails("evolve worker"+plain.flag(), "no JetStream")
@@ -123,6 +125,7 @@ func TestClusterRefusals(t *testing.T) {
 }
 
 func TestClusterOverTLS(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	makeCertificate(s)
 	n := startServer(s, "", "-js -sd . --tlsverify --tlscert server.pem --tlskey server-key.pem --tlscacert server.pem")
@@ -179,13 +182,14 @@ func TestClusterRejectsBadMessages(t *testing.T) {
 }
 
 func TestClusterFitsASmallServer(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.write("small.conf", "max_payload: 8KB\njetstream { max_memory_store: 200MB }\n")
 	s.write("tiny.conf", "max_payload: 600\njetstream {}\n")
 	n := startServer(s, "", "-c small.conf -sd small")
 	n.worker()
 	n.worker()
-	const run = "evolve --objective survival --features rich --height 6 --population 300 --generations 2"
+	const run = "evolve --objective survival --features rich --height 6 --population 300 --generations 2" + smallTest
 	s.ok(run + " --out want && " + run + " --out got --workers 0" + n.flag())
 	s.sameRun("want", "got")
 	s.fails(run+startServer(s, "", "-c tiny.conf -sd tiny").flag(), "max_payload is 600")

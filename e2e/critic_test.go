@@ -17,14 +17,14 @@ import (
 	"stackwright/internal/testenv"
 )
 
-const criticRun = "evolve critic --from dt10 --height 4 --randomizer nes --top-out spawn"
+const criticRun = "evolve critic --from dt10 --height 4 --randomizer nes --top-out spawn" + smallTest
 
 func TestACriticIsARunLikeAnyOther(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
 	s.ok(criticRun+" --generations 2 --workers 3 --out want",
 		"Champion, in the final test", "The weights without the critic")
-	s.ok(criticRun + " --generations 1 --workers 1 --out got && evolve resume got --generations 2")
+	s.ok(criticRun + " --generations 1 --workers 1 --out got && evolve resume got --generations 2" + smallTest)
 	s.sameRun("want", "got")
 	s.ok("cat want/report.html", "evolve critic --config", "ranking_error")
 	s.ok("play watch --weights want --own-rules && play compare want dt10 --height 4 --games 50")
@@ -118,6 +118,7 @@ func TestExplainShowsTheShortlist(t *testing.T) {
 }
 
 func TestAWorkerRefusesADamagedCritic(t *testing.T) {
+	t.Parallel()
 	for cause, damage := range map[string]func([]byte) []byte{
 		"is cut short":     func(whole []byte) []byte { return whole[:len(whole)/2] },
 		"has been altered": func(whole []byte) []byte { return append([]byte{whole[0], whole[1] ^ 2}, whole[2:]...) },

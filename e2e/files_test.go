@@ -12,6 +12,7 @@ import (
 )
 
 func TestAMovedRunKeepsToItsOwnFolder(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	first := s.start("exec " + tinyRun + " --time 1h --workers 1 --out night")
 	s.awaitFile("night/best.json")
@@ -26,6 +27,7 @@ func TestAMovedRunKeepsToItsOwnFolder(t *testing.T) {
 }
 
 func TestOutputsOverwriteNothingThatMatters(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.write("o.txt", "T\n#.\n##\n#.\n")
 	s.ok(tinyRun + " --generations 1 --out run && rm run/history.csv && mkdir plots fb && " +
@@ -62,7 +64,7 @@ func TestARewriteKeepsPermissions(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
 	s.ok(tinyRun + " --generations 1 --out run && touch w.json && chmod 600 w.json run/* && " +
-		"evolve export -o w.json && evolve resume run --generations 3")
+		"evolve export -o w.json && evolve resume run --generations 3" + smallTest)
 	ofRun := testenv.Must(filepath.Glob(filepath.Join(s.dir, "run", "*")))(t)
 	for _, path := range append(ofRun, filepath.Join(s.dir, "w.json")) {
 		if mode := testenv.Must(os.Stat(path))(t).Mode(); mode != 0o600 {
@@ -110,7 +112,7 @@ func TestARunOutlivesFilesThatCannotBeReplaced(t *testing.T) {
 	s := newShell(t)
 	s.ok(tinyRun + " --generations 4 --out want && " + tinyRun + " --generations 1 --out got")
 	s.ok("cd got && rm history.csv report.html && mkdir -p history.csv/x report.html/x")
-	out := s.ok("evolve resume got --generations 4", "Stopped because", "history.csv", "report.html")
+	out := s.ok("evolve resume got --generations 4"+smallTest, "Stopped because", "history.csv", "report.html")
 	if strings.Count(out, "warning") != 2 {
 		t.Error(out)
 	}

@@ -18,6 +18,7 @@ func stallingGame(answers string) string {
 }
 
 func TestAGenerationIsSavedThoughTheNextNeverEnds(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.ok("evolve --generations 3 --out want" + stallingGame("1000"))
 	games := s.csv("want/history.csv")[3][1]
@@ -33,12 +34,13 @@ func TestAGenerationIsSavedThoughTheNextNeverEnds(t *testing.T) {
 }
 
 func TestARefusedStartRemovesOnlyWhatItMade(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.ok("mkdir mine empty parent && echo x > mine/.gitignore && echo y > mine/lock")
 	const look = "find . | sort; cat mine/.gitignore mine/lock"
 	before := s.ok(look)
 	for _, out := range []string{"mine", "empty", "new", "parent/a/b/", "other/../new"} {
-		s.fails(tinyRun+" --budget 10 --out "+out, "too small")
+		s.fails(tinyTuning+" --budget 10 --out "+out, "too small")
 		s.fails("ulimit -f 0; "+tinyRun+" --out "+out, "cannot write") // as on a full disk
 		if out != "mine" {
 			s.fails(tinySweep+"--vary algo=ga,ce --budget 10 --out "+out, "too small")
@@ -66,6 +68,7 @@ func TestADeletedFolderIsSaidToBeGone(t *testing.T) {
 }
 
 func TestARunThatIsMovedFarNamesNoOldPath(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	p := s.start("exec " + tinyRun + " --time 1h --workers 1 --out night")
 	s.awaitFile("night/best.json")
@@ -80,7 +83,8 @@ func TestAReportThatCannotBeWrittenIsNotAnnounced(t *testing.T) {
 	s := newShell(t)
 	s.ok(tinyRun + " --generations 1 --out run")
 	// The limit on a file's size lets all but the page through, so the old page stays.
-	out := s.ok("ulimit -f 40; evolve resume run --generations 2", "Weights: ", "could not be written", "report run")
+	out := s.ok("ulimit -f 40; evolve resume run --generations 2"+smallTest,
+		"Weights: ", "could not be written", "report run")
 	out += s.fails("ulimit -f 20; "+tinySweep+"--vary algo=ga,ce --generations 1 --out study", "median", "cannot write")
 	if strings.Contains(out, "Report: ") {
 		t.Error(out)
@@ -89,6 +93,7 @@ func TestAReportThatCannotBeWrittenIsNotAnnounced(t *testing.T) {
 
 // NFS refuses an exclusive lock on a file that is open only for reading.
 func TestLocksAreOpenForWriting(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("it reads /proc")
 	}

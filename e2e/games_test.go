@@ -8,7 +8,7 @@ import (
 )
 
 const searchRun = "evolve --objective score --max-pieces 30 --population 8 --preview 2 --hold --beam 3 " +
-	"--measure before --top-out spawn --randomizer nes"
+	"--measure before --top-out spawn --randomizer nes --test-budget 5k"
 
 func TestOtherRulesWorkWithEveryOptimiser(t *testing.T) {
 	t.Parallel()
@@ -16,15 +16,15 @@ func TestOtherRulesWorkWithEveryOptimiser(t *testing.T) {
 	for _, algo := range []string{"ga", "cmaes", "ce"} {
 		s.ok(searchRun+" --generations 3 --workers 1 --algo "+algo+" --out want-"+algo, "of lines by tetrises")
 		s.ok(searchRun + " --generations 1 --algo " + algo + " --out " + algo + " && " +
-			"evolve resume " + algo + " --generations 3 --hold --beam 3")
+			"evolve resume " + algo + " --generations 3 --hold --beam 3 --test-budget 5k")
 		s.sameRun("want-"+algo, algo)
 	}
 	s.fails("evolve resume ga --generations 9 --preview 1 --hold=false --beam 8", "--preview", "--hold", "--beam")
 	s.ok("cat ga/best.json", `"format": 4`, `"beam": 3`,
 		`"measure": "before"`, `"top_out": "spawn"`, "spawn_cells", "tetris_share")
 	s.ok("cat ga/report.html", "preview 2, hold, top-out spawn")
-	s.ok("evolve --objective score --max-pieces 9 --generations 1 --population 4 --from ga --out next && "+
-		"cat next/best.json", `"beam": 3`, `"before"`)
+	s.ok("evolve --objective score --max-pieces 9 --generations 1 --population 4 --from ga --out next "+
+		"--test-budget 5k && cat next/best.json", `"beam": 3`, `"before"`)
 	s.ok("play compare ga ce lee-original --objective score --preview 1 --hold --max-pieces 20 --games 4",
 		"preview 1, hold")
 	v := s.json("play eval --weights modern --own-rules --games 10")
@@ -38,7 +38,7 @@ func TestADeathBeyondAnyEstimate(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
 	s.ok("evolve --objective survival --preview 1 --hold --beam 2 --randomizer uniform --from dt10 --features dt "+
-		"--population 4 --generations 2",
+		"--population 4 --generations 2 --test-budget 400k",
 		"It was tuned on", "rows, the tallest board", "a floor, estimated on")
 }
 

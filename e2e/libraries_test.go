@@ -290,12 +290,16 @@ func TestFromAFormulaToTheExamples(t *testing.T) {
 	python, s := python(t), newShell(t)
 	s.ok("cp " + filepath.Join(testenv.Root(), "examples", "*.*") + " .")
 	s.ok("evolve features --formulas mine.txt", "steepest", "0 to 24", "LLL")
-	const run = "evolve --objective survival --height 6 --features dt --formulas mine.txt --from dt20 --population 8 --generations "
-	s.ok(run + "3 --out want && " + run + "1 --out run && rm mine.txt && evolve resume run --generations 3 && evolve --config run/settings.toml --out again")
+	const run = "evolve --objective survival --height 6 --features dt --formulas mine.txt --from dt20 --population 8" +
+		smallTest + " --generations "
+	s.ok(run + "3 --out want && " + run + "1 --out run && rm mine.txt")
+	s.ok("evolve resume run --generations 3" + smallTest + " && evolve --config run/settings.toml --out again")
 	s.sameRun("want", "run")
 	s.sameRun("want", "again")
 	s.ok(`echo '{"height": 6, "board": [], "piece": "O"}' | play explain --weights run --json`, `"steepest":2`)
-	s.ok("play compare run dt20 --height 6 --games 9 && evolve export --weights run -o w.js && evolve --from w.js --generations 1 --population 4 --height 4 --out next && cat next/best.json", "over_six")
+	s.ok("play compare run dt20 --height 6 --games 9 && evolve export --weights run -o w.js")
+	s.ok("evolve --from w.js --generations 1 --population 4 --height 4 --out next" + smallTest)
+	s.ok("cat next/best.json", "over_six")
 	if lines := atoi(strings.Fields(lastLine(s.ok("play bake --library --weights run -o bot.py && " + python + " game.py")))[0]); lines < 110 {
 		t.Errorf("the Python game cleared %d lines", lines)
 	}

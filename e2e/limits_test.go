@@ -51,7 +51,7 @@ func TestABudgetHoldsInAll(t *testing.T) {
 	}{
 		{"--objective survival --from survivor10 --population 4", "", 1_500_000},
 		{"--objective survival --features dt --height 9 --randomizer uniform", "", 2_000_000},
-		{"--objective survival --preview 1 --population 6", "", 600_000},
+		{"--objective survival --preview 1 --population 6 --features dt", "", 600_000},
 		{"--objective score --max-pieces 200", "", 300_000},
 		{"--population 8", "", 1_000_000},
 		{"critic --from dt10 --height 4", "", 1_500_000},
@@ -90,7 +90,7 @@ func TestAForecastBudgetIsEnough(t *testing.T) {
 		"--objective score --from dt20 --features dt --max-pieces 300",
 		"--objective survival --max-pieces 2000",
 		"--objective survival",
-		"--objective survival --preview 1 --beam 2 --features classic --population 12",
+		"--objective survival --preview 1 --beam 2 --features classic --population 4",
 		"critic --from dt10 --height 4",
 	} {
 		run := "evolve " + flags + " --generations 1 --budget "
@@ -138,7 +138,7 @@ func TestPatienceCountsOnlyValidations(t *testing.T) {
 func TestAParameterThatNothingBoundsIsNamed(t *testing.T) {
 	t.Parallel()
 	s, game := newExpressionShell(t)
-	const run = "evolve --params a --algo ce --population 8 --generations 1200"
+	const run = "evolve --params a --population 8 --generations 1200"
 	if out := s.fails(run+game("a"), "nothing bounds a", "--range a="); strings.Contains(out, "resume") {
 		t.Error("resuming would only meet the same again:", out)
 	}

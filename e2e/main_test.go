@@ -7,11 +7,13 @@ package e2e
 import (
 	"bytes"
 	"context"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +25,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	// Many tests mostly wait, so one to a core would leave the cores idle. m.Run reads -parallel later, so that wins.
+	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0)))
+
 	bin, err := os.MkdirTemp("", "stackwright-bin")
 	if err != nil {
 		panic(err)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestACostIsMinimizedInItsOwnNumbers(t *testing.T) {
+	t.Parallel()
 	s, game := newGameShell(t)
 	game += ` 'assert type(w["a"]) is int; score = 50 - score'`
 	const run = "evolve --params a,b --minimize --range a=-4:9:int --range b=-100:-0.01:log "
@@ -63,6 +64,7 @@ func TestFailedGamesCanBeRankedLast(t *testing.T) {
 }
 
 func TestScoringInAUsersGame(t *testing.T) {
+	t.Parallel()
 	s, game := newGameShell(t)
 	s.write("w.json", `{"a": 1, "b": -1}`)
 	const eval = "play eval --weights w.json "

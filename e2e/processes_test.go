@@ -24,7 +24,7 @@ func (s shell) signal(p process, signal os.Signal) {
 func TestRepeatedHangUpsAndTerminationsStillSave(t *testing.T) {
 	s := newShell(t)
 	for i, signal := range []os.Signal{syscall.SIGHUP, syscall.SIGTERM} {
-		p := s.start(fmt.Sprint("exec evolve --time 1h --workers 1 --out run", i))
+		p := s.start(fmt.Sprint("exec ", tinyRun, " --time 1h --workers 1 --out run", i))
 		s.awaitFile(fmt.Sprint("run", i, "/best.json"))
 		go func() {
 			for p.Process.Signal(signal) == nil {
@@ -71,6 +71,7 @@ func TestNoChildSeesTheToken(t *testing.T) {
 }
 
 func TestAProgramInTheCurrentFolder(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.ok("echo '#!/bin/sh' > mygame && chmod +x mygame")
 	for _, command := range []string{"play grade", "evolve --params a --out run"} {
@@ -150,6 +151,6 @@ func TestWorkEndsWithItsReader(t *testing.T) {
 	} {
 		s.ok("("+command+"; echo status $? >&2) | true", "broken pipe", "status 1\n")
 	}
-	s.ok("(play watch --max-pieces 5 --gif game.gif; evolve --generations 2 --out run) | true")
+	s.ok("(play watch --max-pieces 5 --gif game.gif; " + tinyRun + " --generations 2 --out run) | true")
 	s.ok("test -s game.gif && evolve status run", "finished")
 }

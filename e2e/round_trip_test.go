@@ -82,6 +82,7 @@ func newLibraryGame(t *testing.T) shell {
 }
 
 func TestALibraryThatWasTunedInAGameBakesAgain(t *testing.T) {
+	t.Parallel()
 	s := newLibraryGame(t)
 	s.tuneLibrary(t, "rich.json", "--fix high_wall=2", "all")
 	s.ok("evolve --config all/settings.toml --out again -- node game.js first.js")
@@ -114,6 +115,7 @@ func TestALibraryThatWasTunedInAGameBakesAgain(t *testing.T) {
 }
 
 func TestOtherStartsOfALibraryBakeAgain(t *testing.T) {
+	t.Parallel()
 	s := newLibraryGame(t)
 	s.tuneLibrary(t, "critic10", "--fix holes=1", "judged")
 	s.ok("evolve export --weights rich.json -o rich.toml")

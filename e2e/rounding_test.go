@@ -57,7 +57,8 @@ func TestWeightsThatEvolveTunedPlayAsRounded(t *testing.T) {
 
 	// A settings file holds its start without an origin.
 	s.write("start.toml", "[start.weights]\nholes = -100000\nlanding_height = -1\n")
-	s.ok(tinyRun + " --features dt --generations 1 --config start.toml --out run && evolve resume run --generations 2")
+	s.ok(tinyRun + " --features dt --generations 1 --config start.toml --out run")
+	s.ok("evolve resume run --generations 2" + smallTest)
 }
 
 func TestATuningRefusesAWeightThatCannotCount(t *testing.T) {

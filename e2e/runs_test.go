@@ -18,8 +18,14 @@ import (
 )
 
 const (
-	tinyRun     = "evolve --features classic --population 8 --height 6"
-	survivalRun = "evolve --objective survival --features dt --height 9 --randomizer uniform --population 12 --seed 0"
+	// smallTest keeps the final test from costing many times as much as the few generations before it.
+	// A resume that is given a new limit needs it again.
+	smallTest = " --test-budget 50k"
+
+	tinyTuning  = "evolve --features classic --population 8 --height 6"
+	tinyRun     = tinyTuning + smallTest
+	survivalRun = "evolve --objective survival --features dt --height 9 --randomizer uniform --population 12 --seed 0" +
+		smallTest
 )
 
 func TestSameResultOnAnyMachine(t *testing.T) {
@@ -62,7 +68,7 @@ func TestExtendingAndRepeatingARun(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
 	for i, run := range []string{
-		tinyRun,
+		tinyTuning,
 		"evolve --objective score --max-pieces 40 --points 1,5,9,20 --algo cmaes --switch-height 5 --population 8 " +
 			"--from lee --seed 18446744073709551615",
 	} {
@@ -92,9 +98,9 @@ func TestEachLimitSaysThatItEndedTheRun(t *testing.T) {
 		"--target -900": "target",
 		"--patience 2":  "patience",
 	} {
-		s.ok(tinyRun+" "+flag, want)
+		s.ok(tinyTuning+" "+flag, want)
 	}
-	s.ok(tinyRun+" --time 700ms --out timed", "time limit")
+	s.ok(tinyTuning+" --time 700ms --out timed", "time limit")
 	s.ok("evolve --config timed/settings.toml --out again", "limit on generations")
 	s.sameRun("timed", "again")
 }
@@ -130,7 +136,7 @@ func TestDamageLeavesTheLastGoodState(t *testing.T) {
 		dir := fmt.Sprint("damaged", i)
 		s.ok("cp -r start " + dir)
 		s.write(dir+"/checkpoint", bad)
-		s.ok("evolve resume "+dir+" --generations 6", "falling back to the earlier checkpoint")
+		s.ok("evolve resume "+dir+" --generations 6"+smallTest, "falling back to the earlier checkpoint")
 		s.sameRun("want", dir)
 	}
 
@@ -155,14 +161,14 @@ func TestDamageLeavesTheLastGoodState(t *testing.T) {
 	if s.ok("cksum start/*") != before {
 		t.Error("a failed write changed the folder")
 	}
-	s.ok("evolve resume start --generations 6")
+	s.ok("evolve resume start --generations 6" + smallTest)
 	s.sameRun("want", "start")
 }
 
 func TestAnUnboundedRunIsToldToBeginAnewWithARange(t *testing.T) {
 	t.Parallel()
 	s, game := newExpressionShell(t)
-	const flags = " --params a --algo ce --population 8 --generations 1200 --out "
+	const flags = " --params a --population 8 --generations 1200 --out "
 	out := s.fails("evolve"+flags+"run"+game("a"), "evolve --from run --range", "a=LOW:HIGH", "-- COMMAND")
 	out += s.fails("evolve sweep --seeds 1"+flags+"study"+game("a"), "another --out and --range", "a=LOW:HIGH")
 	if strings.Contains(out, "Once that is mended") {

@@ -44,6 +44,7 @@ func TestStoredWeightsOpenWhole(t *testing.T) {
 }
 
 func TestStoredRunsOpenAndGoOn(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ dir, game string }{
 		{dir: "run-format1-ga"},
 		{dir: "run-format1-cmaes"},

@@ -56,6 +56,7 @@ func newStrayShell(t *testing.T) (s shell, game string) {
 }
 
 func TestAStrayNumberLeavesNoTrace(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		style   string
 		workers int

@@ -20,7 +20,7 @@ func (s shell) csv(name string) [][]string {
 
 func TestSteering(t *testing.T) {
 	t.Parallel()
-	s, run := newShell(t), "evolve"+tinyGame+"--features classic --generations 4 "
+	s, run := newShell(t), "evolve"+tinyGame+"--features classic --generations 4"+smallTest+" "
 	s.ok(run + "--out plain && " + run + "--tournament 5 --parents 24 --elite 0.05 --out usual")
 	s.sameRun("plain", "usual")
 	for i, flag := range []string{"--tournament 2", "--parents 2", "--elite 0", "--sigma 0.05"} {
@@ -37,17 +37,20 @@ func TestSteering(t *testing.T) {
 			t.Error(key, w)
 		}
 	}
-	s.ok("evolve --config bounded/settings.toml --generations 2 --out again && evolve resume again --generations 4")
+	s.ok("evolve --config bounded/settings.toml --generations 2 --out again")
+	s.ok("evolve resume again --generations 4" + smallTest)
 	s.sameRun("bounded", "again")
 	s.fails("evolve resume bounded --fix holes=1", "--fix would change")
 	s.write("c.toml", "generations = 1\n[fix]\nholes = -4\n[range]\nlines = [1, 2]\n")
-	s.ok("evolve --config c.toml --out judge && cat judge/best.json judge/settings.toml", `"holes": -4,`, "lines=1:2")
+	s.ok("evolve --config c.toml --population 4 --out judge" + smallTest)
+	s.ok("cat judge/best.json judge/settings.toml", `"holes": -4,`, "lines=1:2")
 }
 
 func TestSweep(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
-	const sweep = "evolve sweep" + tinyGame + "--features classic --population 8 --generations 3 --seeds 2 " +
-		"--vary algo=ga,ce --vary 'name==1+1,<b>x</b>' --out "
+	const sweep = "evolve sweep" + smallTest + tinyGame + "--features classic --population 8 --generations 3 " +
+		"--seeds 2 --vary algo=ga,ce --vary 'name==1+1,<b>x</b>' --out "
 	s.ok(sweep+"whole", "the best median", "too few seeds to tell")
 	killed := s.start("exec " + sweep + "killed")
 	s.awaitOutput(killed, "Run 2 of 8")
@@ -60,7 +63,7 @@ func TestSweep(t *testing.T) {
 		t.Errorf("%q", rows)
 	}
 	s.ok("evolve" + tinyGame + "--features classic --population 8 --generations 3 --algo ga --name =1+1 --seed 2 " +
-		"--out alone")
+		"--out alone" + smallTest)
 	s.sameRun("alone", "whole/"+rows[2][0])
 	page := s.read("whole/report.html")
 	if strings.Contains(page, "<b>x") || strings.Contains(page, "refresh") || !strings.Contains(page, "8 of 8 runs") {
@@ -87,6 +90,7 @@ func TestSweep(t *testing.T) {
 }
 
 func TestALiveReportReloadsItself(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	live := s.start("exec evolve --objective survival --workers 1 --time 1m --out run")
 	s.awaitFile("run/report.html")

@@ -170,7 +170,8 @@ func (s shell) makeFloor(dir string, height int) {
 func TestASweepRanksNoFloor(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
-	const sweep = "evolve sweep" + tinyGame + "--population 4 --generations 1 --seeds 1 --vary algo=ga,ce --out study"
+	const sweep = "evolve sweep" + tinyGame + "--population 4 --generations 1 --seeds 1 --vary algo=ga,ce" +
+		" --out study" + smallTest
 	s.ok(sweep, "the best median")
 	s.makeFloor("study/algo-ga_seed-1", 5)
 	s.ok(sweep, "undecided: only a floor", "undecided: no other setting")

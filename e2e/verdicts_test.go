@@ -84,12 +84,13 @@ func TestARunSuggestsOnlyWhatMakesSense(t *testing.T) {
 		"--from judge --max-pieces 4":                            {"0 lost", "no row yet at the cap", "cannot always win within the cap"},
 		"--from judge --randomizer uniform":                      {"prove --weights"},
 	} {
-		out := s.ok("evolve --generations 1 --population 4 "+line, want...)
+		out := s.ok("evolve --generations 1 --population 4 --test-budget 300k "+line, want...)
 		if strings.Contains(out, "bake") || strings.Contains(out, "proved to win") {
 			t.Error(out)
 		}
 	}
-	s.ok(lastLine(s.fails("evolve --time 1ms --generations 1", "--generations 1 --time 10s")), "limit on generations")
+	s.ok(lastLine(s.fails(tinyTuning+" --time 1ms --generations 1", "--generations 1 --time 10s")),
+		"limit on generations")
 }
 
 func TestHistoryNamesEachColumnOnce(t *testing.T) {
@@ -147,7 +148,7 @@ func TestPickingTheLeaderMakesFewFalseClaims(t *testing.T) {
 func TestGamesThatReachTheDefaultCapGiveAFloor(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
-	v := s.json("play eval --weights dellacherie --height 20 --randomizer bag --games 2")
+	v := s.json("play eval --weights dellacherie --height 20 --randomizer bag --games 2 --workers 1")
 	if v["floor"] != true || v["interval"] != nil || v["capped"] != 2.0 {
 		t.Error(v)
 	}

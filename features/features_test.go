@@ -52,7 +52,7 @@ func TestReferenceValues(t *testing.T) {
 func TestFeaturesMatchTheOracle(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	seen := map[string]bool{}
-	for range 6000 {
+	for range testenv.Size(2000, 20_000) {
 		b := oracle.RandomBoard(r, 4+r.IntN(21))
 		p := board.Piece(r.IntN(board.Pieces))
 		m, ok := randomMove(r, b, p)

@@ -31,7 +31,7 @@ func agree(a, b sim.Score, errors float64) bool {
 
 // The long version covers heights 8 to 14, wherever games can be played out.
 func TestEstimateAgreesWithWholeGames(t *testing.T) {
-	local, pieces := newLocal(t), testenv.Size(2e6, 4e7)
+	local, pieces := newLocal(t), testenv.Size(1e6, 4e7)
 	for _, name := range []string{"lee", "dellacherie", "bcts"} {
 		for _, randomizer := range []board.Randomizer{board.Uniform, board.Bag} {
 			for _, height := range testenv.Size([]int{8}, []int{8, 10, 12, 14}) {
@@ -61,13 +61,13 @@ func TestEstimatesIntervalCovers(t *testing.T) {
 		rules board.Rules
 		games int64
 	}{
-		{"lee", survival(8, board.Bag), testenv.Size[int64](40_000, 1_000_000)},
+		{"lee", survival(8, board.Bag), testenv.Size[int64](15_000, 1_000_000)},
 		{"dellacherie", survival(9, board.Uniform), 100_000},
 	}[:testenv.Size(1, 2)] {
 		p := shipped(t, c.name)
 		truth := measure(t, local, c.rules, sim.GamesPlan(c.rules, 0, c.games), p)
 		checkIntervals(t, truth.Mean, seeds, c.rules, func(seed board.Seed) sim.Score {
-			return estimateOf(t, local, c.rules, seed, 0.05, p)
+			return estimateOf(t, local, c.rules, seed, testenv.Size(0.1, 0.05), p)
 		})
 	}
 }
@@ -155,7 +155,7 @@ func TestEveryChoiceOfLevelsAgreesWithWholeGames(t *testing.T) {
 		want := measure(t, local, rules, sim.GamesPlan(rules, 1, 2000), player)
 		for _, levels := range []sim.Levels{sim.ByHeight, sim.BestLevels(player)} {
 			for _, thorough := range []bool{false, true} {
-				plan := sim.Plan{Method: sim.Splitting, Seed: 2, Parts: 16, Size: 200}
+				plan := sim.Plan{Method: sim.Splitting, Seed: 2, Parts: 16, Size: testenv.Size[int64](80, 200)}
 				plan.Levels = levels
 				plan.Thorough = thorough
 				got := measure(t, local, rules, plan, player)

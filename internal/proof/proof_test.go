@@ -48,8 +48,8 @@ func expected(p *weights.Player, state board.State) (mean *big.Rat, worst int) {
 }
 
 func TestProofIsExact(t *testing.T) {
-	// The second needs two bags now and then.
-	for _, name := range []string{"judge", "testdata/two-bags.json"} {
+	// The first needs two bags now and then.
+	for _, name := range []string{"testdata/two-bags.json", "judge"}[:testenv.Size(1, 2)] {
 		found := testenv.Must(convert.Find(name, convert.Options{}))(t)
 		p := testenv.Must(found.Player())(t)
 		mean, worst := expected(p, board.JudgeRules().NewState(0))

@@ -37,7 +37,7 @@ func TestTheStandardTableIsWholeAndRepeats(t *testing.T) {
 		t.Fatal(len(table), err)
 	}
 	local, rules := testenv.Must(sim.NewLocal(0, ""))(t), board.Rules{Objective: board.Survival, Height: 10, Randomizer: board.Uniform}
-	for _, want := range table[rules.String()][:2] {
+	for _, want := range table[rules.String()][:testenv.Size(1, 2)] {
 		got := testenv.Must(ScoreBaseline(t.Context(), local, rules, want.Name, 3e7))(t).Score
 		if got == nil || got.Stderr > got.Mean/10 || testenv.Beyond(got.Mean-want.Score.Mean, 4*math.Hypot(got.Stderr, want.Score.Stderr)) {
 			t.Errorf("%s: %+v, but the table has %+v", want.Name, got, want.Score)

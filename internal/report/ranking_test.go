@@ -38,7 +38,7 @@ func sweepOf(settings, seeds int, score func(setting int) weights.Score) *Sweep 
 
 // shareWithAClaim simulates sweeps whose first setting leads by that many standard deviations.
 func shareWithAClaim(settings, seeds int, lead float64) float64 {
-	const sweeps = 2000
+	sweeps := testenv.Size(1000, 4000)
 	random := rand.New(rand.NewPCG(1, 2))
 	score := func(setting int) weights.Score {
 		x := random.NormFloat64()
@@ -53,7 +53,7 @@ func shareWithAClaim(settings, seeds int, lead float64) float64 {
 			claims++
 		}
 	}
-	return claims / sweeps
+	return claims / float64(sweeps)
 }
 
 func TestEqualSettingsAreSeldomToldApart(t *testing.T) {

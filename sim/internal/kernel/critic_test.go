@@ -50,7 +50,7 @@ func checkCritic(t *testing.T, k *Kernel, r *rand.Rand, all []position) {
 func TestKernelsPlayTheCriticsMoves(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for _, height := range []int{4, 10, 17, 24} {
-		all := positions(r, height, testenv.Size(150, 1000))
+		all := positions(r, height, testenv.Size(60, 1000))
 		for _, kind := range Available() {
 			checkCritic(t, New(kind), r, all)
 		}
