@@ -3,6 +3,7 @@ package shipped
 import (
 	"context"
 	"math"
+	"slices"
 
 	"stackwright/board"
 	"stackwright/board/objective"
@@ -21,7 +22,7 @@ type Race struct {
 // It also returns the pieces that it took.
 func (r Race) Winner(ctx context.Context, s sim.Simulator, shortlist []Policy) (Policy, int64, error) {
 	winner := shortlist[0]
-	shortlist = shortlist[:min(len(shortlist), r.places())]
+	shortlist = r.entrants(shortlist)
 	evaluation, affordable := r.evaluation(len(shortlist))
 	if len(shortlist) == 1 || !affordable {
 		return winner, 0, nil
@@ -45,6 +46,18 @@ func (r Race) Winner(ctx context.Context, s sim.Simulator, shortlist []Policy) (
 		}
 	}
 	return winner, pieces, nil
+}
+
+// entrants returns the head of a shortlist, for as many as can race. Policies that play for points may all die
+// at once under other rules, so the last place goes to one that plays to survive, unless such a one is in already.
+func (r Race) entrants(shortlist []Policy) []Policy {
+	places := min(len(shortlist), r.places())
+	entrants := slices.Clone(shortlist[:places])
+	survivor := slices.IndexFunc(shortlist, func(p Policy) bool { return p.file.Rules.Endless() })
+	if survivor >= places {
+		entrants[places-1] = shortlist[survivor]
+	}
+	return entrants
 }
 
 // places returns how many policies can race.

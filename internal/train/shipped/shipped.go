@@ -100,11 +100,15 @@ func (p Policy) distance(rules board.Rules) int {
 	otherObjective := own.Objective != rules.Objective
 	add(400, otherObjective && !own.Endless()) // whereas to survive is of use in any game
 	add(200, otherObjective)
-	add(60, !otherObjective && !p.hasCritic)                                      // a critic survives many times as long as any weights
-	add(40, own.Movement != rules.Movement && own.Movement != board.StraightDrop) // drops suit any moves fairly well
+	add(60, !otherObjective && !p.hasCritic) // a critic survives many times as long as any weights
+	// Weights for drops suit any other moves fairly well, though for points they stack too high for the NES.
+	add(40, own.Movement != rules.Movement && own.Movement != board.StraightDrop)
+	add(30, rules.Movement == board.NESMoves && own.Movement != board.NESMoves)
 	add(25, strings.HasPrefix(p.file.Origin, "published"))
-	add(10, own.Preview > rules.Preview || own.Hold && !rules.Hold) // it relies on what these rules lack
+	add(20, own.Randomizer == board.Bag && rules.Randomizer != board.Bag) // it counts on an I in every bag
+	add(10, own.Preview > rules.Preview || own.Hold && !rules.Hold)       // it relies on what these rules lack
 	add(5, own.Movement != rules.Movement)
+	add(4, rules.TopOut == board.Spawn && own.TopOut != board.Spawn)
 	add(3, own.Randomizer != rules.Randomizer)
 	add(1, own.Searches() != rules.Searches())
 	return distance

@@ -19,6 +19,20 @@ func score(height int, randomizer board.Randomizer, preview int, hold bool) boar
 	}
 }
 
+func withSpawn(rules board.Rules) board.Rules {
+	rules.TopOut = board.Spawn
+	return rules
+}
+
+func nes(rowFrames, preview int) board.Rules {
+	rules := score(20, board.NES, preview, false)
+	rules.Movement = board.NESMoves
+	rules.RowFrames = rowFrames
+	rules.Points = [4]int64{40, 100, 300, 1200}
+	rules.MaxPieces = 500
+	return rules
+}
+
 func TestTheFavouriteSuitsTheRules(t *testing.T) {
 	for _, c := range []struct {
 		rules    board.Rules
@@ -29,7 +43,13 @@ func TestTheFavouriteSuitsTheRules(t *testing.T) {
 		{score(20, board.Bag, 0, false), "contest", true},
 		{score(20, board.Bag, 1, true), "modern", true},
 		{score(20, board.Bag, 1, false), "contest", false},
-		{score(20, board.NES, 0, false), "contest", false},
+		{score(20, board.NES, 0, false), "contest-uniform", false},
+		{score(20, board.Uniform, 1, true), "contest-uniform", false}, // where modern loses nearly every game
+		{withSpawn(score(20, board.Uniform, 0, false)), "contest-uniform", true},
+		{withSpawn(score(20, board.Bag, 0, false)), "contest-uniform", false},
+		{nes(2, 1), "nes19", true},
+		{nes(3, 1), "nes19", false},
+		{nes(2, 0), "nes19", false},
 		{survival(10, board.Uniform, 0), "critic10", true},
 		{survival(20, board.Bag, 0), "critic-bag", true},
 		{survival(10, board.SZ, 0), "critic10", false},
