@@ -85,10 +85,10 @@ func TestClusterGivesTheLocalResultForEveryObjective(t *testing.T) {
 func TestClusterSurvivesFailures(t *testing.T) {
 	t.Parallel() // it mostly waits
 	s := newShell(t)
-	n, run := startServer(s, "", "-js -sd ."), survivalRun+fmt.Sprint(" --generations ", testenv.Size(70, 120))
-	s.ok(run + " --out want")
+	n := startServer(s, "", "-js -sd .")
 	a, b := n.worker(), n.worker()
-	coordinator := s.start("exec " + run + n.flag() + " --workers 0 --out got")
+	// It has no end yet, so that it outlasts the failures on a machine of any speed.
+	coordinator := s.start("exec " + survivalRun + n.flag() + " --generations 100000 --workers 0 --out got")
 	s.awaitFile("got/best.json")
 	progress := func() {
 		before := len(s.read("got/history.csv"))
@@ -109,7 +109,10 @@ func TestClusterSurvivesFailures(t *testing.T) {
 	progress()
 
 	coordinator.kill()
-	s.ok("evolve resume got --workers 0"+n.flag(), "Stopped because")
+	reached := int(s.json("evolve status got")["generation"].(float64))
+	limit := fmt.Sprint(" --generations ", reached+testenv.Size(3, 30))
+	s.ok("evolve resume got --workers 0"+limit+smallTest+n.flag(), "Stopped because")
+	s.ok(survivalRun + limit + " --out want")
 	s.sameRun("want", "got")
 	_ = a.Process.Signal(syscall.SIGTERM)
 	s.finish(a, 0)

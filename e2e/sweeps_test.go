@@ -20,7 +20,7 @@ func TestASweepGoesOnWithALargerBudget(t *testing.T) {
 	t.Parallel()
 	s, game := newGameShell(t)
 	sweep := func(flags string) string { return quickSweep("--seeds 2 --vary population=4,100 "+flags, game) }
-	s.fails(sweep("--budget 200 --out got"), "Run 1 of 4", "too small", "limit raised")
+	s.fails(sweep("--budget 120 --out got"), "Run 1 of 4", "too small", "limit raised")
 	s.fails(sweep("--budget 100 --out got"), "may only raise")
 	s.ok(sweep("--budget 700 --out got"))
 	s.ok(sweep("--budget 700 --out want"))
