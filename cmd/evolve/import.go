@@ -37,7 +37,7 @@ func importCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVarP(&f.request.Output, "output", "o", "", "the weight file to write (default: stdout)")
 	flags.StringVar(&f.request.Pick, "pick", "",
-		"the set of numbers that is the weights, by `NAME|PLACE|FIRST-LAST` lines; a refusal lists the sets")
+		"which numbers are the weights: a `SET` by its name or its place in a refusal's list, or lines such as 12-14")
 	flags.StringVar(&f.request.Features, "features", "", unnamedHelp)
 	flags.StringSliceVar(&f.request.Renames, "rename", nil,
 		"read a key of the file as a feature, as in old=new; may be repeated")

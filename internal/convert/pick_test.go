@@ -32,6 +32,7 @@ var sources = []struct{ name, text string }{
 	{"a.html", "<p>It's odd</p>\n<script>\nvar w = {holes: -1.5, lines: 2};\n</script>"},
 	{"a.log", "Generation 3: holes=-1.5 lines=2\n"},
 	{"a.py", "HEIGHT = 20\nW = dict(holes=-1.5, lines=2)\n"},
+	{"a.csv", "holes,lines,Fitness (rows)\n1,1,5\n-1.5,2,9\n"},
 	{"a.ini", "; holes = 9\n[bot]\nholes = -1.5\nlines = 2\n"},
 	{"a.toml", "stats.lines = 300\nweights.holes = -1.5\nweights.lines = 2\n"},
 	{"a.toml", "[[t]]\nscore = 1\n[t.w]\nholes = 1\n[[t]]\nscore = 2\n[t.w]\nholes = -1.5\nlines = 2\n"},
@@ -91,6 +92,7 @@ func TestCodeThatComputesItsWeightsIsRefused(t *testing.T) {
 		"s = -(2 * holes + lines * 3)", "s = -2 * (holes + lines)", "s -= 2 * holes + lines", "s = 2 * holes ** 2 + lines",
 		"s = 2 * holes + lines / 4", "s = 2 * holes * k + lines", "holes, lines = 4, 2", "w = {'holes': 1, 'lines': -abs(2)}",
 		"w = -W(holes=1, lines=2)", "w = [1, 2] if x else [2, 1]", "holes = 1\nif x:\n    holes = 2\n",
+		"w = {**base, 'holes': -4}", "best = dict(lines=300, holes=12)\nweights = dict(lines=1, holes=-2)",
 		"MAX_HEIGHT = 20\nbot = make(1.5, 2)",
 		"w = dict(holes=1, lines=2 if x else 3)", "w = np.array([1, 2]) / 3", "w = [x * 2 for x in [1, 2]]",
 	} {

@@ -54,6 +54,7 @@ var (
 		regexp.MustCompile(`^((best|max)(fitness|score)|best)$`),
 		regexp.MustCompile(`^(fitness|score)$`),
 		regexp.MustCompile(`^(mean|avg|average)(fitness|score)$`),
+		regexp.MustCompile(`^fitness|fitness$`),
 	}
 	// trialValueKey is the fitness in Optuna's table of trials.
 	trialValueKey = regexp.MustCompile(`^value$`)

@@ -118,7 +118,7 @@ func parseJSON(text string) (*node, error) {
 	for range maxValues {
 		start := decoder.InputOffset()
 		token, err := decoder.Token()
-		if err != nil { // which is the text's end, as it is valid
+		if errors.Is(err, io.EOF) { // the only error, as the text is valid
 			return open, nil
 		}
 		line += strings.Count(text[start:decoder.InputOffset()], "\n")

@@ -48,13 +48,14 @@ func (r *reader) choose(sets []*node) (*node, error) {
 
 // offerSets adds to a refusal the sets that the file has, and how to pick one.
 func (r *reader) offerSets(err error, sets []*node) error {
-	const mostShown = 12
+	// A program is full of counters, which are shown only if it has nothing likelier.
+	mostShown := min(12, cmp.Or(count(sets, func(set *node) bool { return set.rank > unlikely }), len(sets)))
 	how := "The --pick of evolve import takes a range of lines as FIRST-LAST, or a set by its place or its name"
 	if r.options.forOwnGame() { // that command reads features, and not parameters
 		how = "If the file has several sets, save the one that you mean in a file of its own"
 	}
 	list := make([]string, len(sets))
-	for i, set := range sets[:min(len(sets), mostShown)] {
+	for i, set := range sets[:mostShown] {
 		name := strings.Map(printable, cmp.Or(set.name(), "no name"))
 		list[i] = fmt.Sprintf("%d. %.60s (lines %s): %s", i+1, name, set.lines(), set.summary())
 	}
@@ -82,10 +83,13 @@ func (r *reader) readLines(text string) error {
 
 	r.note("only lines %s were read", o.Pick)
 	excerpt := strings.Repeat("\n", first-1) + strings.Join(lines[first-1:last], "\n")
-	code, _ := lex(excerpt, lexerFor(o.Path))
+	code, err := lex(excerpt, lexerFor(o.Path))
+	if err != nil {
+		return err
+	}
 	if !someNumber.MatchString(code.source) { // they are in a comment
 		excerpt = commentMark.ReplaceAllString(excerpt, "")
-		code, _ = lex(excerpt, nil)
+		code, _ = lex(excerpt, nil) // it is no larger than before
 	}
 	sets, _ = r.survey(excerpt, o.Path, true)
 	if len(sets) == 0 { // they may not be in the file's language

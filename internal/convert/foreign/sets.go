@@ -87,7 +87,7 @@ func (r *reader) rankOf(set *node) rank {
 	switch {
 	case asideKey.MatchString(keys[0]):
 		return unlikely
-	case len(numbers) > 0 && isCalledBest && (hasNames || isPlainList):
+	case isCalledBest && (hasNames || isPlainList) && count(numbers, isCount) < len(numbers): // counts are its scores
 		return champion
 	case hasNames || len(numbers) > 0 && isCalledWeights:
 		return likely

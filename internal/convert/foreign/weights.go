@@ -20,6 +20,9 @@ const unnamedMark = "number #"
 // unsafeInFlag is what a terminal or a list of flags would act on. A key still matches without it.
 var unsafeInFlag = regexp.MustCompile(`[,"\pC]`)
 
+// spread takes in the members of another record, as "...base" and "**base" do.
+var spread = regexp.MustCompile(`^(\.\.\.?|\*\*)[\pL_][\w.:()]*$`)
+
 // readSet returns the weights of a set. Its error names every key that is wrong, and not only the first.
 func (r *reader) readSet(set *node) ([]Weight, error) {
 	if len(set.items) > maxItems {
@@ -115,8 +118,8 @@ func (r *reader) isWeight(n *node) bool {
 		return true
 	case isStatistic(n) || r.options.AnyParams && (n.group || !n.hasNumber()):
 		return false
-	case !n.hasKey(): // a number or a name on its own may be half of a weight
-		return n.isNumber() || !n.computed && r.known(n.text)
+	case !n.hasKey(): // a number or a name on its own may be half of a weight, and a spread may hold more
+		return n.isNumber() || !n.computed && r.known(n.text) || spread.MatchString(n.text)
 	case n.group: // a function may have a feature's name
 		return r.known(n.key) && !n.isBlock
 	}
