@@ -90,7 +90,7 @@ func TestAForecastBudgetIsEnough(t *testing.T) {
 		"--objective score --from dt20 --features dt --max-pieces 300",
 		"--objective survival --max-pieces 2000",
 		"--objective survival",
-		"--objective survival --preview 1 --beam 2 --features classic --population 4",
+		"--objective survival --preview 1 --beam 2 --features classic --population " + testenv.Size("4", "12"),
 		"critic --from dt10 --height 4",
 	} {
 		run := "evolve " + flags + " --generations 1 --budget "
