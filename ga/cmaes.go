@@ -52,6 +52,13 @@ func (c *cmaes) Widen(factor float64) { c.Sigma = c.LimitSigma(c.Sigma * factor)
 // Resize implements Adjustable.
 func (c *cmaes) Resize(population int) { c.Size = population }
 
+// MoveTo implements Adjustable.
+func (c *cmaes) MoveTo(center []float64) {
+	c.Mean = slices.Clone(center)
+	clear(c.SigmaPath)
+	clear(c.ShapePath)
+}
+
 // Deviations implements Adjustable.
 func (c *cmaes) Deviations() []float64 {
 	return floats.ScaleTo(make([]float64, len(c.Scales)), c.Sigma, c.Scales)
@@ -132,7 +139,9 @@ func (c *cmaes) Tell(fitness []float64) {
 	rates := newCMAESRates(len(c.Mean), len(fitness))
 	positive := shareAmongTies(rates.positive, order, fitness)
 	negative := shareAmongTies(rates.negative, order, fitness)
+	stride := strideForTies(rates.positive, positive)
 	if chanceLength(positive) == 0 {
+		stride = 1
 		breakSymmetry(positive)
 	}
 
@@ -140,8 +149,10 @@ func (c *cmaes) Tell(fitness []float64) {
 	step := weightedSum(c.Steps, positive)
 	white := weightedSum(c.Whites, positive)
 	travel := c.extendPaths(rates, step, white, chanceLength(positive))
+	floats.Scale(stride, step)
 	c.Mean = c.stepFromMean(step)
 
+	rates.scales.rankMu = min(stride*rates.scales.rankMu, 1) // the few bad ones must be able to shorten the steps too
 	c.adaptScales(rates, positive, negative)
 	if c.Covariance != nil {
 		c.adaptCovariance(rates, positive, negative)
@@ -154,6 +165,19 @@ func (c *cmaes) Tell(fitness []float64) {
 		c.returnToUnitLength()
 	}
 	c.moveScaleIntoSigma()
+}
+
+// strideForTies returns the factor that gives a step its usual length back. If nearly all
+// candidates tie, their weights are nearly equal, and the mean would hardly move away from the few bad ones.
+func strideForTies(byRank, shared []float64) float64 {
+	const longest = 4
+	even := 1 / float64(len(byRank)) // the sum of squares of equal weights
+	unevenByRank := dot(byRank, byRank) - even
+	unevenShared := dot(shared, shared) - even
+	if unevenShared*longest*longest <= unevenByRank {
+		return longest
+	}
+	return math.Sqrt(unevenByRank / unevenShared)
 }
 
 // chanceLength returns the standard deviation that ⟨z⟩ would have if the ranking were pure luck.

@@ -36,6 +36,8 @@ type Adjustable interface {
 	Optimizer
 	// Resize sets the size of the next generations.
 	Resize(population int)
+	// MoveTo puts the centre somewhere else.
+	MoveTo(center []float64)
 	// Deviations returns the standard deviation of the candidates in each coordinate.
 	Deviations() []float64
 	// SetDeviations sets those. Each must be above 0.

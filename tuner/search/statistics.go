@@ -24,13 +24,17 @@ func MeanAndError(values []float64) Figure {
 	if slices.Min(values) == slices.Max(values) { // a game without chance, whose sum would only add rounding
 		return Figure{Mean: values[0]}
 	}
+	return Figure{Mean: Mean(values), Stderr: math.Sqrt(Variance(values) / float64(len(values)))}
+}
+
+// Variance returns that of a sample.
+func Variance(values []float64) float64 {
 	mean := Mean(values)
 	squares := 0.0
 	for _, x := range values {
 		squares += (x - mean) * (x - mean)
 	}
-	n := float64(len(values))
-	return Figure{Mean: mean, Stderr: math.Sqrt(squares / (n - 1) / n)}
+	return squares / float64(len(values)-1)
 }
 
 // Ranks gives each value how many others it beats, and half of those that it equals. NaN is the least.

@@ -35,6 +35,7 @@ type problem struct {
 	scouted     []sample  // of the scouts, pair by pair
 	worst       float64   // what a failed game counts as; +Inf until the run has had a score
 	probe       contender // if the plan has one
+	isLost      bool      // a stalled search has fallen clearly behind its champion
 	mayFollow   bool      // a validation has found nothing wrong with the average
 }
 
@@ -100,6 +101,7 @@ func (p *problem) Sample(ctx context.Context, candidates [][]float64, round sear
 		return nil, err
 	}
 	samples := newSamples(fitnesses, p.worst)
+	p.roundMerits(samples, len(candidates))
 	p.scouted = samples[len(candidates):][:p.plan.scouts]
 	if p.plan.probes > 0 {
 		last := len(players) - 1
@@ -108,6 +110,41 @@ func (p *problem) Sample(ctx context.Context, candidates [][]float64, round sear
 	samples = samples[:len(candidates)]
 	p.addToTrend(samples)
 	return samples, nil
+}
+
+// roundMerits makes ties of scores that differ by little beside their usual spread, while the search stalls.
+// The first samples are the candidates'.
+//
+// An optimiser goes by ranks, but it is the mean that counts. Where most games end within a point of a cap and
+// a few are lost, ranks would be spent on that point, and all but drown the losses.
+func (p *problem) roundMerits(samples []sample, candidates int) {
+	const grainsInDeviation = 10
+	const memory = 0.8 // one generation may have no loss, so that share of the old variance is kept
+
+	var means []float64
+	for _, s := range samples[:candidates] {
+		if !s.alwaysFailed() {
+			means = append(means, s.mean)
+		}
+	}
+	if len(means) < 2 {
+		return
+	}
+	next := p.next
+	variance := search.Variance(means)
+	if next.Trend.isRising() || next.Title.Exact || next.Settings.Algorithm.IsTextbook() {
+		next.Variance = variance
+		return
+	}
+	next.Variance = memory*next.Variance + (1-memory)*variance
+	grain := math.Sqrt(next.Variance) / grainsInDeviation
+	if grain == 0 {
+		return
+	}
+	best := slices.Max(means) // counting from there, no boundary splits the scores at a cap
+	for i, s := range samples {
+		samples[i].merit = math.Round((s.mean - best) / grain)
+	}
 }
 
 // addToTrend adds the candidates' mean fitness, unless the run has yet to have a score.

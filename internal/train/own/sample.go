@@ -14,6 +14,8 @@ type sample struct {
 	fitnesses []float64
 	// mean is NaN if every game failed, which ranks last.
 	mean float64
+	// merit is what it is ranked by: the mean, perhaps rounded; see roundMerits.
+	merit float64
 }
 
 // least returns the least of a bound and of those fitnesses that are not NaN.
@@ -40,6 +42,7 @@ func newSamples(fitnesses [][]float64, worst float64) (samples []sample) {
 		if failed < len(games) {
 			s.mean = search.Mean(s.fitnesses)
 		}
+		s.merit = s.mean
 		samples = append(samples, s)
 	}
 	return samples
@@ -47,12 +50,13 @@ func newSamples(fitnesses [][]float64, worst float64) (samples []sample) {
 
 func (s sample) Merge(later sample) sample {
 	fitnesses := slices.Concat(s.fitnesses, later.fitnesses)
-	return sample{fitnesses: fitnesses, mean: search.Mean(fitnesses)}
+	mean := search.Mean(fitnesses)
+	return sample{fitnesses: fitnesses, mean: mean, merit: mean}
 }
 
-func (s sample) Merit() float64 { return s.mean }
+func (s sample) Merit() float64 { return s.merit }
 
-func (s sample) beats(other sample) bool { return cmp.Less(other.mean, s.mean) }
+func (s sample) beats(other sample) bool { return cmp.Less(other.merit, s.merit) }
 
 func (s sample) alwaysFailed() bool { return math.IsNaN(s.mean) }
 

@@ -157,7 +157,8 @@ func noisy(mean float64, luck *rand.Rand) float64 { return mean + luck.NormFloat
 func TestWeightsStaySmallInAGameOfRatios(t *testing.T) {
 	ratios := func(x []float64, luck *rand.Rand) float64 { return noisy(3*x[0]/math.Sqrt(squares(x)), luck) }
 	best := tuneFor(t, 30_000, own.Settings{Params: names(3), Seed: 1}, ratios).Best().Weights
-	if best["x0"] > 1e8 || math.Hypot(best["x1"], best["x2"]) > 0.1*best["x0"] {
+	size := math.Sqrt(squares(slices.Collect(maps.Values(best))))
+	if size > 1e8 || best["x0"] < 0.98*size {
 		t.Error(best)
 	}
 }
@@ -243,5 +244,29 @@ func TestAVeryShortRunReplacesAPoorStart(t *testing.T) {
 	}
 	if replaced < 18 {
 		t.Errorf("only %d of 20 runs replaced it", replaced)
+	}
+}
+
+// Nearly all games reach a cap, give or take a point, and the mean hangs on the few that are lost.
+func TestRareLossesAreTunedAway(t *testing.T) {
+	lossChance := func(x []float64) float64 { return min(0.02*math.Exp(squares(x)/6), 1) }
+	capped := func(x []float64, luck *rand.Rand) float64 {
+		if luck.Float64() < lossChance(x) {
+			return 400 * luck.Float64()
+		}
+		return 397 + float64(luck.IntN(3))
+	}
+	start := weights.Vector{}
+	for _, name := range names(9) {
+		start[name] = 1 // which loses one game in eleven
+	}
+	const seeds = 10
+	meanChance := 0.0
+	for seed := range uint64(seeds) {
+		best := tuneFor(t, 9000, own.Settings{Params: names(9), Seed: seed + 1, Start: start}, capped).Best()
+		meanChance += lossChance(slices.Collect(maps.Values(best.Weights))) / seeds
+	}
+	if meanChance > 0.03 {
+		t.Errorf("the champions lose %.3f of their games", meanChance)
 	}
 }

@@ -1,6 +1,7 @@
 package own
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -69,7 +70,7 @@ func deviations(g *generation) []float64 {
 		for _, genes := range g.Genes {
 			values = append(values, genes[gene])
 		}
-		spread[gene] = search.MeanAndError(values).Stderr * math.Sqrt(float64(len(values)))
+		spread[gene] = math.Sqrt(search.Variance(values))
 	}
 	return spread
 }
@@ -77,10 +78,16 @@ func deviations(g *generation) []float64 {
 // shortGenes returns those whose scouts have both done well enough.
 func (p *problem) shortGenes(g *generation) (genes []int) {
 	// To beat scoutShare of the candidates is to beat this one.
-	beaten := int(math.Ceil(scoutShare * float64(len(g.Ranking))))
-	bar := g.Ranking[len(g.Ranking)-beaten].Sample
+	// This goes by the means as they are: a scout that is among the many at a cap has not done badly.
+	var means []float64
+	for _, entry := range g.Ranking {
+		means = append(means, entry.Sample.mean)
+	}
+	slices.Sort(means)
+	bar := means[int(math.Ceil(scoutShare*float64(len(means))))-1]
+	doneWell := func(scout sample) bool { return cmp.Less(bar, scout.mean) }
 	for pair := range len(p.scouted) / 2 {
-		if p.scouted[2*pair].beats(bar) && p.scouted[2*pair+1].beats(bar) {
+		if doneWell(p.scouted[2*pair]) && doneWell(p.scouted[2*pair+1]) {
 			genes = append(genes, p.scoutedGene(pair))
 		}
 	}
@@ -112,9 +119,25 @@ func (p *problem) Prepare(g *generation) error {
 	if !p.next.Trend.isRising() {
 		holdBack(spread, p.longestStep)
 	}
+	if p.isLost && p.next.Spread != nil {
+		p.returnToChampion(g, optimizer, spread)
+	}
 	p.next.Settings.limitSpread(spread, p.space)
 	optimizer.SetDeviations(spread)
+	if p.plan.validationGames > 0 {
+		p.next.Spread = spread
+	}
 	return nil
+}
+
+// returnToChampion takes a lost search back, and shortens its spread in place.
+// Steps that were too long have led it to where all is noise, and nothing there points the way back.
+func (p *problem) returnToChampion(g *generation, optimizer ga.Adjustable, spread []float64) {
+	p.next.Average = p.space.Genes(g.Champion.Holder)
+	optimizer.MoveTo(p.next.Average)
+	for gene := range spread {
+		spread[gene] = min(spread[gene], p.next.Spread[gene]) / 2
+	}
 }
 
 // holdBack shortens all steps alike, so that the longest is within longestStalledStep, or no longer than it was.

@@ -29,10 +29,14 @@ type State struct {
 	// Credit is the games saved up for the next validation.
 	Credit float64 `json:"credit"`
 	Trend  trend   `json:"trend,omitempty"`
+	// Variance is that among the candidates' fitnesses, lately.
+	Variance float64 `json:"variance,omitempty"`
 	// Average is a running average of the search's centre, as genes. Age is about how many generations it spans.
 	Average []float64 `json:"average"`
 	Age     float64   `json:"age,omitempty"`
 	Title   title     `json:"title,omitzero"`
+	// Spread is each gene's standard deviation as of the last validation.
+	Spread []float64 `json:"spread,omitempty"`
 	// Scouted is the gene that the next scouts try.
 	Scouted int `json:"scouted,omitempty"`
 	// Fingerprint is nil until a generation has been played.

@@ -125,6 +125,7 @@ func (p *problem) playValidation(ctx context.Context, g *generation) (match, err
 	}
 	if m.Lead.IsClearlyNegative() {
 		p.mayFollow = false
+		p.isLost = !p.next.Title.Exact && !p.next.Trend.isRising()
 	}
 	if leaderChallenges && m.Lead.Mean < 0 { // one candidate, unlike the average, gets no benefit of the doubt
 		m.Challenger = nil
