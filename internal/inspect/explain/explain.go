@@ -2,6 +2,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -106,9 +107,11 @@ func (x *Explainer) Explain(p Position) (Explanation, error) {
 		outlook = p.WithEmptyHold()
 	}
 	// A position is no part of a game, so neither an objective nor a cap on pieces bears on it.
-	rules := outlook.Apply(board.Rules{
-		Height: p.Board.Height, Movement: x.rules.Movement, RowFrames: x.rules.RowFrames, KeyFrames: x.rules.KeyFrames,
-	})
+	rules := outlook.Apply(board.Rules{Height: p.Board.Height, Movement: x.rules.Movement})
+	if rules.Movement == board.NESMoves {
+		rules.RowFrames = cmp.Or(p.RowFrames, x.rules.RowFrames)
+		rules.KeyFrames = cmp.Or(p.KeyFrames, x.rules.KeyFrames)
+	}
 	if err := x.player.Check(rules); err != nil {
 		return Explanation{}, err
 	}
@@ -124,7 +127,7 @@ func (x *Explainer) Explain(p Position) (Explanation, error) {
 		e.pieces = fmt.Sprintf("%v or %v", p.Piece, outlook.Held)
 	}
 	for _, m := range rules.LegalMoves(state) {
-		e.Moves = append(e.Moves, x.describe(m))
+		e.Moves = append(e.Moves, x.describe(rules, m))
 	}
 	if critic := x.player.Critic; critic != nil {
 		for _, m := range x.player.Shortlist(&p.Board, p.Piece) {
@@ -170,13 +173,13 @@ func (m *Move) is(other board.Move) bool {
 }
 
 // describe computes a move's features, and their shares of its value.
-func (x *Explainer) describe(move board.Move) Move {
+func (x *Explainer) describe(rules board.Rules, move board.Move) Move {
 	// Weights near the largest float would make the sum overflow, and JSON has no infinity.
 	const largestShare = math.MaxFloat64 / 128
 	m := Move{
 		Step:     x.stepOf(&move),
 		Cells:    move.Cells(),
-		Keys:     x.rules.Keys(&move),
+		Keys:     rules.Keys(&move),
 		Shape:    move.Shape.Rows(),
 		After:    move.After.Rows(),
 		Features: weights.Vector{},
@@ -184,7 +187,7 @@ func (x *Explainer) describe(move board.Move) Move {
 		shares:   x.policy.Shares(&move),
 		rating:   x.player.Rate(&move),
 	}
-	if x.rules.Movement.HasSpins() {
+	if rules.Movement.HasSpins() {
 		m.Spin = move.Spin.String()
 	}
 	view := x.policy.Timing.View(&move)

@@ -1,11 +1,13 @@
 package explain
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
+	"stackwright/board"
 	"stackwright/internal/suggest"
 )
 
@@ -20,6 +22,8 @@ var positionKeys = []struct {
 	{"height", []string{"height"}},
 	{"board", []string{"board"}},
 	{"piece", []string{"piece"}},
+	{"row_frames", []string{"rowframes"}},
+	{"key_frames", []string{"keyframes"}},
 }
 
 // ruleKeys are the rules that a position cannot set, without their separators.
@@ -27,11 +31,14 @@ var ruleKeys = []string{"rules", "objective", "randomizer", "randomiser", "maxpi
 
 // checkOtherKey refuses a key that a position does not have, if its writer seems to have meant it to count.
 // Any other key is taken for a remark of the writer's own, such as an id or the expected move.
-func checkOtherKey(key string) error {
+func checkOtherKey(key string, value json.RawMessage) error {
 	word := lettersOf(key)
 	if slices.Contains(ruleKeys, word) {
 		return fmt.Errorf("unknown key %.60q: a position has no rules, "+
 			"only height, board, piece, next, held and bag", key)
+	}
+	if word == "moves" && namesWayToMove(value) { // and not, say, a list of the expected moves
+		return fmt.Errorf("unknown key %.60q: give the way to move as the flag --moves", key)
 	}
 	// The keys that may be left out are also recognised within a longer name, such as next_piece.
 	optional := []string{"next", "held", "bag"}
@@ -45,6 +52,11 @@ func checkOtherKey(key string) error {
 		}
 	}
 	return nil
+}
+
+func namesWayToMove(value json.RawMessage) bool {
+	var way *board.Movement // nil for null
+	return json.Unmarshal(value, &way) == nil && way != nil && way.Check() == nil
 }
 
 // lettersOf returns a key's letters, in lower case.

@@ -23,6 +23,8 @@ type Position struct {
 	Piece board.Piece
 	board.Outlook
 	EmptyHold bool // the game has hold, and nothing is held yet; the Outlook's Hold is then false
+	// RowFrames and KeyFrames, where they are not 0, take the place of the rules' under board.NESMoves.
+	RowFrames, KeyFrames int
 }
 
 // Positions calls do for each JSON object of a stream, such as
@@ -49,6 +51,24 @@ type members struct {
 	board                  []string
 	piece, next, held, bag string
 	hold                   string // an alias of held
+	rowFrames, keyFrames   frames
+}
+
+// frames is a count of frames, or 0 if it is not given.
+type frames int
+
+var wantFrames = fmt.Sprintf("a whole number from 1 to %d", board.MaxFrames)
+
+func (f *frames) UnmarshalJSON(text []byte) error {
+	var count *float64 // nil for null, which is as good as left out
+	if err := json.Unmarshal(text, &count); err != nil || count == nil {
+		return err
+	}
+	if *count != math.Trunc(*count) || *count < 1 || *count > board.MaxFrames {
+		return errors.New("want " + wantFrames)
+	}
+	*f = frames(*count)
+	return nil
 }
 
 func readMembers(value json.RawMessage) (members, error) {
@@ -69,11 +89,14 @@ func readMembers(value json.RawMessage) (members, error) {
 		"held":   {&given.held, `the held piece's letter, such as "S", or "-" for an empty hold`},
 		"hold":   {&given.hold, `the held piece's letter, such as "S", or "-" for an empty hold`},
 		"bag":    {&given.bag, `the letters left in the bag as one text, such as "JLZ"`},
+
+		"row_frames": {&given.rowFrames, wantFrames},
+		"key_frames": {&given.keyFrames, wantFrames},
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		field, known := fields[strings.ToLower(key)]
 		if !known {
-			if err := checkOtherKey(key); err != nil {
+			if err := checkOtherKey(key, object[key]); err != nil {
 				return members{}, err
 			}
 			continue
@@ -126,5 +149,8 @@ func (given members) position() (Position, error) {
 	if err != nil {
 		return Position{}, err
 	}
-	return Position{Board: b, Piece: piece, Outlook: outlook, EmptyHold: emptyHold}, nil
+	return Position{
+		Board: b, Piece: piece, Outlook: outlook, EmptyHold: emptyHold,
+		RowFrames: int(given.rowFrames), KeyFrames: int(given.keyFrames),
+	}, nil
 }
