@@ -14,7 +14,8 @@ import (
 // sourceLimit is the judge's limit on a file, in bytes.
 const sourceLimit = 512_000
 
-// Library returns one source file that exports choose, and plays exactly as the policy does under the rules.
+// Library returns one source file that exports choose, rank and RULES.
+// It plays exactly as the policy does under the rules.
 func Library(lang Language, p *weights.Policy, rules board.Rules) ([]byte, error) {
 	player, err := p.Player()
 	if err != nil {

@@ -54,7 +54,7 @@ func rulesOf(r board.Rules) *rules {
 		Preview:    r.Preview,
 		Hold:       r.Hold,
 		TopOut:     string(cmp.Or(r.TopOut, board.Fit)),
-		Moves:      cmp.Or(string(r.Movement), "drop"),
+		Moves:      r.Movement.String(),
 	}
 	if spelt.IsNES() {
 		spelt.RowFrames, spelt.KeyFrames = r.Frames()

@@ -38,9 +38,9 @@ func newBar(label, remark string, s scoring.Entry) bar {
 	case s.Floor:
 		remark += "; only a floor"
 	case s.Lost != nil && *s.Lost > 0:
-		remark += fmt.Sprintf("; %s games had no row", words.Int(*s.Lost))
+		remark += fmt.Sprintf("; %s of its games had no row", words.Int(*s.Lost))
 	case s.Capped != nil && *s.Capped > 0 && !objective.Of(s.Rules.Objective).FixedLength:
-		remark += fmt.Sprintf("; %s games were cut short", words.Int(*s.Capped))
+		remark += fmt.Sprintf("; %s of its games reached the cap", words.Int(*s.Capped))
 	}
 	return bar{label: label, remark: remark, mean: s.Mean, stderr: s.Stderr}
 }

@@ -76,8 +76,8 @@ func (g *Game) newTravel(move board.Move) *travel {
 	return t
 }
 
-// chooseMove returns the player's move in a turn that has one. The kernel picks the same move
-// as the plain search, and is many times as fast, but it knows only straight drops.
+// chooseMove returns the player's move in a turn that has one. The kernel picks the same move as the plain
+// search, and is many times as fast. But Choose names a move by its turn and column, which settle only a straight drop.
 func (g *Game) chooseMove() board.Move {
 	if g.rules.Movement != board.StraightDrop {
 		return g.player.Search(g.rules, g.state)[0]
