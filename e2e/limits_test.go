@@ -138,7 +138,7 @@ func TestPatienceCountsOnlyValidations(t *testing.T) {
 func TestAParameterThatNothingBoundsIsNamed(t *testing.T) {
 	t.Parallel()
 	s, game := newExpressionShell(t)
-	const run = "evolve --params a --population 8 --generations 1200"
+	const run = "evolve --params a --algo ce --population 8 --generations 1200"
 	if out := s.fails(run+game("a"), "nothing bounds a", "--range a="); strings.Contains(out, "resume") {
 		t.Error("resuming would only meet the same again:", out)
 	}

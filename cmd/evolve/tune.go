@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"stackwright/internal/cli"
@@ -28,8 +29,9 @@ func tune(ctx context.Context, cmd *cobra.Command, machines *study.Machines, r *
 		return explainStop(cmd, r, machines, err)
 	}
 	progress := r.Trainer.Progress()
-	cli.Print(cmd, "Stopped because %s: %s generations, %s %s.",
-		r.Stopped.Explain(), words.Int(r.Generation()), words.Int(progress.Work), about.Game.Work)
+	cli.Print(cmd, "Stopped because %s: %s %s, %s %s.", r.Stopped.Explain(),
+		words.Int(r.Generation()), english.PluralWord(r.Generation(), "generation", ""),
+		words.Int(progress.Work), about.Game.Work)
 	if failures := progress.Failures.Describe(progress.Work); failures != "" {
 		cli.Print(cmd, "%s", failures)
 	}

@@ -111,8 +111,12 @@ func (f *bakeFlags) writeLibrary(cmd *cobra.Command, lang bake.Language) error {
 		return err
 	}
 	if !output.IsStdout() {
-		cli.Print(cmd, "Baked %s, for %v. It exports choose(rows, piece, next, held, bag), rank and RULES.",
-			describeFile(output, source), bake.DescribeGame(found.Policy, rules))
+		exports := "choose(rows, piece, next, held, bag), rank and RULES"
+		if lang == bake.Go {
+			exports = "Choose, ChooseWith, Rank and RULES"
+		}
+		cli.Print(cmd, "Baked %s, for %v. It exports %s.",
+			describeFile(output, source), bake.DescribeGame(found.Policy, rules), exports)
 	}
 	return nil
 }

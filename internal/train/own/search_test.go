@@ -270,3 +270,14 @@ func TestRareLossesAreTunedAway(t *testing.T) {
 		t.Errorf("the champions lose %.3f of their games", meanChance)
 	}
 }
+
+func TestEachOptimiserTravelsToAFarOptimum(t *testing.T) {
+	far := func(x []float64, _ *rand.Rand) float64 { return -squares([]float64{x[0] - 5000, x[1] + 3000}) }
+	for _, algorithm := range []ga.Algorithm{ga.CMAES, ga.Genetic, ga.CrossEntropy} {
+		settings := own.Settings{Params: names(2), Seed: 1, Algorithm: algorithm}
+		best := tuneFor(t, 5000, settings, far).Best().Weights
+		if math.Hypot(best["x0"]-5000, best["x1"]+3000) > 10 {
+			t.Errorf("%s ends at %v", algorithm, best)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"stackwright/ga"
 	"stackwright/internal/train"
 	"stackwright/sim"
 	"stackwright/tuner/search"
@@ -59,7 +60,8 @@ func (p *problem) addToAverage(g *generation) {
 	const recency = 5
 	next := p.next
 	next.Age++
-	if next.Trend.isRising() {
+	_, adjustable := g.Optimizer.(ga.Adjustable) // for any other, the average's lag is a signal; see widenAll
+	if adjustable && next.Trend.isRising() {
 		next.Age /= 2
 	}
 	share := (recency + 1) / (next.Age + recency)
