@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -18,50 +17,53 @@ import (
 // unnamedHelp describes --features where it names the numbers of a file.
 const unnamedHelp = "the features, in order, of a file that has numbers without names; _ leaves one out"
 
-// importFlags are the flags of evolve import. Those that need no parsing are bound to the request.
-type importFlags struct {
-	request convert.ImportRequest
-	beam    string
-}
-
 func importCommand() *cobra.Command {
-	var f importFlags
+	var request convert.ImportRequest
 	cmd := &cobra.Command{
 		Use:     "import FILE -o OUT",
 		Short:   "Read another program's weights into a weight file, and show what each became",
 		Example: "  evolve import their_bot.py -o theirs.json --rename well_depth=open_well_cells --skip combo",
 		Args:    cobra.ExactArgs(1),
-		RunE:    f.run,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request.Path = args[0]
+			return runImport(cmd, request)
+		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&f.request.Output, "output", "o", "", "the weight file to write (default: stdout)")
-	flags.StringVar(&f.request.Pick, "pick", "",
+	flags.StringVarP(&request.Output, "output", "o", "", "the weight file to write (default: stdout)")
+	flags.StringVar(&request.Pick, "pick", "",
 		"which numbers are the weights: a `SET` by its name or its place in a refusal's list, or lines such as 12-14")
-	flags.StringVar(&f.request.Features, "features", "", unnamedHelp)
-	flags.StringSliceVar(&f.request.Renames, "rename", nil,
+	flags.StringVar(&request.Features, "features", "", unnamedHelp)
+	flags.StringSliceVar(&request.Renames, "rename", nil,
 		"read a key of the file as a feature, as in old=new; may be repeated")
-	flags.StringSliceVar(&f.request.Skip, "skip", nil, "leave out a key of the file; may be repeated")
-	flags.StringSliceVar(&f.request.Negate, "negate", nil,
+	flags.StringSliceVar(&request.Skip, "skip", nil, "leave out a key of the file; may be repeated")
+	flags.StringSliceVar(&request.Negate, "negate", nil,
 		"change every sign, for a program that plays its lowest score; --negate=a,b changes only those `keys`")
 	flags.Lookup("negate").NoOptDefVal = convert.NegateAll
-	flags.StringVar(&f.request.FormulasPath, "formulas", "",
+	flags.StringVar(&request.FormulasPath, "formulas", "",
 		"a file of features that the weights need, and that are not built in")
-	flags.StringVar(&f.beam, "beam", "", fmt.Sprintf(
-		"`K|all` sequences that a search keeps after each piece of the preview (default %d)", weights.DefaultBeam))
-	cli.Choice(flags, &f.request.Timing, "measure",
+	beamHelp := "`K|all` sequences that a search keeps after each piece of the preview (default %d)"
+	flags.Func("beam", fmt.Sprintf(beamHelp, weights.DefaultBeam), func(text string) error {
+		beam, err := weights.ParseBeam(text)
+		request.Beam = &beam
+		return err
+	})
+	cli.Choice(flags, &request.Timing, "measure",
 		`features see the board after or before full rows clear (default "after")`, "after", "before")
 	return cmd
 }
 
-func (f *importFlags) run(cmd *cobra.Command, args []string) error {
-	output := cli.Output{Path: f.request.Output, Format: "json", Inputs: []string{args[0], f.request.FormulasPath}}
+func runImport(cmd *cobra.Command, request convert.ImportRequest) (err error) {
+	output := cli.Output{Path: request.Output, Format: "json", Inputs: []string{request.Path, request.FormulasPath}}
 	if err := output.Check(); err != nil {
 		return err
 	}
-	request, err := f.completeRequest(cmd, args[0])
-	if err != nil {
-		return err
+	if cmd.Flags().Changed("formulas") {
+		request.Formulas, err = loadFormulas(request.FormulasPath)
+		if err != nil {
+			return err
+		}
 	}
 	read, err := convert.ImportFile(request)
 	if err != nil {
@@ -79,30 +81,6 @@ func (f *importFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	printImported(cmd, read)
 	return printSignCheck(cmd, read, request)
-}
-
-// completeRequest adds the file, and the flags that need parsing.
-func (f *importFlags) completeRequest(cmd *cobra.Command, path string) (convert.ImportRequest, error) {
-	request := f.request
-	request.Path = path
-	if slices.Equal(request.Negate, []string{"false"}) { // as any flag that may stand bare is turned off
-		request.Negate = nil
-	}
-	if cmd.Flags().Changed("beam") {
-		beam, err := weights.ParseBeam(f.beam)
-		if err != nil {
-			return request, err
-		}
-		request.Beam = &beam
-	}
-	if cmd.Flags().Changed("formulas") {
-		formulas, err := loadFormulas(f.request.FormulasPath)
-		if err != nil {
-			return request, err
-		}
-		request.Formulas = formulas
-	}
-	return request, nil
 }
 
 // printImported shows what each key of the file became.

@@ -61,18 +61,12 @@ func (r ImportRequest) Command() string {
 	return "evolve import " + words.Argument(cmp.Or(r.Path, "FILE")) + " " + words.Command(flags)
 }
 
-// advised returns the command for the request with more flags, each before its value, and reports whether it works.
-func (r ImportRequest) advised(data []byte, flags []string) (command string, works bool) {
-	for pair := range slices.Chunk(flags, 2) {
-		switch flag, value := pair[0], pair[1]; flag {
-		case "--pick":
-			r.Pick = value
-		case "--skip":
-			r.Skip = append(slices.Clone(r.Skip), value)
-		case "--rename":
-			r.Renames = append(slices.Clone(r.Renames), value)
-		}
-	}
+// advised returns the command for the request with another pick, or more keys to rename or skip.
+// It reports whether that command works.
+func (r ImportRequest) advised(data []byte, more Options) (command string, works bool) {
+	r.Pick = cmp.Or(more.Pick, r.Pick)
+	r.Renames = slices.Concat(r.Renames, more.Renames)
+	r.Skip = slices.Concat(r.Skip, more.Skip)
 	_, err := r.read(data, nil)
 	return r.Command(), err == nil
 }
@@ -83,14 +77,15 @@ func ImportFile(request ImportRequest) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	return request.read(data, func(flags ...string) (string, bool) { return request.advised(data, flags) })
+	return request.read(data, func(more Options) (string, bool) { return request.advised(data, more) })
 }
 
-func (r ImportRequest) read(data []byte, works func(flags ...string) (string, bool)) (Imported, error) {
-	o, err := r.options()
+func (r ImportRequest) read(data []byte, works func(more Options) (string, bool)) (Imported, error) {
+	names, err := FeatureNames(r.Features, r.Formulas)
 	if err != nil {
 		return Imported{}, err
 	}
+	o := Options{Path: r.Path, Pick: r.Pick, Features: names, Renames: r.Renames, Skip: r.Skip, Formulas: r.Formulas}
 	o.Works = works
 	read, err := importAsFeatures(data, o)
 	if err != nil {
@@ -113,20 +108,6 @@ func (r ImportRequest) read(data []byte, works func(flags ...string) (string, bo
 	}
 	read.Policy = negated(read.Policy, read.Negated)
 	return read, read.Check()
-}
-
-func (r ImportRequest) options() (Options, error) {
-	o := Options{Path: r.Path, Pick: r.Pick, Rename: map[string]string{}, Skip: r.Skip, Formulas: r.Formulas}
-	for _, rename := range r.Renames {
-		old, name, _ := strings.Cut(rename, "=")
-		if old == "" || name == "" || o.Rename[old] != "" {
-			return Options{}, fmt.Errorf("--rename takes old=new, once for a key, not %.60q", rename)
-		}
-		o.Rename[old] = strings.TrimSpace(name)
-	}
-	var err error
-	o.Features, err = FeatureNames(r.Features, r.Formulas)
-	return o, err
 }
 
 // importAsFeatures is Import, but it matches the parameters of a user's own game to features,

@@ -36,9 +36,9 @@ func Read(data []byte, o Options) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	o.Works = func(flags ...string) (string, bool) {
+	o.Works = func(more Options) (string, bool) {
 		request := ImportRequest{Path: o.Path, Features: strings.Join(o.Features, ",")}
-		return request.advised(data, flags)
+		return request.advised(data, more)
 	}
 	own, damage := weights.Decode(data)
 	if damage == nil || !foreign.HasFormatNumber(text) {
@@ -47,7 +47,7 @@ func Read(data []byte, o Options) (Imported, error) {
 	if errors.Is(damage, weights.ErrRules) {
 		damage = fmt.Errorf("%w. %s", damage, rulesAdvice)
 	}
-	if command, ok := o.Works(); ok {
+	if command, ok := o.Works(Options{}); ok {
 		return Imported{}, fmt.Errorf("%w. Mend the file, or see what can be read from it:\n  %s", damage, command)
 	}
 	return Imported{}, textfile.Advise(damage)
@@ -76,7 +76,7 @@ var hasCritic = regexp.MustCompile(`"critic"\s*:\s*\{\s*"(height|sha256|network)
 
 // importText is Import, given what the strict decoder made of the text: own, or else errOwn.
 func importText(text string, own *weights.Policy, errOwn error, o Options) (Imported, error) {
-	changes := len(o.Rename) > 0 || len(o.Skip) > 0 || len(o.Formulas) > 0 || o.Pick != ""
+	changes := len(o.Renames) > 0 || len(o.Skip) > 0 || len(o.Formulas) > 0 || o.Pick != ""
 	if own != nil && !changes {
 		return withNotes(Imported{Policy: own}), nil
 	}

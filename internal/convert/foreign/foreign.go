@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,9 +24,8 @@ type Options struct {
 	Pick string
 	// Features names, in order, numbers that have no names; "_" leaves one out.
 	Features []string
-	// Rename gives the feature for a key of the file, and Skip lists keys to leave out.
-	Rename map[string]string
-	Skip   []string
+	// Renames give the feature for a key of the file, each as "old=new". Skip lists keys to leave out.
+	Renames, Skip []string
 	// Formulas join the policy, and win over the file's own.
 	Formulas features.Formulas
 	// Params, if any, are those of the user's own game. The file's keys then stand for these, and not for features.
@@ -36,13 +34,12 @@ type Options struct {
 	AnyParams bool
 	// Minimize says that the fittest set has the lowest score.
 	Minimize bool
-	// Works, if set, reports whether the file would be imported with some more flags.
+	// Works, if set, reports whether the file would be imported with some more options.
 	// It returns the command that does so, which a refusal then advises.
-	Works func(flags ...string) (command string, ok bool)
+	Works func(more Options) (command string, ok bool)
 }
 
-func (o Options) renamedKeys() []string { return slices.Sorted(maps.Keys(o.Rename)) }
-func (o Options) forOwnGame() bool      { return o.AnyParams || len(o.Params) > 0 }
+func (o Options) forOwnGame() bool { return o.AnyParams || len(o.Params) > 0 }
 
 // Weight is a number of the file, and the feature that it weighs.
 type Weight struct {
@@ -68,7 +65,7 @@ type reader struct {
 	file         File
 	namesAreOurs bool            // its features mean just what ours do
 	knownKeys    map[string]bool // what known has answered so far
-	applied      map[string]bool // the keys of Rename and Skip that the file has
+	applied      map[string]bool // those of Renames and Skip that met a key of the file
 	taken        map[*node]bool  // as a weight, or as something else that a policy has
 }
 
@@ -119,12 +116,12 @@ func (r *reader) note(format string, args ...any) {
 	r.file.Notes = append(r.file.Notes, fmt.Sprintf(format, args...))
 }
 
-// advise adds to an error the command with some more flags, but only if that command works.
-func (r *reader) advise(err error, purpose string, flags ...string) error {
+// advise adds to an error the command with some more options, but only if that command works.
+func (r *reader) advise(err error, purpose string, more Options) error {
 	if r.options.Works == nil || r.options.forOwnGame() {
 		return err
 	}
-	command, ok := r.options.Works(flags...)
+	command, ok := r.options.Works(more)
 	if !ok {
 		return err
 	}
@@ -163,10 +160,10 @@ func (r *reader) readWeights(set *node) (err error) {
 	if err != nil {
 		return err
 	}
-	// A key to rename or skip that the weights do not have is probably misspelt.
-	for _, key := range slices.Concat(r.options.renamedKeys(), r.options.Skip) {
-		if !r.applied[key] {
-			return fmt.Errorf("the weights have no key %.60q to rename or skip", key)
+	for _, word := range slices.Concat(r.options.Renames, r.options.Skip) {
+		if !r.applied[word] { // so it is probably misspelt
+			return fmt.Errorf("the weights have no key %.60q to rename or skip: "+
+				"give each key once, and a rename as old=new", word)
 		}
 	}
 	for _, weight := range r.file.Weights {

@@ -84,9 +84,14 @@ func (r *reader) isSkipped(key string) bool {
 
 // renamed returns the name that --rename gives a key, or "", and records that it applied.
 func (r *reader) renamed(key string) string {
-	old := sameKey(r.options.renamedKeys(), key)
-	r.applied[old] = true
-	return r.options.Rename[old]
+	for _, rename := range r.options.Renames {
+		old, name, _ := strings.Cut(rename, "=")
+		if key != "" && name != "" && squash(old) == squash(key) {
+			r.applied[rename] = true
+			return strings.TrimSpace(name)
+		}
+	}
+	return ""
 }
 
 // feature returns the name of the feature, formula or parameter that a key stands for.

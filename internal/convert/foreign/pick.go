@@ -39,7 +39,7 @@ func (r *reader) choose(sets []*node) (*node, error) {
 		return nil, errNoWeights
 	case chosen == nil:
 		err := errors.New("there are several sets of numbers, and no fitness tells which is the best")
-		return nil, r.advise(err, "To take the first of those below", "--pick", "1")
+		return nil, r.advise(err, "To take the first of those below", Options{Pick: "1"})
 	case chosen.isComputed() && pick == "":
 		return nil, fmt.Errorf("the numbers on lines %s stand in an expression, which may change them", chosen.lines())
 	}

@@ -36,7 +36,7 @@ func (r *reader) readSet(set *node) ([]Weight, error) {
 	}
 	items := filter(set.items, r.isWeight)
 	isLees := len(items) == 4 && len(set.matching(leesKey)) == 4 &&
-		!r.options.forOwnGame() && len(r.options.Rename) == 0
+		!r.options.forOwnGame() && len(r.options.Renames) == 0
 	var list []Weight
 	var unknown, faults []error
 	var skips []string
@@ -48,7 +48,7 @@ func (r *reader) readSet(set *node) ([]Weight, error) {
 				item.line, item.text)
 		case err != nil && !isLees:
 			unknown = append(unknown, err)
-			skips = append(skips, "--skip", unsafeInFlag.ReplaceAllString(item.key, " "))
+			skips = append(skips, unsafeInFlag.ReplaceAllString(item.key, " "))
 		default:
 			weight, err := readWeight(item, cmp.Or(name, "aggregate_height"), list) // which is Lee's heightWeight
 			faults = append(faults, err)
@@ -79,7 +79,7 @@ func (r *reader) adviseOnKeys(err error, skips []string) error {
 	}
 	err = fmt.Errorf("%w\nIn evolve import, --rename KEY=FEATURE reads a key as a feature of "+
 		`"evolve features" or of your --formulas, and --skip KEY leaves it out`, err)
-	return r.advise(err, "To leave them all out", skips...)
+	return r.advise(err, "To leave them all out", Options{Skip: skips})
 }
 
 // nameNumbers gives keys to a set that has none: from the nearest list of names in the file, or else from the user.
@@ -179,7 +179,7 @@ func (r *reader) readAsLees(list []Weight) error {
 		if hasNegative {
 			err := errors.New("the signs are ambiguous: these are the keys of Lee's tuner, " +
 				"which stores penalties as positive and measures before rows clear, but one is negative")
-			return r.advise(err, "To take them as they are", "--rename", "heightWeight=aggregate_height")
+			return r.advise(err, "To take them as they are", Options{Renames: []string{"heightWeight=aggregate_height"}})
 		}
 		how = "it stores penalties as positive, so aggregate_height, holes and bumpiness were negated"
 		list[i].Value = -w.Value
