@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
 )
 
 // This file reads the weight files of mdptetris, Thiery and Scherrer's simulator. Their first three lines are
@@ -30,14 +29,9 @@ var MdptetrisIDs = map[string]int{
 var mdptetrisStart = regexp.MustCompile(`^\s*-?\d+\s*\n\s*-?\d+\s*\n\s*\d+\s*\n\s*-?\d+[ \t]+\S`)
 
 func parseMdptetris(text string) (*node, error) {
-	if len(text) > maxSource {
-		return nil, errTooLarge
-	}
-	var rows []row
-	for i, line := range strings.Split(text, "\n") {
-		if cells := strings.Fields(line); len(cells) > 0 {
-			rows = append(rows, row{line: i + 1, cells: cells})
-		}
+	rows, err := splitRows(text, ' ')
+	if err != nil {
+		return nil, err
 	}
 	reward, mode := rows[0].cell(0), rows[1].cell(0)
 	promised := rows[2].cell(0)

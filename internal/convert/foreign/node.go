@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"unicode"
 )
 
 // node is a part of a file of any kind: a leaf, which is some text, or a group of other parts.
@@ -99,14 +98,6 @@ func shortened(list []string, most int) []string {
 		return list
 	}
 	return append(list[:most:most], fmt.Sprintf("and %d more", len(list)-most))
-}
-
-// printable blanks what a terminal would act on.
-func printable(r rune) rune {
-	if !unicode.IsPrint(r) {
-		return ' '
-	}
-	return r
 }
 
 func filter[T any](list []T, wanted func(T) bool) []T {

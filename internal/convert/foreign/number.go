@@ -21,14 +21,12 @@ const (
 var (
 	// A literal may have a spreadsheet's text mark before it, and a type's letters after it.
 	literal = regexp.MustCompile(`^'?(` + digits + `)(?:` + typeSuffix + `)?$`)
-	// A cast is float(x), static_cast<float>(x) or just (x), or else (float) x.
-	cast = regexp.MustCompile(`^(?:` + castType + `|static_cast<` + castType + `>)?\( *([^(),]*?) *\)$` +
+	// A cast is float(x), static_cast<float>(x) or (float) x.
+	cast = regexp.MustCompile(`^(?:` + castType + `|static_cast<` + castType + `>)\( *([^(),]*?) *\)$` +
 		`|^\(` + castType + `\) *(.*)$`)
 	integerCast = regexp.MustCompile(`\bint\d*\b`)
 	// Most languages read these as octal, and some as decimal.
 	octal = regexp.MustCompile(`^[-+]?0+[1-7][0-7]+$`)
-	// A number in brackets, with no sign: a spreadsheet's way to write a negative one.
-	bracketed = regexp.MustCompile(`^\( *([\d.,][^()]*?) *\)$`)
 	// A number such as 1,500, whose comma may be a decimal mark or group thousands.
 	maybeThousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
 	// A number anywhere in some text, but not the digits in a name.
@@ -53,13 +51,6 @@ func parseNumber(text string) (x float64, ok bool) {
 		return x, true // as most are, which spares a large file the rest
 	}
 	text = strings.TrimSpace(plainText.Replace(text))
-	if !strings.ContainsAny(text, "0123456789") { // YAML has a point before nan and inf
-		x, err := strconv.ParseFloat(strings.Replace(text, ".", "", 1), 64)
-		return x, err == nil
-	}
-	if bracketed.MatchString(text) {
-		return 0, false
-	}
 	castToInteger := integerCast.MatchString(text)
 	if m := cast.FindStringSubmatch(text); m != nil {
 		text = m[1] + m[2] // one of them is empty

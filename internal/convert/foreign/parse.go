@@ -70,7 +70,7 @@ func (r *reader) parse(text, path string, isExcerpt bool) (*node, error) {
 // isTable tells a table from statements, in a text that is in no programming language by its ending.
 func isTable(text, path string) bool {
 	sample := withoutComments(plainText.Replace(prefix(text, sampleSize)))
-	assignments := len(assignment.FindAllString(separatorHint.ReplaceAllString(sample, ""), -1))
+	assignments := len(assignment.FindAllString(sample, -1))
 	rows := len(tableRow.FindAllString(sample, -1))
 	if strings.EqualFold(filepath.Ext(path), ".csv") || strings.Contains(sample, "\n|") { // the last is Markdown's
 		return rows > 0 || assignments == 0

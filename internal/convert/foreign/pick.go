@@ -56,8 +56,7 @@ func (r *reader) offerSets(err error, sets []*node) error {
 	}
 	list := make([]string, len(sets))
 	for i, set := range sets[:mostShown] {
-		name := strings.Map(printable, cmp.Or(set.name(), "no name"))
-		list[i] = fmt.Sprintf("%d. %.60s (lines %s): %s", i+1, name, set.lines(), set.summary())
+		list[i] = fmt.Sprintf("%d. %.60s (lines %s): %s", i+1, cmp.Or(set.name(), "no name"), set.lines(), set.summary())
 	}
 	return fmt.Errorf("%w\n%s", err, strings.Join(append([]string{how}, shortened(list, mostShown)...), "\n  "))
 }

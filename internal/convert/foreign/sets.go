@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"stackwright/internal/words"
 )
 
 // This file finds the sets in a tree, which are the groups that hold numbers of their own, and ranks them.
@@ -28,10 +30,11 @@ func (n *node) keys() []string {
 	return mapped(filter(n.around(), (*node).hasKey), func(outer *node) string { return outer.key })
 }
 
+// name returns a set's keys from the outside in, in a form that is safe to print.
 func (n *node) name() string {
 	keys := n.keys()
 	slices.Reverse(keys)
-	return strings.Join(keys, ".")
+	return words.Plain(strings.Join(keys, "."))
 }
 
 // lines returns the range of lines that a set's numbers are on, as --pick takes it.
@@ -48,9 +51,9 @@ func (n *node) isComputed() bool {
 // summary gives a set's first numbers.
 func (n *node) summary() string {
 	items := mapped(filter(n.items, (*node).hasNumber), func(item *node) string {
-		return strings.TrimSpace(fmt.Sprintf("%.30s %.24s", item.key, item.text))
+		return words.Plain(strings.TrimSpace(fmt.Sprintf("%.30s %.24s", item.key, item.text)))
 	})
-	return strings.Map(printable, strings.Join(shortened(items, 8), ", "))
+	return strings.Join(shortened(items, 8), ", ")
 }
 
 // findSets returns the sets in a tree, the likeliest first, and otherwise in the order of the file.

@@ -31,8 +31,6 @@ func (r row) hasNumber() bool                         { return r.find(isNumber) 
 func isWords(cell string) bool                        { return cell != "" && !isNumber(cell) }
 
 var (
-	// separatorHint is the first line by which Excel is told the separator.
-	separatorHint = regexp.MustCompile(`^"?sep=(.)"?\n`)
 	// decimalComma is a number with a comma inside it, and a space or the line's end on each side.
 	decimalComma = regexp.MustCompile(`(^|[ \t])[-+]?\d+,\d+([eE][-+]?\d+)?([ \t]|$)`)
 	// historyHeader starts a run's history.csv. A user's own game counts games where ours counts pieces.
@@ -47,7 +45,8 @@ func (r *reader) parseTable(text string) (*node, error) {
 		r.namesAreOurs = true
 		return parseMdptetris(text)
 	}
-	rows, separator, err := splitRows(text)
+	separator := separatorOf(text)
+	rows, err := splitRows(text, separator)
 	if err != nil {
 		return nil, err
 	}
@@ -120,9 +119,6 @@ func (r *reader) firstData(rows []row) (first, names int) {
 
 // addRows adds a set for each row.
 func addRows(root *node, headings row, rows []row, separator rune) error {
-	if len(headings.cells)*len(rows) > maxValues {
-		return errTooMany
-	}
 	for _, r := range filter(rows, row.hasNumber) { // the others are repeated headings, or footnotes
 		const mismatch = "line %d has %d cells under %d headings: %s"
 		if headings.cells != nil && len(r.cells) > len(headings.cells) {
@@ -154,9 +150,6 @@ func addColumns(root *node, headings row, rows []row, names int) error {
 	// In our own export of two vectors, an empty cell is a feature that the one vector lacks.
 	twoVectors := headings.find(func(cell string) bool { return highKey.MatchString(squash(cell)) }) >= 0
 	width := slices.Max(mapped(rows, func(r row) int { return len(r.cells) }))
-	if width*len(rows) > maxValues {
-		return errTooMany
-	}
 	for column := range width {
 		set := group(cmp.Or(headings.cell(column), fmt.Sprint("column ", column+1)))
 		if headings.cell(column) == "" && column < names && names < width-1 {
@@ -184,9 +177,6 @@ func addColumns(root *node, headings row, rows []row, names int) error {
 
 // separatorOf returns what separates the cells of most lines, or ' '.
 func separatorOf(text string) rune {
-	if hint := separatorHint.FindStringSubmatch(text); hint != nil {
-		return []rune(hint[1])[0]
-	}
 	lines := strings.Split(prefix(text, sampleSize), "\n")
 	best, most := ' ', 0
 	// Each of these is likelier to stand inside a cell than the one before, so it must be twice as common to win.
@@ -206,14 +196,8 @@ func separatorOf(text string) rune {
 	return best
 }
 
-// splitRows returns the rows that hold anything, and what separates their cells.
-func splitRows(text string) (rows []row, separator rune, err error) {
-	separator = separatorOf(text)
-	text = separatorHint.ReplaceAllString(text, "\n")
-	const cellsInRow = 8 // a row costs about as much as so many cells
-	if strings.Count(text, string(separator))+cellsInRow*strings.Count(text, "\n") > maxValues {
-		return nil, 0, errTooMany
-	}
+// splitRows returns the rows that hold anything.
+func splitRows(text string, separator rune) (rows []row, err error) {
 	if separator == ' ' {
 		text = strings.ReplaceAll(text, "\t", " ")
 	}
@@ -223,15 +207,18 @@ func splitRows(text string) (rows []row, separator rune, err error) {
 	in.FieldsPerRecord = -1
 	// Trimming makes a run of spaces one separator. It would do so to tabs too, and lose their empty cells.
 	in.TrimLeadingSpace = separator != '\t'
-	for {
+	const cellsInRow = 8 // a row costs about as much as so many cells
+	width := 0           // of the widest row, to which the others are filled up
+	for (width+cellsInRow)*len(rows) <= maxValues {
 		record, err := in.Read()
 		if errors.Is(err, io.EOF) {
-			return rows, separator, nil
+			return rows, nil
 		} else if err != nil {
-			return nil, 0, err
+			return nil, err
 		} else if len(record) > maxItems {
-			return nil, 0, fmt.Errorf("the table has more than %d columns", maxItems)
+			return nil, fmt.Errorf("the table has more than %d columns", maxItems)
 		}
+		width = max(width, len(record))
 		// A spreadsheet may put "=" before a cell, and empty cells after the last.
 		cells := mapped(record, func(cell string) string { return unquote(strings.TrimPrefix(cell, "=")) })
 		for len(cells) > 0 && cells[len(cells)-1] == "" {
@@ -245,4 +232,5 @@ func splitRows(text string) (rows []row, separator rune, err error) {
 			rows = append(rows, row{line: line, cells: cells})
 		}
 	}
+	return nil, errTooMany
 }
