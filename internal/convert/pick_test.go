@@ -64,6 +64,8 @@ func TestPick(t *testing.T) {
 		{"a.py", "w = -np.array([-1.5, 2])", "1", "holes,lines"},
 		{"a.c", "s = 7;\ns = w1 - 1.5 * f(b);  // was 9\ns += g(b) * 2;", "2-3", "holes,lines"},
 		{"a.txt", "7 7 7\n-1,5\n2,0\n", "2-3", "holes,lines"},
+		{"a.r", "holes <- -1.5\nlines <- 2\n", "1-2", "holes,lines"},
+		{"a.cpp", "float holes = -1.5;\nfloat lines{2};\n", "1-2", "holes,lines"},
 		{"a.lisp", "(list :holes -1.5\n :lines 2) ; 9", "1-2", "holes,lines"},
 		{"a.java", strings.Repeat("{", 2<<20) + "\nHOLES = -1.5; LINES = 2;", "2-2", ""},
 	} {
@@ -75,7 +77,7 @@ func TestPick(t *testing.T) {
 	for pick, want := range map[string]string{
 		"":    "2. b (lines 5-6): holes -1.5, lines 2",
 		"c":   `no set is named "c"`,
-		"5":   "write 5-5",
+		"5":   "no set 5; a single line is written as a range",
 		"0":   "no set 0",
 		"5-7": "has lines 1-6",
 		"2-2": "no numbers",
@@ -99,6 +101,22 @@ func TestCodeThatComputesItsWeightsIsRefused(t *testing.T) {
 		got, err := convert.Import([]byte(text), convert.Options{Path: "a.py", Features: []string{"holes", "lines"}})
 		if err == nil {
 			t.Errorf("%q gives %v", text, got.Weights)
+		}
+	}
+}
+
+func TestAWeightInBracesIsNotLeftOut(t *testing.T) {
+	got, err := convert.Import([]byte("float holes = -1.5;\nfloat lines{2};\n"), convert.Options{Path: "a.cpp"})
+	if err == nil || !strings.Contains(err.Error(), "the weight of lines") {
+		t.Error(got.Policy, err)
+	}
+}
+
+func TestARenameMustApply(t *testing.T) {
+	for _, renames := range [][]string{{"holes"}, {"holes="}, {"=holes"}, {"holes=burial", "HOLES=lines"}} {
+		got, err := convert.Import([]byte(`{"holes": -1.5}`), convert.Options{Renames: renames})
+		if err == nil || !strings.Contains(err.Error(), "old=new") {
+			t.Errorf("%q gives %+v, %v", renames, got.Policy, err)
 		}
 	}
 }

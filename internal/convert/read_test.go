@@ -121,6 +121,7 @@ var forms = []string{
 	"feature,weight\nholes,-1.5\nlines,2\n",
 	"holes,\"-1,5\"\nlines,2\n",
 	"sep=;\nExported: 2026-01-02;\n;\n\"Feature\";\"Weight\";Note\nHoles;-1,5;bad\nLines;2;\n;\n",
+	"sep=,\n-1.5,2\n", "sep=;\n-1,5\n2,0\n", "\"sep=;\"\nholes;lines\n-1,5;2\n", "sep=|\nholes|-1,5\nlines|2\n",
 	"weight,feature\n-1.5,holes\n2,lines\n",
 	",holes,,-1.5\n,lines,,2\n",
 	"Feature\tWeight\nholes\t-1.5\nlines\t2\n",
@@ -197,6 +198,7 @@ func TestRefusals(t *testing.T) {
 		`{"heightWeight": -1, "linesWeight": 1, "holesWeight": 1, "bumpinessWeight": -1}`: "ambiguous",
 		strings.Repeat("a=1\n", 1e6):                                                      "1 MB",
 		strings.Repeat("holes,", 1e6):                                                     "columns",
+		strings.Repeat("1,", 900) + strings.Repeat("1\n", 3000):                           "values",
 		strings.Repeat("[", 100_000):                                                      "nested",
 		strings.Repeat(" ", 16<<20+1):                                                     "16 MB",
 	} {

@@ -15,8 +15,8 @@ var (
 	lineRange = regexp.MustCompile(`^(\d+)-(\d+)$`)
 	// commentMark begins a line that a language's lexer would pass over.
 	commentMark = regexp.MustCompile(`(?m)^[ \t]*(#+|//+|/?\*+|--|%|;+|>)[ \t]*`)
-	// looseNumber is a number that is no part of a name, with any sign before it.
-	looseNumber = regexp.MustCompile(`(?:([-+])[ (]*|^|[^\pL\d_.])((?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)`)
+	// looseNumber is a number that is no part of a name, with any sign before it. R's arrow "<-" is no sign.
+	looseNumber = regexp.MustCompile(`(?:<-[ (]*|([-+])[ (]*|^|[^\pL\d_.])((?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)`)
 )
 
 // choose returns the set that the user picked by its place or its name, or else the one that is plainly the weights.
@@ -24,7 +24,7 @@ func (r *reader) choose(sets []*node) (*node, error) {
 	pick := r.options.Pick
 	if place, err := strconv.Atoi(pick); err == nil {
 		if place < 1 || place > len(sets) {
-			return nil, fmt.Errorf("there is no set %d; for line %[1]d, write %[1]d-%[1]d", place)
+			return nil, fmt.Errorf("there is no set %d; a single line is written as a range, such as 1-1", place)
 		}
 		return sets[place-1], nil
 	}

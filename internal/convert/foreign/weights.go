@@ -120,8 +120,9 @@ func (r *reader) isWeight(n *node) bool {
 		return false
 	case !n.hasKey(): // a number or a name on its own may be half of a weight, and a spread may hold more
 		return n.isNumber() || !n.computed && r.known(n.text) || spread.MatchString(n.text)
-	case n.group: // a function may have a feature's name
-		return r.known(n.key) && !n.isBlock
+	case n.group: // a function may have a feature's name, but C++'s "holes{-4}" is no function
+		isInitializer := n.isList() && len(n.items) == 1 && n.items[0].isNumber()
+		return r.known(n.key) && (!n.isBlock || isInitializer)
 	}
 	// An expression under an unknown name is left out, unless that name is near a feature's.
 	return r.known(n.key) || n.isNumber() || features.Near(n.key) != nil && n.hasNumber()
