@@ -16,7 +16,8 @@ var (
 	// commentMark begins a line that a language's lexer would pass over.
 	commentMark = regexp.MustCompile(`(?m)^[ \t]*(#+|//+|/?\*+|--|%|;+|>)[ \t]*`)
 	// looseNumber is a number that is no part of a name, with any sign before it. R's arrow "<-" is no sign.
-	looseNumber = regexp.MustCompile(`(?:<-[ (]*|([-+])[ (]*|^|[^\pL\d_.])((?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)`)
+	looseNumber = regexp.MustCompile(`(?:<-[ (]*|([-+])[ (]*|^|[^\pL\d_.])` +
+		`((?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)`)
 )
 
 // choose returns the set that the user picked by its place or its name, or else the one that is plainly the weights.
@@ -56,7 +57,8 @@ func (r *reader) offerSets(err error, sets []*node) error {
 	}
 	list := make([]string, len(sets))
 	for i, set := range sets[:mostShown] {
-		list[i] = fmt.Sprintf("%d. %.60s (lines %s): %s", i+1, cmp.Or(set.name(), "no name"), set.lines(), set.summary())
+		name := cmp.Or(set.name(), "no name")
+		list[i] = fmt.Sprintf("%d. %.60s (lines %s): %s", i+1, name, set.lines(), set.summary())
 	}
 	return fmt.Errorf("%w\n%s", err, strings.Join(append([]string{how}, shortened(list, mostShown)...), "\n  "))
 }

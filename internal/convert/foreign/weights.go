@@ -180,7 +180,8 @@ func (r *reader) readAsLees(list []Weight) error {
 		if hasNegative {
 			err := errors.New("the signs are ambiguous: these are the keys of Lee's tuner, " +
 				"which stores penalties as positive and measures before rows clear, but one is negative")
-			return r.advise(err, "To take them as they are", Options{Renames: []string{"heightWeight=aggregate_height"}})
+			renamed := Options{Renames: []string{"heightWeight=aggregate_height"}} // which makes them plain keys
+			return r.advise(err, "To take them as they are", renamed)
 		}
 		how = "it stores penalties as positive, so aggregate_height, holes and bumpiness were negated"
 		list[i].Value = -w.Value
