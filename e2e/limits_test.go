@@ -71,7 +71,7 @@ func TestARefusedBudgetGivesOneThatWouldDo(t *testing.T) {
 		"--population 12 --out run --budget "
 	least := atoi(advisedPattern.FindStringSubmatch(s.fails(small+"100", "least that would do"))[1])
 	s.fails(fmt.Sprint(small, least-1), "too small")
-	s.ok(fmt.Sprint("test ! -e run && ", small, least), "1 generations")
+	s.ok(fmt.Sprint("test ! -e run && ", small, least), " 1 generation,")
 	for _, budget := range []int{1_500_000, 2_000_000} {
 		if out := s.ok(fmt.Sprint("evolve resume run --budget ", budget)); spent(out) > budget {
 			t.Error(out)
@@ -95,11 +95,11 @@ func TestAForecastBudgetIsEnough(t *testing.T) {
 	} {
 		run := "evolve " + flags + " --generations 1 --budget "
 		advised := advisedPattern.FindStringSubmatch(s.fails(run+"1000", "would do"))[1]
-		s.ok(run+advised, "1 generations")
+		s.ok(run+advised, " 1 generation,")
 	}
 	const large = "evolve --from dt20 --features dt --population 12 --generations 1 --test-budget 10k --budget "
 	advised := advisedPattern.FindStringSubmatch(s.fails(large+"1M", "would do, and less may"))[1]
-	s.ok(large+advised, "1 generations")
+	s.ok(large+advised, " 1 generation,")
 }
 
 // The game scores 1 until the clock has passed the limit, and then 0.
