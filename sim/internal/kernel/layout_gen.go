@@ -80,6 +80,8 @@ const (
 )
 
 // dropped stands for the row in which a straight drop ends. It is the greatest number of rowBits, and above any board.
+//
+//nolint:unused // only the kernel uses them, in its copy of this file
 const (
 	rowBits = 5
 	dropped = 1<<rowBits - 1
