@@ -30,7 +30,7 @@ func newExpressionShell(t *testing.T) (shell, func(expression string) string) {
 }
 
 var (
-	spentPattern   = regexp.MustCompile(`(?s)generations, ([\d,]+) (?:pieces|games)\..*final test \(([\d,]+) more`)
+	spentPattern   = regexp.MustCompile(`(?s)generations?, ([\d,]+) (?:pieces|games)\..*final test \(([\d,]+) more`)
 	advisedPattern = regexp.MustCompile(`--budget (\d+)`)
 )
 
