@@ -9,6 +9,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/internal/cli"
+	"stackwright/internal/inspect/picture"
 	"stackwright/internal/inspect/watch"
 	"stackwright/internal/train"
 )
@@ -39,7 +40,7 @@ func watchCommand() *cobra.Command {
 	f.rules.Add(flags, board.Survival)
 	cli.Seed(flags, &f.seed)
 	flags.Float64Var(&f.speed, "speed", 8, "frames a second")
-	flags.StringVar(&f.gif, "gif", "", fmt.Sprintf("save the game, up to %d frames, to this file", watch.FilmFrames))
+	flags.StringVar(&f.gif, "gif", "", fmt.Sprintf("save the game, up to %d frames, to this file", picture.FilmFrames))
 	return cmd
 }
 
@@ -69,19 +70,19 @@ func (f *watchFlags) run(cmd *cobra.Command, _ []string) error {
 	if f.gif == "" {
 		return f.play(cmd, game, nil)
 	}
-	var film watch.Film
+	var film picture.Film
 	if err := f.play(cmd, game, &film); err != nil {
 		return err
 	}
-	picture, err := film.GIF(f.speed)
+	animation, err := film.GIF(f.speed)
 	if err != nil {
 		return err
 	}
-	return gifFile.Write(cmd, picture)
+	return gifFile.Write(cmd, animation)
 }
 
 // play plays the game, and prints its summary however that ends. The film may be nil.
-func (f *watchFlags) play(cmd *cobra.Command, game *watch.Game, film *watch.Film) (err error) {
+func (f *watchFlags) play(cmd *cobra.Command, game *watch.Game, film *picture.Film) (err error) {
 	ctx := cli.Interruptible(cmd.Context())
 	if isOnScreen() {
 		err = game.Show(ctx, os.Stdin, os.Stdout, f.speed, film)

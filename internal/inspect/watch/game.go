@@ -6,6 +6,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/board/objective"
+	"stackwright/internal/inspect/picture"
 	"stackwright/sim"
 	"stackwright/weights"
 )
@@ -17,10 +18,11 @@ type Game struct {
 	local  *sim.Local
 	state  board.State
 
-	frame         frame
-	travel        *travel // nil unless a piece is on its way down
-	skipsTravel   bool    // pieces land at once, as nobody sees the frames
-	flashing      bool    // the frame shows full rows, about to vanish
+	frame         picture.Frame
+	key           board.Key // that has just been pressed, if any
+	travel        *travel   // nil unless a piece is on its way down
+	skipsTravel   bool      // pieces land at once, as nobody sees the frames
+	flashing      bool      // the frame shows full rows, about to vanish
 	pieces, lines int64
 }
 
@@ -34,14 +36,14 @@ func NewGame(rules board.Rules, player *weights.Player, seed board.Seed) (*Game,
 		return nil, err
 	}
 	state := rules.NewState(seed)
-	first := frame{height: rules.Height, outlook: rules.Outlook(state.Supply)}
+	first := picture.Frame{Height: rules.Height, Outlook: rules.Outlook(state.Supply)}
 	return &Game{rules: rules, player: player, local: local, state: state, frame: first}, nil
 }
 
 // advance moves on a frame: a piece appears, travels or lands, or full rows vanish.
 func (g *Game) advance() {
 	if g.flashing {
-		g.frame.removeFullRows()
+		g.frame.RemoveFullRows()
 		g.flashing = false
 		return
 	}
@@ -53,7 +55,7 @@ func (g *Game) advance() {
 		g.travel = g.newTravel(g.chooseMove())
 	}
 	var inFlight bool
-	g.frame, inFlight = g.travel.nextFrame()
+	g.frame, g.key, inFlight = g.travel.nextFrame()
 	if inFlight {
 		return
 	}
@@ -68,8 +70,7 @@ func (g *Game) advance() {
 // newTravel returns the frames of a move in the turn that has just been dealt.
 func (g *Game) newTravel(move board.Move) *travel {
 	t := &travel{move: move, background: g.frame}
-	t.background.outlook = g.rules.Outlook(g.rules.Play(g.state, move).State.Supply) // after any hold
-	t.background.key = ""
+	t.background.Outlook = g.rules.Outlook(g.rules.Play(g.state, move).State.Supply) // after any hold
 	if !g.skipsTravel {
 		t.follow(g.rules.Path(&move))
 	}

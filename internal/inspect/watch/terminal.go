@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"stackwright/internal/inspect/picture"
 )
 
 // Limits of the speed, in frames a second.
@@ -38,20 +40,20 @@ const ctrlC, ctrlD = 3, 4
 // playback is a game on a terminal, with what the user's keys have set.
 type playback struct {
 	game   *Game
-	film   *Film
+	film   *picture.Film
 	speed  float64
 	paused bool
 }
 
 // Show plays the game on a terminal at that many frames a second, until it ends or the user quits.
-func (g *Game) Show(ctx context.Context, in, out *os.File, speed float64, film *Film) error {
+func (g *Game) Show(ctx context.Context, in, out *os.File, speed float64, film *picture.Film) error {
 	keys, restore := readKeys(in)
 	defer restore()
 	fmt.Fprint(out, clearScreen+hideCursor)
 	defer fmt.Fprint(out, showCursor)
 
 	p := playback{game: g, film: film, speed: speed}
-	film.add(g.frame)
+	film.Add(g.frame)
 	for {
 		if err := p.draw(out); err != nil {
 			return err
@@ -98,9 +100,9 @@ func (p *playback) draw(out io.Writer) error {
 	if p.paused {
 		pace = "paused"
 	}
-	lines := p.game.frame.text(os.Getenv("NO_COLOR") == "")
+	lines := p.game.frame.Text(os.Getenv("NO_COLOR") == "")
 	sides := []string{p.game.Summary(), pace, "space: pause   n: step", "+ -: speed     q: quit"}
-	if key := p.game.frame.key; key != "" {
+	if key := p.game.key; key != "" {
 		sides = append(sides, "the bot presses "+string(key))
 	}
 	for i, side := range sides {
@@ -120,7 +122,7 @@ func (p *playback) nextFrameDue() <-chan time.Time {
 
 func (p *playback) step() {
 	p.game.advance()
-	p.film.add(p.game.frame)
+	p.film.Add(p.game.frame)
 }
 
 func (p *playback) press(key byte) (quit bool) {

@@ -1,13 +1,16 @@
 package watch
 
-import "stackwright/board"
+import (
+	"stackwright/board"
+	"stackwright/internal/inspect/picture"
+)
 
 // travel is a move as a run of frames: the piece appears, each key and each fall moves it, and it lands.
 // A straight drop has only the last.
 type travel struct {
 	move       board.Move
-	background frame  // without the piece
-	stops      []stop // that are still to be shown, before the piece lands
+	background picture.Frame // without the piece
+	stops      []stop        // that are still to be shown, before the piece lands
 	lastKey    board.Key
 }
 
@@ -31,16 +34,15 @@ func (t *travel) follow(path []board.Step) {
 	}
 }
 
-// nextFrame returns the next frame, and whether the piece is yet to land.
-func (t *travel) nextFrame() (next frame, inFlight bool) {
+// nextFrame returns the next frame, the key that led to it, and whether the piece is yet to land.
+func (t *travel) nextFrame() (next picture.Frame, key board.Key, inFlight bool) {
 	next = t.background
 	if len(t.stops) == 0 {
-		next.place(&t.move)
-		next.key = t.lastKey
-		return next, false
+		next.Place(&t.move)
+		return next, t.lastKey, false
 	}
-	next.paint(t.move.Piece, t.stops[0].at)
-	next.key = t.stops[0].key
+	next.Paint(t.move.Piece, t.stops[0].at)
+	key = t.stops[0].key
 	t.stops = t.stops[1:]
-	return next, true
+	return next, key, true
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"stackwright/board"
+	"stackwright/internal/inspect/picture"
 	"stackwright/internal/testenv"
 	"stackwright/weights"
 )
@@ -24,16 +25,8 @@ func TestEachFrameShowsTheBoard(t *testing.T) {
 		if g.flashing {
 			continue
 		}
-		shown := [board.Width]uint32{}
-		for y, row := range g.frame.rows {
-			for x, c := range row {
-				if c != empty {
-					shown[x] |= 1 << y
-				}
-			}
-		}
-		if shown != g.state.Board.Cols {
-			t.Fatalf("after %d pieces it shows\n%s", g.pieces, strings.Join(g.frame.text(false), "\n"))
+		if g.frame.Columns() != g.state.Board.Cols {
+			t.Fatalf("after %d pieces it shows\n%s", g.pieces, strings.Join(g.frame.Text(false), "\n"))
 		}
 	}
 	if g.lines == 0 {
@@ -61,6 +54,10 @@ func TestTheMovesAreThoseOfThePlainSearch(t *testing.T) {
 }
 
 func TestAPieceTravelsByItsKeys(t *testing.T) {
+	type press struct {
+		key   board.Key
+		cells [board.Width]uint32
+	}
 	for _, movement := range []board.Movement{board.NESMoves, board.SRS, board.SRS20G} {
 		g := newGame(t, board.Rules{
 			Objective: board.Survival, Height: 12, Randomizer: board.Bag, Hold: true, MaxPieces: 40, Movement: movement,
@@ -69,21 +66,22 @@ func TestAPieceTravelsByItsKeys(t *testing.T) {
 		for !plain.Over() {
 			move := g.player.Search(g.rules, plain)[0]
 			before := g.frame
-			var want []frame
+			var want []press
 			for _, step := range g.rules.Path(&move) {
 				if step.Key != board.Wait && step.Key != board.HardDrop {
-					want = append(want, frame{rows: before.rows, height: before.height, key: step.Key})
-					want[len(want)-1].paint(move.Piece, step.To)
+					after := before
+					after.Paint(move.Piece, step.To)
+					want = append(want, press{step.Key, after.Columns()})
 				}
 			}
-			var got []frame
+			var got []press
 			for g.advance(); g.travel != nil; g.advance() {
-				if g.frame.key != "" {
-					got = append(got, frame{rows: g.frame.rows, height: g.frame.height, key: g.frame.key})
+				if g.key != "" {
+					got = append(got, press{g.key, g.frame.Columns()})
 				}
 			}
 			plain = g.rules.Play(plain, move).State
-			if !slices.Equal(got, want) || g.frame.key != board.HardDrop || g.state != plain {
+			if !slices.Equal(got, want) || g.key != board.HardDrop || g.state != plain {
 				t.Fatalf("moves %v: piece %d has %d frames for the keys %v", movement, g.pieces, len(got), g.rules.Keys(&move))
 			}
 			if g.flashing {
@@ -103,7 +101,7 @@ func TestAReplayTellsHowTheGameEnded(t *testing.T) {
 	} {
 		g := newGame(t, rules)
 		var out strings.Builder
-		var film Film
+		var film picture.Film
 		if err := g.Replay(t.Context(), &out, &film); err != nil || !strings.Contains(g.Summary(), want) {
 			t.Errorf("%v: %s, %v", rules, g.Summary(), err)
 		}

@@ -1,20 +1,18 @@
-package watch
+package picture
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"stackwright/board"
 )
 
 // terminalColors are the cells' colours among a terminal's 256.
-var terminalColors = [...]int{empty: 234, clearing: 231, 51, 27, 208, 226, 40, 129, 196}
+var terminalColors = [...]int{empty: 234, clearing: 231, garbage: 244, 51, 27, 208, 226, 40, 129, 196}
 
-// text draws the frame, in colour or with the pieces' letters. A cell is two characters wide.
-func (f *frame) text(color bool) (lines []string) {
-	for y := f.height - 1; y >= 0; y-- {
+// Text draws the frame, in colour or with the pieces' letters. A cell is two characters wide.
+func (f *Frame) Text(color bool) (lines []string) {
+	for y := f.Height - 1; y >= 0; y-- {
 		lines = append(lines, "|"+drawCells(f.rows[y][:], color, ".")+"|")
 	}
 	lines = append(lines, "+"+strings.Repeat("--", board.Width)+"+")
@@ -52,35 +50,11 @@ func drawCells(cells []cell, color bool, blank string) (line string) {
 			line += " " + blank
 		case c == clearing:
 			line += " ="
+		case c == garbage:
+			line += " #"
 		default:
 			line += " " + board.Piece(c-firstPiece).String()
 		}
 	}
 	return line
-}
-
-// Replay plays the game to its end without showing it, and prints the last frame as plain text.
-// A long game prints its summary meanwhile, each time that its length has doubled.
-func (g *Game) Replay(ctx context.Context, out io.Writer, film *Film) error {
-	write := func(text string) error {
-		_, err := fmt.Fprintln(out, text)
-		if err != nil && film == nil { // a film is still worth finishing if nothing reads the text
-			return fmt.Errorf("cannot write the result: %w", err)
-		}
-		return nil
-	}
-	nextSummary := int64(100_000) // pieces
-	film.add(g.frame)
-	for !g.over() && ctx.Err() == nil {
-		if g.pieces == nextSummary && !g.flashing {
-			nextSummary *= 2
-			if err := write(g.Summary()); err != nil {
-				return err
-			}
-		}
-		g.skipsTravel = !film.hasRoom()
-		g.advance()
-		film.add(g.frame)
-	}
-	return write(strings.Join(g.frame.text(false), "\n"))
 }
