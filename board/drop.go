@@ -29,14 +29,14 @@ func (b *Board) dropRow(shape *Shape, column int) (row int, fits bool) {
 // Drop lets a piece fall straight down and describes the move in m. It
 // reports false, and leaves m alone, if the piece would be outside the board
 // at a side or at the top, even if it would complete a row. The board itself
-// does not change: m.After is the next one.
+// does not change: m.After is the next one. No streak leads up to the move.
 func (b *Board) Drop(p Piece, at Placement, m *Move) bool {
 	if !p.isBetweenWalls(at) {
 		return false
 	}
 	row, fits := b.dropRow(p.Shape(at.Turn), at.Column)
 	if fits {
-		b.land(p, Landing{Placement: at, Row: row}, m)
+		b.land(p, Landing{Placement: at, Row: row}, Streak{}, m)
 	}
 	return fits
 }

@@ -29,6 +29,11 @@ type Move struct {
 	Heights [Width]int // of the columns of After
 	Lines   int        // rows cleared
 	Eroded  int        // cells of the piece in those rows
+
+	Attack        int    // rows of garbage that it would send to an opponent
+	Streak        Streak // after the move
+	WasBackToBack bool   // the streak's BackToBack before the move
+	Held          Set    // the piece in hold after the move; empty if the rules have no hold
 }
 
 // Landing returns where the move's piece rests.
@@ -67,15 +72,17 @@ func (b *Board) Fits(p Piece, at Landing) bool {
 	return true
 }
 
-// land describes in m the move that leaves a piece at a landing, where it must fit.
-func (b *Board) land(p Piece, at Landing, m *Move) {
+// land describes in m the move that leaves a piece at a landing, where it must fit, after that streak.
+func (b *Board) land(p Piece, at Landing, streak Streak, m *Move) {
 	*m = Move{
 		Piece: p, Placement: at.Placement, Row: at.Row, Spin: at.Spin, Shape: p.Shape(at.Turn),
-		Before: *b, After: *b,
+		Before: *b, After: *b, WasBackToBack: streak.BackToBack,
 	}
 	m.lockPiece()
 	m.clearRows()
 	m.setHeights()
+	emptied := m.Lines > 0 && m.After.Stack() == 0
+	m.Attack, m.Streak = streak.After(m.Lines, m.Spin, emptied)
 }
 
 // Locked returns the move as it is before any row clears: After and Heights

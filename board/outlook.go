@@ -11,9 +11,10 @@ type Outlook struct {
 	Next    [MaxPreview]Piece
 	Hold    bool // there is a Held piece
 	Held    Piece
+	Streak  Streak // of the moves so far
 }
 
-// Outlook returns what a supply offers under the rules.
+// Outlook returns what a supply offers under the rules. A supply knows no Streak.
 func (r Rules) Outlook(s Supply) Outlook {
 	return Outlook{Preview: r.Preview, Next: s.Next, Hold: r.Hold, Held: s.Held}
 }
@@ -33,7 +34,7 @@ func (o Outlook) State(b Board, piece Piece) State {
 	supply.Piece = piece
 	supply.Held = o.Held
 	supply.Next = o.Next
-	return State{Board: b, Supply: supply}
+	return State{Board: b, Supply: supply, Streak: o.Streak}
 }
 
 // EmptyHold stands in place of a held piece's letter when the game has hold, and nothing is held yet.
@@ -70,9 +71,9 @@ func ParseOutlook(next, held string) (Outlook, error) {
 // With no preview the next is not known, and there is no hold.
 func (o Outlook) WithEmptyHold() Outlook {
 	if o.Preview == 0 {
-		return Outlook{}
+		return Outlook{Streak: o.Streak}
 	}
-	moved := Outlook{Preview: o.Preview - 1, Hold: true, Held: o.Next[0]}
+	moved := Outlook{Preview: o.Preview - 1, Hold: true, Held: o.Next[0], Streak: o.Streak}
 	copy(moved.Next[:], o.Next[1:])
 	return moved
 }

@@ -18,6 +18,7 @@ const (
 	Judge    Objective = "judge"    // fewest pieces to the first row
 	Survival Objective = "survival" // most lines a game
 	Score    Objective = "score"    // most points in a fixed number of pieces
+	Attack   Objective = "attack"   // most attack in a fixed number of pieces; see Streak.After
 )
 
 // Limits of the rules.
@@ -47,6 +48,8 @@ type Rules struct {
 	// Only NESMoves have them, and 0 stands for the default. See Frames.
 	RowFrames int `json:"row_frames,omitempty"`
 	KeyFrames int `json:"key_frames,omitempty"`
+	// Garbage is how many rows rise from the floor after a move, on average, up to MaxGarbage. See Supply.Garbage.
+	Garbage float64 `json:"garbage,omitempty"`
 }
 
 // DefaultPoints returns the usual points for 1 to 4 rows.
@@ -59,7 +62,7 @@ func JudgeRules() Rules { return Rules{Objective: Judge, Height: JudgeHeight, Ra
 func (r Rules) goal() *objective.Objective { return objective.Of(r.Objective) }
 
 // Cap returns the most pieces that a game lasts: MaxPieces, or by default
-// 1,000 under Score and 10 million otherwise.
+// 1,000 under Score and Attack, and 10 million otherwise.
 func (r Rules) Cap() int64 {
 	if r.MaxPieces > 0 {
 		return r.MaxPieces
@@ -84,8 +87,16 @@ func (r Rules) FigureBounds() (least, most float64) {
 	case r.goal().IsRace():
 		return 1, pieces
 	}
-	// At best every cell ends in a cleared row, and every clear is of the size that earns the most for each row.
+	// At best every cell ends in a cleared row, and a row of garbage needs only one.
 	rows := pieces * cellsInPiece / Width
+	if r.Garbage > 0 {
+		rows = pieces * cellsInPiece
+	}
+	if r.goal().EarnsAttack {
+		// No clear earns more for each row than one of a single row that empties the board.
+		return 0, min(rows*perfectClearAttack, pieces*MaxAttack)
+	}
+	// At best every clear is of the size that earns the most for each row.
 	for i, earned := range r.goal().WorthWith(r.Points) {
 		rowsAtOnce := float64(i + 1)
 		most = max(most, rows*float64(earned)/rowsAtOnce)
@@ -101,6 +112,10 @@ func (r Rules) Provable() bool { return r.goal().Provable && r.Randomizer == Bag
 
 // Searches reports whether a move needs a search: there is a preview, or hold.
 func (r Rules) Searches() bool { return r.Preview > 0 || r.Hold }
+
+// Merges reports whether a search keeps only the best of the sequences that lead to the same board, held piece
+// and Streak. That is so in versus play: under the objective Attack, or with garbage.
+func (r Rules) Merges() bool { return r.goal().EarnsAttack || r.Garbage > 0 }
 
 // Unit names the objective's figure.
 func (r Rules) Unit() string { return r.goal().Unit }
@@ -129,6 +144,9 @@ func (r Rules) Check() error {
 		return err
 	}
 	if err := r.checkFrames(); err != nil {
+		return err
+	}
+	if err := r.checkGarbage(); err != nil {
 		return err
 	}
 	if variations := r.Variations(); variations != nil && r.goal().Provable {
@@ -171,6 +189,9 @@ func (r Rules) turnVariations() (names []string) {
 	}
 	if r.Movement != StraightDrop {
 		names = append(names, "moves "+string(r.Movement))
+	}
+	if r.Garbage > 0 {
+		names = append(names, fmt.Sprint("garbage ", r.Garbage))
 	}
 	return names
 }

@@ -24,3 +24,6 @@ func (s Seed) Derive(path ...uint64) Seed {
 	}
 	return s
 }
+
+// below advances the stream and returns a number from 0 to n-1: its top 32 bits, read as a fraction of n.
+func (s *Seed) below(n uint64) int { return int((s.Next() >> 32) * n >> 32) }

@@ -8,6 +8,7 @@ import "stackwright/board/objective"
 type State struct {
 	Board  Board
 	Supply Supply
+	Streak Streak
 	Tally  objective.Tally
 
 	Ending  objective.Ending // 0 while the game goes on
@@ -21,8 +22,10 @@ func (s State) Over() bool { return s.Ending != 0 }
 type Outcome struct {
 	// State is the game before the next piece is dealt. Its supply's Piece is the one that was played.
 	State State
-	// Earned is what this move added to the tally: lines, or points.
+	// Earned is what this move added to the tally: lines, points or attack.
 	Earned int64
+	// Garbage rose after the move, and is on the state's board.
+	Garbage Batch
 }
 
 // NewState returns a game on an empty board, before its first piece is dealt.
@@ -46,6 +49,9 @@ func (r Rules) Give(s State, p Piece) State {
 		return s
 	}
 	s.Supply.Give(p)
+	if r.Garbage > 0 {
+		s.Supply.seed.Next() // as a Deal would, so that this turn's garbage is a new draw
+	}
 	return r.beginTurn(s)
 }
 
@@ -55,7 +61,7 @@ func (r Rules) beginTurn(s State) State {
 	s.Board.Dealt = s.Supply.Dealt()
 	s.Blocked = r.TopOut == Spawn && s.Board.Blocks(s.Supply.Piece)
 	if s.Blocked || !r.canMove(s) {
-		r.endTurn(&s, 0, true)
+		r.endTurn(&s, 0, 0, true)
 	}
 	return s
 }
@@ -84,8 +90,13 @@ func (r Rules) landings(b *Board, piece Piece) []Landing {
 
 // Move returns the move that leaves a piece, which is the dealt one or the held one, at one of its landings.
 func (r Rules) Move(s State, piece Piece, at Landing) (m Move) {
-	s.Board.land(piece, at, &m)
+	s.Board.land(piece, at, s.Streak, &m)
 	m.Hold = r.Hold && piece != s.Supply.Piece
+	if m.Hold {
+		m.Held = 1 << s.Supply.Piece
+	} else if r.Hold {
+		m.Held = 1 << s.Supply.Held
+	}
 	return m
 }
 
@@ -120,26 +131,31 @@ func (r Rules) MoveAt(s State, piece Piece, at Placement) (Move, bool) {
 	return Move{}, false
 }
 
-// Play ends a turn with one of its LegalMoves.
+// Play ends a turn with one of its LegalMoves, and then raises any garbage. If that pushes a cell off the board,
+// the game is lost, but what the move earned still counts.
 func (r Rules) Play(s State, m Move) Outcome {
 	if m.Hold {
 		s.Supply.Piece, s.Supply.Held = s.Supply.Held, s.Supply.Piece
 	}
 	s.Board = m.After
+	s.Streak = m.Streak
+	batch := s.Supply.Garbage(r.BatchChance())
+	overflowed := s.Board.Raise(batch.Holes[:batch.Rows])
 	earnedBefore := s.Tally.Earned
-	r.endTurn(&s, m.Lines, false)
-	return Outcome{State: s, Earned: s.Tally.Earned - earnedBefore}
+	r.endTurn(&s, m.Lines, m.Attack, overflowed)
+	return Outcome{State: s, Earned: s.Tally.Earned - earnedBefore, Garbage: batch}
 }
 
 // endTurn enters a turn in the tally, and ends the game if the objective says so. A lost turn counts as a piece.
-func (r Rules) endTurn(s *State, lines int, lost bool) {
+func (r Rules) endTurn(s *State, lines, attack int, lost bool) {
 	counter := r.Counter()
-	if counter.Count(&s.Tally, uint8(lines), lost) {
+	yield := counter.Yield(uint8(lines), uint8(attack))
+	if counter.Count(&s.Tally, yield, lost) {
 		_, s.Ending = counter.Close(s.Tally, lost)
 	}
 }
 
-// Figure returns the objective's figure for a game as it stands: lines, points, or pieces to the first row.
+// Figure returns the objective's figure for a game as it stands: lines, points, attack, or pieces to the first row.
 func (r Rules) Figure(s State) int64 {
 	counter := r.Counter()
 	figure, _ := counter.Close(s.Tally, s.Ending == objective.Lost)

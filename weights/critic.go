@@ -12,7 +12,7 @@ import (
 )
 
 // Critic is a small neural network that picks among the four moves that a policy's weights
-// like best. It is for boards of one height and straight drops, with no preview and no hold.
+// like best. It is for boards of one height and straight drops, with no preview, hold or garbage.
 type Critic struct {
 	net *network.Network
 	// stored is worked out once, since most of the critics of a training are never saved.
@@ -59,6 +59,8 @@ func (c *Critic) Check(rules board.Rules) error {
 		return errors.New("a critic cannot play with hold: leave that out, " + instead)
 	case rules.Movement != board.StraightDrop:
 		return fmt.Errorf("a critic cannot play with moves %s: leave that out, %s", rules.Movement, instead)
+	case rules.Garbage > 0:
+		return errors.New("a critic cannot play with garbage: leave that out, " + instead)
 	case rules.Height != c.net.Height:
 		return fmt.Errorf("the critic is for a height of %d, not %d: "+
 			"use that height, train another with evolve critic, %s", c.net.Height, rules.Height, instead)

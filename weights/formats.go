@@ -11,7 +11,7 @@ import (
 //	1  one vector of weights
 //	2  high_weights and switch_height
 //	3  beam, measure, formulas, critic, own_game, and rules beyond the plain game
-//	4  base, and the rules moves, row_frames and key_frames
+//	4  base, and the rules moves, row_frames, key_frames and garbage, and the objective attack
 //
 // So an older file is decoded as the newest is. A format that changes what a key means has its migration here.
 

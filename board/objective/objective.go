@@ -5,6 +5,8 @@ package objective
 import (
 	"maps"
 	"slices"
+
+	"stackwright/internal/words"
 )
 
 // Objective is what a game is played for.
@@ -17,6 +19,8 @@ type Objective struct {
 
 	// Worth is what clearing 1 to 4 rows at once earns. With none, the rules' points are.
 	Worth [4]int64
+	// EarnsAttack says that a move earns its attack instead, which also depends on its spin and the moves before it.
+	EarnsAttack bool
 	// Target, if not 0, makes the game a race: it is won on earning that much,
 	// and its figure is the pieces that it took. Otherwise its figure is what it earned.
 	Target int64
@@ -78,7 +82,7 @@ func Of[Name ~string](name Name) *Objective {
 func (o *Objective) IsRace() bool { return o.Target > 0 }
 
 // TakesPoints reports whether the rules say what rows earn.
-func (o *Objective) TakesPoints() bool { return o.Worth == [4]int64{} }
+func (o *Objective) TakesPoints() bool { return o.Worth == [4]int64{} && !o.EarnsAttack }
 
 // WorthWith returns what 1 to 4 rows earn under rules with those points.
 func (o *Objective) WorthWith(points [4]int64) [4]int64 {
@@ -98,3 +102,9 @@ func (o *Objective) Gain(figure float64) float64 {
 
 // meanFigure is the Fitness of an objective whose figure is simply to be as high as can be.
 func meanFigure(t Totals, _ bool) float64 { return t.Mean }
+
+// noLosses is the Losses of games of a fixed length. One that is lost has already paid, in what it did not earn.
+func noLosses(Totals) int64 { return 0 }
+
+// endedEarly is the Remark on games of a fixed length.
+func endedEarly(t Totals, _ int64) string { return words.Int(t.Games-t.Capped) + " ended early" }

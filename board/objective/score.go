@@ -1,7 +1,5 @@
 package objective
 
-import "stackwright/internal/words"
-
 var _ = register(&Objective{
 	Name:  "score",
 	About: "points",
@@ -11,8 +9,8 @@ var _ = register(&Objective{
 	DefaultCap:  1000,
 	FixedLength: true,
 
-	Losses: func(Totals) int64 { return 0 }, // a lost game has already paid in points
-	Remark: func(t Totals, _ int64) string { return words.Int(t.Games-t.Capped) + " ended early" },
+	Losses: noLosses,
+	Remark: endedEarly,
 
 	Fitness:       meanFigure,
 	Features:      "contest",
