@@ -38,6 +38,12 @@ type Validation[C any] struct {
 	Cost float64
 }
 
+// ExactValidation returns that of a candidate whose fitness has no error at all.
+func ExactValidation[C any](candidate C, fitness float64) *Validation[C] {
+	figure := Figure{Mean: fitness}
+	return &Validation[C]{Candidate: candidate, Fitness: figure, Merit: figure}
+}
+
 // Match sets a challenger against the champion. If only one of them is there, that one wins.
 // With neither, there was no validation.
 type Match[C any] struct {
@@ -48,6 +54,9 @@ type Match[C any] struct {
 	Lead Figure
 	// Paired says that Lead is from the differences on each seed. Those can show a gain however noisy each score is.
 	Paired bool
+	// Seeds is how many differences a paired Lead is the mean of, where they are so few that all may be alike by luck.
+	// Otherwise it is 0.
+	Seeds int
 	// Exact says that the fitnesses have no error at all.
 	Exact bool
 }
@@ -62,6 +71,18 @@ func (f Figure) IsClearlyNegative() bool { return f.Mean < -2*f.Stderr }
 
 // isClearGain asks for three standard errors, since a long run has many validations to be lucky in.
 func (f Figure) isClearGain() bool { return f.Mean > 3*f.Stderr }
+
+// JudgedLead returns a match's lead with the error by which this champion judges it.
+//
+// A few wins against as many losses are all alike, so they show no error, and yet may be luck.
+// That is no evidence on which to give up the start, so against the start they get the error of the sign test.
+func (c *Champion[C]) JudgedLead(m Match[C]) Figure {
+	lead := m.Lead
+	if c.IsStart && lead.Stderr == 0 && m.Seeds > 0 {
+		lead.Stderr = math.Abs(lead.Mean) / math.Sqrt(float64(m.Seeds))
+	}
+	return lead
+}
 
 // winner is the champion's rule. Without noise a challenger must be better. Under noise it has
 // learnt more than the champion, so it wins unless it is clearly worse. But nothing says that a
@@ -104,6 +125,7 @@ func (c *Champion[C]) weighChallenge(lead Figure) bool {
 
 // Decide makes the winner of a generation's match the champion, and adds its validation to the evidence.
 func (c *Champion[C]) Decide(generation int, m Match[C]) {
+	m.Lead = c.JudgedLead(m)
 	winner := c.winner(m)
 	if winner == nil {
 		return

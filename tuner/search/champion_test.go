@@ -85,3 +85,18 @@ func TestOnlyEvidenceReplacesTheStart(t *testing.T) {
 		}
 	}
 }
+
+func TestAFewLikeWinsDoNotReplaceTheStart(t *testing.T) {
+	for seeds, stays := range map[int]bool{0: false, 4: true, 16: false} {
+		champion := search.Champion[string]{Holder: "start", IsStart: true}
+		champion.Decide(1, match{
+			Challenger: validated("challenger", 1, 0),
+			Defender:   validated("start", 0, 0),
+			Lead:       search.Figure{Mean: 1},
+			Seeds:      seeds,
+		})
+		if champion.IsStart != stays {
+			t.Errorf("on %d seeds: %+v", seeds, champion)
+		}
+	}
+}

@@ -8,9 +8,11 @@ import (
 
 // Race is how a generation's candidates are compared. All play one round.
 // Then the leaders, whose order decides the most, play another.
-type Race struct {
+type Race[S Sample] struct {
 	// Leaders is how many play the second round. With 0 there is none.
 	Leaders int
+	// Merge returns a leader's sample of both rounds. A race of one round needs none.
+	Merge func(first, second S) S
 }
 
 // UsualLeaders returns how many of a population are worth a second round.
@@ -24,27 +26,35 @@ type Round struct {
 }
 
 // Entry is a candidate in a race.
-type Entry[C any, S Sample[S]] struct {
+type Entry[C any, S Sample] struct {
 	Index     int // in the generation's Genes
 	Candidate C
 	Sample    S // of all the rounds that it has played
 }
 
 // race fills in FirstRound and Ranking, and returns the merits for the optimiser, in the order of Genes.
-func (g *Generation[C, S]) race(ctx context.Context, p Problem[C, S], race Race) ([]float64, error) {
+func (g *Generation[C, S]) race(ctx context.Context, p Problem[C, S], race Race[S]) ([]float64, error) {
 	entries := make([]Entry[C, S], len(g.Genes))
 	for i, genes := range g.Genes {
 		entries[i] = Entry[C, S]{Index: i, Candidate: p.Candidate(genes)}
 	}
-	if err := g.playRound(ctx, p, 0, entries); err != nil {
+	samples, err := g.playRound(ctx, p, 0, entries)
+	if err != nil {
 		return nil, err
+	}
+	for i, sample := range samples {
+		entries[i].Sample = sample
 	}
 	sortBestFirst(entries)
 	g.FirstRound = slices.Clone(entries)
 
 	if race.Leaders > 0 {
-		if err := g.playRound(ctx, p, 1, entries[:race.Leaders]); err != nil {
+		samples, err = g.playRound(ctx, p, 1, entries[:race.Leaders])
+		if err != nil {
 			return nil, err
+		}
+		for i, sample := range samples {
+			entries[i].Sample = race.Merge(entries[i].Sample, sample)
 		}
 		sortBestFirst(entries)
 	}
@@ -57,26 +67,18 @@ func (g *Generation[C, S]) race(ctx context.Context, p Problem[C, S], race Race)
 	return merits, nil
 }
 
-// playRound has the entries play a round, and adds that to their samples.
-func (g *Generation[C, S]) playRound(ctx context.Context, p Problem[C, S], number int, entries []Entry[C, S]) error {
+// playRound has the entries play a round, and returns their samples of it.
+func (g *Generation[C, S]) playRound(
+	ctx context.Context, p Problem[C, S], number int, entries []Entry[C, S],
+) ([]S, error) {
 	candidates := make([]C, len(entries))
 	for i, entry := range entries {
 		candidates[i] = entry.Candidate
 	}
-	samples, err := p.Sample(ctx, candidates, Round{Generation: g.Number, Number: number, Effort: g.Effort})
-	if err != nil {
-		return err
-	}
-	for i, sample := range samples {
-		if number > 0 {
-			sample = entries[i].Sample.Merge(sample)
-		}
-		entries[i].Sample = sample
-	}
-	return nil
+	return p.Sample(ctx, candidates, Round{Generation: g.Number, Number: number, Effort: g.Effort})
 }
 
-func sortBestFirst[C any, S Sample[S]](entries []Entry[C, S]) {
+func sortBestFirst[C any, S Sample](entries []Entry[C, S]) {
 	slices.SortStableFunc(entries, func(a, b Entry[C, S]) int {
 		return cmp.Compare(b.Sample.Merit(), a.Sample.Merit())
 	})

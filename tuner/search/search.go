@@ -16,9 +16,9 @@ import (
 
 // Problem is what is being tuned. C is a candidate, and S what is seen of one by playing it.
 // Step calls the methods in the order in which they are listed.
-type Problem[C any, S Sample[S]] interface {
+type Problem[C any, S Sample] interface {
 	// Plan returns how the generation is to be raced.
-	Plan(context.Context, *Generation[C, S]) (Race, error)
+	Plan(context.Context, *Generation[C, S]) (Race[S], error)
 	// Candidate returns what some genes stand for.
 	Candidate(genes []float64) C
 	// Sample plays a round, and returns a sample for each candidate. All must get the same seeds,
@@ -34,9 +34,7 @@ type Problem[C any, S Sample[S]] interface {
 }
 
 // Sample is what has been seen of one candidate.
-type Sample[S any] interface {
-	// Merge returns the sample of both this one's games and those of a later round.
-	Merge(later S) S
+type Sample interface {
 	// Merit is what candidates are ranked by. Higher is better.
 	Merit() float64
 }
@@ -51,7 +49,7 @@ type State[C any] struct {
 }
 
 // Generation is a step in progress. Its fields are filled from first to last.
-type Generation[C any, S Sample[S]] struct {
+type Generation[C any, S Sample] struct {
 	Number    int // from 1
 	Optimizer ga.Optimizer
 	Effort    float64
@@ -69,7 +67,7 @@ type Generation[C any, S Sample[S]] struct {
 
 // Step plays one generation. It returns the state after that, and all that happened in it.
 // The state that it is given is left as it was, so a step can be abandoned at any moment.
-func Step[C any, S Sample[S]](ctx context.Context, p Problem[C, S], s State[C]) (State[C], *Generation[C, S], error) {
+func Step[C any, S Sample](ctx context.Context, p Problem[C, S], s State[C]) (State[C], *Generation[C, S], error) {
 	optimizer, err := ga.Load(s.Optimizer)
 	if err != nil {
 		return s, nil, err

@@ -24,14 +24,14 @@ type generation = search.Generation[float64, scores]
 
 // hill is a Problem that is no game: a candidate is a number, and 3 is the best.
 type hill struct {
-	race        search.Race
+	race        search.Race[scores]
 	secondRound float64 // is added to every score of that round
 	failure     error
 }
 
-func (h hill) Plan(context.Context, *generation) (search.Race, error) { return h.race, nil }
-func (h hill) Candidate(genes []float64) float64                      { return genes[0] }
-func (h hill) Prepare(*generation) error                              { return nil }
+func (h hill) Plan(context.Context, *generation) (search.Race[scores], error) { return h.race, nil }
+func (h hill) Candidate(genes []float64) float64                              { return genes[0] }
+func (h hill) Prepare(*generation) error                                      { return nil }
 
 func (h hill) Sample(_ context.Context, candidates []float64, round search.Round) ([]scores, error) {
 	noise := rand.New(rand.NewPCG(uint64(round.Generation), uint64(round.Number)))
@@ -72,7 +72,7 @@ func step(t *testing.T, problem hill, state search.State[float64]) (search.State
 func TestStepsSolveAnyProblem(t *testing.T) {
 	state := newState(t)
 	for range 30 {
-		state, _ = step(t, hill{race: search.Race{Leaders: 4}}, state)
+		state, _ = step(t, hill{race: search.Race[scores]{Leaders: 4, Merge: scores.Merge}}, state)
 	}
 	champion := state.Champion
 	if testenv.Beyond(champion.Holder-3, 0.05) || champion.Generation != 30 || state.Effort != 8 {
@@ -82,7 +82,7 @@ func TestStepsSolveAnyProblem(t *testing.T) {
 
 func TestOnlyLeadersPlayAgain(t *testing.T) {
 	// The second round is so much harder that it sends the leaders to the back.
-	_, g := step(t, hill{race: search.Race{Leaders: 4}, secondRound: -100}, newState(t))
+	_, g := step(t, hill{race: search.Race[scores]{Leaders: 4, Merge: scores.Merge}, secondRound: -100}, newState(t))
 	var games []int
 	for _, entry := range g.Ranking {
 		games = append(games, len(entry.Sample))

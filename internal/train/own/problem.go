@@ -14,6 +14,7 @@ import (
 // The search's types, for candidates that are a value for each parameter.
 type (
 	generation = search.Generation[[]float64, sample]
+	race       = search.Race[sample]
 	match      = search.Match[[]float64]
 	validation = search.Validation[[]float64]
 )
@@ -35,8 +36,7 @@ type problem struct {
 	scouted     []sample  // of the scouts, pair by pair
 	worst       float64   // what a failed game counts as; +Inf until the run has had a score
 	probe       contender // if the plan has one
-	isLost      bool      // a stalled search has fallen clearly behind its champion
-	mayFollow   bool      // a validation has found nothing wrong with the average
+	fellBehind  bool      // a validation has found the challenger clearly worse than the champion
 }
 
 // A run that ranks failed games last still stops once every game has failed on this many seeds in a row.
@@ -58,8 +58,8 @@ func (s *State) Step(ctx context.Context, m train.Machines) (train.Trainer, trai
 	if err != nil {
 		return s, train.Record{}, err
 	}
-	if p.mayFollow && !searched.Champion.IsStart {
-		p.next.Title.Follows = true
+	if searched.Champion.IsStart { // which only evidence can replace
+		p.next.Title.Follows = false
 	}
 	if len(s.Settings.Start) == 0 && searched.Generation == 1 {
 		p.next.First = searched.Champion.Holder
@@ -70,13 +70,13 @@ func (s *State) Step(ctx context.Context, m train.Machines) (train.Trainer, trai
 }
 
 // Plan asks for one round. A second, for the leaders, would tell less than as many new candidates.
-func (p *problem) Plan(_ context.Context, g *generation) (search.Race, error) {
+func (p *problem) Plan(_ context.Context, g *generation) (race, error) {
 	p.generation = g
 	if optimizer, ok := g.Optimizer.(ga.Adjustable); ok {
 		optimizer.Resize(p.plan.candidates)
 		p.longestStep = slices.Max(optimizer.Deviations())
 	}
-	return search.Race{}, nil
+	return race{}, nil
 }
 
 // Candidate implements search.Problem.

@@ -48,12 +48,6 @@ func newSamples(fitnesses [][]float64, worst float64) (samples []sample) {
 	return samples
 }
 
-func (s sample) Merge(later sample) sample {
-	fitnesses := slices.Concat(s.fitnesses, later.fitnesses)
-	mean := search.Mean(fitnesses)
-	return sample{fitnesses: fitnesses, mean: mean, merit: mean}
-}
-
 func (s sample) Merit() float64 { return s.merit }
 
 func (s sample) beats(other sample) bool { return cmp.Less(other.merit, s.merit) }

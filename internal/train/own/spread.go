@@ -45,6 +45,9 @@ func (p *problem) scoutedGene(pair int) int { return (p.next.Scouted + pair) % l
 
 // scouts returns the parameters of the generation's scouts, pair by pair.
 func (p *problem) scouts() (scouts [][]float64) {
+	if p.plan.scouts == 0 {
+		return nil
+	}
 	center := p.generation.Optimizer.Center()
 	spread := deviations(p.generation)
 	for pair := range p.plan.scouts / 2 {
@@ -77,6 +80,9 @@ func deviations(g *generation) []float64 {
 
 // shortGenes returns those whose scouts have both done well enough.
 func (p *problem) shortGenes(g *generation) (genes []int) {
+	if len(p.scouted) == 0 {
+		return nil
+	}
 	// To beat scoutShare of the candidates is to beat this one.
 	// This goes by the means as they are: a scout that is among the many at a cap has not done badly.
 	var means []float64
@@ -119,7 +125,8 @@ func (p *problem) Prepare(g *generation) error {
 	if !p.next.Trend.isRising() {
 		holdBack(spread, p.longestStep)
 	}
-	if p.isLost && p.next.Spread != nil {
+	isLost := p.fellBehind && !p.next.Title.Exact && !p.next.Trend.isRising()
+	if isLost && p.next.Spread != nil {
 		p.returnToChampion(g, optimizer, spread)
 	}
 	p.next.Settings.limitSpread(spread, p.space)

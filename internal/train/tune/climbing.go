@@ -5,7 +5,6 @@ import (
 
 	"stackwright/internal/train"
 	"stackwright/sim"
-	"stackwright/tuner/search"
 )
 
 // climbing is the noisy schedule for endless games with a preview or hold, where
@@ -18,13 +17,13 @@ type climbing struct{ *noisy }
 const generationsPerRow = 6
 
 // Plan first tries a taller board, when that is due. A warm start goes as high as it can at once.
-func (p climbing) Plan(ctx context.Context, g *generation) (search.Race, error) {
+func (p climbing) Plan(ctx context.Context, g *generation) (race, error) {
 	isWarmStart := g.Number == 1 && g.Champion.Holder != nil
 	tryAnotherRow := isWarmStart || g.Number-p.stage.Began > generationsPerRow
 	for tryAnotherRow && p.stage.Height < p.settings.Rules.Height {
 		climbed, err := p.climb(ctx, g)
 		if err != nil {
-			return search.Race{}, err
+			return race{}, err
 		}
 		tryAnotherRow = climbed && isWarmStart
 	}

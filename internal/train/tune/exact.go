@@ -27,7 +27,7 @@ func (s *Settings) isStrict(stage Stage) bool {
 }
 
 // Plan has no second round, which would add nothing.
-func (exact) Plan(context.Context, *generation) (search.Race, error) { return search.Race{}, nil }
+func (exact) Plan(context.Context, *generation) (race, error) { return race{}, nil }
 
 // Sample plays each order once, whatever the effort.
 func (p exact) Sample(ctx context.Context, candidates []*weights.Policy, round search.Round) ([]sample, error) {

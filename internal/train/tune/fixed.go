@@ -14,7 +14,7 @@ import (
 type fixed struct{ *problem }
 
 // Plan has one round.
-func (fixed) Plan(context.Context, *generation) (search.Race, error) { return search.Race{}, nil }
+func (fixed) Plan(context.Context, *generation) (race, error) { return race{}, nil }
 
 // Sample ignores the effort.
 func (p fixed) Sample(ctx context.Context, candidates []*weights.Policy, round search.Round) ([]sample, error) {

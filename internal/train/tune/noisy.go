@@ -40,11 +40,11 @@ type noisy struct {
 }
 
 // Plan implements search.Problem.
-func (p *noisy) Plan(context.Context, *generation) (search.Race, error) {
+func (p *noisy) Plan(context.Context, *generation) (race, error) {
 	if p.settings.Algorithm.IsTextbook() {
-		return search.Race{}, nil
+		return race{}, nil
 	}
-	return search.Race{Leaders: search.UsualLeaders(p.settings.Population)}, nil
+	return race{Leaders: search.UsualLeaders(p.settings.Population), Merge: sample.merge}, nil
 }
 
 // Sample implements search.Problem.

@@ -15,6 +15,7 @@ import (
 type (
 	generation = search.Generation[*weights.Policy, sample]
 	entry      = search.Entry[*weights.Policy, sample]
+	race       = search.Race[sample]
 	match      = search.Match[*weights.Policy]
 	validation = search.Validation[*weights.Policy]
 )

@@ -63,6 +63,7 @@ func (p *problem) prove(ctx context.Context, policy *weights.Policy, trained flo
 }
 
 func exactValidation(policy *weights.Policy, fitness float64) *validation {
-	figure := search.Figure{Mean: fitness}
-	return &validation{Candidate: policy, Fitness: figure, Merit: figure, Cost: board.Pieces}
+	v := search.ExactValidation(policy, fitness)
+	v.Cost = board.Pieces
+	return v
 }

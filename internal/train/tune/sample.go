@@ -20,7 +20,7 @@ func newSample(rules board.Rules, score sim.Score) sample {
 	return sample{rules: rules, score: score, merit: meritOf(rules, score)}
 }
 
-func (s sample) Merge(later sample) sample { return newSample(s.rules, s.score.Pool(later.score)) }
+func (s sample) merge(later sample) sample { return newSample(s.rules, s.score.Pool(later.score)) }
 
 func (s sample) Merit() float64 { return s.merit.Mean }
 
