@@ -52,7 +52,7 @@ func (f *ablateFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	ablation, err := ablate.Run(cli.Interruptible(cmd.Context()), request, found.Policy)
+	ablation, err := ablate.Run(cli.Interruptible(cmd.Context()), request, f.beam.Apply(found.Policy))
 	if err != nil {
 		return err
 	}

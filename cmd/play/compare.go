@@ -51,7 +51,7 @@ func (f *compareFlags) run(cmd *cobra.Command, names []string) error {
 		}
 		cli.NoteWeights(found)
 		noteTunedElsewhere(found)
-		policies = append(policies, found.Policy)
+		policies = append(policies, f.beam.Apply(found.Policy))
 	}
 	request, err := f.request(cmd, policies...)
 	if err != nil {
@@ -66,7 +66,7 @@ func (f *compareFlags) run(cmd *cobra.Command, names []string) error {
 	if f.asJSON {
 		err = cli.PrintJSON(cmd, comparison)
 	} else {
-		err = printComparison(cmd, result, comparison)
+		err = f.printComparison(cmd, result, comparison)
 	}
 	if err != nil {
 		return err
@@ -111,7 +111,9 @@ func (f *compareFlags) runOwnGame(cmd *cobra.Command, names []string) error {
 	return cmp.Or(printVerdicts(cmd, names, scores, verdicts), exit)
 }
 
-func printComparison(cmd *cobra.Command, result *scoring.Result, comparison scoring.Comparison) error {
+func (f *compareFlags) printComparison(
+	cmd *cobra.Command, result *scoring.Result, comparison scoring.Comparison,
+) error {
 	printSharedRules(cmd, result.Rules)
 	var names, scores, verdicts []string
 	for i, entry := range comparison.Policies {
@@ -125,7 +127,7 @@ func printComparison(cmd *cobra.Command, result *scoring.Result, comparison scor
 	for _, gap := range comparison.Differences {
 		line := verdict(gap)
 		if gap.Undecided != "" {
-			line += remedy(gap, result.Rules)
+			line += f.remedy(gap, result.Rules)
 		}
 		verdicts = append(verdicts, line)
 	}
@@ -189,7 +191,7 @@ func describeInterval(interval *sim.Interval, write func(float64) string) string
 }
 
 // remedy says why a comparison is undecided, and what to run.
-func remedy(gap scoring.Gap, rules board.Rules) string {
+func (f *compareFlags) remedy(gap scoring.Gap, rules board.Rules) string {
 	cause := "a score is only a rough bound. Let it run to its end; " +
 		"if splitting still meets too few deaths, try a lower --height:"
 	if gap.Undecided == sim.HiddenByCap {
@@ -197,6 +199,9 @@ func remedy(gap scoring.Gap, rules board.Rules) string {
 		rules.MaxPieces = 0
 	}
 	flags := config.RuleFlags(rules)
+	if beam := f.beam.Flag(); beam != "" {
+		flags += " " + beam
+	}
 	if rules.Endless() {
 		flags += " --estimate"
 	}

@@ -57,7 +57,7 @@ func (f *evalFlags) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	request.ListGames = f.perGame != ""
-	result, err := scoring.Evaluate(cli.Interruptible(cmd.Context()), request, found.Policy)
+	result, err := scoring.Evaluate(cli.Interruptible(cmd.Context()), request, f.beam.Apply(found.Policy))
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 type explainFlags struct {
 	weights cli.Weights
 	rules   cli.Rules
+	beam    cli.Beam
 	top     int
 	asJSON  bool
 }
@@ -34,6 +35,7 @@ func explainCommand() *cobra.Command {
 	flags := cmd.Flags()
 	f.weights.Add(flags)
 	f.rules.Add(flags, board.Survival)
+	f.beam.Add(flags)
 	flags.BoolVar(&f.asJSON, "json", false, "print a line of JSON for each position, with every move and every feature")
 	cli.Count(flags, &f.top, "top", 1, mostMoves, "how many moves to draw")
 	return cmd
@@ -48,7 +50,7 @@ func (f *explainFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	explainer, err := explain.New(found.Policy, rules)
+	explainer, err := explain.New(f.beam.Apply(found.Policy), rules)
 	if err != nil {
 		return err
 	}

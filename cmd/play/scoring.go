@@ -18,6 +18,7 @@ import (
 type scoringFlags struct {
 	given  scoring.Request // as far as flags set it directly
 	rules  cli.Rules
+	beam   cli.Beam
 	levels string
 	asJSON bool
 }
@@ -26,6 +27,7 @@ func (f *scoringFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	f.rules.Add(flags, board.Survival)
+	f.beam.Add(flags)
 	cli.Count(flags, &f.given.Games, "games", 1, 1e9,
 		"play this many whole games (default: a few seconds' worth, or an estimate if games are very long)")
 	flags.BoolVar(&f.given.Estimate, "estimate", false, "estimate lines a game by splitting")

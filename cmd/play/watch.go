@@ -20,6 +20,7 @@ const offScreenPieces = 200
 type watchFlags struct {
 	weights cli.Weights
 	rules   cli.Rules
+	beam    cli.Beam
 	seed    uint64
 	speed   float64
 	gif     string
@@ -38,6 +39,7 @@ func watchCommand() *cobra.Command {
 	flags := cmd.Flags()
 	f.weights.Add(flags)
 	f.rules.Add(flags, board.Survival)
+	f.beam.Add(flags)
 	cli.Seed(flags, &f.seed)
 	flags.Float64Var(&f.speed, "speed", 8, "frames a second")
 	flags.StringVar(&f.gif, "gif", "", fmt.Sprintf("save the game, up to %d frames, to this file", picture.FilmFrames))
@@ -48,7 +50,11 @@ func (f *watchFlags) run(cmd *cobra.Command, _ []string) error {
 	if err := watch.CheckSpeed(f.speed); err != nil {
 		return err
 	}
-	found, player, err := f.weights.Player()
+	found, _, err := f.weights.Player()
+	if err != nil {
+		return err
+	}
+	player, err := f.beam.Apply(found.Policy).Player()
 	if err != nil {
 		return err
 	}

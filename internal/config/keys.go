@@ -129,11 +129,7 @@ func (c *Config) TrainingKeys() Keys {
 	}
 
 	search := Keys{
-		{
-			Name: "beam", Value: beam().Optional(&c.Policy.Beam),
-			Default: fmt.Sprint(weights.DefaultBeam), OmitDefault: true,
-			Help: "sequences that a search keeps after each piece of the preview",
-		},
+		BeamKey(&c.Policy.Beam),
 		timing,
 		{
 			Name: "params", Value: names().In(&c.Search.Params),
@@ -170,6 +166,14 @@ func (c Config) SimulatorKeys() []string {
 		given = append(given, "formulas")
 	}
 	return given
+}
+
+// BeamKey returns the key of a search's width.
+func BeamKey(field **weights.Beam) Key {
+	return Key{
+		Name: "beam", Value: beam().Optional(field), Default: fmt.Sprint(weights.DefaultBeam), OmitDefault: true,
+		Help: "sequences that a search keeps after each piece of the preview",
+	}
 }
 
 // SeedKey returns the key of a seed.
