@@ -42,6 +42,7 @@ func (f *Feature) Raw(m *board.Move) int {
 		Dealt:    int(m.After.Dealt),
 		Filled:   m.After.Cols,
 		Previous: m.Before.Cols,
+		Facts:    FactsOf(m),
 	}
 	if m.Shape != nil { // a Move with only its After set stands for a bare board
 		for j := range m.Shape.Width {
@@ -49,6 +50,26 @@ func (f *Feature) Raw(m *board.Move) int {
 		}
 	}
 	return f.compiled.Run(&in)
+}
+
+// FactsOf returns what formulas know of a move beside its boards.
+func FactsOf(m *board.Move) [formula.Facts]int {
+	facts := [formula.Facts]int{
+		formula.Attack: m.Attack,
+		formula.Spin:   int(m.Spin),
+		formula.Combo:  min(m.Streak.Combo, formula.MaxCombo),
+		formula.Held:   int(m.Held),
+	}
+	if m.Shape != nil {
+		facts[formula.Played] = 1 << m.Piece
+	}
+	if m.WasBackToBack {
+		facts[formula.WasBackToBack] = 1
+	}
+	if m.Streak.BackToBack {
+		facts[formula.BackToBack] = 1
+	}
+	return facts
 }
 
 // Unit returns what the feature's value is multiplied by to give Raw.

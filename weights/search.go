@@ -37,6 +37,9 @@ func plainGame(b *board.Board, piece board.Piece) (board.Rules, board.State) {
 //
 // It is a beam search: after each piece only the best Beam sequences go on. Ties go to the sequence that led, and
 // then to the earliest of the rules' LegalMoves. A critic that can play under the rules has the last word.
+//
+// If the rules merge, a sequence is dropped when a better one leads to the same board, held piece and streak.
+// A search sees no garbage that is yet to rise.
 func (p *Player) Search(rules board.Rules, state board.State) []board.Move {
 	if p.Critic != nil && p.Critic.Check(rules) == nil {
 		return p.safestMove(rules, state)
@@ -86,13 +89,16 @@ func (p *Player) shortlist(rules board.Rules, state board.State) (moves []board.
 // search is what stays the same throughout one search.
 type search struct {
 	player *Player
-	rules  board.Rules
+	rules  board.Rules // without their garbage
+	merges bool
 	// vector is chosen once, by the stack on the real board, so that all sequences are rated alike.
 	vector []int16
 }
 
 func (p *Player) newSearch(rules board.Rules, state board.State) search {
-	return search{player: p, rules: rules, vector: p.VectorFor(state.Board.Stack())}
+	s := search{player: p, rules: rules, merges: rules.Merges(), vector: p.VectorFor(state.Board.Stack())}
+	s.rules.Garbage = 0
+	return s
 }
 
 // sequence is some moves, and the game after them.
@@ -110,6 +116,12 @@ type candidate struct {
 	rating  int // carried, plus the weighted features of the last board
 }
 
+// endsLike reports whether the candidate leads to the same position as a sequence of as many moves.
+func (c candidate) endsLike(other sequence) bool {
+	last := &other.moves[len(other.moves)-1]
+	return c.move.After == last.After && c.move.Held == last.Held && c.move.Streak == last.Streak
+}
+
 // deepen lengthens each sequence by every legal move in a turn that deals that piece. It returns up to width of
 // the longer sequences, the best first.
 func (s search) deepen(beam []sequence, piece board.Piece, width int) []sequence {
@@ -123,14 +135,19 @@ func (s search) deepen(beam []sequence, piece board.Piece, width int) []sequence
 	// The sort is stable, so that equal candidates stay in the order in which they were listed.
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.rating, a.rating) })
 
-	longer := make([]sequence, min(len(candidates), width))
-	for i := range longer {
-		c := candidates[i]
-		longer[i] = sequence{
+	var longer []sequence
+	for _, c := range candidates {
+		if len(longer) == width {
+			break
+		}
+		if s.merges && slices.ContainsFunc(longer, c.endsLike) {
+			continue
+		}
+		longer = append(longer, sequence{
 			moves:   slices.Concat(c.from.moves, []board.Move{*c.move}),
 			state:   s.rules.Play(c.from.state, *c.move).State,
 			carried: c.carried,
-		}
+		})
 	}
 	return longer
 }

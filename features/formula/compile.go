@@ -17,6 +17,7 @@ type Scope struct {
 	outer       *Scope
 	definitions map[string]Definition
 	values      map[string]*value // nil while a name is being compiled
+	facts       map[string]*value // unlike the other inputs, these give way to a definition of the same name
 	nodes       map[Node]*Node
 	rows        *Node // the mask of the board's rows
 
@@ -51,6 +52,7 @@ func Compile(list []Definition, outer *Scope) (*Scope, error) {
 		fields:      map[*Node]string{},
 	}
 	s.defineInputs()
+	s.defineFacts()
 	for _, d := range list {
 		if err := s.declare(d); err != nil {
 			return nil, err
@@ -76,7 +78,7 @@ func (s *Scope) declare(d Definition) error {
 			"and begin with a letter or _", d.Name, MaxName)
 	case twice:
 		return d.mistakeInName("%s is defined twice: first on line %d", d.Name, earlier.Line)
-	case s.values[d.Name] != nil || isFunction(d.Name):
+	case s.values[d.Name] != nil || isReserved(d.Name):
 		return d.mistakeInName("%s is a word of the language: choose another name", d.Name)
 	}
 	s.definitions[d.Name] = d
@@ -97,6 +99,7 @@ func (s *Scope) compileAll(list []Definition) (err error) {
 		}
 	}()
 	for _, d := range list {
+		s.expression = expression{}
 		v := s.resolve(d.Name)
 		if !isHelper(d.Name) {
 			s.expression = expression{current: d}
@@ -131,14 +134,19 @@ func (s *Scope) feature(d Definition, v *value) *Formula {
 
 // resolve returns the value of a name, and compiles its definition on first use.
 func (s *Scope) resolve(name string) *value {
+	// In its own definition a fact's name still means the fact, so that attack = attack makes it a feature.
+	_, isDefined := s.definitions[name]
+	if fact := s.facts[name]; fact != nil && (!isDefined || name == s.current.Name) {
+		return fact
+	}
 	if v, begun := s.values[name]; begun {
 		if v == nil {
 			fail("there is a cycle: %s depends on itself", name)
 		}
 		return v
 	}
-	if d, defined := s.definitions[name]; defined {
-		return s.define(d)
+	if isDefined {
+		return s.define(s.definitions[name])
 	}
 	if s.outer == nil || s.outer.values[name] == nil || isHelper(name) {
 		s.failUnknown(name)
@@ -173,6 +181,7 @@ func (s *Scope) failUnknown(name string) {
 		fail("%s is a function: write %[1]s(...)", name)
 	}
 	known := slices.Concat(slices.Sorted(maps.Keys(s.values)), slices.Sorted(maps.Keys(s.definitions)))
+	known = append(known, slices.Sorted(maps.Keys(s.facts))...)
 	if s.outer != nil {
 		for _, f := range s.outer.Formulas {
 			known = append(known, f.Name)

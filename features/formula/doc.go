@@ -8,7 +8,7 @@
 // A formula goes through these steps.
 //
 //  1. Split cuts a file into definitions, and Go's own parser reads each expression (parse.go).
-//  2. Compile resolves the names (compile.go), beginning with those that describe the move (inputs.go).
+//  2. Compile resolves the names (compile.go), beginning with those that describe the move (inputs.go, facts.go).
 //  3. It walks each expression (expression.go), and gives every part a value (value.go). A value knows its shape, its
 //     range and its unit, which is the denominator that makes it a whole number. So the compiler refuses
 //     any formula that could overflow, and the program needs no checks.

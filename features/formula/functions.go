@@ -32,12 +32,17 @@ var functions = map[string]function{
 	"sum_above":  ofOne("(grid)", func(s *Scope, v *value) *value { return s.sumOfRest(v, lookUp) }),
 	"sum_below":  ofOne("(grid)", func(s *Scope, v *value) *value { return s.sumOfRest(v, lookDown) }),
 	"run_below":  ofOne("(grid)", (*Scope).runBelow),
+	"clear_rows": ofTwo("(grid, rows)", (*Scope).clearRows),
 }
 
 func isFunction(name string) bool {
 	_, ok := functions[name]
 	return ok
 }
+
+// isReserved reports whether a name is that of a function, and no formula may have it. Stored formulas may be
+// called clear_rows, so that name is free: a call still means the function.
+func isReserved(name string) bool { return isFunction(name) && name != "clear_rows" }
 
 func ofOne(usage string, f func(*Scope, *value) *value) function {
 	call := func(s *Scope, args []*value) *value { return f(s, args[0]) }
@@ -198,6 +203,15 @@ func (s *Scope) sumOfRest(v *value, d direction) *value {
 		sum.sumWithin = func(mask *Node) *Node { return s.binary(Pairs, cells, mask) }
 	}
 	return s.withPlanes(sum, func(width int) []*Node { return s.sumBeyond(v, d, width) })
+}
+
+// clearRows takes the marked rows out of a value. Those above move down, and rows of 0 come in at the top.
+func (s *Scope) clearRows(v, rows *value) *value {
+	result := summed(needRows(v), 1)
+	result.cells = v.cells
+	need(rows, rows.isMask && rows.columns == 0, "an array by row of 0 and 1 as its second argument")
+	without := func(plane *Node) *Node { return s.binary(ClearRows, plane, rows.nonZero) }
+	return s.withPlanes(result, func(width int) []*Node { return each(s.digits(v, width), without) })
 }
 
 func (s *Scope) runBelow(v *value) *value {

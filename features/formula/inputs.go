@@ -3,8 +3,9 @@ package formula
 import "sync"
 
 const (
-	leastHeight = 4 // of a board
-	pieceCells  = 4 // which is also the most rows that a move can fill
+	leastHeight  = 4 // of a board
+	pieceCells   = 4 // which is also the most rows that a move can fill
+	pieceLetters = "ijlostz"
 )
 
 // defineInputs defines the names that describe a move.
@@ -36,7 +37,7 @@ func (s *Scope) defineInputs() {
 		"full":         moveMask(full, 0, pieceCells),
 	}
 	dealt := s.input(Dealt, 1)
-	for i, letter := range "ijlostz" {
+	for i, letter := range pieceLetters {
 		inBag := s.binary(Equal, s.binary(And, dealt, s.constant(1<<i)), s.constant(0))
 		s.values["bag_"+string(letter)] = &value{node: inBag, high: 1, unit: 1}
 	}

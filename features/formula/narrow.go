@@ -79,6 +79,8 @@ func (n *Node) narrowSpan(a, b span, height int64) (s span, fits bool) {
 		return upTo(Columns - 1), true
 	case Filled, Previous, Landed:
 		return upTo(math.MaxUint16), true
+	case MoveFact:
+		return upTo(facts[n.Value].high), true
 	case Add:
 		return a.plus(b), true
 	case Sub:

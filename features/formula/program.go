@@ -18,11 +18,12 @@ const (
 	Filled                // the board as features see it
 	Previous              // the board before the move
 	Landed                // the piece where it came to rest, before any row clears
+	MoveFact              // the Fact that Value names
 )
 
 // Operations on each element. An operand with one element serves for all.
 const (
-	Add Op = Landed + 1 + iota
+	Add Op = MoveFact + 1 + iota
 	Sub
 	Mul
 	Min

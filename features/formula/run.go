@@ -6,6 +6,7 @@ import "math/bits"
 type Inputs struct {
 	Height, Dealt            int
 	Filled, Previous, Landed [Columns]uint32
+	Facts                    [Facts]int
 }
 
 // plan is a formula's steps, in order.
@@ -113,6 +114,8 @@ func (in *Inputs) read(n *Node, x int) int32 {
 		return int32(in.Previous[x])
 	case Landed:
 		return int32(in.Landed[x])
+	case MoveFact:
+		return int32(in.Facts[n.Value])
 	default:
 		return int32(n.Value)
 	}
