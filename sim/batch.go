@@ -10,6 +10,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/features"
+	"stackwright/sim/internal/kernel"
 	"stackwright/weights"
 )
 
@@ -17,6 +18,7 @@ import (
 const (
 	MaxJobs    = 1 << 22
 	MaxJobSize = 1 << 32
+	MaxPlayers = kernel.MaxPlayers
 )
 
 // Batch is jobs of one method under the same rules, with the players that play them. It travels as JSON.
@@ -175,6 +177,9 @@ func (b *Batch) checkTasks() error {
 	}
 	if len(b.Tasks) > MaxJobs {
 		return fmt.Errorf("%d jobs are more than the limit of %d", len(b.Tasks), MaxJobs)
+	}
+	if len(b.Players) > MaxPlayers {
+		return fmt.Errorf("%d players are more than the limit of %d", len(b.Players), MaxPlayers)
 	}
 	for _, task := range b.Tasks {
 		if task.Player < 0 || task.Player >= len(b.Players) {

@@ -88,7 +88,7 @@ func Measure(
 // leadingAlike returns how many players at the start of the list can share a batch.
 func leadingAlike(players []*weights.Player) int {
 	for i, p := range players {
-		if !playAlike(p, players[0]) {
+		if i == MaxPlayers || !playAlike(p, players[0]) {
 			return i
 		}
 	}

@@ -86,12 +86,12 @@ func (p *listFormulas) fillInputs(k *Kernel, games []Game, entries []uint32, fir
 // fillWeights sets each move's weights, unless the last move in its place had the same vector.
 func (p *listFormulas) fillWeights(k *Kernel, games []Game, entries []uint32) {
 	for i, entry := range entries {
-		vector := games[entry>>entryMoveBits].vector
+		vector := uint32(games[entry>>entryMoveBits].vector)
 		if vector == p.vectors[i%chunk] {
 			continue
 		}
 		p.vectors[i%chunk] = vector
-		for j, weight := range k.weightsOfFormulas(vector) {
+		for j, weight := range k.weightsOfFormulas(uint16(vector)) {
 			p.weights[j][i] = weight
 		}
 	}

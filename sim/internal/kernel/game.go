@@ -11,7 +11,11 @@ import (
 type Game struct {
 	Cols [board.Width]uint32
 	board.Supply
-	vector uint32 // twice the player's number, plus 1 while its second vector plays
+	vector uint16 // twice the player's number, plus 1 while its second vector plays
+
+	// A move sets these if the kernel tracks streaks: see outcomes.go.
+	streak streak
+	Attack uint8 // earned by the last move
 
 	// A move sets these. Stack and Area are read too, so use SetBoard to load a board.
 	move  uint8
@@ -27,12 +31,15 @@ var (
 	_ = [1]struct{}{}[unsafe.Offsetof(Game{}.vector)-gameVectorAt]
 )
 
+// MaxPlayers is the most players that a kernel can hold.
+const MaxPlayers = 1 << 15
+
 // noMove is the move of a game that is lost.
 const noMove = 0xff
 
 // NewGame returns an empty board, to be played by the kernel's player of that number.
 func NewGame(player int, supply board.Supply) Game {
-	return Game{Supply: supply, vector: 2 * uint32(player)}
+	return Game{Supply: supply, vector: 2 * uint16(player)}
 }
 
 // Player returns the number of the game's player.
@@ -57,6 +64,17 @@ func (g *Game) Board(height int) board.Board {
 func (g *Game) Lose() {
 	g.move = noMove
 	g.Lines = 0
+	g.Attack = 0
+}
+
+// Raise lifts the stack by rows of garbage, on a board of that height. If that pushes a cell off the top, the game is
+// lost, but its last move keeps what it earned.
+func (g *Game) Raise(height int, holes []int) {
+	b := g.Board(height)
+	if b.Raise(holes) {
+		g.move = noMove
+	}
+	g.SetBoard(&b)
 }
 
 // Lost reports whether the last turn had no legal move.
@@ -64,3 +82,26 @@ func (g *Game) Lost() bool { return g.move == noMove }
 
 // Placement returns the last move.
 func (g *Game) Placement() board.Placement { return placementOf(uint32(g.move)) }
+
+// Streak returns what the game's earlier moves add to the attack of the next.
+func (g *Game) Streak() board.Streak { return g.streak.unpack() }
+
+// SetStreak loads a streak.
+func (g *Game) SetStreak(s board.Streak) { g.streak = packStreak(s) }
+
+// streak is a board.Streak in one byte: twice the combo, plus 1 for back-to-back.
+type streak uint8
+
+// longestCombo is where a streak stops counting. Neither attack nor a formula tells longer combos apart. Nor does
+// merging: of two sequences in a search, either both have kept up the game's combo, or one has begun a short new one.
+const longestCombo = 31
+
+func packStreak(s board.Streak) streak {
+	packed := streak(2 * min(s.Combo, longestCombo))
+	if s.BackToBack {
+		packed++
+	}
+	return packed
+}
+
+func (s streak) unpack() board.Streak { return board.Streak{Combo: int(s / 2), BackToBack: s%2 == 1} }

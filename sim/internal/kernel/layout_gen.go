@@ -10,7 +10,7 @@ const wordBytes = 4
 // A Game is one cache line. Its columns come first.
 const (
 	gameBytes    = 64
-	gameVectorAt = 56 // the offset of the index of its vector of weights
+	gameVectorAt = 56 // the offset of the index of its vector of weights, which has 16 bits
 )
 
 // An entry is a word that names a move of a game. It leaves rowBits free at the top, and below those it holds:

@@ -39,6 +39,6 @@ func gatherGo(frame, entries, games, moves, weights *uint32, groups uint64) {
 	*(*record)(f[moveRow:]) = *(*record)(unsafe.Add(unsafe.Pointer(moves), move*wordBytes*moveRecordWords))
 
 	// One copy up to the last group in use is quicker than a test of each.
-	vector := (*[weightWords]uint32)(unsafe.Add(unsafe.Pointer(weights), g.vector*wordBytes*weightWords))
+	vector := (*[weightWords]uint32)(unsafe.Add(unsafe.Pointer(weights), int(g.vector)*wordBytes*weightWords))
 	copy(f[weightRow:], vector[:groupWords*bits.Len64(groups)])
 }

@@ -134,7 +134,7 @@ func (s *vectorSet) addVector(vector []int16, halves []int) {
 }
 
 // weightsOfFormulas returns the weight of each formula in a vector.
-func (s *vectorSet) weightsOfFormulas(vector uint32) []uint32 {
+func (s *vectorSet) weightsOfFormulas(vector uint16) []uint32 {
 	return s.formulaWeights[int(vector)*len(s.formulas):][:len(s.formulas)]
 }
 
@@ -161,6 +161,6 @@ func (s *vectorSet) PickVectors(games []Game) {
 		g := &games[i]
 		// The difference is negative from the switch height up, and then its sign bit picks the second vector.
 		second := uint32(s.switches[g.vector/2]-1-int32(g.Stack)) >> 31
-		g.vector = g.vector&^1 | second
+		g.vector = g.vector&^1 | uint16(second)
 	}
 }

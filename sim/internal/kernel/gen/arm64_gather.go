@@ -63,7 +63,7 @@ func (g armGather) boards() {
 // weights follows boards, whose records are the games.
 func (g armGather) weights() {
 	for i := range armGatherLanes {
-		g.emit("MOVWU %d(R%d), R%d", gameVectorAt, armRecord+i, armEntry+i)
+		g.emit("MOVHU %d(R%d), R%d", gameVectorAt, armRecord+i, armEntry+i)
 		g.emit("MADD R%d, R%d, R%d, R%d", armVectorBytes, armWeights, armEntry+i, armRecord+i)
 	}
 	for group := range weightWords() / groupWords {

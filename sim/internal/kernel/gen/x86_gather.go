@@ -77,7 +77,8 @@ func (g x86Gather) boards() {
 func (g x86Gather) weights() {
 	const usualGroups = 2 // most players have no weight beyond these, and one test skips all the rest
 	for i, r := range gatherRecords {
-		g.asm.IMUL3L(operand.U32(wordBytes*weightWords()), g.field(i, gameVectorAt), r.As32())
+		g.asm.MOVWLZX(g.field(i, gameVectorAt), r.As32())
+		g.asm.IMUL3L(operand.U32(wordBytes*weightWords()), r.As32(), r.As32())
 	}
 	g.loadParam("weights", gatherTable)
 	done := fmt.Sprint("done", g.first)
