@@ -5,6 +5,7 @@ package subprocess
 import (
 	"os/exec"
 	"syscall"
+	"time"
 )
 
 // start has the program lead a process group, so that one signal ends it and all that it forked.
@@ -14,4 +15,4 @@ func start(cmd *exec.Cmd) error {
 }
 
 // release has nothing to do: orphans are not adopted here, so a process that leaves its group escapes.
-func release(*exec.Cmd) {}
+func release(*exec.Cmd) time.Duration { return 0 }

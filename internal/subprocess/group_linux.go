@@ -16,14 +16,16 @@ import (
 // group, as with setsid. So this process is also a subreaper: it becomes the parent of every orphan among its
 // descendants, and can end those too.
 //
-// Nothing tells which program an orphan came from. It is therefore spared until all the programs
+// Nothing tells which program such an orphan came from. It is therefore spared until all the programs
 // that had been started when it was first seen have ended.
 var programs = struct {
 	sync.Mutex
 	started int         // how many, so far
 	running map[int]int // by process id: the value of started just after its own start
 	orphans map[int]int // by process id: the value of started when it was first seen
-}{running: map[int]int{}, orphans: map[int]int{}}
+	// orphanTime has, for each running program, the CPU time of the orphans that were reaped in its process group.
+	orphanTime map[int]time.Duration
+}{running: map[int]int{}, orphans: map[int]int{}, orphanTime: map[int]time.Duration{}}
 
 func start(cmd *exec.Cmd) error {
 	adoptOrphans()
@@ -37,15 +39,20 @@ func start(cmd *exec.Cmd) error {
 	}
 	programs.started++
 	programs.running[cmd.Process.Pid] = programs.started
+	programs.orphanTime[cmd.Process.Pid] = 0
 	return nil
 }
 
 // release forgets a program that has been waited for, and ends the orphans that no running program can own.
-func release(cmd *exec.Cmd) {
+// It returns the CPU time of the orphans in the program's group.
+func release(cmd *exec.Cmd) time.Duration {
 	programs.Lock()
 	defer programs.Unlock()
-	delete(programs.running, cmd.Process.Pid)
+	group := cmd.Process.Pid
+	delete(programs.running, group)
 	sweepOrphans()
+	defer delete(programs.orphanTime, group)
+	return programs.orphanTime[group]
 }
 
 // adoptOrphans makes this process a subreaper, and from then on reaps the orphans that exit.
@@ -83,22 +90,29 @@ func sweepOrphans() {
 	}
 }
 
-// reapOrphan reaps an orphan if it has exited. It kills it first if it was seen before the start
-// of the oldest running program, which has that number.
+// reapOrphan reaps an orphan if it has exited. It kills it first if it is in the group of a program that has ended,
+// or was seen before the start of the oldest running program, which has that number.
 func reapOrphan(pid, oldest int) (killed bool) {
 	if programs.orphans[pid] == 0 {
 		programs.orphans[pid] = programs.started
 	}
-	if programs.orphans[pid] < oldest {
+	group, _ := unix.Getpgid(pid) // a process has one until it is reaped
+	_, isOfProgram := programs.orphanTime[group]
+	programEnded := isOfProgram && programs.running[group] == 0
+	if programEnded || programs.orphans[pid] < oldest {
 		killed = unix.Kill(pid, unix.SIGKILL) == nil
 	}
 	options := unix.WNOHANG
 	if killed {
 		options = 0 // wait for the signal to work
 	}
-	reaped, _ := unix.Wait4(pid, nil, options, nil)
+	var usage unix.Rusage
+	reaped, _ := unix.Wait4(pid, nil, options, &usage)
 	if reaped == pid {
 		delete(programs.orphans, pid)
+	}
+	if reaped == pid && isOfProgram {
+		programs.orphanTime[group] += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	return killed
 }

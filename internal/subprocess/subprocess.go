@@ -26,6 +26,9 @@ type Child struct {
 	// Exited is closed once the program has ended. Exit is then nil if its status was 0.
 	Exited chan struct{}
 	Exit   error
+	// CPUTime is set by Close. It is that of the program's threads and of the children that it waited for,
+	// and on Linux also that of all else in its process group.
+	CPUTime time.Duration
 
 	cmd                   *exec.Cmd
 	stdin, stdout, stderr *pipe
@@ -132,7 +135,10 @@ func (c *Child) Kill() {
 func (c *Child) Close() {
 	c.Kill()
 	<-c.Exited
-	release(c.cmd)
+	c.CPUTime = release(c.cmd)
+	if state := c.cmd.ProcessState; state != nil {
+		c.CPUTime += state.UserTime() + state.SystemTime()
+	}
 	drained := AfterAwake(drainTime, c.stderr.close)
 	<-c.stderrCopied
 	drained.Stop()

@@ -16,7 +16,6 @@ import (
 
 	"stackwright/internal/subprocess"
 	"stackwright/internal/train"
-	"stackwright/internal/words"
 )
 
 // Past these, a program is flooding its stdout.
@@ -48,7 +47,7 @@ func errLate(limit time.Duration) error {
 type process struct {
 	*subprocess.Child
 	stdout  *bufio.Reader
-	stderr  tail
+	stderr  subprocess.Tail
 	request []byte // the last that it was sent
 	ended   bool
 
@@ -67,16 +66,6 @@ type answer struct {
 	request []byte // nil if there is no answer yet
 	score   float64
 	took    time.Duration
-}
-
-// tail keeps the end of what is written to it. It is read once the process has ended.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	const keep = 2000
-	*t = append(*t, p[max(0, len(p)-keep):]...)
-	*t = (*t)[max(0, len(*t)-keep):]
-	return len(p), nil
 }
 
 func startProcess(command []string) (*process, error) {
@@ -115,26 +104,12 @@ func (p *process) fail(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	failure := &train.Failure{Cause: cause, Request: string(bytes.TrimSpace(p.request)), Detail: p.describeStderr()}
+	failure := &train.Failure{Cause: cause, Request: string(bytes.TrimSpace(p.request)), Detail: p.stderr.Describe()}
 	if errors.Is(cause, errExtraLines) {
 		// Nothing tells which game printed the line, so it is the failure of none, and no batch goes on after it.
 		return errors.New(failure.Error())
 	}
 	return failure
-}
-
-func (p *process) describeStderr() string {
-	stderr := strings.TrimSpace(string(p.stderr))
-	if stderr == "" {
-		return "Its stderr is empty."
-	}
-	text := "Its stderr ends with:"
-	for row := range strings.Lines(stderr) {
-		row = strings.TrimRight(row, "\r\n")
-		row = strings.ReplaceAll(row, "\t", "    ") // Plain would escape a tab
-		text += "\n  " + words.Plain(row)
-	}
-	return text
 }
 
 // ask has the process play one game.
