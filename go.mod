@@ -9,6 +9,7 @@ require (
 	github.com/alecthomas/chroma/v3 v3.0.0-alpha.6
 	github.com/dustin/go-humanize v1.1.0
 	github.com/gofrs/flock v0.13.2
+	github.com/mattn/go-shellwords v1.0.17
 	github.com/nats-io/nats.go v1.56.0
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/schollz/progressbar/v3 v3.19.1

@@ -19,7 +19,7 @@ var layers = []string{
 	"board", "features", "weights", "sim", "ga", "tuner/search",
 	"internal/convert", "internal/proof", "internal/config", "internal/train", "internal/cluster",
 	"internal/run", "internal/report", "tuner",
-	"internal/judge", "internal/bake", "internal/inspect", "internal/study", "internal/cli", "cmd",
+	"internal/judge", "internal/bake", "internal/inspect", "internal/versus", "internal/study", "internal/cli", "cmd",
 	"internal/testenv", "internal/oracle", "internal/tools", "e2e",
 }
 

@@ -1,5 +1,5 @@
 // Command play is the bot for the judge's game, and the tools around a policy:
-// baking, grading, proving, scoring and watching it.
+// baking, grading, proving, scoring and watching it, and playing it against others.
 package main
 
 import (
@@ -25,7 +25,7 @@ func main() {
 	var f botFlags
 	root := &cobra.Command{
 		Use:   "play",
-		Short: "Play the judge's game on stdin and stdout; bake, grade, prove and score bots",
+		Short: "Play the judge's game on stdin and stdout; bake, grade, prove, score and duel bots",
 		Long: "With no command, play is the bot for BOJ 18060: " +
 			"it reads a piece's letter, answers \"r x\", and exits on W.",
 		RunE: f.run,
@@ -35,6 +35,7 @@ func main() {
 	root.AddCommand(
 		weightsCommand(), bakeCommand(), gradeCommand(), validatorCommand(), proveCommand(),
 		evalCommand(), compareCommand(), ablateCommand(), explainCommand(), watchCommand(), benchCommand(),
+		tbpCommand(), duelCommand(),
 	)
 	cli.Main(root)
 }

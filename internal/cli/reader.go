@@ -15,6 +15,7 @@ var printing = map[string][]string{
 	"play ablate":  {"plot"},
 	"play bench":   nil,
 	"play compare": {"per-game"},
+	"play duel":    {"gif"},
 	"play eval":    {"per-game"},
 	"play grade":   nil,
 	"play prove":   nil,
