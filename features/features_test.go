@@ -52,7 +52,7 @@ func TestReferenceValues(t *testing.T) {
 func TestFeaturesMatchTheOracle(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	seen := map[string]bool{}
-	for range testenv.Size(2000, 20_000) {
+	for range testenv.Size(3000, 30_000) {
 		b := oracle.RandomBoard(r, 4+r.IntN(21))
 		p := board.Piece(r.IntN(board.Pieces))
 		m, ok := randomMove(r, b, p)
@@ -60,6 +60,9 @@ func TestFeaturesMatchTheOracle(t *testing.T) {
 			continue
 		}
 		model := oracle.GridOf(b).Drop(p, m.Placement)
+		if r.IntN(3) == 0 { // one with spins, a streak and hold
+			m, model = oracle.RandomMove(r)
+		}
 		if r.IntN(3) == 0 {
 			m = *m.Locked()
 			model = model.Locked()
@@ -72,7 +75,7 @@ func TestFeaturesMatchTheOracle(t *testing.T) {
 		for _, f := range features.All() {
 			if got := f.Value(&m); got != want[f.Name] || got < 0 || f.Raw(&m) > f.Bound {
 				t.Fatalf("%s is %v, want %v within its bound, for %v at %v on %q",
-					f.Name, got, want[f.Name], p, m.Placement, b.Rows())
+					f.Name, got, want[f.Name], m.Piece, m.Landing(), m.Before.Rows())
 			}
 			seen[f.Name] = seen[f.Name] || want[f.Name] != 0
 		}
@@ -89,13 +92,14 @@ func TestFeaturesOfAPieceUnderAnOverhang(t *testing.T) {
 	rules := board.Rules{Movement: board.SRS}
 	for tucks := 0; tucks < 600; {
 		b := oracle.RandomBoard(r, 4+r.IntN(21))
-		for _, m := range rules.Moves(board.State{Board: b}, board.Piece(r.IntN(board.Pieces))) {
+		state := board.State{Board: b}
+		for _, m := range rules.Moves(state, board.Piece(r.IntN(board.Pieces))) {
 			var drop board.Move
 			if b.Drop(m.Piece, m.Placement, &drop) && drop.Row == m.Row {
 				continue
 			}
 			tucks++
-			model := oracle.GridOf(b).Lock(oracle.Rest{Cells: m.Cells()})
+			model := oracle.ModelOf(rules, state, &m)
 			if r.IntN(3) == 0 {
 				m = *m.Locked()
 				model = model.Locked()

@@ -99,7 +99,6 @@ func (s *Scope) compileAll(list []Definition) (err error) {
 		}
 	}()
 	for _, d := range list {
-		s.expression = expression{}
 		v := s.resolve(d.Name)
 		if !isHelper(d.Name) {
 			s.expression = expression{current: d}

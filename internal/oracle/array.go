@@ -73,6 +73,22 @@ func (a array) runBelow(x, y int) float64 {
 	return sumOver(0, y, func(from int) float64 { return oneIf(a.columnSum(x, from, y) == float64(y-from)) })
 }
 
+// withoutRows returns the rows that are not marked, from the floor up, and then rows of 0.
+func (a array) withoutRows(marked array) array {
+	var kept []int
+	for y := range a.rows {
+		if marked.at(0, y) == 0 {
+			kept = append(kept, y)
+		}
+	}
+	return fill(a.columns, a.rows, func(x, y int) float64 {
+		if y >= len(kept) {
+			return 0
+		}
+		return a.at(x, kept[y])
+	})
+}
+
 // apply calls one of the language's functions of one argument.
 func (a array) apply(function string) array {
 	switch function {

@@ -7,9 +7,9 @@ import (
 	"stackwright/board"
 )
 
-// Features returns the value of every feature by name.
+// Features returns the value of every feature by name, and of the numbers that formulas know of a move.
 func (m *Move) Features() map[string]float64 {
-	f := tally{}
+	f := m.facts()
 	m.moveFeatures(f)
 	m.contactFeatures(f)
 

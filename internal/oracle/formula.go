@@ -36,7 +36,7 @@ func (m *Move) names(cleared bool) names {
 	if cleared {
 		piece = m.cellsAfterClearing()
 	}
-	return names{
+	all := names{
 		"board_height": scalar(float64(len(g))),
 		"lines":        scalar(float64(len(m.full))),
 		"heights":      fill(board.Width, 1, func(x, _ int) float64 { return float64(g.height(x)) }),
@@ -50,6 +50,10 @@ func (m *Move) names(cleared bool) names {
 		"landed":       among(m.cells),
 		"piece":        among(piece),
 	}
+	for name, number := range m.facts() {
+		all[name] = scalar(number)
+	}
+	return all
 }
 
 // cellsAfterClearing returns what is left of the piece. A cell falls by one for each full row under it.
@@ -93,6 +97,9 @@ func (n names) value(e ast.Expr) array {
 func (n names) call(call *ast.CallExpr) array {
 	function := call.Fun.(*ast.Ident).Name
 	first := n.value(call.Args[0])
+	if function == "clear_rows" {
+		return first.withoutRows(n.value(call.Args[1]))
+	}
 	if len(call.Args) == 2 {
 		return pairwise(first, n.value(call.Args[1]), functionsOfTwo[function])
 	}

@@ -84,23 +84,34 @@ func (c cell) plus(dx, dy int) cell { return cell{x: c.x + dx, y: c.y + dy} }
 // Move is the outcome of a piece that locks.
 type Move struct {
 	Before, After Grid
-	Dealt         board.Set // as in a board.Board; the caller sets it
-	locked        Grid      // with the full rows
-	cells         []cell    // of the piece, where it landed
-	full          []int     // rows, before clearing
+
+	// The caller sets these.
+	Dealt        board.Set // as in a board.Board
+	Held         board.Set // after the move
+	StreakBefore board.Streak
+
+	spin   string // as in a Rest; empty after a straight drop
+	locked Grid   // with the full rows
+	cells  []cell // of the piece, where it landed
+	full   []int  // rows, before clearing
+}
+
+// cellsOf returns the cells of a turned piece whose box has that bottom left corner.
+func cellsOf(p board.Piece, turn int, corner cell) (cells []cell) {
+	rows := p.Shape(turn).Rows()
+	for i, row := range rows {
+		for j, c := range row {
+			if c == '#' {
+				cells = append(cells, corner.plus(j, len(rows)-1-i))
+			}
+		}
+	}
+	return cells
 }
 
 // fall lets a piece down from above the board. It may stick out at the top.
 func (g Grid) fall(p board.Piece, at board.Placement) []cell {
-	var cells []cell
-	rows := p.Shape(at.Turn).Rows()
-	for i, row := range rows {
-		for j, c := range row {
-			if c == '#' {
-				cells = append(cells, cell{x: at.Column + j, y: len(g) + len(rows) - i})
-			}
-		}
-	}
+	cells := cellsOf(p, at.Turn, cell{x: at.Column, y: len(g) + 1})
 	for !slices.ContainsFunc(cells, func(c cell) bool { return g.filled(c.x, c.y-1) }) {
 		for i := range cells {
 			cells[i].y--
@@ -118,7 +129,28 @@ func (g Grid) Lock(rest Rest) *Move {
 	for _, c := range rest.Cells {
 		cells = append(cells, cell{x: c[1], y: len(g) - 1 - c[0]})
 	}
-	return g.lock(cells)
+	m := g.lock(cells)
+	if m != nil {
+		m.spin = rest.Spin
+	}
+	return m
+}
+
+// Landing tells from the move's cells which piece it is, and where. Of turns with one shape, it takes the lowest.
+func (m *Move) Landing() (board.Piece, board.Landing) {
+	corner := m.cells[0] // the bottom left of the piece's box
+	for _, c := range m.cells {
+		corner = cell{x: min(corner.x, c.x), y: min(corner.y, c.y)}
+	}
+	isElsewhere := func(c cell) bool { return !slices.Contains(m.cells, c) }
+	for p := range board.Piece(board.Pieces) {
+		for turn := range board.Turns {
+			if !slices.ContainsFunc(cellsOf(p, turn, corner), isElsewhere) {
+				return p, board.Landing{Placement: board.Placement{Turn: turn, Column: corner.x}, Row: corner.y}
+			}
+		}
+	}
+	panic("oracle: the move's cells are no piece")
 }
 
 func (g Grid) lock(cells []cell) *Move {

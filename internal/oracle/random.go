@@ -50,6 +50,30 @@ func RandomBoard(r *rand.Rand, height int) board.Board {
 	return g.Board()
 }
 
+// RandomMove returns a move under SRS on a random board, after a random streak and perhaps with hold, and the
+// model's account of it. It prefers clears and spins, which are rare among all moves.
+func RandomMove(r *rand.Rand) (board.Move, *Move) {
+	for {
+		rules := board.Rules{Movement: board.SRS, Hold: r.IntN(4) > 0}
+		outlook := board.Outlook{Held: randomPiece(r), Streak: RandomStreak(r)}
+		state := outlook.State(RandomBoard(r, 4+r.IntN(21)), oneOf(r, board.T, randomPiece(r), randomPiece(r)))
+		moves := rules.LegalMoves(state)
+		if len(moves) == 0 {
+			continue
+		}
+		r.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
+		m := slices.MaxFunc(moves, func(a, b board.Move) int { return a.Lines + int(a.Spin) - b.Lines - int(b.Spin) })
+		return m, ModelOf(rules, state, &m)
+	}
+}
+
+func randomPiece(r *rand.Rand) board.Piece { return board.Piece(r.IntN(board.Pieces)) }
+
+// RandomStreak returns a streak whose combo is most often short, but may be longer than any that counts.
+func RandomStreak(r *rand.Rand) board.Streak {
+	return board.Streak{Combo: r.IntN(oneOf(r, 1, 4, 25)), BackToBack: r.IntN(2) == 0}
+}
+
 // RandomCritic returns a critic of random numbers. They are large enough that sums wrap.
 func RandomCritic(r *rand.Rand, height int) *weights.Critic {
 	n := network.New(height)
