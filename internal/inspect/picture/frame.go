@@ -22,7 +22,7 @@ func cellOf(p board.Piece) cell { return firstPiece + cell(p) }
 // Frame is a picture of one board. Unlike a board, it knows where each cell came from.
 // It is a plain value, and one that has only a Height is an empty board.
 type Frame struct {
-	Height  int
+	Height  int           // the rows that are drawn; a stack may pass them, and come down again
 	Outlook board.Outlook // the pieces to come, and the held one
 	// EmptyHold says that the game has hold, and that nothing is held yet.
 	EmptyHold bool
@@ -31,13 +31,13 @@ type Frame struct {
 	// Caption is a few short lines, which a GIF has under the board.
 	Caption string
 
-	rows [board.MaxHeight][board.Width]cell // from the floor up
+	rows [40][board.Width]cell // from the floor up
 }
 
-// Paint paints as much of a piece as is on the board.
+// Paint paints a piece.
 func (f *Frame) Paint(p board.Piece, at board.Landing) {
 	shape := p.Shape(at.Turn)
-	for y := range min(shape.Height, f.Height-at.Row) {
+	for y := range shape.Height {
 		for x := range shape.Width {
 			if shape.Cols[x]&(1<<y) != 0 {
 				f.rows[at.Row+y][at.Column+x] = cellOf(p)
@@ -66,18 +66,18 @@ func (f *Frame) RemoveFullRows() {
 	_ = slices.DeleteFunc(f.rows[:], func(row [board.Width]cell) bool { return row[0] == clearing })
 }
 
-// Raise pushes the stack up by one row of garbage, which is full but for that column. The top row is lost.
+// Raise pushes the stack up by one row of garbage, which is full but for that column.
 func (f *Frame) Raise(hole int) {
-	copy(f.rows[1:f.Height], f.rows[:])
+	copy(f.rows[1:], f.rows[:])
 	for x := range board.Width {
 		f.rows[0][x] = garbage
 	}
 	f.rows[0][hole] = empty
 }
 
-// Columns returns the filled cells, as a board.Board has them.
+// Columns returns the filled cells that are drawn, as a board.Board has them.
 func (f *Frame) Columns() (columns [board.Width]uint32) {
-	for y, row := range f.rows {
+	for y, row := range f.rows[:f.Height] {
 		for x, c := range row {
 			if c != empty {
 				columns[x] |= 1 << y

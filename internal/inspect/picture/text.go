@@ -58,3 +58,14 @@ func drawCells(cells []cell, color bool, blank string) (line string) {
 	}
 	return line
 }
+
+// NameClear names a move as players do, such as "T-spin double". emptied says that it leaves no cell on the board.
+// A move with neither a spin nor a clear has no name.
+func NameClear(lines int, spin board.Spin, emptied bool) string {
+	if lines > 0 && emptied {
+		return "perfect clear"
+	}
+	spinName := [...]string{board.MiniSpin: "mini T-spin", board.FullSpin: "T-spin"}[spin]
+	rowsName := [...]string{"", "single", "double", "triple", "tetris"}[lines]
+	return strings.TrimSpace(spinName + " " + rowsName)
+}

@@ -2,10 +2,7 @@
 package watch
 
 import (
-	"fmt"
-
 	"stackwright/board"
-	"stackwright/board/objective"
 	"stackwright/internal/inspect/picture"
 	"stackwright/sim"
 	"stackwright/weights"
@@ -16,14 +13,18 @@ type Game struct {
 	rules  board.Rules
 	player *weights.Player
 	local  *sim.Local
+	ranker *sim.Ranker
 	state  board.State
 
-	frame         picture.Frame
-	key           board.Key // that has just been pressed, if any
-	travel        *travel   // nil unless a piece is on its way down
-	skipsTravel   bool      // pieces land at once, as nobody sees the frames
-	flashing      bool      // the frame shows full rows, about to vanish
-	pieces, lines int64
+	frame           picture.Frame
+	key             board.Key  // that has just been pressed, if any
+	travel          *travel    // nil unless a piece is on its way down
+	skipsTravel     bool       // pieces land at once, as nobody sees the frames
+	flashing        bool       // the frame shows full rows, about to vanish
+	rising          []int      // the holes of the rows of garbage that are yet to be shown, in order
+	last            board.Move // that has landed
+	pieces, lines   int64
+	attack, garbage int64 // rows sent, and rows that have risen
 }
 
 // NewGame returns a game on an empty board.
@@ -35,18 +36,31 @@ func NewGame(rules board.Rules, player *weights.Player, seed board.Seed) (*Game,
 	if err != nil {
 		return nil, err
 	}
-	state := rules.NewState(seed)
-	first := picture.Frame{Height: rules.Height, Outlook: rules.Outlook(state.Supply)}
-	return &Game{rules: rules, player: player, local: local, state: state, frame: first}, nil
+	ranker, err := sim.NewRanker(player)
+	if err != nil {
+		return nil, err
+	}
+	g := &Game{rules: rules, player: player, local: local, ranker: ranker, state: rules.NewState(seed)}
+	g.frame = picture.Frame{Height: rules.Height, Outlook: rules.Outlook(g.state.Supply), Caption: g.caption()}
+	return g, nil
 }
 
-// advance moves on a frame: a piece appears, travels or lands, or full rows vanish.
+// advance moves on a frame: full rows vanish, a row of garbage rises, or a piece appears, travels or lands.
 func (g *Game) advance() {
-	if g.flashing {
+	switch {
+	case g.flashing:
 		g.frame.RemoveFullRows()
 		g.flashing = false
-		return
+	case len(g.rising) > 0:
+		g.frame.Raise(g.rising[0])
+		g.rising = g.rising[1:]
+		g.garbage++
+	default:
+		g.advancePiece()
 	}
+}
+
+func (g *Game) advancePiece() {
 	if g.travel == nil {
 		g.state = g.rules.Deal(g.state)
 		if g.state.Over() {
@@ -56,15 +70,23 @@ func (g *Game) advance() {
 	}
 	var inFlight bool
 	g.frame, g.key, inFlight = g.travel.nextFrame()
-	if inFlight {
-		return
+	if !inFlight {
+		g.land(g.travel.move)
+		g.travel = nil
 	}
-	move := g.travel.move
-	g.travel = nil
-	g.state = g.rules.Play(g.state, move).State
+}
+
+// land plays a move. The frame has its piece already, and its clear and its garbage are left for the next frames.
+func (g *Game) land(move board.Move) {
+	outcome := g.rules.Play(g.state, move)
+	g.state = outcome.State
+	g.last = move
 	g.pieces++
 	g.lines += int64(move.Lines)
+	g.attack += int64(move.Attack)
 	g.flashing = move.Lines > 0
+	g.rising = outcome.Garbage.Holes[:outcome.Garbage.Rows]
+	g.frame.Caption = g.caption()
 }
 
 // newTravel returns the frames of a move in the turn that has just been dealt.
@@ -78,13 +100,15 @@ func (g *Game) newTravel(move board.Move) *travel {
 }
 
 // chooseMove returns the player's move in a turn that has one. The kernel picks the same move as the plain
-// search, and is many times as fast. But Choose names a move by its turn and column, which settle only a straight drop.
+// search, and is many times as fast. But Choose names a move by its turn and column, which settle only a straight
+// drop, and it does not merge.
 func (g *Game) chooseMove() board.Move {
-	if g.rules.Movement != board.StraightDrop {
-		return g.player.Search(g.rules, g.state)[0]
+	if g.rules.Movement != board.StraightDrop || g.rules.Merges() {
+		return g.ranker.Rank(g.rules, g.state, nil).Moves[0]
 	}
 	supply := g.state.Supply
 	position := sim.Position{Board: g.state.Board, Piece: supply.Piece, Outlook: g.rules.Outlook(supply)}
+	position.Outlook.Streak = g.state.Streak
 	choice := g.local.Choose(g.player, []sim.Position{position})[0]
 	piece := supply.Piece
 	if choice.Hold {
@@ -94,29 +118,8 @@ func (g *Game) chooseMove() board.Move {
 	return move
 }
 
+// settled reports whether the frames have shown all that came of the last move.
+func (g *Game) settled() bool { return !g.flashing && len(g.rising) == 0 }
+
 // over reports whether the last frame has been reached.
-func (g *Game) over() bool { return g.state.Over() && !g.flashing }
-
-// Summary states the game's figures.
-func (g *Game) Summary() string {
-	s := fmt.Sprintf("%d pieces, %d lines", g.pieces, g.lines)
-	if objective.Of(g.rules.Objective).TakesPoints() {
-		s += fmt.Sprintf(", %d points", g.state.Tally.Earned)
-	}
-	if g.over() {
-		s += ": " + g.ending()
-	}
-	return s
-}
-
-func (g *Game) ending() string {
-	switch {
-	case g.state.Ending == objective.Won:
-		return "won"
-	case g.state.Blocked:
-		return fmt.Sprintf("lost: %v cannot appear", g.state.Supply.Piece)
-	case g.state.Ending == objective.Lost:
-		return fmt.Sprintf("lost: %v fits nowhere", g.state.Supply.Piece)
-	}
-	return "out of pieces"
-}
+func (g *Game) over() bool { return g.state.Over() && g.settled() }

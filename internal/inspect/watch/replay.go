@@ -22,7 +22,7 @@ func (g *Game) Replay(ctx context.Context, out io.Writer, film *picture.Film) er
 	nextSummary := int64(100_000) // pieces
 	film.Add(g.frame)
 	for !g.over() && ctx.Err() == nil {
-		if g.pieces == nextSummary && !g.flashing {
+		if g.pieces == nextSummary && g.settled() {
 			nextSummary *= 2
 			if err := write(g.Summary()); err != nil {
 				return err

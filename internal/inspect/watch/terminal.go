@@ -30,6 +30,7 @@ const (
 	clearScreen = "\x1b[2J"
 	hideCursor  = "\x1b[?25l"
 	showCursor  = "\x1b[?25h"
+	clearBelow  = "\x1b[J"
 	cursorHome  = "\x1b[H"
 	endLine     = "\x1b[K\r\n" // clears the rest of the line first
 )
@@ -102,13 +103,19 @@ func (p *playback) draw(out io.Writer) error {
 	}
 	lines := p.game.frame.Text(os.Getenv("NO_COLOR") == "")
 	sides := []string{p.game.Summary(), pace, "space: pause   n: step", "+ -: speed     q: quit"}
+	if caption := p.game.frame.Caption; caption != "" {
+		sides = append(sides, strings.Split(caption, "\n")...)
+	}
 	if key := p.game.key; key != "" {
 		sides = append(sides, "the bot presses "+string(key))
+	}
+	for len(lines) < len(sides) { // beside a short board
+		lines = append(lines, strings.Repeat(" ", len(p.game.frame.Text(false)[0])))
 	}
 	for i, side := range sides {
 		lines[i] += "  " + side
 	}
-	_, err := fmt.Fprint(out, cursorHome+strings.Join(lines, endLine)+endLine)
+	_, err := fmt.Fprint(out, cursorHome+strings.Join(lines, endLine)+endLine+clearBelow)
 	return err
 }
 

@@ -19,23 +19,45 @@ func newGame(t *testing.T, rules board.Rules) *Game {
 }
 
 func TestEachFrameShowsTheBoard(t *testing.T) {
-	g := newGame(t, board.Rules{Objective: board.Survival, Height: 6, Randomizer: board.Bag, Hold: true, MaxPieces: 300})
-	for !g.over() {
-		g.advance()
-		if g.flashing {
-			continue
+	for _, garbage := range []float64{0, 0.2} {
+		g := newGame(t, board.Rules{
+			Objective: board.Survival, Height: 8, Randomizer: board.Bag, Hold: true, MaxPieces: 300, Garbage: garbage,
+		})
+		for !g.over() {
+			g.advance()
+			if g.settled() && g.frame.Columns() != g.state.Board.Cols {
+				t.Fatalf("after %d pieces it shows\n%s", g.pieces, strings.Join(g.frame.Text(false), "\n"))
+			}
 		}
-		if g.frame.Columns() != g.state.Board.Cols {
-			t.Fatalf("after %d pieces it shows\n%s", g.pieces, strings.Join(g.frame.Text(false), "\n"))
+		showsGarbage := strings.Contains(strings.Join(g.frame.Text(false), ""), "#")
+		if g.lines == 0 || showsGarbage != (garbage > 0) {
+			t.Errorf("garbage %v: %s", garbage, g.Summary())
 		}
 	}
-	if g.lines == 0 {
-		t.Error("no row was cleared")
+}
+
+func TestTheTerminalShowsASpinAndItsAttackBesideAShortBoard(t *testing.T) {
+	g := newGame(t, board.Rules{Objective: board.Attack, Height: 4, Randomizer: board.Bag, Movement: board.SRS})
+	g.state.Board = testenv.Must(board.Parse(4, []string{"####......", "###...####", "####.#####"}))(t)
+	g.state.Streak = board.Streak{Combo: 2, BackToBack: true}
+	g.state = g.rules.Give(g.state, board.T)
+	moves := g.rules.LegalMoves(g.state)
+	g.land(moves[slices.IndexFunc(moves, func(m board.Move) bool { return m.Lines == 2 })])
+
+	var screen strings.Builder
+	p := playback{game: g, speed: 8}
+	if err := p.draw(&screen); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"2 lines, attack 6", "attack 6 (+6)", "T-spin double", "combo 3", "back-to-back"} {
+		if !strings.Contains(screen.String(), want) {
+			t.Errorf("no %q in %q", want, screen.String())
+		}
 	}
 }
 
 func TestTheMovesAreThoseOfThePlainSearch(t *testing.T) {
-	for _, goal := range []board.Objective{board.Survival, board.Judge} {
+	for _, goal := range []board.Objective{board.Survival, board.Judge, board.Attack} {
 		g := newGame(t, board.Rules{
 			Objective: goal, Height: 6, Randomizer: board.Bag, Preview: 2, Hold: true, TopOut: board.Spawn, MaxPieces: 60,
 		})
@@ -97,6 +119,7 @@ func TestAReplayTellsHowTheGameEnded(t *testing.T) {
 		"1 lines: won":       board.JudgeRules(),
 		"points: out of pie": {Objective: board.Score, Height: 20, Randomizer: board.Bag, MaxPieces: 9},
 		"fits nowhere":       {Objective: board.Survival, Height: 4, Randomizer: board.SZ},
+		"garbage pushed":     {Objective: board.Attack, Height: 20, Randomizer: board.Bag, Garbage: 2.5},
 		"cannot appear":      {Objective: board.Survival, Height: 4, Randomizer: board.SZ, TopOut: board.Spawn},
 	} {
 		g := newGame(t, rules)
