@@ -27,7 +27,7 @@ func explainCommand() *cobra.Command {
 		Short: "Show how a policy rates the moves in each position on stdin",
 		Long: "Show how a policy rates the moves in each position on stdin.\n" +
 			`A position may also give "next", the letters of a preview; "held", which is "-" for an empty hold; ` +
-			`and "bag", the letters left in the bag.`,
+			`"bag", the letters left in the bag; and "combo" and "back_to_back", which add to a move's attack.`,
 		Example: `  echo '{"height": 20, "board": ["####..####"], "piece": "O"}' | play explain --weights bcts`,
 		Args:    cobra.NoArgs,
 		RunE:    f.run,

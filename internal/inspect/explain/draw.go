@@ -122,7 +122,11 @@ func (m Move) describeKeys() string {
 	if m.move.Spin != board.NoSpin {
 		keys = append(keys, fmt.Sprintf("(a %v spin)", m.move.Spin))
 	}
-	return strings.Join(keys, " ")
+	text := strings.Join(keys, " ")
+	if m.Attack != nil && m.Attack.Rows > 0 {
+		text += fmt.Sprint(", for attack ", m.Attack.Rows)
+	}
+	return text
 }
 
 func (m Move) describeRisk() string {

@@ -36,6 +36,7 @@ type Move struct {
 	Cells    [4][2]int      `json:"cells"`          // [row, column] on the whole board, with row 0 at the top
 	Keys     []board.Key    `json:"keys,omitempty"` // after any hold; straight drops have none
 	Spin     string         `json:"spin,omitempty"` // only where the moves have spins
+	*Attack                 // likewise
 	Shape    []string       `json:"shape"`
 	After    []string       `json:"after"`
 	Rating   float64        `json:"score"`    // the sum of the shares
@@ -46,6 +47,13 @@ type Move struct {
 	move   board.Move
 	shares weights.Vector // each feature times its weight
 	rating int            // the value in the player's whole numbers, which is what decides
+}
+
+// Attack is what a move sends to an opponent, and the streak after it.
+type Attack struct {
+	Rows       int  `json:"attack"`
+	Combo      int  `json:"combo"`
+	BackToBack bool `json:"back_to_back"`
 }
 
 // Explanation is a position's moves: the dealt piece's and then the held one's, by turn, column and row.
@@ -106,8 +114,12 @@ func (x *Explainer) Explain(p Position) (Explanation, error) {
 	if p.EmptyHold {
 		outlook = p.WithEmptyHold()
 	}
-	// A position is no part of a game, so neither an objective nor a cap on pieces bears on it.
-	rules := outlook.Apply(board.Rules{Height: p.Board.Height, Movement: x.rules.Movement})
+	// A position is no part of a game, so no cap on pieces bears on it, and no first row ends it.
+	// The objective attack and garbage only make the search merge, as it does in such a game.
+	rules := outlook.Apply(board.Rules{Height: p.Board.Height, Movement: x.rules.Movement, Garbage: x.rules.Garbage})
+	if x.rules.Objective == board.Attack {
+		rules.Objective = board.Attack
+	}
 	if rules.Movement == board.NESMoves {
 		rules.RowFrames = cmp.Or(p.RowFrames, x.rules.RowFrames)
 		rules.KeyFrames = cmp.Or(p.KeyFrames, x.rules.KeyFrames)
@@ -189,6 +201,7 @@ func (x *Explainer) describe(rules board.Rules, move board.Move) Move {
 	}
 	if rules.Movement.HasSpins() {
 		m.Spin = move.Spin.String()
+		m.Attack = &Attack{Rows: move.Attack, Combo: move.Streak.Combo, BackToBack: move.Streak.BackToBack}
 	}
 	view := x.policy.Timing.View(&move)
 	for _, f := range x.features {

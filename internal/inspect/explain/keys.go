@@ -24,10 +24,12 @@ var positionKeys = []struct {
 	{"piece", []string{"piece"}},
 	{"row_frames", []string{"rowframes"}},
 	{"key_frames", []string{"keyframes"}},
+	{"combo", []string{"combo"}},
+	{"back_to_back", []string{"backtoback"}},
 }
 
 // ruleKeys are the rules that a position cannot set, without their separators.
-var ruleKeys = []string{"rules", "objective", "randomizer", "randomiser", "maxpieces", "points", "topout"}
+var ruleKeys = []string{"rules", "objective", "randomizer", "randomiser", "maxpieces", "points", "topout", "garbage"}
 
 // checkOtherKey refuses a key that a position does not have, if its writer seems to have meant it to count.
 // Any other key is taken for a remark of the writer's own, such as an id or the expected move.
@@ -35,13 +37,16 @@ func checkOtherKey(key string, value json.RawMessage) error {
 	word := lettersOf(key)
 	if slices.Contains(ruleKeys, word) {
 		return fmt.Errorf("unknown key %.60q: a position has no rules, "+
-			"only height, board, piece, next, held and bag", key)
+			"only height, board, piece, next, held, bag, combo and back_to_back", key)
 	}
 	if word == "moves" && namesWayToMove(value) { // and not, say, a list of the expected moves
 		return fmt.Errorf("unknown key %.60q: give the way to move as the flag --moves", key)
 	}
+	if strings.EqualFold(key, "b2b") { // too short to be known by its letters
+		return fmt.Errorf(`unknown key %q: did you mean "back_to_back"?`, key)
+	}
 	// The keys that may be left out are also recognised within a longer name, such as next_piece.
-	optional := []string{"next", "held", "bag"}
+	optional := []string{"next", "held", "bag", "combo", "back_to_back"}
 	for _, known := range positionKeys {
 		isOptional := slices.Contains(optional, known.key)
 		for _, usual := range known.words {

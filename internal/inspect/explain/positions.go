@@ -52,6 +52,8 @@ type members struct {
 	piece, next, held, bag string
 	hold                   string // an alias of held
 	rowFrames, keyFrames   frames
+	combo                  combo
+	backToBack             bool
 }
 
 // frames is a count of frames, or 0 if it is not given.
@@ -59,15 +61,28 @@ type frames int
 
 var wantFrames = fmt.Sprintf("a whole number from 1 to %d", board.MaxFrames)
 
-func (f *frames) UnmarshalJSON(text []byte) error {
-	var count *float64 // nil for null, which is as good as left out
+func (f *frames) UnmarshalJSON(text []byte) error { return readCount(text, 1, board.MaxFrames, f) }
+
+// combo is how many moves in a row have cleared rows.
+type combo int
+
+// longestCombo keeps a search's sums far from overflowing. No real combo comes near it.
+const longestCombo = 1_000_000
+
+var wantCombo = fmt.Sprintf("how many moves in a row have just cleared rows, from 0 to %d", longestCombo)
+
+func (c *combo) UnmarshalJSON(text []byte) error { return readCount(text, 0, longestCombo, c) }
+
+// readCount reads a whole number from least to most, which may be written as 2.0. A null is as good as left out.
+func readCount[T ~int](text []byte, least, most float64, target *T) error {
+	var count *float64
 	if err := json.Unmarshal(text, &count); err != nil || count == nil {
 		return err
 	}
-	if *count != math.Trunc(*count) || *count < 1 || *count > board.MaxFrames {
-		return errors.New("want " + wantFrames)
+	if *count != math.Trunc(*count) || *count < least || *count > most {
+		return fmt.Errorf("want a whole number from %v to %v", least, most)
 	}
-	*f = frames(*count)
+	*target = T(*count)
 	return nil
 }
 
@@ -92,6 +107,9 @@ func readMembers(value json.RawMessage) (members, error) {
 
 		"row_frames": {&given.rowFrames, wantFrames},
 		"key_frames": {&given.keyFrames, wantFrames},
+
+		"combo":        {&given.combo, wantCombo},
+		"back_to_back": {&given.backToBack, "true if the last clear was a spin or of four rows, and otherwise false"},
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		field, known := fields[strings.ToLower(key)]
@@ -141,6 +159,7 @@ func (given members) position() (Position, error) {
 	if err != nil {
 		return Position{}, err
 	}
+	outlook.Streak = board.Streak{Combo: int(given.combo), BackToBack: given.backToBack}
 	b, err := board.Parse(int(given.height), given.board)
 	if err != nil {
 		return Position{}, err
