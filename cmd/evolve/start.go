@@ -35,7 +35,7 @@ func criticCommand() *cobra.Command {
 		Use:   "critic --from W",
 		Short: "Train " + purpose,
 		Long: "Train a critic: " + purpose + ".\n" +
-			"It is for one height, with no preview and no hold. " +
+			"It is for one height, with no preview, hold or garbage. " +
 			"It is a run like any other: \"evolve resume\" takes it further.",
 		Example: "  evolve critic --from survivor10 --time 5m",
 		Args:    cobra.NoArgs,

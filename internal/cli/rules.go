@@ -31,6 +31,14 @@ func (r *Rules) Given() bool { return r.given != config.Rules{} }
 // For returns the rules to play the policies by: those of the first that has any.
 // It tells the user of any other that was made for another game.
 func (r *Rules) For(policies ...*weights.Policy) (board.Rules, error) {
+	rules, err := r.choose(policies)
+	if err == nil {
+		config.NoteRules(rules, Note)
+	}
+	return rules, err
+}
+
+func (r *Rules) choose(policies []*weights.Policy) (board.Rules, error) {
 	hasNoRules := func(p *weights.Policy) bool { return p.Rules == nil }
 	policies = slices.DeleteFunc(slices.Clone(policies), hasNoRules)
 	if len(policies) == 0 || !config.Or(r.ownRules, true) {

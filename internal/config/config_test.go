@@ -107,7 +107,8 @@ func TestTheFramesBelongToTheMovesOfTheConsole(t *testing.T) {
 func TestFlagsAndTOMLGiveTheSameConfigBack(t *testing.T) {
 	want := fromFlags(t, "formulas=f out=o from=lee own-rules=false name=n "+
 		"objective=score height=9 randomizer=uniform "+
-		"max-pieces=7 points=1,2,3,4 preview=2 hold=true top-out=spawn moves=nes row-frames=3 key-frames=6 "+
+		"max-pieces=7 points=1,2,3,4 preview=2 hold=true top-out=spawn garbage=0.3 "+
+		"moves=nes row-frames=3 key-frames=6 "+
 		"beam=all measure=before params=a,b algo=ce "+
 		"features=dt,-holes switch-height=4 seed=18446744073709551615 population=9 fix=a=1 fix=b=-2 range=c=:3 "+
 		"range=d=1:9:int,e=::int,f=0.001:1:log minimize=true on-failure=worst games=5 "+
@@ -196,4 +197,24 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("%q gives %+v", text, c)
 		}
 	})
+}
+
+func TestGarbageIsARateThatAFlagCanTakeAway(t *testing.T) {
+	file := board.Rules{Objective: board.Attack, Height: 20, Randomizer: board.Bag, Garbage: 0.3}
+	for flags, want := range map[string]string{
+		"":                   "attack, 10x20, bag, 1000 pieces, garbage 0.3",
+		"garbage=2.5":        "attack, 10x20, bag, 1000 pieces, garbage 2.5",
+		"garbage=-0":         "attack, 10x20, bag, 1000 pieces",
+		"objective=survival": "survival, 10x20, bag, garbage 0.3",
+		"objective=judge":    "judge, 10x20, bag",
+	} {
+		if got := testenv.Must(fromFlags(t, flags).GameRules(&file))(t).String(); got != want {
+			t.Errorf("%q gives %s", flags, got)
+		}
+	}
+	for _, text := range []string{"-0.1", "2.51", "NaN", "inf", "0,3", "30%", ""} {
+		if err := new(Config).Set("garbage", text); err == nil || !strings.Contains(err.Error(), "0 to 2.5 rows") {
+			t.Errorf("%q gives %v", text, err)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,7 @@ type Rules struct {
 	Movement   *board.Movement
 	RowFrames  int
 	KeyFrames  int
+	Garbage    *float64
 }
 
 // RulesOf returns Rules that give every one of a game's rules.
@@ -41,6 +43,7 @@ func RulesOf(r board.Rules) Rules {
 		Movement:   &r.Movement,
 		RowFrames:  r.RowFrames,
 		KeyFrames:  r.KeyFrames,
+		Garbage:    &r.Garbage,
 	}
 }
 
@@ -82,6 +85,7 @@ func (r Rules) replace(base board.Rules) board.Rules {
 		Movement:   Or(r.Movement, base.Movement),
 		RowFrames:  cmp.Or(r.RowFrames, base.RowFrames),
 		KeyFrames:  cmp.Or(r.KeyFrames, base.KeyFrames),
+		Garbage:    Or(r.Garbage, base.Garbage),
 	}
 }
 
@@ -99,6 +103,14 @@ func CompleteRules(r board.Rules) (board.Rules, error) {
 		r.RowFrames, r.KeyFrames = r.Frames()
 	}
 	return r, r.Check()
+}
+
+// NoteRules tells the user if a game is valid, but may not be the one that was meant.
+func NoteRules(game board.Rules, note func(format string, args ...any)) {
+	if objective.Of(game.Objective).EarnsAttack && !game.Movement.HasSpins() {
+		note("note: with moves %v, attack comes only from plain clears and combos: spins need --moves srs",
+			game.Movement)
+	}
 }
 
 // RuleFlags returns the flags that give a game's rules, whatever a weight file says.
@@ -132,7 +144,7 @@ func (r *Rules) Keys(usual board.Objective) Keys {
 		},
 		{
 			Name: "max-pieces", Value: Count[int64](1, board.PieceLimit).In(&r.MaxPieces),
-			Help: "most pieces in a game (default 10M; 1000 for score)",
+			Help: "most pieces in a game (default 10M; 1000 for score and attack)",
 		},
 		{
 			Name: "points", Value: points().In(&r.Points),
@@ -150,6 +162,11 @@ func (r *Rules) Keys(usual board.Objective) Keys {
 			Name: "top-out", Value: option(board.Fit, board.Spawn).Optional(&r.TopOut),
 			Default: string(board.Fit), OmitDefault: true,
 			Help: "fit (lose when no piece fits) or spawn (also when it cannot appear)",
+		},
+		{
+			Name: "garbage", Value: garbageRate().Optional(&r.Garbage), Default: "0", OmitDefault: true,
+			Help: fmt.Sprintf("rows of garbage that rise after a move, on average, up to %v (default 0)",
+				board.MaxGarbage),
 		},
 	}
 	return append(keys, r.moveKeys()...)
@@ -183,6 +200,19 @@ func OwnRulesKey(field **bool) Key {
 		Name: "own-rules", Value: onOrOff().Optional(field), Default: "true",
 		Help: "take the rules in the weight file, where no flag gives them; =false takes the defaults",
 	}
+}
+
+// garbageRate is the rows of garbage after an average move.
+func garbageRate() Syntax[float64] {
+	parse := func(text string) (float64, error) {
+		rate, err := parseAmount(text)
+		if err != nil || rate < 0 || rate > board.MaxGarbage {
+			return 0, fmt.Errorf("want 0 to %v rows a move, with a point as the decimal mark, such as 0.3",
+				board.MaxGarbage)
+		}
+		return math.Abs(rate), nil // so that -0 is the default too
+	}
+	return Syntax[float64]{Kind: "R", parse: parse, format: asItIs[float64]}
 }
 
 // points are what 1 to 4 rows earn.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"stackwright/board"
 	"stackwright/features"
 	"stackwright/internal/convert"
 	"stackwright/internal/testenv"
@@ -44,6 +45,30 @@ func TestExportsReadBackExactly(t *testing.T) {
 			if format != convert.CSV && format != convert.Mdptetris && got.Name != name {
 				t.Fatalf("%s gives the name %q", format, got.Name)
 			}
+		}
+	}
+}
+
+func TestRulesWithGarbageReadBack(t *testing.T) {
+	formats := []convert.Format{convert.JSON, convert.TOML, convert.Go, convert.C, convert.Python, convert.JavaScript}
+	for _, format := range formats {
+		for _, garbage := range []float64{0.3, 1, 1.125, 1e-7, 1.0 / 3} {
+			rules := board.Rules{Objective: board.Attack, Height: 20, Randomizer: board.Bag, Garbage: garbage}
+			p := &weights.Policy{Name: "a", Weights: weights.Vector{"holes": -1}, Rules: &rules}
+			data := testenv.Must(convert.Export(p, format))(t)
+			got, err := read(data)
+			if err != nil || *got.Rules != rules {
+				t.Fatalf("%s reads back as %+v, %v, from:\n%s", format, got, err, data)
+			}
+			if format == convert.C && garbage != 1 && !strings.Contains(string(data), "double garbage;") {
+				t.Errorf("C would cut off the fraction:\n%s", data)
+			}
+		}
+	}
+	for _, garbage := range []string{"-0.5", "2.6", "nan", "inf", "'lots'"} {
+		_, err := read([]byte("holes = -1\n[rules]\nobjective = 'attack'\ngarbage = " + garbage))
+		if err == nil || !strings.Contains(err.Error(), "garbage") {
+			t.Errorf("garbage = %s: %v", garbage, err)
 		}
 	}
 }

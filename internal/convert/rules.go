@@ -38,7 +38,7 @@ func ruleKey(key string) string {
 	return key
 }
 
-// ruleValue returns the JSON for the text of a rule: true or false, a whole number, a list, or else a string.
+// ruleValue returns the JSON for the text of a rule: true or false, a number, a list, or else a string.
 func ruleValue(key, text string) string {
 	// C writes true as 1. The decoder tells whether this rule takes true.
 	if truth, err := strconv.ParseBool(text); err == nil && takesTruth(key) {
@@ -46,6 +46,12 @@ func ruleValue(key, text string) string {
 	}
 	if number, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64); err == nil {
 		return strconv.FormatInt(number, 10)
+	}
+	// Neither NaN nor an infinity has any JSON, so they go on as text, which the decoder refuses.
+	if number, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil {
+		if literal, err := json.Marshal(number); err == nil {
+			return string(literal)
+		}
 	}
 	if !strings.Contains(text, ",") {
 		return jsonString(text)
@@ -70,7 +76,7 @@ func jsonString(text string) string {
 // exportedRule is a member of the rules, for a template.
 type exportedRule struct {
 	Key  string
-	Kind string // "text", "number", "true" or "list"
+	Kind string // "text", "integer", "real", "true" or "list"
 	// Value is the JSON of the rule, which most languages write alike. A list has its items, without the brackets.
 	Value string
 }
@@ -91,7 +97,10 @@ func exportRules(rules *board.Rules) ([]exportedRule, error) {
 		if !written {
 			continue
 		}
-		rule := exportedRule{Key: key, Kind: "number", Value: string(value)}
+		rule := exportedRule{Key: key, Kind: "integer", Value: string(value)}
+		if bytes.ContainsAny(value, ".e") {
+			rule.Kind = "real"
+		}
 		switch value[0] {
 		case '"':
 			rule.Kind = "text"

@@ -43,6 +43,9 @@ func (s *Settings) Check() error {
 	if s.Rules.Movement != board.StraightDrop {
 		return fmt.Errorf("a critic picks among straight drops, so it cannot play with the moves %q", s.Rules.Movement)
 	}
+	if s.Rules.Garbage > 0 {
+		return errors.New("a critic cannot play with garbage: leave out --garbage")
+	}
 	return nil
 }
 

@@ -108,6 +108,7 @@ func (p Policy) distance(rules board.Rules) int {
 	add(20, own.Randomizer == board.Bag && rules.Randomizer != board.Bag) // it counts on an I in every bag
 	add(10, own.Preview > rules.Preview || own.Hold && !rules.Hold)       // it relies on what these rules lack
 	add(5, own.Movement != rules.Movement)
+	add(5, (own.Garbage > 0) != (rules.Garbage > 0))
 	add(4, rules.TopOut == board.Spawn && own.TopOut != board.Spawn)
 	add(3, own.Randomizer != rules.Randomizer)
 	add(1, own.Searches() != rules.Searches())

@@ -55,10 +55,10 @@ func criticRules(c config.Config, from origin) (board.Rules, error) {
 		Randomizer: rules.Randomizer,
 		TopOut:     rules.TopOut,
 	}
-	return rules, fmt.Errorf("those weights are for %v, but a critic is for survival, with no cap, preview or hold, "+
-		"and with straight drops. For that, add:\n  %s", from.rules, config.RuleFlags(plain))
+	return rules, fmt.Errorf("those weights are for %v, but a critic is for survival, with no cap, preview, hold "+
+		"or garbage, and with straight drops. For that, add:\n  %s", from.rules, config.RuleFlags(plain))
 }
 
 func suitCritic(rules board.Rules) bool {
-	return rules.Endless() && !rules.Searches() && rules.Movement == board.StraightDrop
+	return rules.Endless() && !rules.Searches() && rules.Movement == board.StraightDrop && rules.Garbage == 0
 }

@@ -44,6 +44,7 @@ func startOurGame(c config.Config, env Env) (train.Trainer, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.NoteRules(rules, env.Note)
 	return tune.Start(settings)
 }
 
