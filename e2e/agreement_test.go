@@ -41,6 +41,7 @@ type libraryCall struct {
 	rows                   []string
 	piece, next, held, bag string // a bag of "?" is left out
 	beam                   int
+	streak                 board.Streak
 	weights                weights.Vector
 	placements             []pieceCells // nil if left out
 
@@ -51,7 +52,7 @@ type libraryCall struct {
 // String writes a call as a line of words. An empty text is _, and each list follows its length.
 func (c libraryCall) String() string {
 	words := []any{strings.Join(c.rows, ""), c.piece, cmp.Or(c.next, "_"), cmp.Or(c.held, "_"), cmp.Or(c.bag, "_")}
-	words = append(words, c.beam, len(c.weights))
+	words = append(words, c.beam, c.streak.Combo, c.streak.BackToBack, len(c.weights))
 	for _, name := range slices.Sorted(maps.Keys(c.weights)) {
 		words = append(words, name, c.weights[name])
 	}
@@ -67,16 +68,24 @@ type rankedMove struct {
 	r, x  int
 	cells pieceCells
 	score float64
+
+	// A library that has none of these gives _ for each word.
+	keys   string // with commas between them
+	spin   string
+	earned string // three words: the attack, and the combo and back-to-back after the move
 }
 
 // parseMoves reads an answer, which has the move of choose and then those of rank.
 func parseMoves(t *testing.T, line string) (moves []rankedMove) {
-	for words := range slices.Chunk(strings.Fields(line), 12) {
+	for words := range slices.Chunk(strings.Fields(line), 17) {
 		m := rankedMove{hold: words[0] == "1", r: atoi(words[1]), x: atoi(words[2])}
 		for i := range m.cells {
 			m.cells[i] = [2]int{atoi(words[3+2*i]), atoi(words[4+2*i])}
 		}
 		m.score = testenv.Must(strconv.ParseFloat(words[11], 64))(t)
+		m.keys = words[12]
+		m.spin = words[13]
+		m.earned = strings.Join(words[14:], " ")
 		moves = append(moves, m)
 	}
 	return moves
@@ -127,6 +136,7 @@ func restingPlaces(rows []string, piece board.Piece) (places []pieceCells) {
 // randomCall returns a good call. It may have solid rows, hidden rows, a long preview, hold, and any of the options.
 func randomCall(t *testing.T, r *rand.Rand, p *weights.Policy) libraryCall {
 	c := libraryCall{piece: randomLetters(r, 1), bag: randomLetters(r, r.IntN(5))}
+	c.streak = board.Streak{Combo: r.IntN(2) * r.IntN(25), BackToBack: r.IntN(2) == 0}
 	height := []int{20, 4 + r.IntN(21)}[r.IntN(2)]
 	if p.Critic != nil {
 		height = p.Critic.Network().Height
@@ -237,30 +247,51 @@ func (c *libraryCall) expectPlainSearch(t *testing.T, baked *weights.Policy, b b
 	b.Dealt = testenv.Must(board.ParseBag(c.bag))(t)
 	outlook := testenv.Must(board.ParseOutlook(c.next[:min(len(c.next), board.MaxPreview)], c.held))(t)
 	piece, _ := board.ParsePiece(c.piece)
-	rules := outlook.Apply(board.Rules{Height: b.Height})
+	outlook.Streak = c.streak
+	rules := outlook.Apply(*p.Rules)
+	rules.Height = b.Height
 	state := outlook.State(b, piece)
 	best := player.Search(rules, state)
 	floor := len(c.rows) - solid
 
 	c.check = func(moves []rankedMove) error {
-		if legal := len(rules.LegalMoves(state)); len(moves) != legal {
-			return fmt.Errorf("want %d moves", legal)
+		legal := rules.LegalMoves(state)
+		if len(moves) != len(legal) {
+			return fmt.Errorf("want %d moves", len(legal))
 		}
-		if len(moves) == 0 {
-			return nil
-		}
-		m := best[0]
-		want := rankedMove{hold: m.Hold, r: m.Turn, x: m.Column + 1}
-		want.cells = cellsAt(m.Shape, floor-m.Row-m.Shape.Height, m.Column)
-		// A score is the rating times a power of two.
-		got := moves[0]
-		got.score, _ = math.Frexp(got.score)
-		want.score, _ = math.Frexp(float64(player.Rate(&m)))
-		if got != want {
-			return fmt.Errorf("want %v first, but for a power of two in its score", want)
+		for _, m := range legal {
+			want := rankedMoveOf(player, rules, m, floor)
+			place := slices.IndexFunc(moves, want.isLike)
+			if place < 0 || (m == best[0] && place > 0) {
+				return fmt.Errorf("want %v, but for a power of two in its score; and first if %v", want, m == best[0])
+			}
 		}
 		return nil
 	}
+}
+
+// rankedMoveOf returns a move as a library gives it, with its rating for a score. floor is the caller's row under it.
+func rankedMoveOf(player *weights.Player, rules board.Rules, m board.Move, floor int) rankedMove {
+	ranked := rankedMove{hold: m.Hold, r: m.Turn, x: m.Column + 1, score: float64(player.Rate(&m)), keys: "_", spin: "_"}
+	ranked.cells = cellsAt(m.Shape, floor-m.Row-m.Shape.Height, m.Column)
+	ranked.earned = fmt.Sprint(m.Attack, m.Streak.Combo, m.Streak.BackToBack)
+	if rules.Movement != board.StraightDrop {
+		keys := strings.Trim(fmt.Sprint(rules.Keys(&m)), "[]")
+		ranked.keys = strings.ReplaceAll(keys, " ", ",")
+		ranked.spin = m.Spin.String()
+	}
+	return ranked
+}
+
+// isLike reports whether a library's move is the wanted one. Its score is the rating times a power of two,
+// and under straight drops it need not say what it earns.
+func (want rankedMove) isLike(got rankedMove) bool {
+	want.score, _ = math.Frexp(want.score)
+	got.score, _ = math.Frexp(got.score)
+	if want.keys == "_" && got.earned == "_ _ _" {
+		got.earned = want.earned
+	}
+	return got == want
 }
 
 // badCalls returns a call for each thing that a library refuses.
@@ -284,6 +315,8 @@ func badCalls(p *weights.Policy, height int) (calls []libraryCall) {
 	add("IJLOSTZ", func(c *libraryCall) { c.bag = "-" })
 	add("5000", func(c *libraryCall) { c.beam = 5001 })
 	add("5000", func(c *libraryCall) { c.beam = -1 })
+	add("combo must be", func(c *libraryCall) { c.streak.Combo = -1 })
+	add("1000000", func(c *libraryCall) { c.streak.Combo = 1_000_001 })
 	add("no_such_feature", func(c *libraryCall) { c.weights = weights.Vector{"no_such_feature": 1} })
 	add("finite", func(c *libraryCall) { c.weights = weights.Vector{p.Weights.Names()[0]: math.NaN()} })
 	offer("shape", "T", height-3, 0)
@@ -302,12 +335,13 @@ func badCalls(p *weights.Policy, height int) (calls []libraryCall) {
 func TestTheFourLibrariesAgree(t *testing.T) {
 	t.Parallel()
 	commands := rankCommands(t)
-	for _, name := range append([]string{"formulas", "critic-bag"}, testenv.Size(nil, weights.ShippedNames())...) {
+	long := append(weights.ShippedNames(), "spinning-20g")
+	for _, name := range append([]string{"formulas", "critic-bag", "spinning"}, testenv.Size(nil, long)...) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := policyToAgreeOn(t, name)
-			if p.Rules.Movement != board.StraightDrop {
-				t.Skip("C++ and Go play only straight drops")
+			if p.Rules.Movement == board.NESMoves {
+				t.Skip("C++ and Go do not play these moves")
 			}
 			calls := badCalls(p, p.Rules.Height)
 			if name == "formulas" || name == "critic-bag" {
@@ -317,19 +351,28 @@ func TestTheFourLibrariesAgree(t *testing.T) {
 			for range testenv.Size(40, 1000) {
 				calls = append(calls, randomCall(t, r, p))
 			}
+			if p.Rules.Merges() && p.Rules.Movement == board.SRS {
+				calls = slices.Concat(calls, callsInGames(t, p, testenv.Size(60, 1000)), referenceAttacks(t))
+			}
 			checkAnswers(t, calls, answersOf(t, commands, p, calls))
 		})
 	}
 }
 
-// policyToAgreeOn returns a shipped policy, or for "formulas" one with every feature that measures before rows clear.
+// policyToAgreeOn returns a shipped policy, or one of the test's own. That of "formulas" has every feature,
+// and measures before rows clear.
 func policyToAgreeOn(t *testing.T, name string) *weights.Policy {
-	if name != "formulas" {
-		return testenv.Must(weights.Shipped(name))(t)
+	switch name {
+	case "formulas":
+		p := withRandomFormulas(t, testenv.Size(10, 40))
+		p.Timing = weights.Before
+		return p
+	case "spinning":
+		return spinningPolicy(board.SRS)
+	case "spinning-20g":
+		return spinningPolicy(board.SRS20G)
 	}
-	p := withRandomFormulas(t, testenv.Size(10, 40))
-	p.Timing = weights.Before
-	return p
+	return testenv.Must(weights.Shipped(name))(t)
 }
 
 // answersOf bakes a library for each command, checks its RULES, and returns its line for each call.
@@ -344,7 +387,7 @@ func answersOf(t *testing.T, commands map[string]string, p *weights.Policy, call
 	s.ok("cp " + filepath.Join(testenv.Root(), "e2e", "testdata", "rank", "*") + " .")
 	r := p.Rules
 	rules := fmt.Sprintln(r.Objective, r.Height, r.Randomizer, r.Cap(), strings.Trim(fmt.Sprint(r.Points), "[]"),
-		r.Preview, r.Hold, cmp.Or(r.TopOut, board.Fit), "drop")
+		r.Preview, r.Hold, cmp.Or(r.TopOut, board.Fit), r.Movement, r.Garbage)
 
 	answers := map[string][]string{}
 	for ending, command := range commands {

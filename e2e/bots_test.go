@@ -93,6 +93,8 @@ func TestBakedGoBotHasEveryFeatureAndBuildsWithOldGo(t *testing.T) {
 		p.Weights[f.Name] += float64(i%7-3) + 0.5
 		p.High[f.Name] += float64(i%5-2)/8 + 0.06
 	}
+	p.Formulas = features.Formulas{"streaks": "attack + 3*combo*lines + was_back_to_back - held_t + played_i*lines"}
+	p.Weights["streaks"] = 9
 	s.write("all.json", string(testenv.Must(p.Encode())(t)))
 	s.ok("play bake --weights all.json --limit 1000 -o bot.go")
 	s.ok("unset GOROOT GOFLAGS && " + strings.Replace(buildGo, "go build", old+" build", 1))

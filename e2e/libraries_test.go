@@ -187,9 +187,10 @@ func withRandomFormulas(t *testing.T, random int) *weights.Policy {
 	p.Beam, p.Formulas = 2, features.Formulas{
 		"int": "pow(max_height, 1.5) + _x", "def": "sum(_m * _m) / 3", "_x": "sum(piece * y)", "_m": "abs(diff(heights))", "holes": "-lines",
 		"new":  "bag_s*steps_0 - bag_i*heights[0]",
+		"sent": "attack + combo*was_back_to_back - back_to_back*held_t + played_i",
 		"flat": "lines" + strings.Repeat("+steps_0-lines+steps_1", 40),
 	}
-	for len(p.Formulas) < 7+random {
+	for len(p.Formulas) < 8+random {
 		p.Formulas[fmt.Sprint("f", len(p.Formulas))] = oracle.RandomFormula(r)
 		if _, err := p.Formulas.Features(); err != nil {
 			delete(p.Formulas, fmt.Sprint("f", len(p.Formulas)-1))
@@ -245,7 +246,7 @@ func TestScriptsTakeWhatGamesHave(t *testing.T) {
 	s := newShell(t)
 	s.ok("cp " + filepath.Join(testenv.Root(), "e2e", "testdata", "scripts", "arguments.*") + " .")
 	s.fails("play bake --library -o bot.py", "--weights")
-	s.fails("play bake --library --weights dt20 --moves srs -o bot.hpp", "placements")
+	s.fails("play bake --library --weights dt20 --moves nes -o bot.hpp", "placements")
 	const bake = "play bake --library --weights modern --moves nes --row-frames 3 -o "
 	s.ok(bake + "bot.js && " + testenv.Tool(t, "node") + " arguments.js")
 	if exec.Command(python(t), "-c", "import numpy").Run() != nil {

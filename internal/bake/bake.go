@@ -79,6 +79,7 @@ func botWithWeights(p *weights.Policy, proof *proof.Proof, o judge.Orientations)
 	if err != nil {
 		return nil, err
 	}
+	data.Rules = rulesOf(board.JudgeRules())
 	data.Proof = proof.String()
 	data.Orientations = o[:]
 	text, err := Go.render("bot.tmpl", data)

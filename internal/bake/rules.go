@@ -16,7 +16,9 @@ type rules struct {
 	Preview               int
 	Hold                  bool
 	TopOut, Moves         string
-	RowFrames, KeyFrames  int // 0 unless the moves are nes
+	RowFrames, KeyFrames  int    // 0 unless the moves are nes
+	Garbage               string // as a literal
+	Merges                bool   // which is not exported, but follows from the others
 }
 
 // HasKeys reports whether a move is made by keys, which a library then returns.
@@ -34,12 +36,12 @@ func (r *rules) Is20G() bool { return r.Moves == string(board.SRS20G) }
 // checkMoves returns an error unless the language has templates for the rules' way to move.
 func checkMoves(lang Language, r board.Rules) error {
 	_, isScript := scriptSyntaxes[lang]
-	hasKeys := rulesOf(r).HasKeys()
-	if r.Movement == board.StraightDrop || (isScript && hasKeys) {
+	spelt := rulesOf(r)
+	if r.Movement == board.StraightDrop || spelt.IsSRS() || (isScript && spelt.IsNES()) {
 		return nil
 	}
 	advice := "bake it with --moves drop, and give it the placements that your game can reach"
-	if hasKeys {
+	if spelt.IsNES() {
 		advice += "; or bake it in Python or JavaScript"
 	}
 	return fmt.Errorf("a %s library cannot play the moves %.40q: %s", lang, string(r.Movement), advice)
@@ -55,6 +57,8 @@ func rulesOf(r board.Rules) *rules {
 		Hold:       r.Hold,
 		TopOut:     string(cmp.Or(r.TopOut, board.Fit)),
 		Moves:      r.Movement.String(),
+		Garbage:    floatLiteral(r.Garbage),
+		Merges:     r.Merges(),
 	}
 	if spelt.IsNES() {
 		spelt.RowFrames, spelt.KeyFrames = r.Frames()

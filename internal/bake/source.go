@@ -18,7 +18,7 @@ import (
 type source struct {
 	Name  string // the policy's, quoted for a comment
 	Game  string // that a library is meant for, in words
-	Rules *rules // the same, for a program
+	Rules *rules // the same, for a program; a Go bot has the judge's
 
 	Proof        string // what was proved of a bot for the judge
 	Orientations []int
@@ -27,6 +27,8 @@ type source struct {
 	Beam, MaxBeam              int
 	LongestPreview, MaxPreview int // for this beam, and for any
 	MaxFrames                  int
+	MaxCombo, FeatureCombo     int  // that a caller may give, and that a feature can see
+	ReadsFacts                 bool // a feature needs more of a move than its boards; see formula.Fact
 	TwoVectors                 bool
 	MeasureBefore              bool
 	SwitchHeight               int
@@ -37,6 +39,9 @@ type source struct {
 	Program program // computes all the Features in Python and JavaScript, where none has a function of its own
 	Module  bool    // the JavaScript is an ES module
 }
+
+// maxCombo is the longest combo that a library takes. No search from there overflows an integer.
+const maxCombo = 1_000_000
 
 // shape is a piece: for each of its different turns, the mask of each of its columns.
 type shape struct {
@@ -70,6 +75,9 @@ func (s *source) CriticHeight() int {
 	return s.Critic.Height
 }
 
+// Attacks reports whether a library follows the streak through its search, and says what each move earns.
+func (s *source) Attacks() bool { return s.Rules.IsSRS() || s.Rules.Merges || s.ReadsFacts }
+
 // Calls reports whether a Python or JavaScript file needs a helper.
 func (s *source) Calls(helper string) bool {
 	return s.Program.calls(helper) || (s.Critic != nil && s.Critic.Program.calls(helper))
@@ -87,6 +95,9 @@ func sourceOf(lang Language, p *weights.Policy, player *weights.Player, list []*
 		MaxBeam:        int(weights.MaxBeam),
 		MaxPreview:     board.MaxPreview,
 		MaxFrames:      board.MaxFrames,
+		MaxCombo:       maxCombo,
+		FeatureCombo:   formula.MaxCombo,
+		ReadsFacts:     uses(formula.MoveFact, list...),
 		TwoVectors:     p.High != nil,
 		Beam:           p.Beam.Width(),
 		LongestPreview: longestPreview(p.Beam),

@@ -97,6 +97,8 @@ func (ts *terms) compute(n *formula.Node, x int) *term {
 		return ts.constant(x)
 	case formula.BoardHeight, formula.Dealt:
 		return ts.make(input, numberInputs[n.Op])
+	case formula.MoveFact:
+		return ts.make(input, formula.Fact(n.Value).String())
 	case formula.Filled, formula.Previous, formula.Landed:
 		return ts.make(input, columnName(columnInputs[n.Op], x))
 	case formula.Spread:

@@ -17,6 +17,8 @@ assert.deepEqual(Object.keys(page), ["choose", "rank", "RULES"]);
 
 for (const [options, words] of [
   [{row_frames: 0}, /1 to 240/],
+  [{combo: 1.5}, /combo must be a whole number/],
+  [{back_to_back: "false"}, /true or false/],
   [{rowFrames: 2}, /no option rowFrames/],
   [{weights: {holes: "1"}}, /finite/],
   [{weights: {constructor: 1}}, /not baked/],

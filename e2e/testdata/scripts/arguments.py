@@ -15,11 +15,14 @@ for board in [np.array(rows, dtype=kind) for kind in (np.int8, np.float32, bool)
         board, np.str_("t"), np.array(["I", "O"]), np.str_("-"), np.array([]),
         placements=np.array([move["cells"] for move in moves], dtype=np.uint8),
         weights={"holes": np.float32(-0.5), "high_holes": np.int64(1)}, beam=np.int64(2), key_frames=np.uint8(4),
+        combo=np.int8(3), back_to_back=np.bool_(True),
     )
 assert choose(rows, "T", placements=np.empty((0, 4, 2), int)) is None
 
 for options, words in [
     ({"row_frames": 0}, "1 to 240"),
+    ({"combo": "2"}, "combo must be a whole number"),
+    ({"back_to_back": "false"}, "True or False"),
     ({"key_frames": 2.5}, "whole number"),
     ({"weights": {"holes": "1"}}, "finite"),
     ({"weights": [1.0]}, "dict"),

@@ -1,0 +1,146 @@
+//go:build unix
+
+package e2e
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"stackwright/board"
+	"stackwright/features"
+	"stackwright/internal/testenv"
+	"stackwright/weights"
+)
+
+// These are the policy and the calls with which TestTheFourLibrariesAgree tries versus play.
+
+// spinningPolicy returns a small policy that builds T slots, and reads every number that formulas have of a move.
+func spinningPolicy(moves board.Movement) *weights.Policy {
+	return &weights.Policy{
+		Rules: &board.Rules{
+			Objective: board.Attack, Height: 20, Randomizer: board.Bag,
+			Movement: moves, Preview: 2, Hold: true, Garbage: 0.3,
+		},
+		Beam: 3,
+		Formulas: features.Formulas{
+			// The centre of a T that points down: its row is free, both lower corners are filled, and one upper one is.
+			"_row":    "empty & left(empty) & right(empty) & !hole",
+			"_slot":   "_row & below(empty & left(filled) & right(filled)) & above(left(filled) != right(filled))",
+			"slots":   "min(sum(_slot), 1)",
+			"sent":    "attack",
+			"spun":    "spin",
+			"chain":   "combo",
+			"broken":  "was_back_to_back * (lines > 0) * (attack < 2)",
+			"kept":    "back_to_back",
+			"wasted":  "played_t * (spin == 0) + played_i * (lines == 0) / 4",
+			"others":  "played_j + 2*played_l - played_o + played_s - 2*played_z",
+			"saved":   "4*held_t + 2*held_i + held_j - held_l - held_o + held_s - held_z",
+			"settled": "sum(clear_rows(filled, per_row(hole) == 0) * y)",
+		},
+		Weights: weights.Vector{
+			"holes": -3, "row_transitions": -1, "column_transitions": -1.5, "bumpiness": -0.3, "landing_height": -0.7,
+			"slots": 14, "sent": 5, "spun": 2, "chain": 0.5, "broken": -2, "kept": 2, "wasted": -3, "others": 0.1,
+			"saved": 0.5, "settled": -0.02,
+		},
+	}
+}
+
+// callsInGames returns calls at positions of a policy's own games: all where it clears rows, and a few others.
+// Some have placements, which are all the legal moves, and some have an empty hold.
+func callsInGames(t *testing.T, p *weights.Policy, count int) (calls []libraryCall) {
+	rules := *p.Rules
+	player := testenv.Must(p.Player())(t)
+	state := rules.NewState(0)
+	var spins, combos, backToBacks int
+	for turn := 0; len(calls) < count; turn++ {
+		state = rules.Deal(state)
+		if state.Over() {
+			state = rules.Deal(rules.NewState(board.Seed(turn)))
+		}
+		move := player.Search(rules, state)[0]
+		if move.Lines > 0 || turn%4 == 0 {
+			c := callInGame(rules, state, len(calls))
+			c.expectPlainSearch(t, p, state.Board, 0)
+			calls = append(calls, c)
+		}
+		if move.Lines > 0 {
+			spins += int(move.Spin)
+			combos += state.Streak.Combo
+			if state.Streak.BackToBack && move.Streak.BackToBack {
+				backToBacks++
+			}
+		}
+		state = rules.Play(state, move).State
+	}
+	if spins == 0 || combos == 0 || backToBacks == 0 {
+		t.Fatalf("the games have too little to try: %d for spins, %d for combos, %d back-to-back",
+			spins, combos, backToBacks)
+	}
+	return calls
+}
+
+func callInGame(rules board.Rules, state board.State, number int) libraryCall {
+	c := libraryCall{piece: state.Supply.Piece.String(), held: state.Supply.Held.String(), streak: state.Streak}
+	c.rows = stacked(rules.Height, state.Board.Rows()...)
+	for _, piece := range state.Supply.Next[:rules.Preview] {
+		c.next += piece.String()
+	}
+	switch number % 3 {
+	case 1:
+		for _, m := range slices.Backward(rules.LegalMoves(state)) {
+			c.placements = append(c.placements, m.Cells())
+		}
+	case 2:
+		c.next = c.held + c.next
+		c.held = board.EmptyHold
+	}
+	return c
+}
+
+// referenceAttacks returns a call for each of the reference's moves on a board that a library takes.
+func referenceAttacks(t *testing.T) (calls []libraryCall) {
+	data := testenv.Must(os.ReadFile(testenv.Shared(t, "reference/attack-moves.jsonl")))(t)
+	for line := range bytes.Lines(data) {
+		var known struct {
+			Height     int
+			Board      []string
+			Piece      string
+			Combo      int
+			BackToBack bool `json:"back_to_back"`
+			Move       struct {
+				Cells         pieceCells
+				Spin          string
+				Attack, Combo int
+				BackToBack    bool `json:"back_to_back"`
+			}
+		}
+		if err := json.Unmarshal(line, &known); err != nil {
+			t.Fatal(err)
+		}
+		rows := stacked(known.Height, known.Board...)
+		stack := strings.Trim(strings.Join(rows, " "), ". ")
+		if strings.Contains(stack, emptyRow) || rows[len(rows)-1] == emptyRow {
+			continue // an empty row under a filled one is refused
+		}
+		c := libraryCall{rows: rows, piece: known.Piece, placements: []pieceCells{known.Move.Cells}}
+		c.streak = board.Streak{Combo: known.Combo, BackToBack: known.BackToBack}
+		want := known.Move
+		c.check = func(moves []rankedMove) error {
+			earned := fmt.Sprint(want.Attack, want.Combo, want.BackToBack)
+			if len(moves) != 1 || moves[0].spin != want.Spin || moves[0].earned != earned {
+				return fmt.Errorf("want %+v", want)
+			}
+			return nil
+		}
+		calls = append(calls, c)
+	}
+	if len(calls) < 150 {
+		t.Fatalf("only %d of the reference's moves can be tried", len(calls))
+	}
+	return calls
+}
