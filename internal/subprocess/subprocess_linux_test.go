@@ -86,3 +86,16 @@ func TestIdle(t *testing.T) {
 		child.Close()
 	}
 }
+
+func TestCPUTimeCountsAChildThatWasNeverWaitedFor(t *testing.T) {
+	other := startScript(t, "read line") // while this runs, orphans outside the group are spared
+	defer other.Close()
+	// The child works until its own clock has 10 ticks of 10 ms, which are the 14th and 15th fields.
+	const work = `while read -r stat </proc/self/stat; set -- $stat; [ $((${14} + ${15})) -lt 10 ]; do :; done`
+	child := startScript(t, "("+work+"; echo; sleep 60) & sleep 60")
+	_, _ = bufio.NewReader(child).ReadByte()
+	child.Close()
+	if child.CPUTime < 90*time.Millisecond {
+		t.Errorf("the CPU time is %v", child.CPUTime)
+	}
+}

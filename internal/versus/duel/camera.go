@@ -2,6 +2,7 @@ package duel
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"stackwright/board"
@@ -17,18 +18,27 @@ type camera struct {
 	game   *game
 	names  [2]string
 	frames [2]picture.Frame
-	news   [2]string // each side's last clear, or how the game ended for it
+	news   [2]string // each side's last clear or spin, or how the game ended for it
 }
 
 // newCamera records the start of a game.
 func newCamera(film *picture.Film, entrants [2]Entrant, g *game) *camera {
 	c := &camera{film: film, game: g}
 	for i, entrant := range entrants {
-		c.names[i] = entrant.Name
+		c.names[i] = shorten(entrant.Name)
 		c.frames[i].Height = filmHeight
 	}
 	c.record()
 	return c
+}
+
+// shorten leaves the folders out of an entrant's name, so that it may fit under a board.
+func shorten(name string) string {
+	words := strings.Fields(strings.TrimPrefix(name, ProgramPrefix))
+	for i, word := range words {
+		words[i] = filepath.Base(word)
+	}
+	return strings.Join(words, " ")
 }
 
 // showTurn records a turn's piece as it lands. Its rows vanish, and its garbage rises, by the next moment.
@@ -39,18 +49,14 @@ func (c *camera) showTurn(t *turn) {
 	frame := &c.frames[t.side]
 	piece := t.move.Piece
 	frame.Place(&board.Move{Piece: piece, Placement: t.move.Placement, Row: t.move.Row, Shape: piece.Shape(t.move.Turn)})
-	if t.lines > 0 {
-		c.news[t.side] = describeClear(t)
+	if name := picture.NameClear(t.lines, t.move.Spin, t.emptied); name != "" {
+		c.news[t.side] = fmt.Sprintf("%s +%d", name, t.attack)
 	}
 	c.record()
 	frame.RemoveFullRows()
 	for _, hole := range t.holes {
 		frame.Raise(hole)
 	}
-}
-
-func describeClear(t *turn) string {
-	return strings.TrimSpace(fmt.Sprintf("%v %d +%d", t.move.Spin, t.lines, t.attack))
 }
 
 // showEnd records the last boards, and who won.

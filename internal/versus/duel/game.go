@@ -53,6 +53,7 @@ type turn struct {
 	side          int
 	move          versus.Move
 	lines, attack int
+	emptied       bool  // the move left no cell on the board
 	holes         []int // of the garbage that then rose, in that order
 }
 
@@ -84,6 +85,7 @@ func (g *game) playTurn() (*turn, error) {
 	}
 	t := &turn{side: g.toMove, move: move}
 	t.lines, t.attack = own.position.Play(move)
+	t.emptied = own.position.Board.Stack() == 0
 	own.pieces++
 	own.attack += t.attack
 	dealt := own.fillQueue()
