@@ -17,7 +17,7 @@ import (
 	"stackwright/weights"
 )
 
-// These are the policy and the calls with which TestTheFourLibrariesAgree tries versus play.
+// Most of this file is the policy and the calls with which TestTheFourLibrariesAgree tries versus play.
 
 // spinningPolicy returns a small policy that builds T slots, and reads every number that formulas have of a move.
 func spinningPolicy(moves board.Movement) *weights.Policy {
@@ -143,4 +143,16 @@ func referenceAttacks(t *testing.T) (calls []libraryCall) {
 		t.Fatalf("only %d of the reference's moves can be tried", len(calls))
 	}
 	return calls
+}
+
+func TestTheVersusExampleAttacks(t *testing.T) {
+	t.Parallel()
+	s := withExamples(t)
+	s.write("w.json", string(testenv.Must(spinningPolicy(board.SRS).Encode())(t)))
+	out := s.ok("play bake --library --weights w.json -o examples/bot.js && node examples/versus.js")
+	var attack, pieces, spins int
+	_, err := fmt.Sscanf(lastLine(out), "%d attack in %d pieces, with %d", &attack, &pieces, &spins)
+	if err != nil || pieces != 200 || attack < 40 || spins < 5 {
+		t.Errorf("%s: %v", out, err)
+	}
 }
