@@ -102,7 +102,9 @@ func decodeStrictly(text string, target any) error {
 	if strings.TrimSpace(text[decoder.InputOffset():]) != "" {
 		return errors.New("there is more after the end")
 	}
-	return checkMembers(json.NewDecoder(strings.NewReader(text)))
+	tokens := json.NewDecoder(strings.NewReader(text))
+	tokens.UseNumber() // or one too large for a float would read as a null
+	return checkMembers(tokens)
 }
 
 // explainJSONError puts an error of encoding/json in the words of the file, and not those of Go's types.
