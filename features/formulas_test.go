@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"stackwright/board"
 	"stackwright/features"
 	"stackwright/internal/oracle"
 	"stackwright/internal/testenv"
@@ -55,6 +54,13 @@ func TestMistakesInFormulas(t *testing.T) {
 		"a":                                     "name = expression",
 		"a b = 1":                               "no name",
 		"filled = 1":                            "word of the language",
+		"sum = 1":                               "word of the language",
+		"a = sum(clear_rows(filled, hole))":     "an array by row of 0 and 1 as its second argument, and is given a grid",
+		"a = sum(clear_rows(filled, y))":        "of 0 and 1",
+		"a = sum(clear_rows(heights, full))":    "is given an array by column",
+		"a = clear_rows":                        "is a function",
+		"a = held_x":                            `did you mean "held_`,
+		"combo = _a\n_a = combo":                "there is a cycle",
 		"_a = 1":                                "no feature",
 		"a = holes / 100000":                    "finest",
 		"a = " + strings.Repeat("1+", 999):      "limit of 1000",
@@ -115,6 +121,7 @@ func TestLongChainsAndSumsAreNotNested(t *testing.T) {
 func FuzzFormulas(f *testing.F) {
 	f.Add("_s = diff(heights)[1:4]\na = max(abs(_s)) / 3 + pow(holes, 1.5) - sum(hole * sum_above(filled & (y < 3)))")
 	f.Add("a = min(per_row(piece * x) - y) <= 2.5e1 # comment")
+	f.Add("combo = min(combo, 4) + attack * held_t\nclear_rows = sum(clear_rows(hole * x - y, per_row(filled) > spin))")
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 10 {
 		f.Add("a = " + oracle.RandomFormula(r))
@@ -130,11 +137,7 @@ func FuzzFormulas(f *testing.F) {
 			if strings.ContainsAny(c.Text, "\\\n\r\"`'{") {
 				t.Errorf("%q is not safe to write into a source file", c.Text)
 			}
-			b := oracle.RandomBoard(r, 4+r.IntN(21))
-			var m board.Move
-			if !b.Drop(board.T, board.Placement{}, &m) {
-				continue
-			}
+			m, _ := oracle.RandomMove(r)
 			if raw := own.Raw(&m); raw < c.Low || raw > c.High {
 				t.Errorf("%q is %d, in the range %d to %d", c.Text, raw, c.Low, c.High)
 			}

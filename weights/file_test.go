@@ -74,6 +74,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte(`{"format": 1, ` + holesOnly + `}`))
 	f.Add([]byte(`{"format": 3, "weights": {"x": 1}, "formulas": {"x": "holes * 2"}, "beam": 2, ` +
 		`"rules": {"objective": "score", "points": [1, 2, 3, 4]}, "score": {"mean": 1, "stderr": 0}}`))
+	f.Add([]byte(`{"format": 4, ` + holesOnly + `, "rules": {"objective": "attack", "garbage": 0.3}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p, err := weights.Decode(data)
 		if err != nil {

@@ -99,7 +99,10 @@ type productions struct{ leaves, branches []string }
 // @ is any operator. Fractions are of powers of two, which floating point holds exactly.
 var grammar = map[rune]productions{
 	'N': {
-		leaves: []string{"board_height", "lines", "3", "0.25", "-2"},
+		leaves: []string{
+			"board_height", "lines", "3", "0.25", "-2", "3", "attack", "combo", "spin - back_to_back",
+			"played_t + held_i - was_back_to_back",
+		},
 		branches: []string{
 			"sum(C)", "sum(G)", "sum(R)", "sum(B)", "sum(B*sum_above(B))", "sum(B*sum_below(B))",
 			"sum(run_below(B)*B)", "max(C)", "min(C)", "max(G)", "min(G)", "max(R)", "min(R)", "C[4]", "C[-1]",
@@ -118,7 +121,7 @@ var grammar = map[rune]productions{
 		leaves: []string{"y", "full", "y"},
 		branches: []string{
 			"per_row(B)", "per_row(G)", "(R @ R)", "(R @ N)", "above(R)", "sum_below(R)", "G[7]", "max(R, N)",
-			"abs(R)",
+			"abs(R)", "clear_rows(R, R > N)",
 		},
 	},
 	'G': {
@@ -126,6 +129,7 @@ var grammar = map[rune]productions{
 		branches: []string{
 			"B", "(G @ G)", "(B @ C)", "(R @ C)", "(R @ G)", "(G @ N)", "left(G)", "right(G)", "above(G)",
 			"below(G)", "sum_above(G)", "sum_below(B)", "run_below(B)", "min(G, C)", "max(G, R)", "abs(G)", "G/2",
+			"clear_rows(G, R > N)",
 		},
 	},
 	'B': {
@@ -133,6 +137,7 @@ var grammar = map[rune]productions{
 		branches: []string{
 			"(B & B)", "(B | B)", "!B", "left(B)", "right(B)", "above(B)", "below(B)", "(G > N)", "(y < C)",
 			"(y >= C)", "(sum_above(B) > 0)", "(sum_below(B) == 0)", "(B & (C > 2))", "(B | (per_row(B) > 0))",
+			"clear_rows(B, B[2])",
 		},
 	},
 }
