@@ -52,3 +52,15 @@ func restRow(room uint32, row int) int {
 	below := uint32(1)<<(row&31) - 1 // "& 31" spares the check for a shift that is too long
 	return bits.Len32(below &^ room)
 }
+
+// hasOnlyDrops reports whether a piece with this room could rest only where it drops. That is usual.
+func (s *places) hasOnlyDrops(p Piece) bool {
+	var found uint32
+	for turn := range p.distinctTurns() {
+		for _, room := range s[turn*lanes:][:Width] {
+			rests := resting(room)
+			found |= rests & (rests - 1) // not 0 if there are two
+		}
+	}
+	return found == 0
+}

@@ -6,8 +6,11 @@ import (
 	"slices"
 )
 
-// Reachable is a piece's landings in the form that the simulator rates fastest. It does not tell spins.
+// Reachable is a piece's landings in the form that the simulator rates fastest.
 type Reachable struct {
+	// WithSpins asks a Lister to tell spins, which takes time. Every spin is then among the Tucks.
+	WithSpins bool
+
 	// Drops has bit 16*Turn + Column for each placement whose straight drop ends in a landing.
 	Drops uint64
 	// Tucks are the other landings, which lie under an overhang.
@@ -29,7 +32,10 @@ func (r Rules) Lister() Lister {
 		out.reset()
 		for _, at := range landings {
 			row, _ := b.dropRow(p.Shape(at.Turn), at.Column)
-			if row == at.Row {
+			if !out.WithSpins {
+				at.Spin = NoSpin
+			}
+			if row == at.Row && at.Spin == NoSpin {
 				out.Drops |= 1 << (lanes*at.Turn + at.Column)
 			} else {
 				out.Tucks = append(out.Tucks, at)
@@ -41,6 +47,17 @@ func (r Rules) Lister() Lister {
 func (r *Reachable) reset() {
 	r.Drops = 0
 	r.Tucks = r.Tucks[:0]
+}
+
+// addSpin notes that a landing, which is listed already, is a spin.
+func (r *Reachable) addSpin(at Landing) {
+	unspun := Landing{Placement: at.Placement, Row: at.Row}
+	if i := slices.Index(r.Tucks, unspun); i >= 0 {
+		r.Tucks[i] = at
+		return
+	}
+	r.Drops &^= 1 << slot(at.Turn, at.Column)
+	r.Tucks = append(r.Tucks, at)
 }
 
 // appendLandings appends the drops and the tucks to a list, in the order that Reach asks for.

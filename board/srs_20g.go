@@ -21,7 +21,8 @@ func reachAt20G(list []Landing, _ Rules, b *Board, p Piece) []Landing {
 func listAt20G(b *Board, p Piece, out *Reachable) {
 	s := srsSearch{instantFall: true}
 	s.room.findRoom(b, p, srsFacings[p])
-	if s.hasOnlyDrops(b, p) {
+	maySpin := p == T && out.WithSpins
+	if !maySpin && b.hasHeadroom() && s.room.hasOnlyDrops(p) {
 		out.reset()
 		out.Drops = walkSurface(&s.room, p)
 		return

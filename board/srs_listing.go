@@ -3,6 +3,7 @@ package board
 import "math/bits"
 
 // This file finds the landings of SRS. It floods the places where the piece has room, all rows of a slot at once.
+// srs_tracing.go has a quicker way for a stack that is not near the top.
 
 // srsSearch finds the places that a piece can reach under SRS.
 type srsSearch struct {
@@ -22,15 +23,20 @@ func reachBySRS(list []Landing, _ Rules, b *Board, p Piece) []Landing {
 }
 
 func listBySRS(b *Board, p Piece, out *Reachable) {
-	var s srsSearch
-	s.room.findRoom(b, p, srsFacings[p])
-	if s.hasOnlyDrops(b, p) { // all of which the piece can reach through the air
-		out.reset()
-		out.Drops = allDrops[p]
+	if b.hasHeadroom() {
+		traceLandings(b, p, out)
 		return
 	}
+	var s srsSearch
+	s.room.findRoom(b, p, srsFacings[p])
 	s.explore(b, p)
 	s.collect(b, p, out)
+}
+
+// hasHeadroom reports whether every drop ends on the board. A piece can then reach them all through the air.
+func (b *Board) hasHeadroom() bool {
+	const tallestPiece = 4
+	return b.Stack() <= b.Height-tallestPiece
 }
 
 // allDrops has each piece's placements, as the Drops of a Reachable.
@@ -42,22 +48,6 @@ var allDrops = func() (all [Pieces]uint64) {
 	}
 	return all
 }()
-
-// hasOnlyDrops reports whether every drop ends on the board, and the piece could rest nowhere else. That is usual.
-func (s *srsSearch) hasOnlyDrops(b *Board, p Piece) bool {
-	const tallestPiece = 4
-	if b.Stack() > b.Height-tallestPiece {
-		return false
-	}
-	var found uint32
-	for turn := range p.distinctTurns() {
-		for _, room := range s.room[turn*lanes:][:Width] {
-			rests := resting(room)
-			found |= rests & (rests - 1) // not 0 if there are two
-		}
-	}
-	return found == 0
-}
 
 // explore finds the reached places, given the room. It may leave out those in the air over the stack.
 func (s *srsSearch) explore(b *Board, p Piece) {
@@ -170,24 +160,27 @@ func (s *srsSearch) collect(b *Board, p Piece, out *Reachable) {
 				row := bits.TrailingZeros32(tucks)
 				out.Tucks = append(out.Tucks, Landing{Placement: placementOf(at), Row: row})
 			}
+			if p == T && out.WithSpins {
+				s.collectSpins(b, placementOf(at), rests&s.turned[at], out)
+			}
+		}
+	}
+}
+
+// collectSpins adds to out the spins among some rows of a slot, in each of which a T comes to rest by a turn.
+func (s *srsSearch) collectSpins(b *Board, at Placement, rows uint32, out *Reachable) {
+	for ; rows != 0; rows &= rows - 1 {
+		row := bits.TrailingZeros32(rows)
+		spin := b.spinAt(at.Turn, at.Column, row, s.kicked.has(at.Turn, at.Column, row))
+		if spin != NoSpin {
+			out.addSpin(Landing{Placement: at, Row: row, Spin: spin})
 		}
 	}
 }
 
 // appendLandings appends to a list what collect finds, each with its best spin.
 func (s *srsSearch) appendLandings(list []Landing, b *Board, p Piece) []Landing {
-	var found Reachable
+	found := Reachable{WithSpins: true}
 	s.collect(b, p, &found)
-	first := len(list)
-	list = found.appendLandings(list, b, p)
-	if p != T {
-		return list
-	}
-	for i := first; i < len(list); i++ {
-		at := &list[i]
-		if s.turned.has(at.Turn, at.Column, at.Row) {
-			at.Spin = b.spinAt(at.Turn, at.Column, at.Row, s.kicked.has(at.Turn, at.Column, at.Row))
-		}
-	}
-	return list
+	return found.appendLandings(list, b, p)
 }
