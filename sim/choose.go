@@ -31,7 +31,6 @@ func (l *Local) Choose(player *weights.Player, positions []Position) []Choice {
 	defer l.mu.Unlock()
 	l.expect(float64(len(positions)))
 	w := l.workers[0]
-	defer w.flushProgress()
 
 	choices := make([]Choice, 0, len(positions))
 	for len(positions) > 0 {
@@ -43,6 +42,7 @@ func (l *Local) Choose(player *weights.Player, positions []Position) []Choice {
 			w.games = append(w.games, pool[i].game())
 		}
 		w.play()
+		w.flushProgress()
 		for i := range pool {
 			g := &w.games[i]
 			choices = append(choices, Choice{Placement: g.Placement(), Lost: g.Lost(), Hold: g.Piece != pool[i].Piece})
@@ -73,5 +73,6 @@ func (p *Position) game() kernel.Game {
 	supply.Next = p.Next
 	game := kernel.NewGame(0, supply)
 	game.SetBoard(&p.Board)
+	game.SetStreak(p.Streak)
 	return game
 }

@@ -141,11 +141,11 @@ func (c *cloud) survey(
 	top := uint16(0)
 	for i, weight := range weights {
 		g := &games[i]
+		lines += float64(weight * float64(g.Lines)) // they count even if garbage then ends the game
 		if g.Lost() {
 			deaths += weight
 			*g = w.newGame(g.Player(), c.fork())
 		}
-		lines += float64(weight * float64(g.Lines))
 		mass[places[i]%cells] += weight
 		top = max(top, places[i])
 	}

@@ -38,3 +38,9 @@ func movementCost(m board.Movement) int64 {
 		return 8
 	}
 }
+
+// movesInAMoment returns how many moves of that cost take a worker a few milliseconds, but at least one.
+func movesInAMoment(cost int64) int {
+	const quickMoves = 1 << 16
+	return int(max(quickMoves/cost, 1))
+}

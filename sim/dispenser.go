@@ -36,6 +36,8 @@ type dispenser struct {
 	tasks []taskOf[GamesJob]
 	pool  int           // games that a worker starts with
 	watch func(GameEnd) // or nil
+	// A busy worker looks for an idle one after so many turns.
+	turnsBetweenHandOvers int
 
 	idle atomic.Int32 // workers that wait for a hand-over
 
@@ -49,12 +51,18 @@ type dispenser struct {
 }
 
 func newDispenser(workers *team, tasks []taskOf[GamesJob]) *dispenser {
+	const mostTurnsBetweenHandOvers = 64
 	equalShare := ceilDiv(workers.batch.Size(), int64(workers.size()))
+	// Where moves are slow, a smaller pool keeps a turn short, so that a worker soon sees that it has to stop.
+	cost := workers.batch.MoveCost()
+	pool := min(poolSize, movesInAMoment(cost))
 	d := &dispenser{
 		tasks:   tasks,
-		pool:    int(min(poolSize, equalShare)),
+		pool:    int(min(int64(pool), equalShare)),
 		watch:   workers.local.watch,
 		results: make([]GamesResult, len(tasks)),
+
+		turnsBetweenHandOvers: min(mostTurnsBetweenHandOvers, ceilDiv(pool, 8)),
 	}
 	d.wake.L = &d.mu
 	return d
@@ -73,7 +81,6 @@ func (d *dispenser) playOn(ctx context.Context, base *worker) {
 
 // playPool plays until the worker has no game left, or the context ends.
 func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
-	const turnsBetweenHandOvers = 64
 	over := make([]int, 0, poolSize)
 	counter := w.counter // a copy, which the loop below can read without following w
 	countRows := objective.Of(w.rules.Objective).TakesPoints()
@@ -83,7 +90,8 @@ func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
 		tallies := w.tallies[:len(games)] // which spares the bounds checks
 		over = over[:0]
 		for i := range games {
-			if counter.Count(&tallies[i].Tally, games[i].Lines, games[i].Lost()) {
+			g := &games[i]
+			if counter.Count(&tallies[i].Tally, counter.Yield(g.Lines, g.Attack), g.Lost()) {
 				over = append(over, i)
 			}
 		}
@@ -95,7 +103,7 @@ func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
 		if len(over) > 0 {
 			d.finish(w, over)
 		}
-		if turn%turnsBetweenHandOvers == 0 && len(w.games) > 1 && d.idle.Load() > 0 {
+		if turn%d.turnsBetweenHandOvers == 0 && len(w.games) > 1 && d.idle.Load() > 0 {
 			d.handOver(w)
 		}
 	}

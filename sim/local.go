@@ -33,7 +33,7 @@ type Local struct {
 }
 
 // progress counts work as it is done.
-type progress struct{ pieces, games atomic.Int64 }
+type progress struct{ pieces, games, boards atomic.Int64 }
 
 // Kernels lists the kernels that this CPU can run.
 func Kernels() []string {
@@ -129,3 +129,7 @@ func (l *Local) Pieces() int64 { return l.progress.pieces.Load() }
 
 // Games returns how many whole games have ended so far. It may be called while a batch runs.
 func (l *Local) Games() int64 { return l.progress.games.Load() }
+
+// Boards returns how many boards have been weighed so far: one for each move that a player has rated, in any search.
+// Like Pieces, it lags a little while a batch runs.
+func (l *Local) Boards() int64 { return l.progress.boards.Load() }

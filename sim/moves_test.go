@@ -13,7 +13,7 @@ import (
 )
 
 // moveCounts says how many of the moves in a test were of each rare kind.
-type moveCounts struct{ tucks, spins, holds, lost int }
+type moveCounts struct{ tucks, spins, holds, lost, attacks, overflows int }
 
 func (c *moveCounts) add(m *board.Move) {
 	var dropped board.Move
@@ -22,6 +22,9 @@ func (c *moveCounts) add(m *board.Move) {
 	}
 	if m.Spin != board.NoSpin {
 		c.spins++
+	}
+	if m.Attack > 0 {
+		c.attacks++
 	}
 	if m.Hold {
 		c.holds++
@@ -54,11 +57,19 @@ func checkTurns(t *testing.T, r *rand.Rand, rules board.Rules, players []*weight
 		w.load(rules, players)
 		workers = append(workers, w)
 	}
+	tracked := rules.Merges() || players[0].Formulas != nil // the only formulas here read facts
 	states := make([]board.State, starts)
 	for i := range states {
 		states[i] = rules.NewState(board.Seed(r.Uint64()))
 		states[i].Board = oracle.RandomBoard(r, rules.Height)
+		if tracked && i%4 > 0 {
+			states[i].Board = clearableBoard(r, rules.Height)
+		}
+		if tracked {
+			states[i].Streak = board.Streak{Combo: []int{0, 0, 1, 4, 19}[r.IntN(5)], BackToBack: r.IntN(2) == 0}
+		}
 		game := kernel.NewGame(i%len(players), states[i].Supply)
+		game.SetStreak(states[i].Streak)
 		game.SetBoard(&states[i].Board)
 		for _, w := range workers {
 			for range copies {
@@ -82,6 +93,9 @@ func checkTurns(t *testing.T, r *rand.Rand, rules board.Rules, players []*weight
 				move = players[i%len(players)].Search(rules, state)[0]
 				counts.add(&move)
 				state = rules.Play(state, move).State
+				if state.Over() {
+					counts.overflows++
+				}
 			}
 			states[i] = state
 			for _, w := range workers {
@@ -90,6 +104,9 @@ func checkTurns(t *testing.T, r *rand.Rand, rules board.Rules, players []*weight
 				want.SetBoard(&state.Board)
 				same := got.Cols == want.Cols && got.Supply == want.Supply && int(got.Lines) == move.Lines &&
 					got.Stack == want.Stack && got.Area == want.Area
+				if tracked {
+					same = same && got.Streak() == state.Streak && int(got.Attack) == move.Attack
+				}
 				if !same || got.Lost() != state.Over() {
 					t.Fatalf("%s, %v: %+v, want %v at %+v on %q",
 						w.kind, rules, got, move.Piece, move.Landing(), move.Before.Rows())

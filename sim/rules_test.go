@@ -8,6 +8,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/board/objective"
+	"stackwright/features"
 	"stackwright/internal/oracle"
 	"stackwright/internal/testenv"
 	"stackwright/sim"
@@ -131,4 +132,28 @@ func TestACriticIsRefusedUnderAnotherWayToMove(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "critic") || !strings.Contains(err.Error(), string(unturned)) {
 		t.Error(err)
 	}
+}
+
+func TestVersusGamesArePlayedByTheRules(t *testing.T) {
+	policy := testenv.Must(weights.Shipped("dt10"))(t)
+	policy.Formulas = features.Formulas{"my_attack": "attack + spin + combo", "my_state": "back_to_back + held_t"}
+	policy.Weights["my_attack"] = 8
+	policy.Weights["my_state"] = 3
+	player := withBeam(testenv.Must(policy.Player())(t), 3)
+
+	rules := busyRules()
+	rules.Height = 10
+	rules.MaxPieces = 60
+	rules.Movement = board.SRS
+	rules.Garbage = 0.5
+	checkGames(t, rules, player)
+
+	rules.Objective = board.Attack
+	rules.Points = [4]int64{}
+	ends := checkGames(t, rules, player)
+	if !slices.ContainsFunc(ends, func(end board.State) bool { return end.Tally.Earned > 5 }) {
+		t.Error("no game earned much attack")
+	}
+	plain := board.Rules{Objective: board.Attack, Height: 8, Randomizer: board.Uniform, MaxPieces: 200}
+	checkGames(t, plain, shipped(t, "dt10"))
 }

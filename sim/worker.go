@@ -59,14 +59,11 @@ func (w *worker) setKind(kind kernel.Kind) {
 
 // load empties the pool, and sets the rules and the players, which all have the same features and play alike.
 func (w *worker) load(rules board.Rules, players []*weights.Player) {
-	const quickMovesPerCount = 1 << 16
 	if w.kernel == nil {
 		w.kernel = kernel.New(w.kind)
 	}
 	w.kernel.Load(rules.Height, players)
-	if rules.Movement != board.StraightDrop {
-		w.kernel.Under(rules.Lister())
-	}
+	w.kernel.Follow(rules)
 	w.rules = rules
 	w.counter = rules.Counter()
 	w.games = w.games[:0]
@@ -80,7 +77,7 @@ func (w *worker) load(rules board.Rules, players []*weights.Player) {
 	w.search.Width = first.Beam.Width()
 	// Choose, which returns no error, goes by the weights alone where a critic does not suit the position.
 	w.hasCritic = first.Critic != nil && first.Critic.Check(rules) == nil
-	w.countAt = quickMovesPerCount / int(MoveCost(rules, first))
+	w.countAt = movesInAMoment(MoveCost(rules, first))
 }
 
 // newGame returns an empty board for the player of that index.
@@ -100,6 +97,21 @@ func (w *worker) advance() {
 		}
 	}
 	w.playUnlessBlocked()
+	if w.rules.Garbage > 0 {
+		w.raiseGarbage()
+	}
+}
+
+// raiseGarbage ends the turn of every game that has made a move.
+func (w *worker) raiseGarbage() {
+	chance := w.rules.BatchChance()
+	for i := range w.games {
+		g := &w.games[i]
+		batch := g.Garbage(chance)
+		if batch.Rows > 0 && !g.Lost() {
+			g.Raise(w.rules.Height, batch.Holes[:batch.Rows])
+		}
+	}
 }
 
 // blockedGame is a game whose piece cannot appear, and its index in the pool.
@@ -160,4 +172,6 @@ func (w *worker) countPieces(pieces int) {
 func (w *worker) flushProgress() {
 	w.progress.pieces.Add(int64(w.uncounted))
 	w.uncounted = 0
+	w.progress.boards.Add(w.kernel.Weighed)
+	w.kernel.Weighed = 0
 }

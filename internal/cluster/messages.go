@@ -16,7 +16,7 @@ import (
 )
 
 // version is that of the messages, with the tasks and results in them. Any change to their JSON must raise it.
-const version = 9
+const version = 10
 
 // Subjects. A job's is jobsPrefix + identity + "." + run; the others end in the run.
 const (

@@ -34,6 +34,8 @@ type Rate struct {
 	Case            string  `json:"case"`
 	Kernel          string  `json:"kernel"`
 	PiecesPerSecond float64 `json:"pieces_per_second"`
+	// BoardsPerSecond is the moves rated, each with the board that it leaves. Only the row versus gives it.
+	BoardsPerSecond float64 `json:"boards_per_second,omitempty"`
 	about           string
 }
 

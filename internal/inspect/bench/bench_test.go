@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"stackwright/board"
 	"stackwright/internal/testenv"
 	"stackwright/sim"
 )
@@ -31,7 +32,8 @@ func TestEveryRowCanBePlayed(t *testing.T) {
 	local := testenv.Must(sim.NewLocal(1, ""))(t)
 	for _, w := range workloads() {
 		w.plan.Size = min(w.plan.Size, 4)
-		if rate, err := w.rate(t.Context(), local, 0); err != nil || rate.PiecesPerSecond <= 0 {
+		rate, err := w.rate(t.Context(), local, 0)
+		if err != nil || rate.PiecesPerSecond <= 0 || w.countsBoards && rate.BoardsPerSecond < 100*rate.PiecesPerSecond {
 			t.Errorf("%s: %v, %v", w.name, rate, err)
 		}
 	}
@@ -41,11 +43,40 @@ func TestEveryRowCanBePlayed(t *testing.T) {
 func BenchmarkRows(b *testing.B) {
 	for _, w := range workloads() {
 		b.Run(w.name, func(b *testing.B) {
-			local, rate := testenv.Must(sim.NewLocal(1, ""))(b), 0.0
+			local := testenv.Must(sim.NewLocal(1, ""))(b)
+			var pieces, boards float64
 			for b.Loop() {
-				rate = max(rate, testenv.Must(w.rate(b.Context(), local, 100*time.Millisecond))(b).PiecesPerSecond)
+				rate := testenv.Must(w.rate(b.Context(), local, 100*time.Millisecond))(b)
+				pieces = max(pieces, rate.PiecesPerSecond)
+				boards = max(boards, rate.BoardsPerSecond)
 			}
-			b.ReportMetric(rate, "best-pieces/s")
+			b.ReportMetric(pieces, "best-pieces/s")
+			if w.countsBoards {
+				b.ReportMetric(boards, "best-boards/s")
+			}
 		})
 	}
+}
+
+// BenchmarkWideBeam plays games of the row versus one position at a time, with a beam as wide as in a duel.
+func BenchmarkWideBeam(b *testing.B) {
+	w := testenv.Must(chooseWorkloads([]string{"versus"}))(b)[0]
+	player := testenv.Must(w.player())(b)
+	player.Beam = 150
+	ranker := testenv.Must(sim.NewRanker(player))(b)
+
+	seed := board.Seed(1)
+	state := w.rules.Deal(w.rules.NewState(seed))
+	var boards int64
+	for b.Loop() {
+		ranking := ranker.Rank(w.rules, state, nil)
+		boards += ranking.Boards
+		state = w.rules.Deal(w.rules.Play(state, ranking.Moves[0]).State)
+		if state.Over() {
+			seed++
+			state = w.rules.Deal(w.rules.NewState(seed))
+		}
+	}
+	b.ReportMetric(float64(boards)/float64(b.N), "boards/op")
+	b.ReportMetric(float64(boards)/b.Elapsed().Seconds(), "boards/s")
 }

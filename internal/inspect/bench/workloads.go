@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"stackwright/board"
@@ -14,11 +15,14 @@ import (
 type workload struct {
 	name, about string
 	policy      string
+	weights     weights.Vector // if there is no policy, these play
 	// set names features that the policy gains, with so little weight that it plays much as before.
 	set      string
 	formulas features.Formulas // a user's own features, which it also gains
 	rules    board.Rules
 	plan     sim.Plan // for one worker
+	// countsBoards says that the boards weighed are worth telling too.
+	countsBoards bool
 }
 
 func workloads() []workload {
@@ -37,6 +41,11 @@ func workloads() []workload {
 	movedBy := func(rules board.Rules, movement board.Movement) board.Rules {
 		rules.Movement = movement
 		return rules
+	}
+
+	versus := board.Rules{
+		Objective: board.Attack, Height: 20, Randomizer: board.Bag, MaxPieces: 200,
+		Movement: board.SRS, Preview: 5, Hold: true, Garbage: 0.3,
 	}
 
 	games := sim.Plan{Method: sim.Games, Parts: 1, Size: 1024}
@@ -84,6 +93,31 @@ func workloads() []workload {
 			policy: "dt20", set: "contest", formulas: wellFormulas(),
 			rules: movedBy(withPreview, board.NESMoves), plan: games,
 		},
+		{
+			name: "versus", about: "by srs moves, with preview 5, hold, garbage 0.3 and beam 8",
+			weights: versusWeights(), formulas: versusFormulas(), countsBoards: true,
+			rules: versus, plan: sim.Plan{Method: sim.Games, Parts: 1, Size: 16},
+		},
+	}
+}
+
+// versusWeights play for attack, with versusFormulas.
+func versusWeights() weights.Vector {
+	return weights.Vector{
+		"row_transitions": -0.22, "column_transitions": -0.38, "holes": -0.4, "rows_with_holes": -1, "hole_depth": -0.1,
+		"max_height": -0.2, "bumpiness": -0.15, "one_gap_rows": 0.3, "top5_cells": -1, "wells_3_deep": -0.2,
+		"my_attack": 1.5, "my_burn": -1.5, "my_spin_double": 2, "my_wasted_t": -1, "my_streak": 2, "my_held_t": 1,
+	}
+}
+
+func versusFormulas() features.Formulas {
+	return features.Formulas{
+		"my_attack":      "attack",
+		"my_burn":        "(lines > 0) & !back_to_back",
+		"my_spin_double": "(spin == 2) & (lines == 2)",
+		"my_wasted_t":    "played_t & ((spin == 0) | (lines == 0))",
+		"my_streak":      "back_to_back",
+		"my_held_t":      "held_t",
 	}
 }
 
@@ -110,6 +144,10 @@ func wellFormulas() features.Formulas {
 }
 
 func (w workload) player() (*weights.Player, error) {
+	if w.policy == "" {
+		policy := weights.Policy{Weights: w.weights, Formulas: w.formulas}
+		return policy.Player()
+	}
 	policy, err := weights.Shipped(w.policy)
 	if err != nil {
 		return nil, err
@@ -141,6 +179,7 @@ func (w workload) rate(ctx context.Context, local *sim.Local, atLeast time.Durat
 		plan.Size *= int64(local.Workers())
 	}
 	var pieces int64
+	boardsBefore := local.Boards()
 	began := time.Now()
 	for pieces == 0 || time.Since(began) < atLeast {
 		scores, err := sim.Measure(ctx, local, w.rules, plan, player)
@@ -150,6 +189,11 @@ func (w workload) rate(ctx context.Context, local *sim.Local, atLeast time.Durat
 		pieces += scores[0].Pieces
 		plan.Seed++
 	}
-	perSecond := float64(pieces) / time.Since(began).Seconds()
-	return Rate{Case: w.name, Kernel: local.Kernel(), PiecesPerSecond: perSecond, about: w.about}, nil
+	seconds := time.Since(began).Seconds()
+	rate := Rate{Case: w.name, Kernel: local.Kernel(), PiecesPerSecond: float64(pieces) / seconds, about: w.about}
+	if w.countsBoards {
+		rate.BoardsPerSecond = float64(local.Boards()-boardsBefore) / seconds
+		rate.about += fmt.Sprintf(": %.1f M boards/s", rate.BoardsPerSecond/1e6)
+	}
+	return rate, nil
 }

@@ -48,18 +48,28 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 			k.listed = 0
 		}
 	}
+	if k.tracksStreaks() {
+		for i, move := range moves {
+			o.Games[i].extendStreak(k.reach.spinOf(move))
+		}
+	}
 	return o
 }
 
 // modeFor returns the least that the rater must do to play moves and give that extra.
 func (k *Kernel) modeFor(extra Extra) raterMode {
 	needsFormulas := extra == Values || extra == MoveRatings && k.hasMoveFormula
-	return raterMode{placed: true, withValues: extra != Nothing, noFormulas: !needsFormulas}
+	return raterMode{
+		placed:     true,
+		withValues: extra != Nothing,
+		onlyOfMove: extra != Values,
+		noFormulas: !needsFormulas,
+	}
 }
 
 // layOut makes room for the outcomes of the moves.
 func (o *Outcomes) layOut(moves []Candidate, extra Extra, featureCount int) {
-	o.Moves = moves
+	o.Moves = append(o.Moves[:0], moves...) // a copy, since they may lie among the candidates
 	o.Games = resize(o.Games, len(moves))
 	o.MoveRatings = resize(o.MoveRatings, len(moves))
 	o.Values = o.Values[:0]
@@ -80,9 +90,15 @@ func (k *Kernel) noteExtra(games []Game, extra Extra) {
 		for i, place := range k.places {
 			g := &games[o.Moves[place].Game()]
 			o.MoveRatings[place] = k.moveRating(g, i)
+			if k.seesFacts {
+				o.MoveRatings[place] += k.rateEvent(g.vector, k.listedEvent(games, i)).ofMove
+			}
 		}
 	case Values:
 		for i, place := range k.places {
+			for j, f := range k.ofEvent {
+				k.values[f.index][i] = uint32(k.valuesOf(k.listedEvent(games, i)).values[j])
+			}
 			for f, row := range k.values {
 				o.Values[place*len(k.values)+f] = int32(row[i])
 			}
@@ -103,7 +119,7 @@ func (k *Kernel) commitToCopies(games []Game) {
 	k.commit(o.Games, k.winners[:k.listed])
 }
 
-// moveRating weighs the move features of entry i of the last list.
+// moveRating weighs the move features of entry i of the last list, but for those that are event features.
 func (k *Kernel) moveRating(g *Game, i int) (sum int32) {
 	vector := k.vectors[g.vector]
 	for _, f := range k.ofMove {

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"math"
-	"slices"
 
 	"stackwright/board"
 )
@@ -44,6 +43,21 @@ func (c Candidate) Game() int { return int(c.entry() >> entryMoveBits) }
 // Placement returns the move.
 func (c Candidate) Placement() board.Placement { return placementOf(c.entry()) }
 
+// Rest returns the move's piece, and where it rests on the board of its game. It does not tell a spin.
+func (c Candidate) Rest(b *board.Board) (board.Piece, board.Landing) {
+	piece := board.Piece(c.entry() & moveMask >> placementBits)
+	at := board.Landing{Placement: c.Placement(), Row: int(c.row())}
+	if at.Row == dropped {
+		var drop board.Move
+		b.Drop(piece, at.Placement, &drop)
+		at.Row = drop.Row
+	}
+	return piece, at
+}
+
+// StrikeOut makes the move illegal.
+func (c *Candidate) StrikeOut() { *c = noCandidate }
+
 // Candidates are all the moves of some games, legal or not.
 type Candidates struct {
 	all    []Candidate
@@ -76,76 +90,4 @@ func Raise(candidates []Candidate, by int32) {
 			candidates[i] = c + Candidate(by)<<32
 		}
 	}
-}
-
-// Select appends up to keep of the legal candidates, best first.
-func Select(kept, candidates []Candidate, keep int) []Candidate {
-	start := len(kept)
-	switch {
-	case keep <= 4:
-		best := bestFour(candidates)
-		kept = append(kept, best[:keep]...)
-	case keep <= 8:
-		best := bestEight(candidates)
-		kept = append(kept, best[:keep]...)
-	default:
-		kept = append(kept, candidates...)
-		slices.Sort(kept[start:])
-		slices.Reverse(kept[start:])
-		kept = kept[:start+min(keep, len(candidates))]
-	}
-	for len(kept) > start && kept[len(kept)-1].Rating() == Illegal { // those sort last
-		kept = kept[:len(kept)-1]
-	}
-	return kept
-}
-
-// bestEight inserts each candidate into a sorted list of eight variables, from a, the best, to h.
-// That takes more steps than a search would, but all in registers, and with no branch to mispredict.
-func bestEight(candidates []Candidate) [8]Candidate {
-	a := noCandidate
-	b := noCandidate
-	c := noCandidate
-	d := noCandidate
-	e := noCandidate
-	f := noCandidate
-	g := noCandidate
-	h := noCandidate
-	for _, x := range candidates {
-		// Each place takes x or the one above it, whichever is less, if that beats what it holds.
-		// The worst goes first, so that each sees the one above as it was.
-		h = max(h, min(g, x))
-		g = max(g, min(f, x))
-		f = max(f, min(e, x))
-		e = max(e, min(d, x))
-		d = max(d, min(c, x))
-		c = max(c, min(b, x))
-		b = max(b, min(a, x))
-		a = max(a, x)
-	}
-	return [8]Candidate{a, b, c, d, e, f, g, h}
-}
-
-// bestFour is bestEight in half the steps.
-func bestFour(candidates []Candidate) [4]Candidate {
-	a := noCandidate
-	b := noCandidate
-	c := noCandidate
-	d := noCandidate
-	for _, x := range candidates {
-		d = max(d, min(c, x))
-		c = max(c, min(b, x))
-		b = max(b, min(a, x))
-		a = max(a, x)
-	}
-	return [4]Candidate{a, b, c, d}
-}
-
-// bestOne returns the best candidate, which is illegal if they all are.
-func bestOne(candidates []Candidate) Candidate {
-	best := noCandidate
-	for _, x := range candidates {
-		best = max(best, x)
-	}
-	return best
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"stackwright/board"
 	"stackwright/weights/network"
 )
 
@@ -44,6 +45,13 @@ func (k *Kernel) PlaySafest(games []Game) []int32 {
 		}
 		if k.listed > 0 {
 			k.playSafestListed(e, games)
+		}
+	}
+	if k.tracksStreaks() {
+		for i := range games {
+			if !games[i].Lost() {
+				games[i].extendStreak(board.NoSpin)
+			}
 		}
 	}
 	return k.ratings

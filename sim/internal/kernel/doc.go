@@ -27,8 +27,13 @@
 // Under a way to move other than the straight drop, package board lists where each piece can rest (reach.go). The
 // drops among those go through the same stages, and the others go to the rater as pieces already placed (placed.go).
 //
-// A search needs more than the best move. It calls Rate, Select (candidates.go) and Apply (apply.go). A player with a
-// critic has its best few moves judged by a network (critic.go).
+// Formulas may also read a move's spin, attack and streak, and the held piece. Those that read little else are looked
+// up by the move's event (events.go). For such a player, as for any that the sieve cannot serve, Rate lists just the
+// moves that can be reached, and gives them all to the rater (listed.go).
+//
+// A search needs more than the best move. It calls Rate (candidates.go) and Keep, which selects the best (sorting.go),
+// plays them (apply.go), and may merge those that end alike (merge.go). A player with a critic has its best few moves
+// judged by a network (critic.go).
 //
 // Which move is best, and which clear rows, cannot be predicted, and a mispredicted branch costs as much as dozens of
 // instructions. So the hot loops here use arithmetic in place of branches. Most often they take the sign bit of a

@@ -48,12 +48,13 @@ func (k *Kernel) expand(games []Game, s stages) {
 
 	lengths := k.sortGames(games)
 	for class, e := range k.engines {
-		siftable := k.siftable() && k.sieveFormulas[class].usable
+		siftable := k.sieveFormulas[class].usable
 		for p := range board.Piece(board.Pieces) {
 			q := class*pieceRoom + int(p)
 			if lengths[q] == 0 { // as most are, in a single game
 				continue
 			}
+			k.Weighed += int64(lengths[q]) * int64(len(pieceMoves[p]))
 			queue := k.queues[q*len(games):][:lengths[q]]
 			for len(queue) > 0 {
 				n := min(len(queue), e.lanes)

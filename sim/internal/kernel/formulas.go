@@ -16,11 +16,15 @@ type listFormulas struct {
 	weights [][]uint32    // of each formula, for each move
 	vectors [chunk]uint32 // the vector that each move's weights were last copied from
 	total   []uint32      // the weighted sum of the formulas, for each move
+
+	readsFacts bool
+	events     [chunk]*eventValues // if so, those of each move
 }
 
 func (p *listFormulas) load(k *Kernel) {
 	p.link(k, k.engines[tallEngine], chunk)
 	p.weighResults()
+	p.readsFacts = p.reads(formula.MoveFact)
 	for i := range p.vectors {
 		p.vectors[i] = math.MaxUint32 // none yet
 	}
@@ -69,17 +73,39 @@ var outRowOf = [...]int{formula.Filled: 0, formula.Previous: outPrevious, formul
 
 // fillInputs sets the program's inputs for some entries, which begin at that place of the list.
 func (p *listFormulas) fillInputs(k *Kernel, games []Game, entries []uint32, first int) {
+	if p.readsFacts {
+		p.findEvents(k, games, first, len(entries))
+	}
 	for _, in := range p.inputs {
-		if in.what == formula.Dealt {
+		switch in.what {
+		case formula.Dealt:
 			for i, entry := range entries {
 				in.rows[i] = uint32(games[entry>>entryMoveBits].Dealt())
 			}
-			continue
+		case formula.MoveFact:
+			for i, event := range p.events[:len(entries)] {
+				in.rows[i] = uint32(event.facts[in.fact])
+			}
+		default:
+			for x := range formula.Columns {
+				row := outRowOf[in.what] + x
+				copy(in.rows[x*chunk:][:chunk], k.out[row*outStride+first:])
+			}
 		}
-		for x := range formula.Columns {
-			row := outRowOf[in.what] + x
-			copy(in.rows[x*chunk:][:chunk], k.out[row*outStride+first:])
+	}
+}
+
+// findEvents sets the events for that many entries, which begin at that place of the list.
+func (p *listFormulas) findEvents(k *Kernel, games []Game, first, count int) {
+	var last event
+	for i := range count {
+		e := k.listedEvent(games, first+i)
+		if i > 0 && e == last { // as it mostly is, which spares a look-up
+			p.events[i] = p.events[i-1]
+		} else {
+			p.events[i] = k.valuesOf(e)
 		}
+		last = e
 	}
 }
 
@@ -101,7 +127,7 @@ func (p *listFormulas) fillWeights(k *Kernel, games []Game, entries []uint32) {
 // time. A row of its program has a register for each column that the piece is dropped in.
 type sieveFormulas struct {
 	program
-	usable bool // the formulas, if there are any, fit the engine's lanes, and do not see the bag
+	usable bool // the kernel sifts, and any formulas fit the engine's lanes and do not see the bag
 
 	// These are rows with a word for each lane.
 	weights []uint32 // a row for each formula
@@ -109,7 +135,7 @@ type sieveFormulas struct {
 }
 
 func (p *sieveFormulas) load(k *Kernel, e *engine) {
-	p.usable = e.bits == 32 || formula.FitsIn16Bits(k.height, k.formulaResults())
+	p.usable = k.Sifts() && (e.bits == 32 || formula.FitsIn16Bits(k.height, k.formulaResults()))
 	if !p.usable || len(k.formulas) == 0 {
 		return
 	}

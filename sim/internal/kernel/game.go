@@ -13,7 +13,7 @@ type Game struct {
 	board.Supply
 	vector uint16 // twice the player's number, plus 1 while its second vector plays
 
-	// A move sets these if the kernel tracks streaks: see outcomes.go.
+	// A move sets these if the kernel tracks streaks.
 	streak streak
 	Attack uint8 // earned by the last move
 
@@ -88,6 +88,13 @@ func (g *Game) Streak() board.Streak { return g.streak.unpack() }
 
 // SetStreak loads a streak.
 func (g *Game) SetStreak(s board.Streak) { g.streak = packStreak(s) }
+
+// extendStreak sets the attack of the move that was just made with that spin, and the streak that follows it.
+func (g *Game) extendStreak(spin board.Spin) {
+	attack, next := g.Streak().After(int(g.Lines), spin, g.Stack == 0)
+	g.Attack = uint8(attack)
+	g.SetStreak(next)
+}
 
 // streak is a board.Streak in one byte: twice the combo, plus 1 for back-to-back.
 type streak uint8

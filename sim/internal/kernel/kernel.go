@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"stackwright/board"
 	"stackwright/weights"
 )
 
@@ -23,8 +24,13 @@ type Kernel struct {
 	// on a cache line, and no register's store spans two.
 	out [outRows * outStride]uint32
 
+	// Weighed counts the moves that have been rated, for a caller to read and reset.
+	Weighed int64
+
 	vectorSet
 	height  int
+	hold    bool // the games have a held piece
+	merges  bool // Keep merges equal positions
 	engines [engineCount]*engine
 	queues  []uint32 // see sortGames
 
@@ -35,7 +41,9 @@ type Kernel struct {
 	winners  [listRoom]uint64    // see leaders
 	clearing [mostLanes]clearing // see listClears
 
-	reach reach
+	reach  reach
+	events eventCache
+	merger merger
 
 	listFormulas  listFormulas
 	sieveFormulas [engineCount]sieveFormulas
@@ -66,8 +74,13 @@ func newKernel(t target) *Kernel {
 // They must all have the same features and the same timing.
 func (k *Kernel) Load(height int, players []*weights.Player) {
 	k.height = height
+	k.hold = false
+	k.merges = false
 	k.reach.list = nil
 	k.loadVectors(players)
+	if k.seesFacts {
+		k.events.reset()
+	}
 	for _, e := range k.engines {
 		e.fill(e.frame[e.heightAt:], uint32(height))
 	}
@@ -82,6 +95,18 @@ func (k *Kernel) Load(height int, players []*weights.Player) {
 	}
 }
 
+// Follow has the kernel move, hold and merge by the rules, until the next Load.
+func (k *Kernel) Follow(rules board.Rules) {
+	k.hold = rules.Hold
+	k.merges = rules.Merges()
+	if rules.Movement != board.StraightDrop {
+		k.Under(rules.Lister())
+	}
+}
+
+// tracksStreaks reports whether moves set their games' streak and Attack. They do only where those can matter.
+func (k *Kernel) tracksStreaks() bool { return k.merges || k.seesFacts }
+
 // gatherWeightsOnce puts the only vector in every lane of the frames, and tells later gathers to leave it there.
 func (k *Kernel) gatherWeightsOnce() {
 	for _, e := range k.engines {
@@ -94,8 +119,8 @@ func (k *Kernel) gatherWeightsOnce() {
 // Play makes the best move in every game. It returns those moves' ratings, which hold until the kernel's next call.
 func (k *Kernel) Play(games []Game) []int32 {
 	k.PickVectors(games)
-	if k.reach.list != nil {
-		return k.playReachable(games)
+	if k.reach.list != nil || k.tracksStreaks() {
+		return k.playByCandidates(games)
 	}
 	k.ratings = resize(k.ratings, len(games))
 	k.expand(games, stages{sift: k.siftBest, list: k.listAllToPlay, settle: k.playBest})
@@ -105,8 +130,8 @@ func (k *Kernel) Play(games []Game) []int32 {
 // BestRatings returns the rating of each game's best move, or Illegal, and plays
 // none. Like Rate, it goes by the vector that PickVectors last gave the game.
 func (k *Kernel) BestRatings(games []Game) []int32 {
-	if k.reach.list != nil {
-		return k.bestReachable(games)
+	if k.reach.list != nil || k.seesFacts {
+		return k.bestByCandidates(games)
 	}
 	k.ratings = resize(k.ratings, len(games))
 	for i := range games {
@@ -119,7 +144,10 @@ func (k *Kernel) BestRatings(games []Game) []int32 {
 // Rate rates every move of each game's piece, by the vector that
 // PickVectors last gave the game. The result holds until the next call to Rate.
 func (k *Kernel) Rate(games []Game) *Candidates {
-	if k.reach.list != nil {
+	switch {
+	case !k.Sifts():
+		return k.rateListed(games)
+	case k.reach.list != nil:
 		return k.rateReachable(games)
 	}
 	k.candidates.layOut(games)
@@ -130,6 +158,26 @@ func (k *Kernel) Rate(games []Game) *Candidates {
 // rateDrops rates every straight drop, as the first of its game's candidates.
 func (k *Kernel) rateDrops(games []Game) {
 	k.expand(games, stages{sift: k.siftAll, list: k.listAll, settle: k.noteCandidates})
+}
+
+// Keep plays up to keep of the best candidates of each group of the games that were last rated, as Apply does. Group i
+// ends before the game groupEnds[i], and its moves, best first, end at the index ends[i].
+//
+// Under rules that merge, it leaves out a move that leads to the same board, held piece and streak as a better one.
+func (k *Kernel) Keep(games []Game, groupEnds []int, keep int) (moves *Outcomes, ends []int) {
+	if k.merges {
+		return k.keepDistinct(games, groupEnds, keep)
+	}
+	kept := k.outcomes.Moves[:0]
+	ends = k.outcomes.ends[:0]
+	start := 0
+	for _, end := range groupEnds {
+		kept = Select(kept, k.candidates.Of(start, end), keep)
+		ends = append(ends, len(kept))
+		start = end
+	}
+	k.outcomes.ends = ends
+	return k.Apply(games, kept, MoveRatings), ends
 }
 
 // Best returns up to keep of each game's legal moves, best first, as Apply

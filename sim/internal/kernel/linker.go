@@ -95,7 +95,8 @@ func (l *linker) place(n *formula.Node) place {
 
 // isInput reports whether an operation reads something of the move.
 func isInput(op formula.Op) bool {
-	return op == formula.Dealt || op == formula.Filled || op == formula.Previous || op == formula.Landed
+	isBoard := op == formula.Filled || op == formula.Previous || op == formula.Landed
+	return isBoard || op == formula.Dealt || op == formula.MoveFact
 }
 
 // viewOf returns a slice as a part of its operand's memory, if it can be one. That spares a copy.
@@ -145,7 +146,7 @@ func (l *linker) compute(n *formula.Node, out []uint32, a, b place) {
 		l.countFrom(n.Value, out, n.N)
 	case formula.BoardHeight:
 		l.countFrom(l.height, out, n.N)
-	case formula.Dealt, formula.Filled, formula.Previous, formula.Landed:
+	case formula.Dealt, formula.MoveFact, formula.Filled, formula.Previous, formula.Landed:
 		l.input(n, out)
 	case formula.Spread, formula.Slice:
 		l.addGo(func() { l.copyElements(n, out, a.rows) })
@@ -170,7 +171,7 @@ func (l *linker) countFrom(first int, out []uint32, rows int) {
 // input asks for out to be filled before the program runs.
 func (l *linker) input(n *formula.Node, out []uint32) {
 	if n.Op != formula.Filled || !l.before {
-		l.inputs = append(l.inputs, programInput{rows: out, what: n.Op})
+		l.inputs = append(l.inputs, programInput{rows: out, what: n.Op, fact: formula.Fact(n.Value)})
 		return
 	}
 	// The routines give the board after rows clear. Before that, it is the previous board with the piece.

@@ -27,6 +27,7 @@ const slotRows = formula.Columns + 2
 type programInput struct {
 	rows []uint32
 	what formula.Op
+	fact formula.Fact // if it is a MoveFact
 }
 
 // call is a list routine with its arguments, or else a Go function.

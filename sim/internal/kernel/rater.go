@@ -25,6 +25,7 @@ func (k *Kernel) closeList(e *engine) (entries, ratings []uint32) {
 type raterMode struct {
 	placed     bool // the pieces' rows are in outPlacedRow; by default they drop
 	withValues bool // the features' values are wanted too
+	onlyOfMove bool // no rating is wanted, so only the blocks with a move feature need run
 	noFormulas bool // neither the ratings nor the formulas' values are wanted, so the formulas need not run
 }
 
@@ -36,6 +37,9 @@ func (k *Kernel) rateList(e *engine, games []Game, mode raterMode) (entries, rat
 		rater = e.rateWithValues
 	}
 	blocks := k.blocks
+	if mode.onlyOfMove {
+		blocks = k.moveBlocks | blocks&(1<<beforeBit|1<<landingBit)
+	}
 	if mode.placed {
 		blocks |= 1 << placedBit
 	}

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math/bits"
+	"slices"
 
 	"stackwright/board"
 )
@@ -18,9 +19,13 @@ type reach struct {
 	board board.Board
 	found board.Reachable
 
-	missed []uint64    // for each game, a bit for the code of each placement whose drop is out of reach
-	tucks  []Candidate // of all the games, a game after another
-	best   []Candidate // see playReachable
+	// These are of the games that were last rated.
+	drops      []uint64     // for each game, a bit for the code of each placement whose drop it can reach
+	tucks      []Candidate  // of all the games, a game after another
+	spins      []board.Spin // of each tuck
+	tuckStarts []int        // where each game's tucks start, and then the end
+
+	best []Candidate // see playByCandidates
 }
 
 // Under says where the pieces can come to rest, until the next Load. Without it they drop straight down.
@@ -30,43 +35,72 @@ func (k *Kernel) Under(list board.Lister) {
 	k.reach.board.Height = k.height
 }
 
-// rateReachable is Rate under a way to move. A game's candidates are all its drops, and then its tucks.
+func (r *reach) tucksOf(game int) []Candidate {
+	return r.tucks[r.tuckStarts[game]:r.tuckStarts[game+1]]
+}
+
+// spinOf returns the spin of one of the moves that were last rated.
+func (r *reach) spinOf(move Candidate) board.Spin {
+	if move.row() == dropped { // every spin is listed as a tuck
+		return board.NoSpin
+	}
+	game := move.Game()
+	i := slices.IndexFunc(r.tucksOf(game), func(tuck Candidate) bool { return tuck.rated(0) == move.rated(0) })
+	return r.spins[r.tuckStarts[game]+i]
+}
+
+// rateReachable is Rate by the sieve, under a way to move. A game's candidates are all its drops, and then its tucks.
 func (k *Kernel) rateReachable(games []Game) *Candidates {
 	k.listReachable(games)
+	k.candidates.begin()
+	for i := range games {
+		k.candidates.addGame(len(pieceMoves[games[i].Piece]) + len(k.reach.tucksOf(i)))
+	}
+	k.candidates.makeRoom()
+
 	k.rateDrops(games)
 	k.strikeOutMissed(games)
 	k.ratePlaced(games, k.reach.tucks)
 	k.addTucks(games)
+	k.Weighed += int64(len(k.reach.tucks))
 	return &k.candidates
 }
 
-// listReachable finds each game's moves, and makes room for them among the candidates.
+// listReachable finds each game's moves.
 func (k *Kernel) listReachable(games []Game) {
 	r := &k.reach
-	r.missed = resize(r.missed, len(games))
+	r.found.WithSpins = k.tracksStreaks()
+	r.drops = resize(r.drops, len(games))
 	r.tucks = r.tucks[:0]
-	k.candidates.begin()
+	r.spins = r.spins[:0]
+	r.tuckStarts = resize(r.tuckStarts, len(games)+1)
 	for i := range games {
 		g := &games[i]
+		r.tuckStarts[i] = len(r.tucks)
+		if r.list == nil {
+			r.drops[i] = allDrops[g.Piece]
+			continue
+		}
 		r.board.Cols = g.Cols
 		r.list(&r.board, g.Piece, &r.found)
-		r.missed[i] = allDrops[g.Piece] &^ r.found.Drops
+		r.drops[i] = r.found.Drops
 		for _, at := range r.found.Tucks {
 			entry := entryOf(i, g.Piece) | placementCode(at.Placement)
 			r.tucks = append(r.tucks, placedCandidate(entry, at.Row))
+			r.spins = append(r.spins, at.Spin)
 		}
-		k.candidates.addGame(len(pieceMoves[g.Piece]) + len(r.found.Tucks))
 	}
-	k.candidates.makeRoom()
+	r.tuckStarts[len(games)] = len(r.tucks)
 }
 
 // strikeOutMissed makes the drops that are out of reach illegal.
 func (k *Kernel) strikeOutMissed(games []Game) {
-	for i, missed := range k.reach.missed {
+	for i, reached := range k.reach.drops {
+		piece := games[i].Piece
 		drops := k.candidates.Of(i, i+1)
-		order := moveOrder[uint32(games[i].Piece)<<placementBits:]
-		for ; missed != 0; missed &= missed - 1 { // which clears the lowest bit
-			drops[order[bits.TrailingZeros64(missed)]] = noCandidate
+		order := moveOrder[uint32(piece)<<placementBits:]
+		for missed := allDrops[piece] &^ reached; missed != 0; missed &= missed - 1 { // which clears the lowest bit
+			drops[order[bits.TrailingZeros64(missed)]].StrikeOut()
 		}
 	}
 }
@@ -85,9 +119,9 @@ func (k *Kernel) addTucks(games []Game) {
 	}
 }
 
-// bestReachable is BestRatings under a way to move.
-func (k *Kernel) bestReachable(games []Game) []int32 {
-	rated := k.rateReachable(games)
+// bestByCandidates is BestRatings by way of Rate, which serves under any rules.
+func (k *Kernel) bestByCandidates(games []Game) []int32 {
+	rated := k.Rate(games)
 	k.ratings = resize(k.ratings, len(games))
 	for i := range games {
 		k.ratings[i] = bestOne(rated.Of(i, i+1)).Rating()
@@ -95,9 +129,9 @@ func (k *Kernel) bestReachable(games []Game) []int32 {
 	return k.ratings
 }
 
-// playReachable is Play under a way to move.
-func (k *Kernel) playReachable(games []Game) []int32 {
-	rated := k.rateReachable(games)
+// playByCandidates is Play by way of Rate and Apply, which serve under any rules.
+func (k *Kernel) playByCandidates(games []Game) []int32 {
+	rated := k.Rate(games)
 	best := k.reach.best[:0]
 	for i := range games {
 		move := bestOne(rated.Of(i, i+1))

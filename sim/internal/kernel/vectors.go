@@ -21,19 +21,22 @@ func slotOf(f *features.Feature) (slot, bool) {
 
 // vectorSet holds the players' weights. Player i has vectors 2i and 2i+1; the second is used from its switch height up.
 type vectorSet struct {
-	blocks uint64 // a bit for each block in use, with jointBit, landingBit and beforeBit
-	groups uint64 // a bit for each groupWords of a packed vector that those blocks read
+	blocks     uint64 // a bit for each block in use, with jointBit, landingBit and beforeBit
+	moveBlocks uint64 // a bit for each of those that has a move feature in use
+	groups     uint64 // a bit for each groupWords of a packed vector that those blocks read
 
 	packed    []uint32  // the vectors as the routines read them: weightWords each, with weights in their slots
 	vectors   [][]int16 // the same vectors, with a weight for each feature in the players' order
 	switches  []int32   // each player's switch height
 	switching bool      // some player's two vectors differ
 
-	values   [][]uint32       // for each feature, where its value for each listed move goes
-	formulas []formulaFeature // the features that no block computes
-	ofMove   []int            // the indexes of the move features
-	before   bool             // features are computed before rows clear
-	critic   *network.Network // if the players have one
+	values    [][]uint32       // for each feature, where its value for each listed move goes
+	formulas  []formulaFeature // the features that no block computes, but for those of ofEvent
+	ofEvent   []eventFeature   // if seesFacts, those that depend on the event alone
+	ofMove    []int            // the indexes of the move features, but for those of ofEvent
+	seesFacts bool             // a formula reads a fact: see events.go
+	before    bool             // features are computed before rows clear
+	critic    *network.Network // if the players have one
 
 	formulaWeights []uint32 // for each vector, the weight of each of the formulas
 	hasMoveFormula bool     // one of the formulas is a move feature
@@ -73,23 +76,43 @@ func (k *Kernel) loadVectors(players []*weights.Player) {
 
 // placeFeatures decides what computes each feature. It returns the half word of each one's weight, or noSlot.
 func (k *Kernel) placeFeatures(list []*features.Feature) (halves []int) {
-	halves = make([]int, len(list))
+	k.seesFacts = slices.ContainsFunc(list, func(f *features.Feature) bool {
+		_, inBlock := slotOf(f)
+		return !inBlock && readsFacts(f)
+	})
+	halves = slices.Repeat([]int{noSlot}, len(list))
 	for i, f := range list {
-		if f.OfMove() {
-			k.ofMove = append(k.ofMove, i)
-		}
-		if s, ok := slotOf(f); ok {
+		s, inBlock := slotOf(f)
+		switch {
+		case inBlock:
 			halves[i] = s.half
-			k.blocks |= 1 << s.block
-			k.values = append(k.values, k.outRow(outValues+s.half))
-		} else {
-			halves[i] = noSlot
-			k.hasMoveFormula = k.hasMoveFormula || f.OfMove()
-			k.formulas = append(k.formulas, formulaFeature{result: f.Formula().Result, index: i})
+			k.addBlockFeature(f, i, s)
+		case k.seesFacts && dependsOnEventAlone(f):
+			k.ofEvent = append(k.ofEvent, eventFeature{Feature: f, index: i})
 			k.values = append(k.values, make([]uint32, outStride))
+		default:
+			k.addFormulaFeature(f, i)
 		}
 	}
 	return halves
+}
+
+func (k *Kernel) addBlockFeature(f *features.Feature, index int, s slot) {
+	k.blocks |= 1 << s.block
+	k.values = append(k.values, k.outRow(outValues+s.half))
+	if f.OfMove() {
+		k.moveBlocks |= 1 << s.block
+		k.ofMove = append(k.ofMove, index)
+	}
+}
+
+func (k *Kernel) addFormulaFeature(f *features.Feature, index int) {
+	k.formulas = append(k.formulas, formulaFeature{result: f.Formula().Result, index: index})
+	k.values = append(k.values, make([]uint32, outStride))
+	if f.OfMove() {
+		k.hasMoveFormula = true
+		k.ofMove = append(k.ofMove, index)
+	}
 }
 
 // completeBlocks sets what follows from the blocks in use: the groups of weights to gather, and the special bits.

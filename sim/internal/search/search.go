@@ -5,6 +5,7 @@
 // move, plus the move features of the earlier ones: the rows that they cleared still count, while their boards do not.
 // At each depth the search rates every move that goes on from each sequence, and keeps each game's best few. That
 // number is the beam's width. After the last piece, a game makes the first move of its best sequence.
+// It can do so as soon as all the sequences that it has kept begin with the same move.
 //
 // To the kernel each sequence is a game of its own, so even one game's search fills its lanes.
 package search
@@ -24,11 +25,16 @@ type Beam struct {
 	Hold    bool
 	Width   int
 
-	open     frontier           // the sequences at this depth
-	next     frontier           // and at the next
-	firsts   []kernel.Game      // each game after each first move that was kept
-	kept     []kernel.Candidate // the moves that go on from open
-	keptEnds []int              // where each game's end
+	open frontier // the sequences at this depth
+	next frontier // and at the next
+
+	kept      *kernel.Outcomes // the moves that go on from open
+	keptPaths []path           // the sequence that each of them ends
+	keptEnds  []int            // where each game's end
+
+	firsts     []kernel.Game      // each game after each first move that was kept
+	firstMoves []kernel.Candidate // and that move
+	ranked     []kernel.Candidate // see Rank
 }
 
 // frontier is the sequences that go on, each with a piece to play next. One that may also play its
@@ -74,8 +80,9 @@ func (b *Beam) Play(games []kernel.Game) {
 	for some := range slices.Chunk(games, b.gamesAtOnce()) {
 		b.begin(some)
 		for depth := range b.Preview {
-			b.keepBest(some, depth)
-			b.extend(depth)
+			b.rate(depth)
+			b.keepBest(depth)
+			b.extend(some, depth)
 		}
 		b.finish(some)
 	}
@@ -83,10 +90,11 @@ func (b *Beam) Play(games []kernel.Game) {
 
 // gamesAtOnce returns so many that their sequences fill the kernel's lanes, yet stay in the cache.
 func (b *Beam) gamesAtOnce() int {
-	const (
-		sequences     = 2048
-		movesPerPiece = 32 // about the most
-	)
+	const movesPerPiece = 32 // about the most
+	sequences := 256
+	if b.Kernel.Sifts() { // which needs a game for each lane, and not just a move
+		sequences = 2048
+	}
 	possible := int(math.Pow(movesPerPiece, float64(b.Preview)))
 	perGame := min(b.Width, possible)
 	return max(1, sequences/perGame)
@@ -102,51 +110,64 @@ func (b *Beam) begin(games []kernel.Game) {
 	}
 }
 
-// keepBest rates every move of the open sequences, and keeps the best of each game.
-func (b *Beam) keepBest(games []kernel.Game, depth int) {
-	open := &b.open
-	rated := b.Kernel.Rate(open.games)
+// rate rates every move of the open sequences.
+func (b *Beam) rate(depth int) *kernel.Candidates {
+	rated := b.Kernel.Rate(b.open.games)
 	if depth > 0 { // before that, nothing is carried
-		for i, p := range open.paths {
+		for i, p := range b.open.paths {
 			kernel.Raise(rated.Of(i, i+1), p.carried)
 		}
 	}
-	b.kept = b.kept[:0]
-	b.keptEnds = b.keptEnds[:0]
-	start := 0
-	for i, end := range open.ends {
-		before := len(b.kept)
-		b.kept = kernel.Select(b.kept, rated.Of(start, end), b.Width)
-		if len(b.kept) == before && start < end { // it had sequences, and none has a legal move
-			b.stop(&games[i], depth, start)
+	return rated
+}
+
+// keepBest keeps and plays the best moves of each game, among those that were just rated.
+func (b *Beam) keepBest(depth int) {
+	b.kept, b.keptEnds = b.Kernel.Keep(b.open.games, b.open.ends, b.Width)
+	if depth == 0 {
+		b.firsts = append(b.firsts[:0], b.kept.Games...)
+		b.firstMoves = append(b.firstMoves[:0], b.kept.Moves...)
+	}
+	b.keptPaths = b.keptPaths[:0]
+	for i, move := range b.kept.Moves {
+		p := b.open.paths[move.Game()]
+		p.carried += b.kept.MoveRatings[i]
+		if depth == 0 {
+			p.first = int32(i)
 		}
-		b.keptEnds = append(b.keptEnds, len(b.kept))
-		start = end
+		b.keptPaths = append(b.keptPaths, p)
 	}
 }
 
-// extend plays the moves that were kept. The longer sequences become the open ones.
-func (b *Beam) extend(depth int) {
-	moves := b.Kernel.Apply(b.open.games, b.kept, kernel.MoveRatings)
-	if depth == 0 {
-		b.firsts = append(b.firsts[:0], moves.Games...)
-	}
+// extend makes the sequences that were kept the open ones. A game whose move is settled makes it, and has no more.
+func (b *Beam) extend(games []kernel.Game, depth int) {
 	b.next.clear()
 	start := 0
-	for _, end := range b.keptEnds {
-		for move := start; move < end; move++ {
-			p := b.open.paths[b.kept[move].Game()]
-			p.carried += moves.MoveRatings[move]
-			if depth == 0 {
-				p.first = int32(move)
+	openStart := 0
+	for i, end := range b.keptEnds {
+		paths := b.keptPaths[start:end]
+		switch {
+		case openStart == b.open.ends[i]: // it has stopped already
+		case len(paths) == 0:
+			b.stop(&games[i], depth, openStart)
+		case beginAlike(paths):
+			games[i] = b.firsts[paths[0].first]
+		default:
+			for j, p := range paths {
+				g := &b.kept.Games[start+j]
+				b.next.add(g, g.Next[depth], p, b.Hold)
 			}
-			g := &moves.Games[move]
-			b.next.add(g, g.Next[depth], p, b.Hold)
 		}
 		b.next.endGame()
 		start = end
+		openStart = b.open.ends[i]
 	}
 	b.open, b.next = b.next, b.open
+}
+
+// beginAlike reports whether all the sequences have the same first move.
+func beginAlike(paths []path) bool {
+	return !slices.ContainsFunc(paths, func(p path) bool { return p.first != paths[0].first })
 }
 
 // stop ends the search of a game none of whose sequences can go on. It makes the first move of the one that leads.
