@@ -23,8 +23,7 @@ type Duelist struct {
 
 	Queue          []board.Piece // the piece to play, and the preview
 	Held           []board.Piece // none or one
-	Combo          int
-	BackToBack     bool
+	Streak         board.Streak
 	Batches        []int // the rows of each that is waiting, the oldest first
 	Pieces, Attack int
 }
@@ -106,7 +105,9 @@ func (d *Duel) Turn(suggestions []Placed) *Placed {
 	own.take(played.Piece)
 	locked := own.Grid.Lock(played.Rest)
 	own.Grid = locked.After
-	attack := own.earn(len(locked.full), played.Spin)
+	locked.StreakBefore = own.Streak
+	own.Streak = locked.StreakAfter()
+	attack := locked.Attack()
 	own.Pieces++
 	own.Attack += attack
 
@@ -118,7 +119,9 @@ func (d *Duel) Turn(suggestions []Placed) *Placed {
 		}
 	}
 	for _, rows := range own.Batches {
-		own.rise(rows)
+		for _, hole := range own.Holes(rows) {
+			own.Grid, _ = own.Grid.Raise(hole) // a cell that passes the top has lost long before
+		}
 	}
 	own.Batches = nil
 	if attack > 0 {
@@ -159,47 +162,6 @@ func (s *Duelist) take(p board.Piece) {
 	}
 	s.Queue = s.Queue[1:]
 	s.FillQueue()
-}
-
-// earn returns the attack of a move that has been made, and updates the combo and back-to-back.
-func (s *Duelist) earn(lines int, spin string) int {
-	if lines == 0 {
-		s.Combo = 0
-		return 0
-	}
-	attack := lines - 1
-	switch {
-	case spin == "full":
-		attack = 2 * lines
-	case lines == 4:
-		attack = 4
-	}
-	isHard := spin != "none" || lines == 4
-	if isHard && s.BackToBack {
-		attack++
-	}
-	if s.Combo > 10 {
-		attack += 5
-	} else {
-		attack += min(s.Combo/2, 4)
-	}
-	if s.Grid.isEmpty() {
-		attack = 10
-	}
-	s.Combo++
-	s.BackToBack = isHard
-	return attack
-}
-
-// rise puts a batch under the stack. The grid keeps its height.
-func (s *Duelist) rise(rows int) {
-	for _, hole := range s.Holes(rows) {
-		var row [board.Width]bool
-		for x := range row {
-			row[x] = x != hole
-		}
-		s.Grid = slices.Concat(Grid{row}, s.Grid[:len(s.Grid)-1])
-	}
 }
 
 func (g Grid) isEmpty() bool {

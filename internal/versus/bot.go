@@ -68,7 +68,7 @@ func (b *Bot) Suggest(p *Position) Suggestion {
 		return cmp.Or(p.linesOf(b)-p.linesOf(a), a.top()-b.top())
 	})
 	moves = p.fatalLast(append(moves, legal...))
-	return Suggestion{Moves: moves, Boards: ranking.Boards, Depth: outlook.Preview + 1}
+	return Suggestion{Moves: moves, Boards: ranking.Boards, Depth: ranking.Depth}
 }
 
 // visible returns as much of a position as a search can use: the visible rows, and the start of the queue.

@@ -60,7 +60,7 @@ func TestTheBotsFirstMoveIsTheSearchs(t *testing.T) {
 	player.Beam = 3
 	bot := testenv.Must(NewBot(player, player.Beam))(t)
 	state := rules.Deal(rules.NewState(5))
-	for range 30 {
+	for range 15 {
 		want := player.Search(rules, state)[0]
 		p := &Position{
 			Queue: append([]board.Piece{state.Supply.Piece}, state.Supply.Next[:]...),

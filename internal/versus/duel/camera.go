@@ -47,9 +47,9 @@ func (c *camera) showTurn(t *turn) {
 		return
 	}
 	frame := &c.frames[t.side]
-	piece := t.move.Piece
-	frame.Place(&board.Move{Piece: piece, Placement: t.move.Placement, Row: t.move.Row, Shape: piece.Shape(t.move.Turn)})
-	if name := picture.NameClear(t.lines, t.move.Spin, t.emptied); name != "" {
+	m := t.move
+	frame.Place(&board.Move{Piece: m.Piece, Placement: m.Placement, Row: m.Row, Shape: m.Piece.Shape(m.Turn)})
+	if name := picture.NameClear(t.lines, m.Spin, t.emptied); name != "" {
 		c.news[t.side] = fmt.Sprintf("%s +%d", name, t.attack)
 	}
 	c.record()

@@ -97,8 +97,9 @@ func checkSide(t *testing.T, s *side, model *oracle.Duelist) {
 		held = append(held, p.Held)
 	}
 	batches := slices.DeleteFunc([]int{s.waiting}, func(rows int) bool { return rows == 0 })
-	got := fmt.Sprint(p.Queue, held, p.Streak.Combo, p.Streak.BackToBack, batches, s.pieces, s.attack)
-	want := fmt.Sprint(model.Queue, model.Held, model.Combo, model.BackToBack, model.Batches, model.Pieces, model.Attack)
+	const format = "queue %v, held %v, streak %v, waiting %v, %d pieces, %d attack"
+	got := fmt.Sprintf(format, p.Queue, held, p.Streak, batches, s.pieces, s.attack)
+	want := fmt.Sprintf(format, model.Queue, model.Held, model.Streak, model.Batches, model.Pieces, model.Attack)
 	if got != want || !slices.Equal(oracle.TallGrid(p.Board), model.Grid) {
 		t.Fatalf("%s on %x, want %s on %v", got, p.Board, want, model.Grid)
 	}

@@ -114,7 +114,8 @@ func (m *Match) record(number int, end outcome) {
 	defer m.mu.Unlock()
 	m.result.add(end)
 	if end.isForfeit() && m.OnForfeit != nil {
-		m.OnForfeit(Forfeit{Game: number + 1, Side: end.loser, Cause: end.cause, Stderr: end.accounts[end.loser].Stderr})
+		stderr := end.accounts[end.loser].Stderr
+		m.OnForfeit(Forfeit{Game: number + 1, Side: end.loser, Cause: end.cause, Stderr: stderr})
 	}
 }
 
