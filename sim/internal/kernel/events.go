@@ -13,21 +13,29 @@ import (
 // most moves of a position have the same one, since they clear nothing and spin nothing. So a formula that depends on
 // the event alone is not run for each move. Its value is computed once, by the plain interpreter, and kept.
 
-// event is what a move does, apart from where it leaves the cells.
-type event struct {
-	piece   board.Piece
-	held    board.Set // after the move
-	before  streak
-	lines   uint8
-	spin    board.Spin
-	emptied bool
-}
+// event is what a move does, apart from where it leaves the cells. It is one number, with a byte for each part, so
+// that it is built in a register. A struct would be stored a byte at a time, and a load of the whole would then stall.
+type event uint64
+
+// The shifts of an event's parts.
+const (
+	eventPiece   = 8 * iota
+	eventHeld    // the board.Set in hold after the move
+	eventStreak  // before the move
+	eventLines   // cleared
+	eventSpin    // a board.Spin
+	eventEmptied // 1 if the move leaves no cell on the board
+	eventBits    // of all the parts
+)
+
+// part returns the byte at one of those shifts.
+func (e event) part(shift int) uint8 { return uint8(e >> shift) }
 
 // quietEvent returns the event of a game's moves that clear nothing and spin nothing.
 func (k *Kernel) quietEvent(g *Game) event {
-	e := event{piece: g.Piece, before: g.streak}
+	e := event(g.Piece)<<eventPiece | event(g.streak)<<eventStreak
 	if k.hold {
-		e.held = 1 << g.Held
+		e |= event(board.Set(1)<<g.Held) << eventHeld
 	}
 	return e
 }
@@ -36,22 +44,34 @@ func (k *Kernel) quietEvent(g *Game) event {
 func (k *Kernel) listedEvent(games []Game, place int) event {
 	entry := k.entries[place]
 	facts := k.outRow(outFacts)[place]
+	row := k.outRow(outPlacedRow)[place]
+
 	e := k.quietEvent(&games[entry>>entryMoveBits])
-	e.lines = uint8(facts % (1 << factsStack))
-	e.emptied = facts>>factsArea == 0
-	e.spin = k.reach.spinOf(placedCandidate(entry, int(k.outRow(outPlacedRow)[place])))
+	e |= event(facts%(1<<factsStack)) << eventLines
+	if row != dropped { // no drop is a spin
+		e |= event(k.reach.spinOf(placedCandidate(entry, int(row)))) << eventSpin
+	}
+	if facts>>factsArea == 0 {
+		e |= 1 << eventEmptied
+	}
 	return e
 }
 
 // move returns a move on a board of that height which has this event, and nothing else in common with a real one.
 func (e event) move(height int) board.Move {
-	before := e.before.unpack()
-	m := board.Move{Piece: e.piece, Shape: &board.Shape{}, Spin: e.spin, Held: e.held, Lines: int(e.lines)}
-	m.After.Height = height
-	m.WasBackToBack = before.BackToBack
-	m.Attack, m.Streak = before.After(m.Lines, e.spin, e.emptied)
+	before := streak(e.part(eventStreak)).unpack()
+	m := board.Move{
+		Piece:         board.Piece(e.part(eventPiece)),
+		Shape:         &board.Shape{},
+		Spin:          board.Spin(e.part(eventSpin)),
+		After:         board.Board{Height: height},
+		Lines:         int(e.part(eventLines)),
+		Held:          board.Set(e.part(eventHeld)),
+		WasBackToBack: before.BackToBack,
+	}
+	m.Attack, m.Streak = before.After(m.Lines, m.Spin, e.part(eventEmptied) == 1)
 	for x := range m.Before.Cols { // formulas count the lines as the full rows of the board with the piece
-		m.Before.Cols[x] = 1<<e.lines - 1
+		m.Before.Cols[x] = 1<<m.Lines - 1
 	}
 	return m
 }
@@ -96,7 +116,7 @@ type eventRating struct {
 type eventCache struct {
 	values map[event]*eventValues
 	// ratings has one place for each hash of a vector and an event, which holds the latest that was asked for.
-	ratings []cachedRating
+	ratings [1 << cachedRatingBits]cachedRating
 }
 
 type cachedRating struct {
@@ -106,12 +126,6 @@ type cachedRating struct {
 
 // cachedRatingBits sizes the cache to hold the usual events of a few dozen vectors.
 const cachedRatingBits = 12
-
-func (c *eventCache) reset() {
-	c.values = map[event]*eventValues{}
-	c.ratings = resize(c.ratings, 1<<cachedRatingBits)
-	clear(c.ratings)
-}
 
 // valuesOf returns what formulas make of an event.
 func (k *Kernel) valuesOf(e event) *eventValues {
@@ -129,26 +143,12 @@ func (k *Kernel) valuesOf(e event) *eventValues {
 
 // rateEvent weighs the event features by a vector.
 func (k *Kernel) rateEvent(vector uint16, e event) eventRating {
-	key := e.key(vector)
+	key := ^(uint64(vector)<<eventBits | uint64(e)) // a complement, so that none is 0
 	cached := &k.events.ratings[key*hashFactor>>(64-cachedRatingBits)]
 	if cached.key != key {
 		*cached = cachedRating{key: key, eventRating: k.weighEvent(vector, e)}
 	}
 	return cached.eventRating
-}
-
-// key packs an event and a vector into a number other than 0.
-func (e event) key(vector uint16) uint64 {
-	key := uint64(1)
-	if e.emptied {
-		key = 2
-	}
-	key = key<<16 | uint64(vector)
-	key = key<<8 | uint64(e.piece)
-	key = key<<8 | uint64(e.held)
-	key = key<<8 | uint64(e.before)
-	key = key<<8 | uint64(e.lines)
-	return key<<8 | uint64(e.spin)
 }
 
 func (k *Kernel) weighEvent(vector uint16, e event) (rating eventRating) {

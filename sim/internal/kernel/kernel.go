@@ -42,7 +42,7 @@ type Kernel struct {
 	clearing [mostLanes]clearing // see listClears
 
 	reach  reach
-	events eventCache
+	events *eventCache // if seesFacts
 	merger merger
 
 	listFormulas  listFormulas
@@ -79,7 +79,7 @@ func (k *Kernel) Load(height int, players []*weights.Player) {
 	k.reach.list = nil
 	k.loadVectors(players)
 	if k.seesFacts {
-		k.events.reset()
+		k.events = &eventCache{values: map[event]*eventValues{}}
 	}
 	for _, e := range k.engines {
 		e.fill(e.frame[e.heightAt:], uint32(height))

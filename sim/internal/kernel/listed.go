@@ -89,13 +89,25 @@ func (k *Kernel) addEventRatings(games []Game, game, first, count int) {
 	ratings := k.outRow(outRating)[first:][:count]
 	facts := k.outRow(outFacts)[first:][:count]
 	drops := count - len(k.reach.tucksOf(game))
-	for i, rating := range ratings {
-		switch {
-		case int32(rating) == Illegal:
-		case i < drops && facts[i]%(1<<factsStack) == 0: // it clears nothing, and no drop is a spin
-			ratings[i] += uint32(quiet)
-		default:
+	for i := 0; i < count; i++ {
+		if i < drops {
+			i += addWhileQuiet(ratings[i:drops], facts[i:], quiet)
+		}
+		if i < count && int32(ratings[i]) != Illegal {
 			ratings[i] += uint32(k.rateEvent(g.vector, k.listedEvent(games, first+i)).total)
 		}
 	}
+}
+
+// addWhileQuiet adds to the ratings of drops, up to the first that clears a row or is illegal, and returns how many
+// it has added to. No drop is a spin. With no call in it, this loop keeps all its variables in registers.
+func addWhileQuiet(ratings, facts []uint32, quiet int32) int {
+	facts = facts[:len(ratings)]
+	for i, rating := range ratings {
+		if facts[i]%(1<<factsStack) != 0 || int32(rating) == Illegal {
+			return i
+		}
+		ratings[i] = rating + uint32(quiet)
+	}
+	return len(ratings)
 }
