@@ -16,7 +16,13 @@ func MoveCost(rules board.Rules, players ...*weights.Player) int64 {
 			cost = max(cost, criticCost)
 		}
 	}
-	return cost * movementCost(rules.Movement)
+	cost *= movementCost(rules.Movement)
+	if rules.Merges() {
+		// Streaks keep even a plain drop off the kernel's quickest path. A search has left that path anyway.
+		const streakCost = 2
+		cost = max(cost, streakCost)
+	}
+	return cost
 }
 
 // MoveCost returns what a move of the batch's players costs, as the function MoveCost does.

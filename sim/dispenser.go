@@ -51,18 +51,16 @@ type dispenser struct {
 }
 
 func newDispenser(workers *team, tasks []taskOf[GamesJob]) *dispenser {
-	const mostTurnsBetweenHandOvers = 64
 	equalShare := ceilDiv(workers.batch.Size(), int64(workers.size()))
 	// Where moves are slow, a smaller pool keeps a turn short, so that a worker soon sees that it has to stop.
-	cost := workers.batch.MoveCost()
-	pool := min(poolSize, movesInAMoment(cost))
+	pool := min(poolSize, movesInAMoment(workers.batch.MoveCost()))
 	d := &dispenser{
 		tasks:   tasks,
 		pool:    int(min(int64(pool), equalShare)),
 		watch:   workers.local.watch,
 		results: make([]GamesResult, len(tasks)),
 
-		turnsBetweenHandOvers: min(mostTurnsBetweenHandOvers, ceilDiv(pool, 8)),
+		turnsBetweenHandOvers: ceilDiv(pool, 16), // and so fewer where moves are slow
 	}
 	d.wake.L = &d.mu
 	return d
@@ -84,7 +82,8 @@ func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
 	over := make([]int, 0, poolSize)
 	counter := w.counter // a copy, which the loop below can read without following w
 	countRows := objective.Of(w.rules.Objective).TakesPoints()
-	for turn := 1; len(w.games) > 0 && ctx.Err() == nil; turn++ {
+	untilHandOver := d.turnsBetweenHandOvers
+	for len(w.games) > 0 && ctx.Err() == nil {
 		w.advance()
 		games := w.games
 		tallies := w.tallies[:len(games)] // which spares the bounds checks
@@ -103,7 +102,12 @@ func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
 		if len(over) > 0 {
 			d.finish(w, over)
 		}
-		if turn%d.turnsBetweenHandOvers == 0 && len(w.games) > 1 && d.idle.Load() > 0 {
+		untilHandOver--
+		if untilHandOver > 0 {
+			continue
+		}
+		untilHandOver = d.turnsBetweenHandOvers
+		if len(w.games) > 1 && d.idle.Load() > 0 {
 			d.handOver(w)
 		}
 	}

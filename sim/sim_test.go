@@ -125,6 +125,13 @@ func TestOrdersMatchPlayingEachOrder(t *testing.T) {
 	}
 }
 
+func versusRules(pieces int64) board.Rules {
+	return board.Rules{
+		Objective: board.Attack, Height: 12, Randomizer: board.Bag, MaxPieces: pieces,
+		Movement: board.SRS, Preview: 2, Hold: true, Garbage: 0.3,
+	}
+}
+
 func TestResultsDependOnTheJobAlone(t *testing.T) {
 	players := []*weights.Player{shipped(t, "lee"), shipped(t, "dt10"), shipped(t, "eltetris")}
 	for _, c := range []struct {
@@ -134,6 +141,7 @@ func TestResultsDependOnTheJobAlone(t *testing.T) {
 		{survival(6, board.Uniform), sim.Plan{Method: sim.Games, Parts: 3, Size: 100}},
 		{board.JudgeRules(), sim.Plan{Method: sim.Orders, Parts: 1}},
 		{survival(14, board.Bag), sim.Plan{Method: sim.Splitting, Parts: 2, Size: 50}},
+		{versusRules(20), sim.Plan{Method: sim.Games, Parts: 2, Size: 3}},
 	} {
 		var want []sim.Score
 		for _, p := range players { // each alone
@@ -211,6 +219,11 @@ func TestNoAllocationPerPiece(t *testing.T) {
 		if n := testing.AllocsPerRun(2, func() { measure(t, local, rules, plan, p) }); n > 200 {
 			t.Errorf("%s allocates %v times for some 40,000 pieces", plan.Method, n)
 		}
+	}
+
+	rules = versusRules(100)
+	if n := testing.AllocsPerRun(2, func() { measure(t, local, rules, sim.GamesPlan(rules, 1, 20), p) }); n > 200 {
+		t.Errorf("versus play allocates %v times for some 2,000 pieces", n)
 	}
 }
 

@@ -114,13 +114,26 @@ func TestACriticsPlayerSeesItsStreak(t *testing.T) {
 	if counts.attacks == 0 {
 		t.Error("no move had an attack")
 	}
+
+	ranker := testenv.Must(NewRanker(players[0]))(t)
+	for range 20 {
+		state := randomPosition(r, rules)
+		ranking := ranker.Rank(rules, state, nil)
+		checkRanked(t, ranking, rules.LegalMoves(state))
+		if ranking.Moves[0] != players[0].Search(rules, state)[0] {
+			t.Fatalf("on %q, the best is not the critic's move", state.Board.Rows())
+		}
+	}
 }
 
 // randomPosition returns a game in which a piece has been dealt that has a move.
 func randomPosition(r *rand.Rand, rules board.Rules) board.State {
 	for {
 		state := rules.NewState(board.Seed(r.Uint64()))
-		state.Board = []func(*rand.Rand, int) board.Board{clearableBoard, oracle.RandomBoard}[r.IntN(2)](r, rules.Height)
+		state.Board = clearableBoard(r, rules.Height)
+		if r.IntN(2) == 0 {
+			state.Board = oracle.RandomBoard(r, rules.Height)
+		}
 		state.Streak = board.Streak{Combo: []int{0, 2, 30, 1000}[r.IntN(4)], BackToBack: r.IntN(2) == 0}
 		state = rules.Deal(state)
 		if !state.Over() {
@@ -152,7 +165,8 @@ func TestARankingBeginsWithTheMoveOfThePlainSearch(t *testing.T) {
 				ranking := ranker.Rank(rules, state, nil)
 				checkRanked(t, ranking, rules.LegalMoves(state))
 				if want := player.Search(rules, state)[0]; ranking.Moves[0] != want {
-					t.Fatalf("%v, beam %d, on %q: the best is %v at %+v, want %v at %+v", rules, beam, state.Board.Rows(),
+					t.Fatalf("%v, beam %d, on %q: the best is %v at %+v, want %v at %+v",
+						rules, beam, state.Board.Rows(),
 						ranking.Moves[0].Piece, ranking.Moves[0].Landing(), want.Piece, want.Landing())
 				}
 				if ranking.Boards < int64(len(ranking.Moves)) || ranking.Depth < 1 || ranking.Depth > rules.Preview+1 {
@@ -192,11 +206,12 @@ func TestSplittingAgreesWithWholeGamesUnderGarbage(t *testing.T) {
 	// On the low board most games end by garbage, in a turn whose lines are much of all that they earn.
 	for height, garbage := range map[int]float64{5: 1, 12: 0.15} {
 		rules := board.Rules{Objective: board.Survival, Height: height, Randomizer: board.Bag, Garbage: garbage}
-		played := testenv.Must(measureOne(t.Context(), local, rules, GamesPlan(rules, 1, int64(2e4*garbage)), player))(t)
+		games := GamesPlan(rules, 1, int64(2e4*garbage))
+		played := testenv.Must(measureOne(t.Context(), local, rules, games, player))(t)
 		estimated := testenv.Must(measureOne(t.Context(), local, rules, ByHoles.Plan(rules, 2, 16, 1e6), player))(t)
 		allowed := 4 * math.Hypot(played.Stderr, estimated.Stderr)
 		if math.Abs(played.Mean-estimated.Mean) > allowed || allowed > 0.15*played.Mean {
-			t.Errorf("%v: splitting gives %v, and whole games %v, within %v", rules, estimated.Mean, played.Mean, allowed)
+			t.Errorf("%v: %v by splitting, and %v by games, within %v", rules, estimated.Mean, played.Mean, allowed)
 		}
 	}
 }

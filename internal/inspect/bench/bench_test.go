@@ -33,7 +33,8 @@ func TestEveryRowCanBePlayed(t *testing.T) {
 	for _, w := range workloads() {
 		w.plan.Size = min(w.plan.Size, 4)
 		rate, err := w.rate(t.Context(), local, 0)
-		if err != nil || rate.PiecesPerSecond <= 0 || w.countsBoards && rate.BoardsPerSecond < 100*rate.PiecesPerSecond {
+		hasBoards := rate.BoardsPerSecond > 100*rate.PiecesPerSecond
+		if err != nil || rate.PiecesPerSecond <= 0 || hasBoards != w.countsBoards {
 			t.Errorf("%s: %v, %v", w.name, rate, err)
 		}
 	}
