@@ -31,7 +31,7 @@ type Frame struct {
 	// Caption is a few short lines, which a GIF has under the board.
 	Caption string
 
-	rows [40][board.Width]cell // from the floor up
+	rows [board.TallHeight][board.Width]cell // from the floor up
 }
 
 // Paint paints a piece.
