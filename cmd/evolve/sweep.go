@@ -52,6 +52,9 @@ func (f *sweepFlags) play(cmd *cobra.Command, _ []string) error {
 		return adviseOnConfig(err)
 	}
 	defer s.Close()
+	for _, note := range s.Notes {
+		cli.Note("%s", note)
+	}
 	ctx := cli.Interruptible(cmd.Context())
 	machines, err := f.setup(s.Shared.Machine).Open(ctx)
 	if err != nil {

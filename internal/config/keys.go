@@ -152,7 +152,8 @@ func (c *Config) TrainingKeys() Keys {
 		seed,
 		{
 			Name: "population", Value: Count(ga.MinPopulation, ga.MaxPopulation).In(&c.Search.Population),
-			Help: "candidates in a generation (default: 32 + 2 a weight; in your own game, it adapts itself)",
+			Help: "candidates in a generation " +
+				"(default: 32 + 2 a weight, or 32 for attack; in your own game, it adapts itself)",
 		},
 	}
 	return slices.Concat(Keys{name}, rules, search, c.OwnGame.Keys(), steeringKeys(&c.Steering))

@@ -7,6 +7,7 @@ import (
 	"stackwright/internal/run"
 	"stackwright/internal/train"
 	"stackwright/internal/train/trainers"
+	"stackwright/internal/words"
 )
 
 // Notes shows the user a line.
@@ -26,8 +27,24 @@ func NewTraining(c config.Config, note Notes) (Training, error) {
 	if err != nil {
 		return Training{}, err
 	}
-	limits := run.Limits(c.Limits).OrDefault(trainer.About())
+	about := trainer.About()
+	limits := run.Limits(c.Limits).OrDefault(about)
+	if limits != run.Limits(c.Limits) {
+		noteLongDefault(about, limits.Budget, note)
+	}
 	return Training{Trainer: trainer, Limits: limits}, nil
+}
+
+// noteLongDefault says what a default budget will cost, if that is minutes. The figure is only a forecast:
+// once the run is under way, its progress gives the time that is left.
+func noteLongDefault(about train.About, budget int64, note Notes) {
+	const plainMovesInAMinute = 60 * 7_000_000 // on one core, with a large set of features
+	minutes := budget * about.MoveCost / plainMovesInAMinute
+	if minutes >= 2 {
+		note("With no limit given, it plays up to %s %s. That takes roughly %d minutes of CPU time, "+
+			"which the workers share; --time or --budget sets another limit.",
+			words.Int(budget), about.Game.Work, minutes)
+	}
 }
 
 // Create begins the run in a folder that is new or empty. If dir is "", that is a new one under results/.

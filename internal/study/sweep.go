@@ -3,6 +3,7 @@ package study
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"stackwright/internal/config"
 	"stackwright/internal/run"
@@ -15,6 +16,8 @@ type Sweep struct {
 	// Shared is what the flags and the config file say of every run.
 	Shared config.Config
 	Plan   *sweep.Plan
+	// Notes are what the user should know of the settings' rules, each once.
+	Notes []string
 
 	configs []config.Config // of each of the plan's settings
 	folder  *sweep.Folder
@@ -92,8 +95,18 @@ func (s *Sweep) checkSettings() error {
 			return err
 		}
 		s.Plan.Limits[s.Plan.Label(setting)] = t.Limits
+		if rules := t.Trainer.About().Game.Rules; rules != nil {
+			config.NoteRules(*rules, s.addNote)
+		}
 	}
 	return nil
+}
+
+func (s *Sweep) addNote(format string, args ...any) {
+	note := fmt.Sprintf(format, args...)
+	if !slices.Contains(s.Notes, note) {
+		s.Notes = append(s.Notes, note)
+	}
 }
 
 // checkBegunRuns returns an error if a run that is in the folder already was made with another Config.

@@ -39,7 +39,7 @@ func NewSettings(c config.Config, rules board.Rules, earlier *config.Config) (Se
 	if earlier != nil {
 		s.Inherit(earlier.Steering, s.weightNames())
 	}
-	s.Population = cmp.Or(c.Search.Population, ga.DefaultPopulation(s.Dimensions()))
+	s.Population = cmp.Or(c.Search.Population, s.defaultPopulation())
 
 	if err := s.Check(); err != nil {
 		return Settings{}, err
@@ -51,6 +51,16 @@ func NewSettings(c config.Config, rules board.Rules, earlier *config.Config) (Se
 		return Settings{}, err
 	}
 	return s, s.checkResolution()
+}
+
+// defaultPopulation is smaller for attack. There even a fair candidate plays its long games to their end,
+// with no short board to learn on first, so a run gains more from three times the generations.
+func (s *Settings) defaultPopulation() int {
+	const forAttack = 32
+	if s.Rules.Objective == board.Attack {
+		return forAttack
+	}
+	return ga.DefaultPopulation(s.Dimensions())
 }
 
 // adoptStart sets the start, and moves its way of playing into the settings, so that they alone say it.

@@ -31,34 +31,38 @@ func (s *Settings) scaleOf(feature string) float64 {
 	return cmp.Or(s.Scales[feature], usualScales[feature], 1)
 }
 
-// findScales sets Scales, for the features being tuned that no set holds.
+// findScales sets Scales, for the features being tuned that none of the usual sets holds.
+// Those of versus play are observed too, since they vary with the garbage and the way to move.
 func (s *Settings) findScales() error {
 	all, err := s.Formulas.All()
 	if err != nil {
 		return err
 	}
 	for _, f := range all {
-		holdsIt := func(set features.Set) bool { return slices.Contains(set.Features, f) }
+		holdsIt := func(set features.Set) bool { return set.Name != "versus" && slices.Contains(set.Features, f) }
 		if !slices.Contains(s.Features, f.Name) || slices.ContainsFunc(features.Sets(), holdsIt) {
 			continue
 		}
 		if s.Scales == nil {
 			s.Scales = map[string]float64{}
 		}
-		s.Scales[f.Name] = observedScale(f, s.Rules.Height)
+		s.Scales[f.Name] = observedScale(f, s.Rules)
 	}
 	return nil
 }
 
 // observedScale returns a feature's scale in a fixed game by a plain bot, to the nearest power of two.
-func observedScale(f *features.Feature, height int) float64 {
+func observedScale(f *features.Feature, rules board.Rules) float64 {
 	const turns = 100
 	const typical = 1.5 // the standard deviation of a feature such as holes
 	bot := weights.Player{
 		Features: []*features.Feature{features.ByName("holes"), features.ByName("landing_height")},
 		Low:      []int16{-4, -1},
 	}
-	deviation := train.Deviations([]*features.Feature{f}, &bot, board.Rules{Height: height}, turns)[0]
+	if !rules.Merges() {
+		rules = board.Rules{Height: rules.Height}
+	}
+	deviation := train.Deviations([]*features.Feature{f}, &bot, rules, turns)[0]
 
 	// A feature that seldom varies counts as a flag does, or less if its whole range is less.
 	wholeRange := float64(max(f.Bound, 1)) / float64(f.Unit())

@@ -130,3 +130,28 @@ func TestTheNextStepNamesTheBoardThatWasReached(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTheFirstBoardSuitsAttackAndGarbage(t *testing.T) {
+	for _, c := range []struct {
+		objective board.Objective
+		garbage   float64
+		height    int
+		climbs    bool
+	}{
+		{board.Survival, 0, 4, true},
+		{board.Survival, 0.01, 8, true},
+		{board.Survival, 0.3, firstHeight, false},
+		{board.Attack, 0, 20, false},
+		{board.Attack, 0.3, 20, false},
+	} {
+		rules := board.Rules{Objective: c.objective, Height: 20, Randomizer: board.Bag, Preview: 1, Garbage: c.garbage}
+		s := newSettings(t, rules, "dt")
+		if s.firstStage().Height != c.height || s.climbs() != c.climbs {
+			t.Errorf("%v begins on %d rows; climbs: %v", rules, s.firstStage().Height, s.climbs())
+		}
+		played, _ := s.planFor(s.racingDemand(20, 0, 1000))
+		if c.objective == board.Attack && played != rules {
+			t.Errorf("%v is trained under %v", rules, played)
+		}
+	}
+}

@@ -66,7 +66,11 @@ func (s *Settings) moveCost() int64 { return sim.MoveCost(s.Rules, &weights.Play
 
 // climbs reports whether deaths on the real board may be too rare to rank
 // anything. Then the champion too is scored on the training board.
-func (s *Settings) climbs() bool { return s.Rules.Endless() && s.Rules.Searches() }
+func (s *Settings) climbs() bool {
+	// Under this much garbage even a bot that searches dies often enough to be ranked on the real board.
+	const steadyGarbage = 0.1
+	return s.Rules.Endless() && s.Rules.Searches() && s.Rules.Garbage < steadyGarbage
+}
 
 // Check returns an error that names the first setting out of range.
 func (s *Settings) Check() error {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"stackwright/board"
 	"stackwright/board/objective"
 	"stackwright/ga"
 	"stackwright/internal/train"
@@ -78,6 +79,8 @@ func (s *Settings) firstStage() Stage {
 	switch {
 	case s.Games > 0:
 		return Stage{Height: s.Rules.Height}
+	case s.climbs() && s.Rules.Garbage > 0: // the stack needs room for a batch, or games are lost by luck alone
+		return Stage{Height: min(s.Rules.ShortestBoard()+board.MaxBatch, s.Rules.Height)}
 	case s.climbs():
 		return Stage{Height: s.Rules.ShortestBoard()}
 	case s.Start != nil:
