@@ -90,3 +90,44 @@ func TestTheFlagBeamTakesThePlaceOfTheFiles(t *testing.T) {
 	s.fails("play eval --weights modern --beam all --preview 3", "a beam such as 64")
 	s.fails("play eval --weights lee --beam 3 -- true", "--beam is for our simulator")
 }
+
+// attackRun is small, but has all the rules of versus play, and the tuner's usual schedule.
+const attackRun = "evolve --objective attack --moves srs --preview 1 --hold --beam 2 --garbage 0.3 --max-pieces 40 " +
+	"--population 8 --test-budget 2k"
+
+func TestAttackAndGarbageTravelWithARun(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	const rules = "attack, 10x20, bag, 40 pieces, preview 1, hold, moves srs, garbage 0.3"
+	s.ok(attackRun+" --generations 3 --workers 1 --out whole", rules, "attack a game")
+	s.ok(attackRun + " --generations 1 --workers 3 --out parts")
+	s.fails("evolve resume parts --garbage 0.2", "--garbage")
+	s.ok("evolve resume parts --generations 3 --test-budget 2k --garbage 0.30")
+	s.sameRun("whole", "parts")
+	s.ok("evolve --config whole/settings.toml --workers 3 --out again")
+	s.sameRun("whole", "again")
+	s.ok("cat whole/settings.toml whole/best.json", "garbage = 0.3", `"garbage": 0.3`)
+	s.ok("cat whole/report.html", rules)
+
+	s.ok("evolve export --weights whole -o w.py && play eval --weights w.py --games 2", rules+";")
+	s.ok("evolve export --weights whole --format c", "double garbage")
+	s.ok("play eval --weights whole --games 2 --garbage 0", "moves srs;")
+	s.ok("play eval --weights whole --games 2 --moves drop", "spins need --moves srs")
+	s.ok("play watch --weights whole --gif game.gif", "rows of garbage", "# # #")
+	s.ok("evolve sweep --out sweep --vary garbage=0,0.5 --seeds 1 --objective attack --features classic "+
+		"--max-pieces 20 --population 4 --generations 1 --test-budget 1k", "garbage=0.5", "spins need --moves srs")
+
+	for line, cause := range map[string]string{
+		"evolve --garbage 0.3":                          "the judge objective's game has no garbage",
+		"evolve --objective attack --garbage -1":        "0 to 2.5 rows",
+		"evolve --objective attack --points 1,2,3,4":    "--points needs --objective score",
+		"evolve critic --from dt10 --garbage 0.1":       "leave out --garbage",
+		"evolve critic --from whole":                    "--own-rules=false --objective survival",
+		"evolve --params a,b --garbage 0.3 -- true":     "--garbage",
+		"play eval --weights critic10 --garbage 0.1":    "a critic cannot",
+		"play eval --weights lee --garbage 0.1 -- true": "--garbage is for our simulator",
+		"play eval --weights whole --estimate":          "--objective survival",
+	} {
+		s.fails(line, cause)
+	}
+}

@@ -58,7 +58,12 @@ func TestClusterGivesTheLocalResultForEveryObjective(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
 	n := startServer(s, "", "-js -sd .")
-	runs := []string{tinyRun + " --generations 4", survivalRun + " --generations 36", searchRun + " --generations 3"}
+	runs := []string{
+		tinyRun + " --generations 4",
+		survivalRun + " --generations 36",
+		searchRun + " --generations 3",
+		attackRun + " --generations 2",
+	}
 	s.write("mine.txt", "steepest = max(abs(diff(heights)))")
 	runs[2] += " --formulas mine.txt"
 	for i, run := range runs {
@@ -72,7 +77,7 @@ func TestClusterGivesTheLocalResultForEveryObjective(t *testing.T) {
 
 	n.worker()
 	n.worker()
-	var together []process // on one server; the last also works itself
+	var together []process // on one server; the last two also work themselves
 	for i, run := range runs {
 		together = append(together, s.start(fmt.Sprint(run, n.flag(), " --workers ", i/2, " --out got", i)))
 	}
