@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"log"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,7 +44,22 @@ func (f *x86Backend) assembly() []byte {
 	if err != nil {
 		log.Fatal(err)
 	}
-	return code
+	return withoutPadding(code)
+}
+
+var spaces = regexp.MustCompile(" +")
+
+// withoutPadding takes out the spaces that line up the operands or follow a comma, which are a sixth of the file.
+func withoutPadding(code []byte) []byte {
+	var short []byte
+	for line := range bytes.Lines(code) {
+		if isInstruction := line[0] == '\t'; isInstruction {
+			line = spaces.ReplaceAll(line, []byte(" "))
+			line = bytes.ReplaceAll(line, []byte(", "), []byte(","))
+		}
+		short = append(short, line...)
+	}
+	return short
 }
 
 // function starts a routine.
