@@ -10,6 +10,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/features"
+	"stackwright/sim/internal/kernel"
 	"stackwright/weights"
 )
 
@@ -21,9 +22,9 @@ const SignaturePieces = 100_000
 // heights is how many a board can have.
 const heights = board.MaxHeight - board.MinHeight + 1
 
-// Signature plays about that many pieces, with random players at every height,
-// and returns a digest of the moves and of a small batch of each method that measures. It is
-// the same for every kernel and machine, and changes only if play does.
+// Signature returns a digest of play by random players. It is the same for every kernel and machine, and changes only
+// if play does. It covers about that many straight drops, at every height; in proportion to those, some moves with
+// searches, formulas, a critic, each way to move, and garbage; and a small batch of each method that measures.
 func (l *Local) Signature(ctx context.Context, pieces int64) (string, error) {
 	const fewestTurns, mostTurns = 80, 400
 	// A round has one height. It takes more games until they fill a pool, and then more turns.
@@ -35,6 +36,9 @@ func (l *Local) Signature(ctx context.Context, pieces int64) (string, error) {
 	for round := int64(0); round*games*turns < pieces && ctx.Err() == nil; round++ {
 		l.signMoves(digest, uint64(round), int(games), int(turns))
 	}
+	if err := l.signScenarios(ctx, digest, pieces); err != nil {
+		return "", err
+	}
 	if err := l.signMethods(ctx, digest); err != nil {
 		return "", err
 	}
@@ -43,7 +47,6 @@ func (l *Local) Signature(ctx context.Context, pieces int64) (string, error) {
 
 // signMoves adds a byte for each move of a round to the digest.
 func (l *Local) signMoves(digest hash.Hash, round uint64, games, turns int) {
-	const lost = 0xff
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	random := board.Seed(1).Derive(round)
@@ -64,15 +67,21 @@ func (l *Local) signMoves(digest hash.Hash, round uint64, games, turns int) {
 		w.play()
 		for i := range w.games {
 			g := &w.games[i]
-			moves[i] = byte(g.Placement().Turn<<4 | g.Placement().Column)
+			moves[i] = placementByte(g)
 			if g.Lost() {
-				moves[i] = lost
+				moves[i] = lostMark
 				*g = w.newGame(g.Player(), 0)
 			}
 		}
 		digest.Write(moves)
 	}
 }
+
+// lostMark stands in the digest for the move of a game that is lost.
+const lostMark = 0xff
+
+// placementByte returns a game's last move as the digest takes it.
+func placementByte(g *kernel.Game) byte { return byte(g.Placement().Turn<<4 | g.Placement().Column) }
 
 // signMethods adds the result of one small job of each method to the digest.
 func (l *Local) signMethods(ctx context.Context, digest hash.Hash) error {

@@ -163,7 +163,7 @@ func TestResultsDependOnTheJobAlone(t *testing.T) {
 func TestSignature(t *testing.T) {
 	for _, kernel := range sim.Kernels() {
 		local := testenv.Must(sim.NewLocal(1, kernel))(t)
-		if got := testenv.Must(local.Signature(t.Context(), 1_000_000))(t); got != "6e0b8803b35cb6d2" {
+		if got := testenv.Must(local.Signature(t.Context(), 1_000_000))(t); got != "e41e16c3fdd9600d" {
 			t.Errorf("%s has the signature %s", kernel, got)
 		}
 	}

@@ -48,15 +48,15 @@ func playsAs(tried, reference *Kernel) (same bool) {
 			same = false
 		}
 	}()
-	critic := randomNetwork()
+	critic := RandomNetwork(selfTestHeight)
 	got := playTestPositions(tried, critic)
 	want := playTestPositions(reference, critic)
 	return slices.Equal(got.games, want.games) && slices.Equal(got.numbers, want.numbers)
 }
 
-// randomNetwork returns a critic's network whose weights are bytes of noise.
-func randomNetwork() *network.Network {
-	critic := network.New(selfTestHeight)
+// RandomNetwork returns a critic's network for boards of that height, whose weights are bytes of noise.
+func RandomNetwork(height int) *network.Network {
+	critic := network.New(height)
 	random := board.Seed(2)
 	for i := range critic.Rows {
 		noise := random.Next()
