@@ -184,3 +184,23 @@ func (p *sieveFormulas) addRatings(t turn) {
 	}
 	e.rerank(frame, frame, t.move, &p.best[0], words)
 }
+
+// formulaRoutines are a variant's routines for formulas.
+type formulaRoutines struct{}
+
+// sift is the sieve's routine for a turn, with the formulas.
+func (p *sieveFormulas) sift(t turn, blocks uint64) {
+	t.sift(&p.engine.frame[0], blocks)
+	p.addRatings(t)
+}
+
+// reranks says that of a game's best quiet move, the sieve gives only the placement.
+const reranks = true
+
+// addFormulas adds the formulas to the ratings of the moves that the engine's rater has just played.
+func (k *Kernel) addFormulas(_ *engine, games []Game, withValues bool) {
+	k.listFormulas.addRatings(k, games, withValues)
+}
+
+// noteBags tells the rater what has left the bag of each listed move's game, if a block reads that.
+func (k *Kernel) noteBags([]Game) {}

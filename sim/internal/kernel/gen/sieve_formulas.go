@@ -70,3 +70,6 @@ func (v *view) rerank() {
 	})
 	v.storeWords(v.sifted(siftedRating), v.loadWords(bestAt))
 }
+
+// addFormulaRatings is where sift adds the formulas to its sums, as it does an optional block.
+func (v *view) addFormulaRatings(func(body func())) {}
