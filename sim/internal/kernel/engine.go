@@ -41,6 +41,7 @@ type variant struct {
 	pieces     [pieceCells]routine     // by that width, less one
 	addFormula listRoutine
 	rerank     listRoutine
+	formula    formulaRoutines
 }
 
 // The indexes of a kernel's engines.
@@ -61,6 +62,7 @@ type engine struct {
 // turn is one distinct turn of a piece, ready for the sieve.
 type turn struct {
 	sift    sieve
+	index   int     // its place in the variant's sift
 	move    *uint32 // a register with the code of its first placement in every lane
 	columns int     // that it can be dropped in
 }
@@ -77,6 +79,7 @@ func newEngine(v *variant) *engine {
 			e.fill(move, placementCode(at))
 			e.turns[p] = append(e.turns[p], turn{
 				sift:    v.sift[nextSieve],
+				index:   nextSieve,
 				move:    &move[0],
 				columns: board.Width - p.Shape(at.Turn).Width + 1,
 			})

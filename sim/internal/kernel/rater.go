@@ -44,12 +44,13 @@ func (k *Kernel) rateList(e *engine, games []Game, mode raterMode) (entries, rat
 		blocks |= 1 << placedBit
 	}
 	entries, ratings = k.closeList(e)
+	k.noteBags(games)
 	for i := 0; i < len(entries); i += e.lanes {
 		k.gather(e, games, &k.entries[i])
 		rater(&e.frame[0], &k.out[i], blocks)
 	}
 	if len(k.formulas) > 0 && !mode.noFormulas {
-		k.listFormulas.addRatings(k, games, mode.withValues)
+		k.addFormulas(e, games, mode.withValues)
 	}
 	return entries, ratings
 }

@@ -28,9 +28,10 @@ func (k *Kernel) prepare(e *engine, games []Game, group []uint32) {
 
 // siftTurn tries one turn of the piece in every column.
 func (k *Kernel) siftTurn(e *engine, t turn) {
-	t.sift(&e.frame[0], k.blocks)
 	if len(k.formulas) > 0 {
-		k.sifting.addRatings(t)
+		k.sifting.sift(t, k.blocks)
+	} else {
+		t.sift(&e.frame[0], k.blocks)
 	}
 }
 
@@ -39,7 +40,7 @@ func (k *Kernel) siftBest(e *engine, p board.Piece, group []uint32) {
 	for _, t := range e.turns[p] {
 		k.siftTurn(e, t)
 	}
-	if len(k.formulas) > 0 {
+	if reranks && len(k.formulas) > 0 {
 		k.listBestAndClears(e, group)
 		return
 	}

@@ -9,10 +9,14 @@ import (
 //go:embed memory.go
 var memorySource []byte
 
-// writeLayout gives the kernel the constants of memory.go, and tells it where each feature's weight goes.
+//go:embed memory_critic.go
+var criticMemorySource []byte
+
+// writeLayout gives the kernel the constants of memory*.go, and tells it where each feature's weight goes.
 func writeLayout() {
 	out := bytes.NewBufferString(header)
 	out.Write(bytes.Replace(memorySource, []byte("package main"), []byte("package kernel"), 1))
+	out.Write(bytes.TrimPrefix(criticMemorySource, []byte("package main")))
 	fmt.Fprintf(out, `
 const (
 	weightWords = %d // in a vector of weights

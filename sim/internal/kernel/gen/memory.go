@@ -92,38 +92,14 @@ const (
 	outRating   = 11
 	outPrevious = 12 // ten columns of the board before the move
 	outLanded   = 22 // ten columns of the piece
-	// outPlacedRow is the one row that the rater reads, under placedBit. It has the row of the piece's lowest cell,
+	// outPlacedRow is a row that the rater reads, under placedBit. It has the row of the piece's lowest cell,
 	// or dropped.
 	outPlacedRow = 32
-	outValues    = 33 // on request, a row of feature values for each place in a vector of weights
+	outDealt     = 33 // another that it reads, for the features of the bag: the pieces that have left it
+	outValues    = 34 // on request, a row of feature values for each place in a vector of weights
 
 	outStride = 1296
 
 	factsStack = 3
 	factsArea  = 8
-)
-
-// A board's description, for the critic, is rows of two registers, with a word for each lane. First come the
-// features, each in both halves of its word. Then come the patterns of the board, and those of its mirror image,
-// each as the offset in bytes of its row in the network. The first pattern of each is the bag's, which Go fills in.
-const (
-	criticFeatures = 44
-	criticPatterns = 46
-	describedRows  = criticFeatures + 2*criticPatterns
-)
-
-// A critic's network is rows of netUnits 16-bit numbers: one for each feature, and then these.
-const (
-	netUnits    = 32
-	netRowBytes = 2 * netUnits
-	netUnitBits = 9   // the bits of a unit's sum that lie after the point
-	netBagRows  = 128 // one for each set of pieces
-
-	netBias         = criticFeatures
-	netFloor        = netBias + 1
-	netOutput       = netFloor + 1
-	netSecond       = netOutput + 1
-	netSecondBias   = netSecond + netUnits/2
-	netSecondOutput = netSecondBias + 1
-	netPatterns     = netSecondOutput + 1 + netBagRows
 )

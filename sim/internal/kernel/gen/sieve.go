@@ -54,6 +54,7 @@ func (v *view) sift() {
 	v.store(v.clearing(v.number), v.num(0))
 	overColumns(v.dropAtX)
 	v.addOptionalBlocks(overColumns)
+	v.addFormulaRatings(overColumns)
 	overColumns(v.keepIfBest)
 	if v.last {
 		v.reportSifted()

@@ -1,0 +1,26 @@
+package main
+
+// A board's description, for the critic, is rows of two registers, with a word for each lane. First come the
+// features, each in both halves of its word. Then come the patterns of the board, and those of its mirror image,
+// each as the offset in bytes of its row in the network. The first pattern of each is the bag's, which Go fills in.
+const (
+	criticFeatures = 44
+	criticPatterns = 46
+	describedRows  = criticFeatures + 2*criticPatterns
+)
+
+// A critic's network is rows of netUnits 16-bit numbers: one for each feature, and then these.
+const (
+	netUnits    = 32
+	netRowBytes = 2 * netUnits
+	netUnitBits = 9   // the bits of a unit's sum that lie after the point
+	netBagRows  = 128 // one for each set of pieces
+
+	netBias         = criticFeatures
+	netFloor        = netBias + 1
+	netOutput       = netFloor + 1
+	netSecond       = netOutput + 1
+	netSecondBias   = netSecond + netUnits/2
+	netSecondOutput = netSecondBias + 1
+	netPatterns     = netSecondOutput + 1 + netBagRows
+)
