@@ -100,6 +100,7 @@ func (m *machine) listRoutine(name string) listRoutine {
 func emulated(t *testing.T, kind, stacks string, v variant) (*variant, listRoutine) {
 	m := &machine{code: map[string][]instruction{}, size: wordBytes * v.words}
 	m.load(t, kind+"_gen_amd64.s", kind+stacks)
+	m.emulateChoosers(&v)
 	v.rate = m.routine("Rate")
 	v.rateWithValues = m.routine("RateWithValues")
 	v.describe = m.routine("Describe")

@@ -16,6 +16,7 @@ func writeRoutines(v *variant, out emitter) {
 		sieve := &view{builder: b, mode: delta, width: t.shape.Width, turn: t}
 		b.routine(fmt.Sprint("Sift", i), sieveSignature, sieve.sift)
 	}
+	b.writeChoosers()
 
 	b.routine("Rate", outSignature, b.viewOf(whole).rate)
 	withValues := &view{builder: b, mode: whole, keepValues: true}

@@ -118,6 +118,7 @@ func (v *variant) declare(goFile *bytes.Buffer, gather string) {
 	for _, variable := range []string{"height", "sifted", "sums", "described"} {
 		line("%sAt: %d,", variable, v.frame[variable])
 	}
+	v.declareChoosers(line)
 	line("gather: %s,", gather)
 	line("prepare: %sPrepare,", v.prefix)
 	line("rate: %sRate,", v.prefix)
