@@ -6,12 +6,12 @@ const MaxPreview = 5
 // Supply is where a game's pieces come from, and those that the player has or sees. A copy deals the same sequence.
 // It takes 16 bytes and must not grow: with a board, it fills the one cache line that the simulator gives a game.
 type Supply struct {
-	seed  Seed
-	state dealState
-
+	Held  Piece             // if the rules have hold; the simulator reads it with the board, so it comes first
 	Piece Piece             // to be played this turn
-	Held  Piece             // if the rules have hold
 	Next  [MaxPreview]Piece // as many as the rules' preview
+
+	state dealState
+	seed  Seed
 }
 
 // NewSupply returns a randomiser's sequence of pieces, with no preview and nothing held.

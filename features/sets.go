@@ -37,7 +37,7 @@ func Sets() []Set {
 		{Name: "bag", Features: between("bag_fits", "bag_late_cells")},
 		{Name: "spawn", Features: between("spawn_cells", "spawn_approach")},
 		{Name: "nes", Features: nes},
-		{Name: "versus", Features: slices.Concat(standard, between("clear_1", "clear_4"))},
+		{Name: "versus", Features: slices.Concat(byNames("landing_height"), between("attack", "vs_wells_3"))},
 	}
 }
 

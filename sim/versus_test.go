@@ -53,7 +53,7 @@ func clearableBoard(r *rand.Rand, height int) board.Board {
 
 // attackers returns two players with small random weights, which leave ties. They like attack and spins.
 func attackers(t *testing.T, r *rand.Rand, formulas features.Formulas, beam weights.Beam) []*weights.Player {
-	sets := []string{"holes,lines,max_height", "dellacherie,contact,burial", "holes,best_row_cells,clear_2"}
+	sets := []string{"holes,lines,max_height", "dellacherie,contact,burial", "holes,best_row_cells,clear_2", "versus"}
 	list := testenv.Must(features.Parse(sets[r.IntN(len(sets))]))(t)
 	list = append(list, testenv.Must(formulas.Features())(t)...)
 	timing := []weights.Timing{weights.After, weights.Before}[r.IntN(2)]

@@ -42,7 +42,8 @@ type failure string
 
 func fail(format string, args ...any) { panic(failure(fmt.Sprintf(format, args...))) }
 
-// Compile compiles definitions, which may use each other and the formulas of outer. That may be nil.
+// Compile compiles definitions, which may use each other and the formulas of outer.
+// That is nil for the built-in ones.
 func Compile(list []Definition, outer *Scope) (*Scope, error) {
 	s := &Scope{
 		outer:       outer,
@@ -71,7 +72,7 @@ func isHelper(name string) bool { return strings.HasPrefix(name, "_") }
 func (s *Scope) declare(d Definition) error {
 	earlier, twice := s.definitions[d.Name]
 	switch {
-	case len(s.definitions) == MaxDefinitions:
+	case len(s.definitions) == MaxDefinitions && s.outer != nil: // the built-in ones are more
 		return d.mistakeInName("there are more than the limit of %d formulas", MaxDefinitions)
 	case len(d.Name) > MaxName || !validName.MatchString(d.Name):
 		return d.mistakeInName("%.50q is no name: use up to %d ASCII letters, digits and _, "+

@@ -54,4 +54,8 @@ func (s *Scope) defineFacts() {
 			s.facts[about.name+"_"+string(letter)] = &value{node: isPiece, high: 1, unit: 1, ofMove: about.ofMove}
 		}
 	}
+	// A search adds up combo over its moves. This is the same number as a part of the state, which counts once.
+	current := *s.facts["combo"]
+	current.ofMove = false
+	s.facts["current_combo"] = &current
 }

@@ -75,9 +75,6 @@ func Split(text string) (list []Definition, err error) {
 			return nil, d.mistakeInName("write name = expression, all on one line")
 		}
 		list = append(list, d)
-		if len(list) > MaxDefinitions {
-			break // and Compile refuses it
-		}
 	}
 	return list, nil
 }

@@ -64,7 +64,6 @@ func (s *Scope) digits(v *value, width int) []*Node {
 	return planes
 }
 
-// AT Scope.add
 // addWithCarry returns a + b + carry, in as many planes as a has. It is a ripple-carry adder.
 func (s *Scope) addWithCarry(a, b []*Node, carry *Node) []*Node {
 	sum := make([]*Node, len(a))
@@ -205,7 +204,6 @@ func (s *Scope) sumBeyond(v *value, d direction, width int) []*Node {
 	return sum
 }
 
-// AT Scope.runBelow
 // runLengths returns the planes of the length of the unbroken run just under each cell. Each round doubles
 // the rows that it covers: a run that fills those so far goes on with the run of the cell that far down.
 func (s *Scope) runLengths(cells *Node, width int) []*Node {

@@ -71,6 +71,7 @@ func (m *Move) facts() tally {
 	f.add("attack", m.Attack())
 	f["spin"] = map[string]float64{"mini": 1, "full": 2}[m.spin]
 	f.add("combo", min(m.StreakAfter().Combo, 20))
+	f["current_combo"] = f["combo"]
 	f.count("was_back_to_back", m.StreakBefore.BackToBack)
 	f.count("back_to_back", m.StreakAfter().BackToBack)
 	played, _ := m.Landing()

@@ -12,6 +12,7 @@ func (m *Move) Features() map[string]float64 {
 	f := m.facts()
 	m.moveFeatures(f)
 	m.contactFeatures(f)
+	m.clearFeatures(f)
 
 	// Some of these read what earlier ones have counted.
 	g := m.After
@@ -26,6 +27,7 @@ func (m *Move) Features() map[string]float64 {
 	g.rightWellFeatures(f)
 	g.stackFeatures(f)
 	g.reachFeatures(f)
+	g.slotFeatures(f).fieldFeatures(f)
 	gaps := g.bestRowFeatures(f)
 	bagFeatures(f, gaps, m.Dealt)
 	return f

@@ -14,8 +14,8 @@ import (
 func oneOf[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 // RandomBoard returns a board of one of the kinds that break kernels: low,
-// ragged, full of holes, touching the top, or with a deep shaft through rows
-// that one piece can clear, adjacent or not.
+// ragged, full of holes, touching the top, with a slot for a T, or with a deep
+// shaft through rows that one piece can clear, adjacent or not.
 func RandomBoard(r *rand.Rand, height int) board.Board {
 	g := make(Grid, height)
 	top := oneOf(r, r.IntN(height+1), height, min(height, 12), r.IntN(5))
@@ -42,12 +42,31 @@ func RandomBoard(r *rand.Rand, height int) board.Board {
 		clear(g[y][shaftLeft:min(shaftLeft+shaftWidth, board.Width)])
 	}
 
+	if r.IntN(6) == 0 {
+		g.carveSlot(r, min(top, height-3))
+	}
+
 	for y := range g {
 		if !slices.Contains(g[y][:], false) { // no real board has a full row
 			g[y][r.IntN(board.Width)] = false
 		}
 	}
 	return g.Board()
+}
+
+// carveSlot makes a T slot with its stem in that row. Its rows may lack a cell, and it may lack its overhang.
+func (g Grid) carveSlot(r *rand.Rand, stemRow int) {
+	for y := stemRow; y < stemRow+2; y++ {
+		for x := range board.Width {
+			g[y][x] = r.IntN(20) > 0
+		}
+	}
+	stem := 1 + r.IntN(board.Width-2)
+	g[stemRow][stem] = false
+	for y := stemRow + 1; y < len(g); y++ {
+		clear(g[y][stem-1 : stem+2])
+	}
+	g[stemRow+2][stem+oneOf(r, -1, 1)] = r.IntN(4) > 0
 }
 
 // RandomMove returns a move under SRS on a random board, after a random streak and perhaps with hold, and the

@@ -12,7 +12,8 @@ import (
 var moveFeatures = strings.Fields(`
 	lines landing_height landing_squared eroded_cells covered_cells piece_top clear_1 clear_2 clear_3 clear_4
 	contact contact_blocks contact_floor contact_walls
-	attack spin combo was_back_to_back played_i played_j played_l played_o played_s played_t played_z`)
+	attack spin combo was_back_to_back played_i played_j played_l played_o played_s played_t played_z
+	plain_1 plain_2 plain_3 plain_4 spin_1 spin_2 spin_3 spin_mini wasted_t`)
 
 // Search is a beam search, by its written definition.
 type Search struct {

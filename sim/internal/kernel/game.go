@@ -24,11 +24,11 @@ type Game struct {
 	Area  uint8 // sum of the columns' heights
 }
 
-// AT _
 // An index other than 0 is out of range, so these do not compile unless Game is laid out as the routines read it.
 var (
 	_ = [1]struct{}{}[unsafe.Sizeof(Game{})-gameBytes]
 	_ = [1]struct{}{}[unsafe.Offsetof(Game{}.vector)-gameVectorAt]
+	_ = [1]struct{}{}[unsafe.Offsetof(Game{}.Held)-(heldRow-boardRow)*wordBytes]
 )
 
 // MaxPlayers is the most players that a kernel can hold.

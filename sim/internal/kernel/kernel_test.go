@@ -142,11 +142,13 @@ func TestKernelsMatchTheOracle(t *testing.T) {
 	// No block computes a user's formula, even under the name of a built-in feature.
 	bumpiness := testenv.Must(features.Formulas{"bumpiness": "sum(abs(diff(heights)))"}.Features())(t)[0]
 	clears, split := map[float64]int{}, 0
+	doubles := 0.0
 	for _, height := range []int{4, 10, 16, 20, 24} {
 		all := positions(r, height, 200)
 		for _, p := range all {
 			for _, m := range p.moves {
 				clears[m.values["lines"]]++
+				doubles += m.values["slot_double"]
 			}
 			split += splitClears(p)
 		}
@@ -162,6 +164,9 @@ func TestKernelsMatchTheOracle(t *testing.T) {
 				check(t, k, all, list, randomVectors(r, list), 2, len(all))
 			}
 		}
+	}
+	if doubles < 100 {
+		t.Errorf("only %v moves leave a slot for a T-spin double", doubles)
 	}
 	if min(clears[1], clears[2], clears[3], clears[4], split) < 3 {
 		t.Errorf("the boards miss a kind of clear: %v, and %d not adjacent", clears, split)

@@ -33,6 +33,7 @@ func gatherGo(frame, entries, games, moves, weights *uint32, groups uint64) {
 	f := frameView(frame)
 	g := (*Game)(unsafe.Add(unsafe.Pointer(games), uintptr(*entries>>entryMoveBits)*gameBytes))
 	*(*[board.Width]uint32)(f[boardRow:]) = g.Cols
+	f[heldRow] = uint32(g.Held)
 
 	type record = [moveRecordWords]uint32
 	move := *entries & moveMask

@@ -38,17 +38,25 @@ var blocks = []block{
 	}},
 	{compute: (*view).spawn, features: []string{"spawn_cells", "spawn_approach"}},
 
-	// The last has no delta form.
+	// The last two have no delta form.
 	{compute: (*view).firstRow, features: []string{
 		"best_row_cells", "best_row_height", "best_row_gaps", "best_row_needs",
 		"gaps_1_wide", "gaps_3_wide", "gaps_4_wide", "gaps_5_wide", "gaps_6_wide",
 		"fits_i", "fits_o", "fits_t", "fits_jl", "fits_sz",
 		"finish_i", "finish_o", "finish_t", "finish_jl", "finish_sz",
 	}},
+	{compute: (*view).versus, features: []string{
+		"slot_double", "slot_double_held", "slot_single", "slot_unroofed", "slot_begun",
+		"vs_height_squared", "vs_over_10", "vs_over_15", "vs_aggregate_height",
+		"vs_row_transitions", "vs_column_transitions", "vs_holes", "vs_rows_with_holes", "vs_hole_depth",
+		"vs_tuck_holes", "vs_top_gaps", "vs_near_gaps", "vs_garbage_gaps",
+		"vs_ready_rows", "vs_any_ready", "vs_well_inset", "vs_well_floor",
+		"vs_bumpiness", "vs_steps_squared", "vs_level_steps", "vs_wells_3",
+	}},
 }
 
 // siftable is the number of blocks, from the first, that have a delta form.
-var siftable = len(blocks) - 1
+var siftable = len(blocks) - 2
 
 // compute returns the values of a block's features.
 func (v *view) compute(b block) []*node {

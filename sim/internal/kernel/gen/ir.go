@@ -9,7 +9,6 @@ import (
 // Within a run, equal operations are shared and unused ones dropped; between
 // runs, values pass through memory.
 
-// DEL action schedule
 // space is a region of memory, which a routine has a pointer to.
 type space int
 
@@ -227,7 +226,6 @@ func (b *builder) flush(cond *node) {
 	b.runs++
 }
 
-// AT builder.closed
 // asRuns returns a body that ends its last run, as it must before a jump.
 func (b *builder) asRuns(body func()) func() {
 	return func() {

@@ -54,7 +54,8 @@ const frameRegisters = 2048
 
 // The frame begins with the inputs, which the gather routine fills. Each is a row with a 32-bit word for each lane.
 const (
-	boardRow  = 0  // the columns; two rows go unused
+	boardRow  = 0  // the columns, and the two words that follow them in a game
+	heldRow   = 10 // the first of those: its low byte is the held piece
 	moveRow   = 12 // the move's record
 	weightRow = 16 // two weights a word
 

@@ -65,6 +65,8 @@ type view struct {
 	turn      // likewise
 	// keepValues says that the features' values go to the results too.
 	keepValues bool
+	// boardName, if not empty, names a board in the frame to measure in place of that after the move.
+	boardName string
 
 	// These name the partial results: see totals.go.
 	totalsName string
@@ -99,7 +101,7 @@ func (v *view) col(i int) *node {
 	case v.changed(i):
 		return v.load(v.perMove("newCol", i))
 	}
-	return v.load(v.perColumn("col", i))
+	return v.load(v.perColumn(v.boardName+"col", i))
 }
 
 // height returns the height of column i. Walls are taller than any board.
@@ -114,7 +116,7 @@ func (v *view) height(i int) *node {
 }
 
 // storedHeight returns the height that the frame has for column i. In delta mode it is that before the move.
-func (v *view) storedHeight(i int) *node { return v.load(v.perColumn("colHeight", i)) }
+func (v *view) storedHeight(i int) *node { return v.load(v.perColumn(v.boardName+"colHeight", i)) }
 
 // before returns column i as it was before the move.
 func (v *view) before(i int) *node {
