@@ -74,14 +74,21 @@ func (g Grid) carveSlot(r *rand.Rand, stemRow int) {
 func RandomMove(r *rand.Rand) (board.Move, *Move) {
 	for {
 		rules := board.Rules{Movement: board.SRS, Hold: r.IntN(4) > 0}
-		outlook := board.Outlook{Held: randomPiece(r), Streak: RandomStreak(r)}
-		state := outlook.State(RandomBoard(r, 4+r.IntN(21)), oneOf(r, board.T, randomPiece(r), randomPiece(r)))
+		outlook := board.Outlook{Held: oneOf(r, board.T, randomPiece(r)), Streak: RandomStreak(r)}
+		position := RandomBoard(r, 4+r.IntN(21))
+		if r.IntN(50) == 0 { // a slot for a T-spin triple, which chance would hardly make
+			position, _ = board.Parse(20, []string{"##........", "#.........", "#.########", "#..#######", "#.########"})
+		}
+		state := outlook.State(position, oneOf(r, board.T, randomPiece(r), randomPiece(r)))
 		moves := rules.LegalMoves(state)
 		if len(moves) == 0 {
 			continue
 		}
 		r.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
-		m := slices.MaxFunc(moves, func(a, b board.Move) int { return a.Lines + int(a.Spin) - b.Lines - int(b.Spin) })
+		m := moves[0]
+		if r.IntN(4) > 0 {
+			m = slices.MaxFunc(moves, func(a, b board.Move) int { return a.Lines + int(a.Spin) - b.Lines - int(b.Spin) })
+		}
 		return m, ModelOf(rules, state, &m)
 	}
 }
