@@ -16,6 +16,7 @@ type gameTally struct {
 	job              int32
 	number           uint32 // in its job
 	rows, tetrisRows int64  // where rows earn points
+	danger           int64  // where attack is earned
 }
 
 // gamesInPlay is games with their tallies, in two lists that run parallel.
@@ -82,6 +83,7 @@ func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
 	over := make([]int, 0, poolSize)
 	counter := w.counter // a copy, which the loop below can read without following w
 	countRows := objective.Of(w.rules.Objective).TakesPoints()
+	countDanger := objective.Of(w.rules.Objective).EarnsAttack
 	untilHandOver := d.turnsBetweenHandOvers
 	for len(w.games) > 0 && ctx.Err() == nil {
 		w.advance()
@@ -97,6 +99,11 @@ func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
 		if countRows {
 			for i := range games {
 				tallies[i].countRows(games[i].Lines)
+			}
+		}
+		if countDanger {
+			for i := range games {
+				tallies[i].danger += dangerOf(int(games[i].Stack), w.rules.Height)
 			}
 		}
 		if len(over) > 0 {
@@ -215,6 +222,7 @@ func (d *dispenser) record(counter *objective.Counter, tally *gameTally, lost bo
 	r.Pieces += tally.Pieces
 	r.Rows += tally.rows
 	r.TetrisRows += tally.tetrisRows
+	r.Danger += tally.danger
 	r.record(1, counter, tally.Tally, lost)
 	if d.watch == nil {
 		return

@@ -61,7 +61,7 @@ type method[J Job, R Result] interface {
 }
 
 // figuresBytes is the most that a result of a dozen numbers takes as JSON, with each number at its longest.
-const figuresBytes = 330
+const figuresBytes = 360
 
 // anyMethod is a method whose types are hidden, so that all methods fit in one table.
 type anyMethod interface {

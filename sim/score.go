@@ -34,6 +34,9 @@ type Score struct {
 	Games, Capped, Lost, Longest int64
 	// TetrisShare is the share of lines that were cleared four at once, where rows earn points.
 	TetrisShare float64
+	// Danger says how near the stacks came to the top, where attack is earned. Each turn of each game adds 1 if
+	// its stack reaches the top row, 1/2 if it reaches the next, and so on.
+	Danger float64
 
 	plan    Plan     // that of the first parts
 	parts   []Result // independent of each other

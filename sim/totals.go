@@ -22,7 +22,16 @@ type GameTotals struct {
 	// Where rows earn points: the rows cleared, and those of them in tetrises.
 	Rows       int64 `json:"rows,omitempty"`
 	TetrisRows int64 `json:"tetris_rows,omitempty"`
+
+	// Where attack is earned: the sum of dangerOf the stack after every turn.
+	Danger int64 `json:"danger,omitempty"`
 }
+
+// fullDanger is the danger of a stack that reaches the top row.
+const fullDanger = 1 << 12
+
+// dangerOf returns the danger of a stack on a board of that height. It halves with each empty row above the stack.
+func dangerOf(stack, height int) int64 { return fullDanger >> max(height-stack, 0) }
 
 // Cost implements Result.
 func (t GameTotals) Cost() int64 { return t.Pieces }
@@ -66,6 +75,7 @@ func (t *GameTotals) add(other GameTotals) {
 	t.Sum += other.Sum
 	t.Rows += other.Rows
 	t.TetrisRows += other.TetrisRows
+	t.Danger += other.Danger
 
 	low, carry := bits.Add64(t.Squares[1], other.Squares[1], 0)
 	t.Squares[1] = low
@@ -74,7 +84,7 @@ func (t *GameTotals) add(other GameTotals) {
 
 // possible reports whether these can be the totals of that many games.
 func (t GameTotals) possible(games int64) bool {
-	noneNegative := min(t.Capped, t.Lost, t.Longest, t.TetrisRows) >= 0
+	noneNegative := min(t.Capped, t.Lost, t.Longest, t.TetrisRows, t.Danger) >= 0
 	withinWhole := max(t.Capped, t.Lost) <= games && t.TetrisRows <= t.Rows
 	return t.Games == games && t.Pieces >= 1 && noneNegative && withinWhole
 }
@@ -88,6 +98,7 @@ func (t GameTotals) score() Score {
 		Lost:        t.Lost,
 		Longest:     t.Longest,
 		TetrisShare: float64(t.TetrisRows) / float64(max(t.Rows, 1)),
+		Danger:      float64(t.Danger) / fullDanger,
 		Floor:       t.Games == 0,
 	}
 	if t.Games > 0 {
