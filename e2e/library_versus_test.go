@@ -19,7 +19,8 @@ import (
 
 // Most of this file is the policy and the calls with which TestTheFourLibrariesAgree tries versus play.
 
-// spinningPolicy returns a small policy that builds T slots, and reads every number that formulas have of a move.
+// spinningPolicy returns rough weights for the versus features, with a short search.
+// Its formulas read the numbers of a move that those features do not.
 func spinningPolicy(moves board.Movement) *weights.Policy {
 	return &weights.Policy{
 		Rules: &board.Rules{
@@ -28,24 +29,21 @@ func spinningPolicy(moves board.Movement) *weights.Policy {
 		},
 		Beam: 3,
 		Formulas: features.Formulas{
-			// The centre of a T that points down: its row is free, both lower corners are filled, and one upper one is.
-			"_row":    "empty & left(empty) & right(empty) & !hole",
-			"_slot":   "_row & below(empty & left(filled) & right(filled)) & above(left(filled) != right(filled))",
-			"slots":   "min(sum(_slot), 1)",
-			"sent":    "attack",
-			"spun":    "spin",
-			"chain":   "combo",
-			"broken":  "was_back_to_back * (lines > 0) * (attack < 2)",
-			"kept":    "back_to_back",
-			"wasted":  "played_t * (spin == 0) + played_i * (lines == 0) / 4",
-			"others":  "played_j + 2*played_l - played_o + played_s - 2*played_z",
-			"saved":   "4*held_t + 2*held_i + held_j - held_l - held_o + held_s - held_z",
-			"settled": "sum(clear_rows(filled, per_row(hole) == 0) * y)",
+			"broken": "was_back_to_back * (lines > 0) * (attack < 2)",
+			"others": "played_i + played_j + 2*played_l - played_o + played_s - 2*played_z" +
+				" + held_j - held_l - 2*held_o + 2*held_s - held_z",
 		},
 		Weights: weights.Vector{
-			"holes": -3, "row_transitions": -1, "column_transitions": -1.5, "bumpiness": -0.3, "landing_height": -0.7,
-			"slots": 14, "sent": 5, "spun": 2, "chain": 0.5, "broken": -2, "kept": 2, "wasted": -3, "others": 0.1,
-			"saved": 0.5, "settled": -0.02,
+			"landing_height": -0.1, "attack": 1, "combo": 0.9, "plain_1": -1.8, "plain_2": -1.1, "plain_3": -0.6,
+			"plain_4": 2.6, "spin_1": 0.4, "spin_2": 2.4, "spin_3": -0.4, "spin_mini": -0.2, "wasted_t": -1.6,
+			"current_combo": 1.7, "back_to_back": 2.2, "held_t": 1.7, "held_i": 1.4, "slot_double": 3.5,
+			"slot_double_held": 2.5, "slot_single": 4.9, "slot_unroofed": 2.8, "slot_begun": 0.4,
+			"vs_height_squared": -0.02, "vs_over_10": -0.8, "vs_over_15": -2.3, "vs_aggregate_height": 0.1,
+			"vs_row_transitions": -0.55, "vs_column_transitions": -0.6, "vs_holes": -1, "vs_rows_with_holes": -1.2,
+			"vs_hole_depth": -0.07, "vs_tuck_holes": 0.9, "vs_top_gaps": -0.1, "vs_near_gaps": -0.02,
+			"vs_garbage_gaps": -0.05, "vs_ready_rows": 0.2, "vs_any_ready": 0.7, "vs_well_inset": 0.7,
+			"vs_well_floor": 0.1, "vs_bumpiness": -0.2, "vs_steps_squared": -0.05, "vs_level_steps": 0.3,
+			"vs_wells_3": -0.7, "broken": -1, "others": 0.05,
 		},
 	}
 }
