@@ -44,7 +44,8 @@ func (p *noisy) Plan(context.Context, *generation) (race, error) {
 	if p.settings.Algorithm.IsTextbook() {
 		return race{}, nil
 	}
-	return race{Leaders: search.UsualLeaders(p.settings.Population), Merge: sample.merge}, nil
+	merge := func(first, second sample) sample { return p.charged(first.merge(second)) }
+	return race{Leaders: search.UsualLeaders(p.settings.Population), Merge: merge}, nil
 }
 
 // Sample implements search.Problem.
@@ -52,6 +53,7 @@ func (p *noisy) Sample(ctx context.Context, candidates []*weights.Policy, round 
 	rules, plan := p.settings.planFor(p.settings.racingDemand(p.stage.Height, round.Effort, p.stage.Length))
 	plan.Seed = p.trainingSeed(round)
 	samples, err := p.play(ctx, rules, plan, candidates...)
+	p.chargeForDanger(samples)
 	if round.Number == 0 {
 		p.piecesAfterFirstRound = p.pieces
 	}

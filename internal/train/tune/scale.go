@@ -25,6 +25,15 @@ var usualScales = map[string]float64{
 
 	"cells_over_6": 4, "cells_over_10": 4,
 	"middle_over_6": 2, "stack_bumpiness": 2, "left_cut_off": 2, "second_cut_off": 2,
+
+	"vs_height_squared": 32, "vs_aggregate_height": 8, "vs_steps_squared": 8,
+	"vs_row_transitions": 4, "vs_hole_depth": 4, "vs_top_gaps": 4, "vs_near_gaps": 4, "vs_garbage_gaps": 4,
+	"vs_column_transitions": 2, "vs_bumpiness": 2, "vs_level_steps": 2,
+	"vs_rows_with_holes": 0.5, "vs_wells_3": 0.5, "vs_any_ready": 0.5, "vs_well_inset": 0.5, "vs_over_15": 0.5,
+	"combo": 0.5, "current_combo": 0.5, "held_t": 0.4, "held_i": 0.4, "back_to_back": 0.3, "wasted_t": 0.3,
+	"plain_1": 0.3, "plain_2": 0.3, "plain_3": 0.3, "plain_4": 0.3,
+	"spin_1": 0.3, "spin_2": 0.3, "spin_3": 0.3, "spin_mini": 0.3,
+	"slot_double": 0.3, "slot_double_held": 0.3, "slot_single": 0.3, "slot_unroofed": 0.3, "slot_begun": 0.5,
 }
 
 func (s *Settings) scaleOf(feature string) float64 {
@@ -32,14 +41,13 @@ func (s *Settings) scaleOf(feature string) float64 {
 }
 
 // findScales sets Scales, for the features being tuned that none of the usual sets holds.
-// Those of versus play are observed too, since they vary with the garbage and the way to move.
 func (s *Settings) findScales() error {
 	all, err := s.Formulas.All()
 	if err != nil {
 		return err
 	}
 	for _, f := range all {
-		holdsIt := func(set features.Set) bool { return set.Name != "versus" && slices.Contains(set.Features, f) }
+		holdsIt := func(set features.Set) bool { return slices.Contains(set.Features, f) }
 		if !slices.Contains(s.Features, f.Name) || slices.ContainsFunc(features.Sets(), holdsIt) {
 			continue
 		}

@@ -48,6 +48,8 @@ type Stage struct {
 	Average []float64 `json:"average,omitempty"`
 	// Start pools the validations of a warm start.
 	Start Pool `json:"start,omitzero"`
+	// Risk says how often danger has led to a loss; see risk.go.
+	Risk Risk `json:"risk,omitzero"`
 }
 
 // Start returns the state before the first generation.

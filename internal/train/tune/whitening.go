@@ -77,6 +77,9 @@ func (s *Settings) findWhitening() error {
 	if s.Bounded() || s.Algorithm.IsTextbook() || objective.Of(s.Rules.Objective).IsRace() {
 		return nil
 	}
+	if s.Rules.Objective == board.Attack { // the games that the covariance is taken from have no spin or garbage
+		return nil
+	}
 	all, err := s.Formulas.All()
 	if err != nil {
 		return err
