@@ -106,7 +106,7 @@ func TestAttackAndGarbageTravelWithARun(t *testing.T) {
 	s.sameRun("whole", "parts")
 	s.ok("evolve --config whole/settings.toml --workers 3 --out again")
 	s.sameRun("whole", "again")
-	s.ok("cat whole/settings.toml whole/best.json", "garbage = 0.3", `"garbage": 0.3`)
+	s.ok("cat whole/settings.toml whole/best.json", "garbage = 0.3", `"garbage": 0.3`, `"attack": `)
 	s.ok("cat whole/report.html", rules)
 
 	s.ok("evolve export --weights whole -o w.py && play eval --weights w.py --games 2", rules+";")
