@@ -123,8 +123,8 @@ func (m Move) describeKeys() string {
 		keys = append(keys, fmt.Sprintf("(a %v spin)", m.move.Spin))
 	}
 	text := strings.Join(keys, " ")
-	if m.Attack != nil && m.Attack.Rows > 0 {
-		text += fmt.Sprint(", for attack ", m.Attack.Rows)
+	if m.move.Attack > 0 && m.Attack != nil {
+		text += fmt.Sprint(", for attack ", m.move.Attack)
 	}
 	return text
 }

@@ -108,7 +108,7 @@ func (g *Game) chooseMove() board.Move {
 	}
 	supply := g.state.Supply
 	position := sim.Position{Board: g.state.Board, Piece: supply.Piece, Outlook: g.rules.Outlook(supply)}
-	position.Outlook.Streak = g.state.Streak
+	position.Streak = g.state.Streak
 	choice := g.local.Choose(g.player, []sim.Position{position})[0]
 	piece := supply.Piece
 	if choice.Hold {
