@@ -79,6 +79,8 @@ func (n *Node) narrowSpan(a, b span, height int64) (s span, fits bool) {
 		return upTo(Columns - 1), true
 	case Filled, Previous, Landed:
 		return upTo(math.MaxUint16), true
+	case Dealt:
+		return upTo(allPieces), true
 	case MoveFact:
 		return upTo(facts[n.Value].high), true
 	case Add:
@@ -120,8 +122,8 @@ func (n *Node) narrowSpan(a, b span, height int64) (s span, fits bool) {
 		}
 		step := &Node{Op: Op(n.Value)} // the others stay within the span of one step
 		return step.narrowSpan(a, a, height)
-	default: // the bag and tables are not offered in 16 bits
-		return span{}, false
+	default: // a Lookup, whose index is always within its table, and so within 16 bits
+		return span{low: int64(slices.Min(*n.Table)), high: int64(slices.Max(*n.Table))}, true
 	}
 }
 

@@ -62,6 +62,17 @@ type Node struct {
 	Table *[]int32
 }
 
+// Operands returns those of A and B that the step has.
+func (n *Node) Operands() []*Node {
+	switch {
+	case n.A == nil:
+		return nil
+	case n.B == nil:
+		return []*Node{n.A}
+	}
+	return []*Node{n.A, n.B}
+}
+
 // Formula is a compiled feature.
 type Formula struct {
 	Name, Text string

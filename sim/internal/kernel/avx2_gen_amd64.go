@@ -77,37 +77,7 @@ func avx2LowRate(frame, out *uint32, blocks uint64)
 func avx2LowRateWithValues(frame, out *uint32, blocks uint64)
 
 //go:noescape
-func avx2LowBoards0(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2LowBoards1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2LowPieces1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2LowBoards2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2LowPieces2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2LowBoards3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2LowPieces3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2LowBoards4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2LowPieces4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2LowAddFormula(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowRerank(frame, out, left, right *uint32, words uint64)
+func avx2LowInterpret(frame, calls *uint32, count uint64)
 
 //go:noescape
 func avx2LowDescribe(frame, out *uint32, blocks uint64)
@@ -116,106 +86,21 @@ func avx2LowDescribe(frame, out *uint32, blocks uint64)
 func avx2LowAssess(frame, out, left, right *uint32, words uint64)
 
 //go:noescape
-func avx2LowAbs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowAdd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowAddIfLegal(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowAnd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowBelow(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowClearRows(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowCount(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowEqual(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowLength(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowLess(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowMax(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowMin(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowMul(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowOr(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowPairs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowRuns(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowShiftDown1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowShiftDown16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowShiftDown2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowShiftDown4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowShiftDown8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowShiftUp1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowShiftUp16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowShiftUp2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowShiftUp4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowShiftUp8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowSub(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2LowXor(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
 func avx2LowGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var avx2Low = variant{
 	bits:           16,
 	words:          8,
-	heightAt:       2136,
-	siftedAt:       1888,
-	sumsAt:         2320,
-	describedAt:    7656,
+	heightAt:       2200,
+	siftedAt:       1952,
+	sumsAt:         2384,
+	describedAt:    7920,
 	gather:         avx2LowGather,
 	prepare:        avx2LowPrepare,
 	rate:           avx2LowRate,
 	rateWithValues: avx2LowRateWithValues,
 	describe:       avx2LowDescribe,
-	addFormula:     avx2LowAddFormula,
-	rerank:         avx2LowRerank,
+	formula:        formulaRoutines{interpret: avx2LowInterpret},
 	sift: []sieve{
 		avx2LowSift0,
 		avx2LowSift1,
@@ -236,49 +121,6 @@ var avx2Low = variant{
 		avx2LowSift16,
 		avx2LowSift17,
 		avx2LowSift18,
-	},
-	boards: [...]routine{
-		avx2LowBoards0,
-		avx2LowBoards1,
-		avx2LowBoards2,
-		avx2LowBoards3,
-		avx2LowBoards4,
-	},
-	pieces: [...]routine{
-		avx2LowPieces1,
-		avx2LowPieces2,
-		avx2LowPieces3,
-		avx2LowPieces4,
-	},
-	lists: map[string]listRoutine{
-		"Abs":         avx2LowAbs,
-		"Add":         avx2LowAdd,
-		"AddIfLegal":  avx2LowAddIfLegal,
-		"And":         avx2LowAnd,
-		"Below":       avx2LowBelow,
-		"ClearRows":   avx2LowClearRows,
-		"Count":       avx2LowCount,
-		"Equal":       avx2LowEqual,
-		"Length":      avx2LowLength,
-		"Less":        avx2LowLess,
-		"Max":         avx2LowMax,
-		"Min":         avx2LowMin,
-		"Mul":         avx2LowMul,
-		"Or":          avx2LowOr,
-		"Pairs":       avx2LowPairs,
-		"Runs":        avx2LowRuns,
-		"ShiftDown1":  avx2LowShiftDown1,
-		"ShiftDown16": avx2LowShiftDown16,
-		"ShiftDown2":  avx2LowShiftDown2,
-		"ShiftDown4":  avx2LowShiftDown4,
-		"ShiftDown8":  avx2LowShiftDown8,
-		"ShiftUp1":    avx2LowShiftUp1,
-		"ShiftUp16":   avx2LowShiftUp16,
-		"ShiftUp2":    avx2LowShiftUp2,
-		"ShiftUp4":    avx2LowShiftUp4,
-		"ShiftUp8":    avx2LowShiftUp8,
-		"Sub":         avx2LowSub,
-		"Xor":         avx2LowXor,
 	},
 }
 
@@ -349,124 +191,10 @@ func avx2TallRate(frame, out *uint32, blocks uint64)
 func avx2TallRateWithValues(frame, out *uint32, blocks uint64)
 
 //go:noescape
-func avx2TallBoards0(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2TallBoards1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2TallPieces1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2TallBoards2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2TallPieces2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2TallBoards3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2TallPieces3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2TallBoards4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2TallPieces4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx2TallAddFormula(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallRerank(frame, out, left, right *uint32, words uint64)
+func avx2TallInterpret(frame, calls *uint32, count uint64)
 
 //go:noescape
 func avx2TallDescribe(frame, out *uint32, blocks uint64)
-
-//go:noescape
-func avx2TallAbs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallAdd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallAddIfLegal(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallAnd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallBelow(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallClearRows(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallCount(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallEqual(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallLength(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallLess(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallMax(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallMin(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallMul(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallOr(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallPairs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallRuns(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallShiftDown1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallShiftDown16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallShiftDown2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallShiftDown4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallShiftDown8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallShiftUp1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallShiftUp16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallShiftUp2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallShiftUp4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallShiftUp8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallSub(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx2TallXor(frame, out, left, right *uint32, words uint64)
 
 //go:noescape
 func avx2TallGather(frame, entries, games, moves, weights *uint32, groups uint64)
@@ -474,17 +202,16 @@ func avx2TallGather(frame, entries, games, moves, weights *uint32, groups uint64
 var avx2Tall = variant{
 	bits:           32,
 	words:          8,
-	heightAt:       1528,
-	siftedAt:       1312,
-	sumsAt:         1712,
-	describedAt:    6968,
+	heightAt:       1560,
+	siftedAt:       1344,
+	sumsAt:         1744,
+	describedAt:    7120,
 	gather:         avx2TallGather,
 	prepare:        avx2TallPrepare,
 	rate:           avx2TallRate,
 	rateWithValues: avx2TallRateWithValues,
 	describe:       avx2TallDescribe,
-	addFormula:     avx2TallAddFormula,
-	rerank:         avx2TallRerank,
+	formula:        formulaRoutines{interpret: avx2TallInterpret},
 	sift: []sieve{
 		avx2TallSift0,
 		avx2TallSift1,
@@ -505,48 +232,5 @@ var avx2Tall = variant{
 		avx2TallSift16,
 		avx2TallSift17,
 		avx2TallSift18,
-	},
-	boards: [...]routine{
-		avx2TallBoards0,
-		avx2TallBoards1,
-		avx2TallBoards2,
-		avx2TallBoards3,
-		avx2TallBoards4,
-	},
-	pieces: [...]routine{
-		avx2TallPieces1,
-		avx2TallPieces2,
-		avx2TallPieces3,
-		avx2TallPieces4,
-	},
-	lists: map[string]listRoutine{
-		"Abs":         avx2TallAbs,
-		"Add":         avx2TallAdd,
-		"AddIfLegal":  avx2TallAddIfLegal,
-		"And":         avx2TallAnd,
-		"Below":       avx2TallBelow,
-		"ClearRows":   avx2TallClearRows,
-		"Count":       avx2TallCount,
-		"Equal":       avx2TallEqual,
-		"Length":      avx2TallLength,
-		"Less":        avx2TallLess,
-		"Max":         avx2TallMax,
-		"Min":         avx2TallMin,
-		"Mul":         avx2TallMul,
-		"Or":          avx2TallOr,
-		"Pairs":       avx2TallPairs,
-		"Runs":        avx2TallRuns,
-		"ShiftDown1":  avx2TallShiftDown1,
-		"ShiftDown16": avx2TallShiftDown16,
-		"ShiftDown2":  avx2TallShiftDown2,
-		"ShiftDown4":  avx2TallShiftDown4,
-		"ShiftDown8":  avx2TallShiftDown8,
-		"ShiftUp1":    avx2TallShiftUp1,
-		"ShiftUp16":   avx2TallShiftUp16,
-		"ShiftUp2":    avx2TallShiftUp2,
-		"ShiftUp4":    avx2TallShiftUp4,
-		"ShiftUp8":    avx2TallShiftUp8,
-		"Sub":         avx2TallSub,
-		"Xor":         avx2TallXor,
 	},
 }

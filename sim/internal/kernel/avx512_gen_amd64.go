@@ -78,37 +78,7 @@ func avx512LowRate(frame, out *uint32, blocks uint64)
 func avx512LowRateWithValues(frame, out *uint32, blocks uint64)
 
 //go:noescape
-func avx512LowBoards0(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512LowBoards1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512LowPieces1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512LowBoards2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512LowPieces2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512LowBoards3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512LowPieces3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512LowBoards4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512LowPieces4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512LowAddFormula(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowRerank(frame, out, left, right *uint32, words uint64)
+func avx512LowInterpret(frame, calls *uint32, count uint64)
 
 //go:noescape
 func avx512LowDescribe(frame, out *uint32, blocks uint64)
@@ -117,106 +87,21 @@ func avx512LowDescribe(frame, out *uint32, blocks uint64)
 func avx512LowAssess(frame, out, left, right *uint32, words uint64)
 
 //go:noescape
-func avx512LowAbs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowAdd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowAddIfLegal(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowAnd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowBelow(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowClearRows(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowCount(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowEqual(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowLength(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowLess(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowMax(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowMin(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowMul(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowOr(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowPairs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowRuns(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowShiftDown1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowShiftDown16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowShiftDown2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowShiftDown4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowShiftDown8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowShiftUp1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowShiftUp16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowShiftUp2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowShiftUp4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowShiftUp8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowSub(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512LowXor(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
 func avx512LowGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var avx512Low = variant{
 	bits:           16,
 	words:          16,
-	heightAt:       4272,
-	siftedAt:       3776,
-	sumsAt:         4640,
-	describedAt:    15312,
+	heightAt:       4400,
+	siftedAt:       3904,
+	sumsAt:         4768,
+	describedAt:    15840,
 	gather:         avx512LowGather,
 	prepare:        avx512LowPrepare,
 	rate:           avx512LowRate,
 	rateWithValues: avx512LowRateWithValues,
 	describe:       avx512LowDescribe,
-	addFormula:     avx512LowAddFormula,
-	rerank:         avx512LowRerank,
+	formula:        formulaRoutines{interpret: avx512LowInterpret},
 	sift: []sieve{
 		avx512LowSift0,
 		avx512LowSift1,
@@ -237,49 +122,6 @@ var avx512Low = variant{
 		avx512LowSift16,
 		avx512LowSift17,
 		avx512LowSift18,
-	},
-	boards: [...]routine{
-		avx512LowBoards0,
-		avx512LowBoards1,
-		avx512LowBoards2,
-		avx512LowBoards3,
-		avx512LowBoards4,
-	},
-	pieces: [...]routine{
-		avx512LowPieces1,
-		avx512LowPieces2,
-		avx512LowPieces3,
-		avx512LowPieces4,
-	},
-	lists: map[string]listRoutine{
-		"Abs":         avx512LowAbs,
-		"Add":         avx512LowAdd,
-		"AddIfLegal":  avx512LowAddIfLegal,
-		"And":         avx512LowAnd,
-		"Below":       avx512LowBelow,
-		"ClearRows":   avx512LowClearRows,
-		"Count":       avx512LowCount,
-		"Equal":       avx512LowEqual,
-		"Length":      avx512LowLength,
-		"Less":        avx512LowLess,
-		"Max":         avx512LowMax,
-		"Min":         avx512LowMin,
-		"Mul":         avx512LowMul,
-		"Or":          avx512LowOr,
-		"Pairs":       avx512LowPairs,
-		"Runs":        avx512LowRuns,
-		"ShiftDown1":  avx512LowShiftDown1,
-		"ShiftDown16": avx512LowShiftDown16,
-		"ShiftDown2":  avx512LowShiftDown2,
-		"ShiftDown4":  avx512LowShiftDown4,
-		"ShiftDown8":  avx512LowShiftDown8,
-		"ShiftUp1":    avx512LowShiftUp1,
-		"ShiftUp16":   avx512LowShiftUp16,
-		"ShiftUp2":    avx512LowShiftUp2,
-		"ShiftUp4":    avx512LowShiftUp4,
-		"ShiftUp8":    avx512LowShiftUp8,
-		"Sub":         avx512LowSub,
-		"Xor":         avx512LowXor,
 	},
 }
 
@@ -350,124 +192,10 @@ func avx512TallRate(frame, out *uint32, blocks uint64)
 func avx512TallRateWithValues(frame, out *uint32, blocks uint64)
 
 //go:noescape
-func avx512TallBoards0(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512TallBoards1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512TallPieces1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512TallBoards2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512TallPieces2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512TallBoards3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512TallPieces3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512TallBoards4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512TallPieces4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func avx512TallAddFormula(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallRerank(frame, out, left, right *uint32, words uint64)
+func avx512TallInterpret(frame, calls *uint32, count uint64)
 
 //go:noescape
 func avx512TallDescribe(frame, out *uint32, blocks uint64)
-
-//go:noescape
-func avx512TallAbs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallAdd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallAddIfLegal(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallAnd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallBelow(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallClearRows(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallCount(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallEqual(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallLength(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallLess(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallMax(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallMin(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallMul(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallOr(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallPairs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallRuns(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallShiftDown1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallShiftDown16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallShiftDown2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallShiftDown4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallShiftDown8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallShiftUp1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallShiftUp16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallShiftUp2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallShiftUp4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallShiftUp8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallSub(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func avx512TallXor(frame, out, left, right *uint32, words uint64)
 
 //go:noescape
 func avx512TallGather(frame, entries, games, moves, weights *uint32, groups uint64)
@@ -475,17 +203,16 @@ func avx512TallGather(frame, entries, games, moves, weights *uint32, groups uint
 var avx512Tall = variant{
 	bits:           32,
 	words:          16,
-	heightAt:       3056,
-	siftedAt:       2624,
-	sumsAt:         3424,
-	describedAt:    13936,
+	heightAt:       3120,
+	siftedAt:       2688,
+	sumsAt:         3488,
+	describedAt:    14240,
 	gather:         avx512TallGather,
 	prepare:        avx512TallPrepare,
 	rate:           avx512TallRate,
 	rateWithValues: avx512TallRateWithValues,
 	describe:       avx512TallDescribe,
-	addFormula:     avx512TallAddFormula,
-	rerank:         avx512TallRerank,
+	formula:        formulaRoutines{interpret: avx512TallInterpret},
 	sift: []sieve{
 		avx512TallSift0,
 		avx512TallSift1,
@@ -506,48 +233,5 @@ var avx512Tall = variant{
 		avx512TallSift16,
 		avx512TallSift17,
 		avx512TallSift18,
-	},
-	boards: [...]routine{
-		avx512TallBoards0,
-		avx512TallBoards1,
-		avx512TallBoards2,
-		avx512TallBoards3,
-		avx512TallBoards4,
-	},
-	pieces: [...]routine{
-		avx512TallPieces1,
-		avx512TallPieces2,
-		avx512TallPieces3,
-		avx512TallPieces4,
-	},
-	lists: map[string]listRoutine{
-		"Abs":         avx512TallAbs,
-		"Add":         avx512TallAdd,
-		"AddIfLegal":  avx512TallAddIfLegal,
-		"And":         avx512TallAnd,
-		"Below":       avx512TallBelow,
-		"ClearRows":   avx512TallClearRows,
-		"Count":       avx512TallCount,
-		"Equal":       avx512TallEqual,
-		"Length":      avx512TallLength,
-		"Less":        avx512TallLess,
-		"Max":         avx512TallMax,
-		"Min":         avx512TallMin,
-		"Mul":         avx512TallMul,
-		"Or":          avx512TallOr,
-		"Pairs":       avx512TallPairs,
-		"Runs":        avx512TallRuns,
-		"ShiftDown1":  avx512TallShiftDown1,
-		"ShiftDown16": avx512TallShiftDown16,
-		"ShiftDown2":  avx512TallShiftDown2,
-		"ShiftDown4":  avx512TallShiftDown4,
-		"ShiftDown8":  avx512TallShiftDown8,
-		"ShiftUp1":    avx512TallShiftUp1,
-		"ShiftUp16":   avx512TallShiftUp16,
-		"ShiftUp2":    avx512TallShiftUp2,
-		"ShiftUp4":    avx512TallShiftUp4,
-		"ShiftUp8":    avx512TallShiftUp8,
-		"Sub":         avx512TallSub,
-		"Xor":         avx512TallXor,
 	},
 }

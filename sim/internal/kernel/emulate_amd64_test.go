@@ -5,7 +5,6 @@ package kernel
 import (
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -36,6 +35,7 @@ type instruction struct {
 // machine runs one variant's routines.
 type machine struct {
 	code   map[string][]instruction
+	labels map[string]int // the place of each in its routine
 	data   []byte
 	size   int // of a register, in bytes
 	v      [32]vector
@@ -44,6 +44,9 @@ type machine struct {
 	zero   bool // the flag
 	bases  map[string]unsafe.Pointer
 	blocks uint64
+	// These are the registers of the routine Interpret.
+	calls  unsafe.Pointer
+	fields map[string]int // the numbers of a call
 }
 
 var (
@@ -63,6 +66,9 @@ func (m *machine) load(t *testing.T, file, prefix string) {
 		} else if data := dataLine.FindStringSubmatch(line); data != nil && data[1] == prefix {
 			m.data = binary.LittleEndian.AppendUint64(m.data, testenv.Must(strconv.ParseUint(data[2], 0, 64))(t))
 		} else if name, ours := strings.CutPrefix(routine, prefix); ours && isCode && len(words) > 0 {
+			if label, ok := strings.CutSuffix(words[0], ":"); ok {
+				m.labels[label] = len(m.code[name])
+			}
 			m.code[name] = append(m.code[name], instruction{op: words[0], args: words[1:]})
 		}
 	}
@@ -96,30 +102,25 @@ func (m *machine) listRoutine(name string) listRoutine {
 	}
 }
 
+func (m *machine) interpret(frame, calls *uint32, count uint64) {
+	m.calls = unsafe.Pointer(calls)
+	m.fields = map[string]int{}
+	m.call("Interpret", count, frame, nil, nil, nil)
+}
+
 // emulated returns a variant whose routines are interpreted, all but gather, and its routine for the critic.
 func emulated(t *testing.T, kind, stacks string, v variant) (*variant, listRoutine) {
-	m := &machine{code: map[string][]instruction{}, size: wordBytes * v.words}
+	m := &machine{code: map[string][]instruction{}, labels: map[string]int{}, size: wordBytes * v.words}
 	m.load(t, kind+"_gen_amd64.s", kind+stacks)
 	m.emulateChoosers(&v)
 	v.rate = m.routine("Rate")
 	v.rateWithValues = m.routine("RateWithValues")
 	v.describe = m.routine("Describe")
 	v.prepare = m.sieve("Prepare")
-	v.addFormula = m.listRoutine("AddFormula")
-	v.rerank = m.listRoutine("Rerank")
+	v.formula.interpret = m.interpret
 	v.sift = slices.Clone(v.sift)
 	for i := range v.sift {
 		v.sift[i] = m.sieve(fmt.Sprint("Sift", i))
-	}
-	v.lists = maps.Clone(v.lists)
-	for name := range v.lists {
-		v.lists[name] = m.listRoutine(name)
-	}
-	for width := range v.boards {
-		v.boards[width] = m.routine(fmt.Sprint("Boards", width))
-	}
-	for i := range v.pieces {
-		v.pieces[i] = m.routine(fmt.Sprint("Pieces", i+1))
 	}
 	return &v, m.listRoutine("Assess")
 }
@@ -140,9 +141,49 @@ func (m *machine) operand(arg string) []byte {
 	return unsafe.Slice((*byte)(unsafe.Add(m.bases[form[2]], offset)), m.size)
 }
 
+// stepThroughCalls runs an instruction if it is one of those by which Interpret goes through calls and their rows.
+func (m *machine) stepThroughCalls(op string, args []string) bool {
+	if len(args) == 0 {
+		return false
+	}
+	from, to := args[0], args[len(args)-1]
+	offset, isField := strings.CutSuffix(from, "(R10)")
+	at, _ := strconv.Atoi(offset)
+	switch {
+	case isField && op == "MOVQ":
+		m.bases[to] = *(*unsafe.Pointer)(unsafe.Add(m.calls, at))
+	case isField:
+		m.fields[to] = int(*(*uint32)(unsafe.Add(m.calls, at)))
+	case op == "TESTQ" && to == "AX":
+		m.zero = m.fields[to]&immediate(from) == 0
+	case op == "DECQ" && to == "BX":
+		m.blocks--
+		m.zero = m.blocks == 0
+	case op == "DECQ":
+		m.fields[to]--
+		m.zero = m.fields[to] == 0
+	case op == "ADDQ" && to == "R10":
+		if m.blocks > 1 { // since a pointer of Go must not pass the end of its array
+			m.calls = unsafe.Add(m.calls, immediate(from))
+		}
+	case op == "ADDQ" && m.bases[to] != nil && m.fields["R11"] == 1: // likewise, after the last row
+	case op == "ADDQ" && to == "SI":
+		m.bases[to] = unsafe.Add(m.bases[to], immediate(from))
+	case op == "ADDQ" && m.bases[to] != nil:
+		m.bases[to] = unsafe.Add(m.bases[to], m.fields[from])
+	default:
+		return false
+	}
+	return true
+}
+
 func (m *machine) run(code []instruction) {
 	for pc := 0; code[pc].op != "RET"; pc++ {
-		switch op, args := code[pc].op, code[pc].args; op {
+		op, args := code[pc].op, code[pc].args
+		if m.stepThroughCalls(op, args) {
+			continue
+		}
+		switch op {
 		case "MOVQ", "LEAQ", "SHLQ", "VZEROUPPER":
 		case "MOVL":
 			m.via = int(binary.LittleEndian.Uint32(m.operand(args[0])))
@@ -164,7 +205,7 @@ func (m *machine) run(code []instruction) {
 			m.zero = uint16(m.mask) == 0
 		case "JZ", "JNZ":
 			if m.zero == (op == "JZ") {
-				pc = slices.IndexFunc(code, func(i instruction) bool { return i.op == args[0]+":" })
+				pc = m.labels[args[0]]
 			}
 		case "VMOVDQU", "VMOVDQU32":
 			copy(m.operand(args[1]), m.operand(args[0]))

@@ -133,7 +133,7 @@ const (
 )
 
 const (
-	weightWords    = 56 // in a vector of weights
+	weightWords    = 60 // in a vector of weights
 	siftableBlocks = 12 // from the first: those that the sieve can compute
 )
 
@@ -238,4 +238,16 @@ var slots = map[string]slot{
 	"vs_steps_squared":      {13, 103},
 	"vs_level_steps":        {13, 104},
 	"vs_wells_3":            {13, 105},
+	"bag_fits":              {14, 106},
+	"bag_finishes":          {14, 107},
+	"bag_sure_finish":       {14, 108},
+	"bag_late_finishes":     {14, 109},
+	"bag_two_gaps_least":    {14, 110},
+	"bag_two_gaps":          {14, 111},
+	"bag_wide_gap":          {14, 112},
+	"bag_stuck_gaps":        {14, 113},
+	"bag_i_wide":            {14, 114},
+	"bag_threes_wide":       {14, 115},
+	"bag_early_gaps":        {14, 116},
+	"bag_late_cells":        {14, 117},
 }

@@ -77,37 +77,7 @@ func neonLowRate(frame, out *uint32, blocks uint64)
 func neonLowRateWithValues(frame, out *uint32, blocks uint64)
 
 //go:noescape
-func neonLowBoards0(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonLowBoards1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonLowPieces1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonLowBoards2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonLowPieces2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonLowBoards3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonLowPieces3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonLowBoards4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonLowPieces4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonLowAddFormula(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowRerank(frame, out, left, right *uint32, words uint64)
+func neonLowInterpret(frame, calls *uint32, count uint64)
 
 //go:noescape
 func neonLowDescribe(frame, out *uint32, blocks uint64)
@@ -116,106 +86,21 @@ func neonLowDescribe(frame, out *uint32, blocks uint64)
 func neonLowAssess(frame, out, left, right *uint32, words uint64)
 
 //go:noescape
-func neonLowAbs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowAdd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowAddIfLegal(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowAnd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowBelow(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowClearRows(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowCount(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowEqual(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowLength(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowLess(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowMax(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowMin(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowMul(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowOr(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowPairs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowRuns(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowShiftDown1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowShiftDown16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowShiftDown2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowShiftDown4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowShiftDown8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowShiftUp1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowShiftUp16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowShiftUp2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowShiftUp4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowShiftUp8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowSub(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonLowXor(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
 func neonLowGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var neonLow = variant{
 	bits:           16,
 	words:          4,
-	heightAt:       1068,
-	siftedAt:       944,
-	sumsAt:         1160,
-	describedAt:    3828,
+	heightAt:       1100,
+	siftedAt:       976,
+	sumsAt:         1192,
+	describedAt:    3960,
 	gather:         neonLowGather,
 	prepare:        neonLowPrepare,
 	rate:           neonLowRate,
 	rateWithValues: neonLowRateWithValues,
 	describe:       neonLowDescribe,
-	addFormula:     neonLowAddFormula,
-	rerank:         neonLowRerank,
+	formula:        formulaRoutines{interpret: neonLowInterpret},
 	sift: []sieve{
 		neonLowSift0,
 		neonLowSift1,
@@ -236,49 +121,6 @@ var neonLow = variant{
 		neonLowSift16,
 		neonLowSift17,
 		neonLowSift18,
-	},
-	boards: [...]routine{
-		neonLowBoards0,
-		neonLowBoards1,
-		neonLowBoards2,
-		neonLowBoards3,
-		neonLowBoards4,
-	},
-	pieces: [...]routine{
-		neonLowPieces1,
-		neonLowPieces2,
-		neonLowPieces3,
-		neonLowPieces4,
-	},
-	lists: map[string]listRoutine{
-		"Abs":         neonLowAbs,
-		"Add":         neonLowAdd,
-		"AddIfLegal":  neonLowAddIfLegal,
-		"And":         neonLowAnd,
-		"Below":       neonLowBelow,
-		"ClearRows":   neonLowClearRows,
-		"Count":       neonLowCount,
-		"Equal":       neonLowEqual,
-		"Length":      neonLowLength,
-		"Less":        neonLowLess,
-		"Max":         neonLowMax,
-		"Min":         neonLowMin,
-		"Mul":         neonLowMul,
-		"Or":          neonLowOr,
-		"Pairs":       neonLowPairs,
-		"Runs":        neonLowRuns,
-		"ShiftDown1":  neonLowShiftDown1,
-		"ShiftDown16": neonLowShiftDown16,
-		"ShiftDown2":  neonLowShiftDown2,
-		"ShiftDown4":  neonLowShiftDown4,
-		"ShiftDown8":  neonLowShiftDown8,
-		"ShiftUp1":    neonLowShiftUp1,
-		"ShiftUp16":   neonLowShiftUp16,
-		"ShiftUp2":    neonLowShiftUp2,
-		"ShiftUp4":    neonLowShiftUp4,
-		"ShiftUp8":    neonLowShiftUp8,
-		"Sub":         neonLowSub,
-		"Xor":         neonLowXor,
 	},
 }
 
@@ -349,124 +191,10 @@ func neonTallRate(frame, out *uint32, blocks uint64)
 func neonTallRateWithValues(frame, out *uint32, blocks uint64)
 
 //go:noescape
-func neonTallBoards0(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonTallBoards1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonTallPieces1(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonTallBoards2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonTallPieces2(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonTallBoards3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonTallPieces3(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonTallBoards4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonTallPieces4(frame, rows *uint32, blocks uint64)
-
-//go:noescape
-func neonTallAddFormula(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallRerank(frame, out, left, right *uint32, words uint64)
+func neonTallInterpret(frame, calls *uint32, count uint64)
 
 //go:noescape
 func neonTallDescribe(frame, out *uint32, blocks uint64)
-
-//go:noescape
-func neonTallAbs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallAdd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallAddIfLegal(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallAnd(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallBelow(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallClearRows(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallCount(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallEqual(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallLength(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallLess(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallMax(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallMin(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallMul(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallOr(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallPairs(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallRuns(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallShiftDown1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallShiftDown16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallShiftDown2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallShiftDown4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallShiftDown8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallShiftUp1(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallShiftUp16(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallShiftUp2(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallShiftUp4(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallShiftUp8(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallSub(frame, out, left, right *uint32, words uint64)
-
-//go:noescape
-func neonTallXor(frame, out, left, right *uint32, words uint64)
 
 //go:noescape
 func neonTallGather(frame, entries, games, moves, weights *uint32, groups uint64)
@@ -474,17 +202,16 @@ func neonTallGather(frame, entries, games, moves, weights *uint32, groups uint64
 var neonTall = variant{
 	bits:           32,
 	words:          4,
-	heightAt:       764,
-	siftedAt:       656,
-	sumsAt:         856,
-	describedAt:    3484,
+	heightAt:       780,
+	siftedAt:       672,
+	sumsAt:         872,
+	describedAt:    3560,
 	gather:         neonTallGather,
 	prepare:        neonTallPrepare,
 	rate:           neonTallRate,
 	rateWithValues: neonTallRateWithValues,
 	describe:       neonTallDescribe,
-	addFormula:     neonTallAddFormula,
-	rerank:         neonTallRerank,
+	formula:        formulaRoutines{interpret: neonTallInterpret},
 	sift: []sieve{
 		neonTallSift0,
 		neonTallSift1,
@@ -505,48 +232,5 @@ var neonTall = variant{
 		neonTallSift16,
 		neonTallSift17,
 		neonTallSift18,
-	},
-	boards: [...]routine{
-		neonTallBoards0,
-		neonTallBoards1,
-		neonTallBoards2,
-		neonTallBoards3,
-		neonTallBoards4,
-	},
-	pieces: [...]routine{
-		neonTallPieces1,
-		neonTallPieces2,
-		neonTallPieces3,
-		neonTallPieces4,
-	},
-	lists: map[string]listRoutine{
-		"Abs":         neonTallAbs,
-		"Add":         neonTallAdd,
-		"AddIfLegal":  neonTallAddIfLegal,
-		"And":         neonTallAnd,
-		"Below":       neonTallBelow,
-		"ClearRows":   neonTallClearRows,
-		"Count":       neonTallCount,
-		"Equal":       neonTallEqual,
-		"Length":      neonTallLength,
-		"Less":        neonTallLess,
-		"Max":         neonTallMax,
-		"Min":         neonTallMin,
-		"Mul":         neonTallMul,
-		"Or":          neonTallOr,
-		"Pairs":       neonTallPairs,
-		"Runs":        neonTallRuns,
-		"ShiftDown1":  neonTallShiftDown1,
-		"ShiftDown16": neonTallShiftDown16,
-		"ShiftDown2":  neonTallShiftDown2,
-		"ShiftDown4":  neonTallShiftDown4,
-		"ShiftDown8":  neonTallShiftDown8,
-		"ShiftUp1":    neonTallShiftUp1,
-		"ShiftUp16":   neonTallShiftUp16,
-		"ShiftUp2":    neonTallShiftUp2,
-		"ShiftUp4":    neonTallShiftUp4,
-		"ShiftUp8":    neonTallShiftUp8,
-		"Sub":         neonTallSub,
-		"Xor":         neonTallXor,
 	},
 }

@@ -1,94 +1,88 @@
 package kernel
 
-import (
-	"slices"
+import "unsafe"
 
-	"stackwright/features/formula"
-)
+// A program runs formulas an operation at a time, over many moves. Its values are held in rows. A row is rowRegisters
+// registers, with a move in each lane. A call does one operation on some rows, and gen/interpreter.go has those.
 
-// A program runs formulas an operation at a time, over many moves. A value has a row of words for each of its
-// elements, with a lane for each move. So an operation on all ten columns is one call of a list routine.
-type program struct {
-	engine  *engine
-	width   int            // words in a row
-	inputs  []programInput // to be filled before the calls
-	calls   []call
-	results [][]uint32 // of each formula
-
-	slots [][]uint32 // all the memory, which is kept from one linking to the next
-	used  int        // how many of the slots this program has taken
-	free  [][]uint32 // those of them whose values no later step reads
+// formulaRoutines are a variant's routines for formulas.
+type formulaRoutines struct {
+	interpret func(frame, calls *uint32, count uint64)
 }
 
-// A slot holds a value's elements between two rows of zeros. So the left and right
-// neighbours of all ten columns are the same memory, seen from a row earlier or later.
-const slotRows = formula.Columns + 2
-
-type programInput struct {
-	rows []uint32
-	what formula.Op
-	fact formula.Fact // if it is a MoveFact
-}
-
-// call is a list routine with its arguments, or else a Go function.
+// call is an operation with its operands, as the interpreter reads it.
 type call struct {
-	routine          listRoutine
-	out, left, right *uint32
-	words            uint64
-	inGo             func()
+	code                    uint32
+	rows                    uint32 // at least 1
+	leftStride, rightStride uint32 // from one row to the next, in bytes
+	out, left, right        *uint32
 }
 
-func (p *program) run(calls []call) {
-	frame := &p.engine.frame[0]
-	for i := range calls {
-		c := &calls[i]
-		if c.routine != nil {
-			c.routine(frame, c.out, c.left, c.right, c.words)
+// interpret runs some calls.
+func (e *engine) interpret(calls []call) {
+	if len(calls) > 0 {
+		e.formula.interpret(&e.frame[0], &calls[0].code, uint64(len(calls)))
+	}
+}
+
+func codeOf(operation string) uint32 {
+	code, ok := callCodes[operation]
+	if !ok {
+		panic("the interpreter has no operation " + operation)
+	}
+	return code
+}
+
+// program is calls that are ready to run.
+type program struct {
+	calls   []call
+	lookups []lookup // in their order
+}
+
+// lookup is the one operation that the interpreter lacks, on one row.
+type lookup struct {
+	after        int // that many calls
+	table        []int32
+	out, indexes []uint32
+}
+
+func (p *program) run(e *engine) {
+	done := 0
+	for _, l := range p.lookups {
+		e.interpret(p.calls[done:l.after])
+		done = l.after
+		l.run(e.bits)
+	}
+	e.interpret(p.calls[done:])
+}
+
+func (l lookup) run(laneBits int) {
+	last := uint32(len(l.table) - 1)
+	// The index of an illegal move, or of an idle lane, may be out of range.
+	entry := func(index uint32) uint32 { return uint32(l.table[min(index, last)]) }
+	for i, word := range l.indexes {
+		if laneBits == 16 { // a word is two lanes
+			l.out[i] = entry(word&0xffff)&0xffff | entry(word>>16)<<16
 		} else {
-			c.inGo()
+			l.out[i] = entry(word)
 		}
 	}
 }
 
-// reads reports whether the program has that input.
-func (p *program) reads(what formula.Op) bool {
-	return slices.ContainsFunc(p.inputs, func(in programInput) bool { return in.what == what })
+// operand is how the pure Go interpreter sees a call's rows. No operation reaches further than that.
+type operand [operandWords]uint32
+
+const operandWords = rowRegisters * rowRegisters
+
+func operandView(p *uint32) *operand { return (*operand)(unsafe.Pointer(p)) }
+
+func (o *operand) skip(bytes uint32) *operand {
+	return (*operand)(unsafe.Add(unsafe.Pointer(o), bytes))
 }
 
-// freshSlot returns memory that no other step of the program uses.
-func (p *program) freshSlot() []uint32 {
-	if p.used == len(p.slots) {
-		p.slots = append(p.slots, aligned(slotRows*p.width))
-	}
-	p.used++
-	return p.slots[p.used-1]
+func callsView(first *uint32, count uint64) []call {
+	return unsafe.Slice((*call)(unsafe.Pointer(first)), count)
 }
 
-// spareSlot returns memory that earlier steps may have used. The latest is the likeliest to be in the cache.
-func (p *program) spareSlot() []uint32 {
-	if len(p.free) == 0 {
-		return p.freshSlot()
-	}
-	slot := p.free[len(p.free)-1]
-	p.free = p.free[:len(p.free)-1]
-	return slot
-}
-
-// elements returns a slot from its first element on, past the row of zeros.
-func (p *program) elements(slot []uint32) []uint32 { return slot[p.width:] }
-
-func (p *program) row(rows []uint32, i int) []uint32 { return rows[i*p.width:][:p.width] }
-
-// addCall adds a call of the named list routine, on that many rows.
-func (p *program) addCall(routine string, out, left, right []uint32, rows int) {
-	p.calls = append(p.calls, call{
-		routine: p.engine.lists[routine],
-		out:     &out[0],
-		left:    &left[0],
-		right:   &right[0],
-		words:   uint64(rows * p.width),
-	})
-}
-
-// addGo adds a step that has no list routine.
-func (p *program) addGo(f func()) { p.calls = append(p.calls, call{inGo: f}) }
+// operandMemory returns memory for operands, with room after it for the view of the last.
+func operandMemory(words int) []uint32 { return aligned(words + operandWords + rowRegisters) }

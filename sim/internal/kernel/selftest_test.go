@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -20,7 +19,6 @@ func unproven() target {
 	t.tall = new(*t.tall)
 	t.low.sift = slices.Clone(t.low.sift)
 	t.tall.sift = slices.Clone(t.tall.sift)
-	t.low.lists = maps.Clone(t.low.lists)
 	return t
 }
 
@@ -54,7 +52,7 @@ func TestAWrongKernelIsNotChosen(t *testing.T) {
 		"a tall sieve": func(t *target) { spoilSieve(t.tall, 0) },
 		"the rater":    func(t *target) { t.tall.rate = t.tall.describe },
 		"the values":   func(t *target) { t.low.rateWithValues = t.low.rate },
-		"a formula":    func(t *target) { t.low.lists["Count"] = t.low.lists["Length"] },
+		"a formula":    func(t *target) { t.low.formula.interpret = func(_, _ *uint32, _ uint64) {} },
 		"the critic":   func(t *target) { t.assess = func(_, _, _, _ *uint32, _ uint64) {} },
 		"placed pieces": func(t *target) {
 			rate := t.low.rate

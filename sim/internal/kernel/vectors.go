@@ -19,6 +19,12 @@ func slotOf(f *features.Feature) (slot, bool) {
 	return s, ok && features.ByName(f.Name) == f
 }
 
+// The bits of two blocks.
+var (
+	firstRowBlock = uint64(1) << slots["best_row_cells"].block
+	bagBlock      = uint64(1) << slots["bag_fits"].block
+)
+
 // vectorSet holds the players' weights. Player i has vectors 2i and 2i+1; the second is used from its switch height up.
 type vectorSet struct {
 	blocks     uint64 // a bit for each block in use, with jointBit, landingBit and beforeBit
@@ -38,8 +44,7 @@ type vectorSet struct {
 	before    bool             // features are computed before rows clear
 	critic    *network.Network // if the players have one
 
-	formulaWeights []uint32 // for each vector, the weight of each of the formulas
-	hasMoveFormula bool     // one of the formulas is a move feature
+	hasMoveFormula bool // one of the formulas is a move feature
 }
 
 // formulaFeature is a feature that is run from its formula.
@@ -55,11 +60,10 @@ func (k *Kernel) loadVectors(players []*weights.Player) {
 	k.vectorSet = vectorSet{
 		blocks: 1, // the routines always compute the first block
 		// These keep their memory.
-		packed:         k.packed[:0],
-		vectors:        k.vectors[:0],
-		switches:       k.switches[:0],
-		values:         k.values[:0],
-		formulaWeights: k.formulaWeights[:0],
+		packed:   k.packed[:0],
+		vectors:  k.vectors[:0],
+		switches: k.switches[:0],
+		values:   k.values[:0],
 	}
 	if len(players) == 0 {
 		return
@@ -117,6 +121,9 @@ func (k *Kernel) addFormulaFeature(f *features.Feature, index int) {
 
 // completeBlocks sets what follows from the blocks in use: the groups of weights to gather, and the special bits.
 func (s *vectorSet) completeBlocks() {
+	if s.blocks&bagBlock != 0 {
+		s.blocks |= firstRowBlock // which finds the best row for it
+	}
 	for _, slot := range slots {
 		inUse := s.blocks >> slot.block & 1
 		group := slot.half / (2 * groupWords)
@@ -151,20 +158,23 @@ func (s *vectorSet) addVector(vector []int16, halves []int) {
 	}
 	s.packed = append(s.packed, words[:]...)
 	s.vectors = append(s.vectors, vector)
-	for _, f := range s.formulas {
-		s.formulaWeights = append(s.formulaWeights, uint32(int32(vector[f.index])))
-	}
-}
-
-// weightsOfFormulas returns the weight of each formula in a vector.
-func (s *vectorSet) weightsOfFormulas(vector uint16) []uint32 {
-	return s.formulaWeights[int(vector)*len(s.formulas):][:len(s.formulas)]
 }
 
 // siftable reports whether the sieve can compute every block in use.
 func (s *vectorSet) siftable() bool {
 	const harmless = 1<<beforeBit | 1<<landingBit | 1<<jointBit
 	return (s.blocks&^harmless)>>siftableBlocks == 0
+}
+
+// noteBags tells the rater what has left the bag of each listed move's game, if a block reads that.
+func (k *Kernel) noteBags(games []Game) {
+	if k.blocks&bagBlock == 0 {
+		return
+	}
+	dealt := k.outRow(outDealt)
+	for i, entry := range k.entries[:k.listed] {
+		dealt[i] = uint32(games[entry>>entryMoveBits].Dealt())
+	}
 }
 
 // formulaResults returns the last step of each formula.

@@ -48,15 +48,21 @@ func (f *armBackend) function(name string, s signature, registers []int) {
 func (f *armBackend) end() { f.emit("RET") }
 
 // armBases gives the general register that points to each space.
-var armBases = [...]int{inFrame: 0, inOut: 1, inRows: 1, inConst: 2, inLeft: 3, inRight: 4}
+var armBases = [...]int{inFrame: 0, inOut: 1, inCalls: 9, inConst: 2, inLeft: 3, inRight: 4}
 
 // The other general registers.
 const (
-	armNumber    = "R5" // the routine's blocks or groups, or the length of its lists in bytes
+	armNumber    = "R5" // the routine's blocks or groups, the length of its lists in bytes, or the calls that are left
 	armX         = "R6"
 	armVia       = "R7" // a base, moved on by an address's via
 	armTemporary = "R8"
 	armMoved     = 10 // a base that is moved on by x is this many registers above the base itself
+
+	// These hold fields of a call.
+	armCode        = armVia // the interpreter has no address with a via
+	armRows        = "R15"
+	armLeftStride  = "R19"
+	armRightStride = "R20"
 )
 
 // arm64 is the NEON target's machine. An operand has only a base and an offset, so any other part is added beforehand.
@@ -154,6 +160,31 @@ func (m *arm64) nextInList(registers int) {
 	m.emit("ADD $%d, %s", wordBytes*m.words*registers, armX)
 	m.emit("CMP %s, %s", armNumber, armX)
 	m.forget()
+}
+
+func (m *arm64) loadCall() {
+	call := armBases[inCalls]
+	m.emit("MOVWU %d(R%d), %s", callCode, call, armCode)
+	m.emit("MOVWU %d(R%d), %s", callRows, call, armRows)
+	m.emit("MOVWU %d(R%d), %s", callLeftStride, call, armLeftStride)
+	m.emit("MOVWU %d(R%d), %s", callRightStride, call, armRightStride)
+	m.emit("MOVD %d(R%d), R%d", callOut, call, armBases[inOut])
+	m.emit("MOVD %d(R%d), R%d", callLeft, call, armBases[inLeft])
+	m.emit("MOVD %d(R%d), R%d", callRight, call, armBases[inRight])
+}
+
+func (m *arm64) testCode(bit int) { m.emit("TST $%d, %s", 1<<bit, armCode) }
+
+func (m *arm64) nextRow(outWords int) {
+	m.emit("ADD $%d, R%d", wordBytes*outWords, armBases[inOut])
+	m.emit("ADD %s, R%d", armLeftStride, armBases[inLeft])
+	m.emit("ADD %s, R%d", armRightStride, armBases[inRight])
+	m.emit("SUBS $1, %s", armRows)
+}
+
+func (m *arm64) nextCall() {
+	m.emit("ADD $%d, R%d", callBytes, armBases[inCalls])
+	m.emit("SUBS $1, %s", armNumber)
 }
 
 func (m *arm64) jump(when bool, label string) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"math/bits"
 	"slices"
 )
 
@@ -26,11 +27,17 @@ type machine interface {
 	// firstX sets x to 0. It is the offset in bytes that an address with byX moves on by.
 	firstX()
 
-	// These four each leave a condition, for jump to go by.
+	// loadCall loads the fields of the call that a program has got to.
+	loadCall()
+
+	// These each leave a condition, for jump to go by.
 	test(register int)        // some bit is set
 	testBlock(bit int)        // the block is in use
 	nextX(count int)          // x has moved on by a register, and has not reached that many
 	nextInList(registers int) // x has moved on by that many, and has not reached the list's end
+	testCode(bit int)         // that bit of the call's code is set
+	nextRow(outWords int)     // the call's operands have moved on by a row, and it has one more
+	nextCall()                // the program has moved on by a call, and has one more
 	jump(when bool, label string)
 	label(name string)
 }
@@ -105,6 +112,39 @@ func (e *assembler) forList(registers int, body func()) {
 		body()
 		e.nextInList(registers)
 	})
+}
+
+func (e *assembler) forRows(outWords int, body func()) {
+	e.whileSet(func() {
+		body()
+		e.nextRow(outWords)
+	})
+}
+
+// forCalls finds a call's body by testing the bits of its code, since Go's assembler has no table of labels.
+// A program takes the same branches every time, so the CPU predicts them.
+func (e *assembler) forCalls(bodies []func()) {
+	top := e.newLabel()
+	e.label(top)
+	e.loadCall()
+	var choose func(bodies []func())
+	choose = func(bodies []func()) {
+		if len(bodies) == 1 {
+			bodies[0]()
+			e.nextCall()
+			e.jump(true, top)
+			e.end()
+			return
+		}
+		highestBit := bits.Len(uint(len(bodies)-1)) - 1
+		isSet := e.newLabel()
+		e.testCode(highestBit)
+		e.jump(true, isSet)
+		choose(bodies[:1<<highestBit])
+		e.label(isSet)
+		choose(bodies[1<<highestBit:])
+	}
+	choose(bodies)
 }
 
 func (e *assembler) run(stores []store, cond *node) {

@@ -38,7 +38,7 @@ var blocks = []block{
 	}},
 	{compute: (*view).spawn, features: []string{"spawn_cells", "spawn_approach"}},
 
-	// The last two have no delta form.
+	// The last three have no delta form.
 	{compute: (*view).firstRow, features: []string{
 		"best_row_cells", "best_row_height", "best_row_gaps", "best_row_needs",
 		"gaps_1_wide", "gaps_3_wide", "gaps_4_wide", "gaps_5_wide", "gaps_6_wide",
@@ -53,10 +53,14 @@ var blocks = []block{
 		"vs_ready_rows", "vs_any_ready", "vs_well_inset", "vs_well_floor",
 		"vs_bumpiness", "vs_steps_squared", "vs_level_steps", "vs_wells_3",
 	}},
+	{compute: (*view).bag, features: []string{
+		"bag_fits", "bag_finishes", "bag_sure_finish", "bag_late_finishes", "bag_two_gaps_least", "bag_two_gaps",
+		"bag_wide_gap", "bag_stuck_gaps", "bag_i_wide", "bag_threes_wide", "bag_early_gaps", "bag_late_cells",
+	}},
 }
 
 // siftable is the number of blocks, from the first, that have a delta form.
-var siftable = len(blocks) - 2
+var siftable = len(blocks) - 3
 
 // compute returns the values of a block's features.
 func (v *view) compute(b block) []*node {

@@ -1,5 +1,7 @@
 package main
 
+import "stackwright/board"
+
 // bestRowMasks describe the lowest row without a hole. Unlike other masks, they have a bit for each column.
 type bestRowMasks struct {
 	gaps       *node // the columns that are empty in the row
@@ -14,8 +16,9 @@ func (v *view) firstRow() []*node {
 	// Adding 1 clears the unbroken rows with holes from the floor up. The best row is the one after those.
 	holeRows := v.overPiece(v.or, v.holes)
 	row := v.length(v.without(holeRows, v.plus(holeRows, 1)))
-	m := v.masksOf(row)
-	fits := v.fits(m)
+	v.findLowColumns(row)
+	m := v.bestRowMasks()
+	fits := v.fits(v.fittedGaps(m))
 	gapCount := v.count(m.atLeast[1])
 	values := []*node{
 		v.sub(v.num(columns), v.count(m.gaps)),
@@ -33,14 +36,19 @@ func (v *view) firstRow() []*node {
 	return values
 }
 
-func (v *view) masksOf(row *node) bestRowMasks {
-	// upTo returns the columns that reach at most that far above the row's floor.
-	upTo := func(rise int) *node {
-		return v.overPiece(v.or, func(i int) *node {
+// lowColumns holds the columns that reach at most that far above the best row's floor, up to 2.
+func (v *view) lowColumns(rise int) address { return v.variable("lowColumns", 3, rise) }
+
+func (v *view) findLowColumns(row *node) {
+	for rise := range 3 {
+		v.store(v.lowColumns(rise), v.overPiece(v.or, func(i int) *node {
 			return v.without(v.num(1<<i), v.gt(v.height(i), v.plus(row, rise)))
-		})
+		}))
 	}
-	m := bestRowMasks{gaps: upTo(0), low1: upTo(1), low2: upTo(2)}
+}
+
+func (v *view) bestRowMasks() bestRowMasks {
+	m := bestRowMasks{gaps: v.load(v.lowColumns(0)), low1: v.load(v.lowColumns(1)), low2: v.load(v.lowColumns(2))}
 	starts := v.without(m.gaps, v.shl(m.gaps, 1))
 	m.atLeast = []*node{nil, starts}
 	m.exactly = []*node{nil}
@@ -52,9 +60,9 @@ func (v *view) masksOf(row *node) bestRowMasks {
 	return m
 }
 
-// fits counts the gaps that are the bottom row of I, of O, of T, of J and L, and of S and Z.
+// fittedGaps marks, for each piece, the gaps that are its bottom row.
 // The rest of the piece must clear the columns beside the gap.
-func (v *view) fits(m bestRowMasks) []*node {
+func (v *view) fittedGaps(m bestRowMasks) [board.Pieces]*node {
 	// These give each column the bit of the column n to its left, or to its right.
 	type side func(mask *node, n int) *node
 	left := side(v.shl)
@@ -66,11 +74,24 @@ func (v *view) fits(m bestRowMasks) []*node {
 		room := v.or(foot(m.low2, 1), v.and(arm(m.low1, 1), arm(m.low1, 2)))
 		return all(v.or, two, m.exactly[3], v.and(one, room))
 	}
-	fitsI := v.count(v.or(one, m.exactly[4]))
-	fitsO := v.count(two)
-	fitsT := v.count(v.or(m.exactly[3], v.and(one, v.or(left(m.low1, 1), right(m.low1, 1)))))
-	fitsJL := v.count(hook(right, left), hook(left, right))
-	gapsS := v.or(v.and(one, left(m.low1, 1)), v.and(two, right(m.low1, 2)))
-	gapsZ := v.or(v.and(one, right(m.low1, 1)), v.and(two, left(m.low1, 1)))
-	return []*node{fitsI, fitsO, fitsT, fitsJL, v.count(gapsS, gapsZ)}
+	return [...]*node{
+		board.I: v.or(one, m.exactly[4]),
+		board.J: hook(right, left),
+		board.L: hook(left, right),
+		board.O: two,
+		board.S: v.or(v.and(one, left(m.low1, 1)), v.and(two, right(m.low1, 2))),
+		board.T: v.or(m.exactly[3], v.and(one, v.or(left(m.low1, 1), right(m.low1, 1)))),
+		board.Z: v.or(v.and(one, right(m.low1, 1)), v.and(two, left(m.low1, 1))),
+	}
+}
+
+// fits counts the gaps of I, of O, of T, of J and L, and of S and Z.
+func (v *view) fits(gaps [board.Pieces]*node) []*node {
+	return []*node{
+		v.count(gaps[board.I]),
+		v.count(gaps[board.O]),
+		v.count(gaps[board.T]),
+		v.count(gaps[board.J], gaps[board.L]),
+		v.count(gaps[board.S], gaps[board.Z]),
+	}
 }

@@ -15,9 +15,9 @@ type space int
 const (
 	inFrame space = iota // the routines' variables
 	inOut                // the results of a routine
-	inRows               // an input of a formula's program
+	inCalls              // a formula's program, which only the interpreter's loop reads
 	inConst
-	inLeft // the operands of a list routine, whose results are inOut
+	inLeft // the operands of a list routine or of a call, whose results are inOut
 	inRight
 	nowhere // no memory: see builder.now
 )
@@ -79,6 +79,8 @@ type emitter interface {
 	whileSet(body func())               // once, and again while its own last test finds one
 	forX(count int, body func())        // for that many columns
 	forList(registers int, body func()) // over all the words of a list, that many registers at a time
+	forCalls(bodies []func())           // for each call of a program, the body that its code numbers; it ends the routine
+	forRows(outWords int, body func())  // over a call's rows, which at out are that far apart
 }
 
 // builder makes the nodes of a variant's routines, and hands them to the emitter a run at a time.

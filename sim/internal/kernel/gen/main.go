@@ -8,7 +8,7 @@
 // From the top down:
 //
 //   - routines.go lists the routines. They are in sieve.go and rater.go, which share ratings.go; for the critic in
-//     critic.go and network.go; and for formulas in lists.go and sieve_formulas.go.
+//     critic.go and network.go; and for formulas in interpreter.go, operations.go and sieve_formulas.go.
 //   - blocks*.go define the features. Each definition serves the rater, which computes a whole board, and the sieve,
 //     which computes only what a piece changes. view.go shows them the board; totals.go keeps partial results.
 //   - ops.go has the operations on lanes, which name no CPU. ir.go has the nodes, the memory and the control flow.
@@ -29,6 +29,7 @@ import (
 
 func main() {
 	writeLayout()
+	writeCallCodes()
 	for _, t := range targets {
 		t.write()
 	}

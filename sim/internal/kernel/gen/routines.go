@@ -2,9 +2,6 @@ package main
 
 import "fmt"
 
-// widestPiece is the most columns that a piece spans.
-const widestPiece = 4
-
 // writeRoutines writes all of a variant's routines but gather, and then their constants.
 func writeRoutines(v *variant, out emitter) {
 	b := &builder{variant: v, out: out, nodes: map[string]*node{}}
@@ -22,24 +19,13 @@ func writeRoutines(v *variant, out emitter) {
 	withValues := &view{builder: b, mode: whole, keepValues: true}
 	b.routine("RateWithValues", outSignature, withValues.rate)
 
-	for width := range widestPiece + 1 {
-		layout := &view{builder: b, mode: base, width: width}
-		b.routine(fmt.Sprint("Boards", width), rowsSignature, layout.layOutBoards)
-		if width > 0 {
-			b.routine(fmt.Sprint("Pieces", width), rowsSignature, layout.layOutPieces)
-		}
-	}
-	b.routine("AddFormula", listSignature, b.viewOf(delta).addFormula)
-	b.routine("Rerank", listSignature, b.viewOf(delta).rerank)
+	b.routine("Interpret", programSignature, b.interpret)
 
 	b.routine("Describe", outSignature, b.viewOf(whole).describe)
 	if v.bits == 16 { // as the network's numbers are
 		b.routine("Assess", listSignature, b.assess)
 	}
 
-	for _, name := range listNames() {
-		b.routine(name, listSignature, func() { b.listOperation(name) })
-	}
 	out.data(v.prefix+"Data", v.constants)
 }
 

@@ -2,74 +2,88 @@ package main
 
 import "fmt"
 
-// These routines join a formula's program to the sieve, after a turn is sifted.
-// A row of the program has a register for each place that the piece is dropped.
+// These operations of the interpreter join a program to the sieve. The program runs before each turn is sifted.
+// Register x of a row then has the piece dropped at x, with a game in each lane.
 
-// layOut writes a row for each column of the board. With the piece dropped at x, the row has
-// changed(x, j) if the piece's column j is in that column, and else unchanged(column).
-func (v *view) layOut(changed func(x, j int) *node, unchanged func(column int) *node) {
-	for column := range columns {
-		for x := range columns {
-			value := unchanged(column)
-			j := column - x
-			if j >= 0 && j < v.width && x+v.width <= columns {
-				value = changed(x, j)
-			}
-			v.store(address{space: inRows, word: (column*columns + x) * v.words}, value)
+// formulasBit, among the blocks, tells sift that a program has left the turn's formulaRatings.
+const formulasBit = 26
+
+func sieveOps() []rowOp {
+	ops := []rowOp{
+		{name: "WeighGames", body: func(b *builder) { b.viewOf(delta).weighGames() }},
+		{name: "Repeat", body: (*builder).repeatRegister},
+		{name: "Diagonal", body: (*builder).copyToDiagonal},
+		{name: "Columns", body: func(b *builder) { b.viewOf(base).layOutColumns() }},
+	}
+	for i, t := range turns() {
+		drop := func(b *builder) {
+			v := &view{builder: b, mode: delta, width: t.shape.Width, turn: t}
+			v.layOutDrops()
 		}
+		ops = append(ops, rowOp{name: fmt.Sprint("Drop", i), body: drop})
+	}
+	return ops
+}
+
+// layOutColumn gives a program what the sieve knows of column i: its cells, its height and its holes.
+// Those go to the call's three operands.
+func (v *view) layOutColumn(i int, at func(space) address) {
+	v.store(at(inOut), v.col(i))
+	v.store(at(inLeft), v.height(i))
+	v.store(at(inRight), v.holes(i))
+}
+
+// layOutColumns lays out the boards before the move, with column x in register x of one row.
+func (v *view) layOutColumns() {
+	for x := range columns {
+		v.layOutColumn(x, func(operand space) address { return v.inRow(operand, 0, x) })
 	}
 }
 
-// layOutBoards gives the boards after the moves; with a width of 0, those before.
-func (v *view) layOutBoards() { v.layOut(v.newColAt, v.col) }
-
-// newColAt returns the board's column x+j, with the piece dropped at x.
-func (v *view) newColAt(x, j int) *node {
-	return v.load(v.variable(fmt.Sprint("newCol", j), columns, x))
-}
-
-// layOutPieces gives the pieces alone, where they landed.
-func (v *view) layOutPieces() {
-	added := func(x, j int) *node { return v.xor(v.newColAt(x, j), v.col(x+j)) }
-	v.layOut(added, func(int) *node { return v.num(0) })
-}
-
-// addFormula adds to each legal move's rating its value in the left list, times its game's weight in the right.
-func (v *view) addFormula() {
-	v.forList(1, func() {
-		value := v.load(v.element(inLeft, 0))
-		weights := v.loadWords(v.wordRow(address{space: inRight}, 0))
-		var products []*node
-		if v.bits == 16 {
-			products = v.dot(value, v.num(0), weights)
-		} else {
-			products = []*node{v.mul(value, weights[0])}
+// layOutDrops lays out the columns that a turn changes, with a row for each column of the piece.
+func (v *view) layOutDrops() {
+	v.forX(columns-v.width+1, func() {
+		v.dropAtX()
+		for i := range v.width {
+			v.layOutColumn(i, func(operand space) address { return byX(v.inRow(operand, i, 0)) })
 		}
-		sums := v.loadWords(v.sums())
-		v.storeWords(v.sums(), v.eachHalf(func(i int) *node {
-			isIllegal := v.onWords(opEqual, sums[i], v.word(illegal))
-			return v.onWords(opAdd, sums[i], v.onWords(opAndNot, products[i], isIllegal))
-		}))
 	})
 }
 
-// rerank finds each game's best move again, from the ratings with formulas. The left list has the code of the turn's
-// first placement in each lane. The right holds two rows: the best rating of the earlier turns, and its placement.
-func (v *view) rerank() {
-	bestAt := v.wordRow(address{space: inRight}, 0)
-	bestPlacementAt := v.wordRow(address{space: inRight}, 1)
-	v.forList(1, func() {
-		placement := v.add(v.load(address{space: inLeft}), v.perX(func(x int) int { return x }))
-		ratings := v.loadWords(v.sums())
-		best := v.loadWords(bestAt)
-		// As in keepIfBest, a later placement is the greater, so a maximum does the work of a blend.
-		better := v.pairwise(opGreater, ratings, best)
-		ifBetter := v.pairwise(opAnd, better, v.toWords(placement))
-		v.storeWords(bestPlacementAt, v.pairwise(opMax, ifBetter, v.loadWords(bestPlacementAt)))
-		v.storeWords(bestAt, v.pairwise(opMax, ratings, best))
-	})
-	v.storeWords(v.sifted(siftedRating), v.loadWords(bestAt))
+// repeatRegister fills a row with the first register on the left.
+func (b *builder) repeatRegister() {
+	for x := range rowRegisters {
+		b.store(b.inRow(inOut, 0, x), b.load(b.inRow(inLeft, 0, 0)))
+	}
 }
 
-// addFormulaRatings is where sift adds the formulas to its sums, as it does an optional block.
-func (v *view) addFormulaRatings(func(body func())) {}
+// copyToDiagonal copies register x of the left row to that of the row which is x further on.
+func (b *builder) copyToDiagonal() {
+	for x := range rowRegisters {
+		b.store(b.inRow(inOut, x, x), b.load(b.inRow(inLeft, 0, x)))
+	}
+}
+
+// weighGames weighs the left row and the right. The weights are at out, with a word for each lane.
+func (v *view) weighGames() {
+	looped(v.builder, func(at func(space) address) {
+		v.weighPair(at(inLeft), at(inRight), v.wordsAt(inOut, 0), v.formulaRatingsAtX())
+	})
+}
+
+func (v *view) formulaRatingsAtX() []address {
+	places := v.formulaRatings(0)
+	for i := range places {
+		places[i].byX = true
+	}
+	return places
+}
+
+// addFormulaRatings adds the formulas to the sums of sift, as if they were an optional block.
+func (v *view) addFormulaRatings(loop func(body func())) {
+	v.ifBlock(formulasBit, func() {
+		loop(func() {
+			v.storeWords(v.sums(), v.pairwise(opAdd, v.loadWords(v.sums()), v.loadWords(v.formulaRatingsAtX())))
+		})
+	})
+}

@@ -124,15 +124,7 @@ func (v *variant) declare(goFile *bytes.Buffer, gather string) {
 	line("rate: %sRate,", v.prefix)
 	line("rateWithValues: %sRateWithValues,", v.prefix)
 	line("describe: %sDescribe,", v.prefix)
-	line("addFormula: %sAddFormula,", v.prefix)
-	line("rerank: %sRerank,", v.prefix)
+	line("formula: formulaRoutines{interpret: %sInterpret},", v.prefix)
 	numbered("sift: []sieve", "Sift", 0, len(turns())-1)
-	numbered("boards: [...]routine", "Boards", 0, widestPiece)
-	numbered("pieces: [...]routine", "Pieces", 1, widestPiece)
-	line("lists: map[string]listRoutine{")
-	for _, name := range listNames() {
-		line("%q: %s%s,", name, v.prefix, name)
-	}
-	line("},")
 	line("}\n")
 }

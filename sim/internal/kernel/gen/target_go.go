@@ -102,7 +102,7 @@ func (e *goEmitter) assembly() []byte { return nil }
 
 // goSpaces names the array or slice of each space.
 var goSpaces = [...]string{
-	inFrame: "f", inOut: "out", inRows: "rows", inConst: "goTallData", inLeft: "left", inRight: "right",
+	inFrame: "f", inOut: "out", inConst: "goTallData", inLeft: "left", inRight: "right",
 }
 
 func (e *goEmitter) printf(format string, args ...any) { fmt.Fprintf(e.out, format+"\n", args...) }
@@ -117,7 +117,7 @@ func (e *goEmitter) begin(name string, s signature) {
 			"listView(outAt, words), listView(leftAt, words), listView(rightAt, words)")
 		e.printf("_, _, _, _ = f, set, out, right")
 		return
-	case len(s.pointers) == 1:
+	case len(s.pointers) == 1, s.isProgram():
 		e.printf("func %s%s {", name, s)
 	default:
 		second := s.pointers[1]
@@ -190,6 +190,26 @@ func (e *goEmitter) forX(count int, body func()) {
 
 func (e *goEmitter) forList(registers int, body func()) {
 	e.braced(fmt.Sprint("for x := 0; x < int(words); x += ", registers), body)
+}
+
+// forCalls and forRows use the functions of the kernel's program.go.
+func (e *goEmitter) forCalls(bodies []func()) {
+	e.braced("for _, c := range callsView(calls, count)", func() {
+		e.printf("out, left, right := operandView(c.out), operandView(c.left), operandView(c.right)")
+		e.braced("switch c.code", func() {
+			for code, body := range bodies {
+				e.printf("case %d:", code)
+				body()
+			}
+		})
+	})
+}
+
+func (e *goEmitter) forRows(outWords int, body func()) {
+	e.braced("for range c.rows", func() {
+		body()
+		e.printf("out, left, right = out.skip(%d), left.skip(c.leftStride), right.skip(c.rightStride)", wordBytes*outWords)
+	})
 }
 
 func (e *goEmitter) data(name string, words []uint32) {

@@ -99,11 +99,17 @@ type x86 struct {
 // The general registers.
 var (
 	x86Bases = [...]reg.Register{
-		inFrame: reg.RDI, inOut: reg.RSI, inRows: reg.RSI, inConst: reg.RDX, inLeft: reg.R8, inRight: reg.R9,
+		inFrame: reg.RDI, inOut: reg.RSI, inCalls: reg.R10, inConst: reg.RDX, inLeft: reg.R8, inRight: reg.R9,
 	}
-	x86Number = reg.RBX // the routine's blocks, or the length of its lists in bytes
+	x86Number = reg.RBX // the routine's blocks, the length of its lists in bytes, or the calls that are left
 	x86X      = reg.RCX
 	x86Offset = reg.RAX // see address.via
+
+	// These hold fields of a call.
+	x86Code        = x86Offset // the interpreter has no address with a via
+	x86Rows        = reg.R11
+	x86LeftStride  = reg.R12
+	x86RightStride = reg.R13
 )
 
 // constBias moves the constants' base. An offset from -128 to 127 takes one byte, so more of them have short ones.
@@ -168,6 +174,31 @@ func (m *x86) nextX(count int) {
 func (m *x86) nextInList(registers int) {
 	m.asm.ADDQ(operand.U32(wordBytes*m.words*registers), x86X)
 	m.asm.CMPQ(x86X, x86Number)
+}
+
+func (m *x86) loadCall() {
+	field := func(offset int) operand.Mem { return operand.Mem{Base: x86Bases[inCalls], Disp: offset} }
+	m.asm.MOVL(field(callCode), x86Code.As32())
+	m.asm.MOVL(field(callRows), x86Rows.As32())
+	m.asm.MOVL(field(callLeftStride), x86LeftStride.As32())
+	m.asm.MOVL(field(callRightStride), x86RightStride.As32())
+	m.asm.MOVQ(field(callOut), x86Bases[inOut])
+	m.asm.MOVQ(field(callLeft), x86Bases[inLeft])
+	m.asm.MOVQ(field(callRight), x86Bases[inRight])
+}
+
+func (m *x86) testCode(bit int) { m.asm.TESTQ(operand.U32(1<<bit), x86Code) }
+
+func (m *x86) nextRow(outWords int) {
+	m.asm.ADDQ(operand.U32(wordBytes*outWords), x86Bases[inOut])
+	m.asm.ADDQ(x86LeftStride, x86Bases[inLeft])
+	m.asm.ADDQ(x86RightStride, x86Bases[inRight])
+	m.asm.DECQ(x86Rows)
+}
+
+func (m *x86) nextCall() {
+	m.asm.ADDQ(operand.U32(callBytes), x86Bases[inCalls])
+	m.asm.DECQ(x86Number)
 }
 
 func (m *x86) jump(when bool, label string) {
