@@ -3,7 +3,6 @@ package sim
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 
 	"stackwright/board"
@@ -98,14 +97,8 @@ func (practiceMethod) CheckResult(b *Batch, job PracticeJob, r PracticeResult) e
 	if _, err := unpackGames(r.NextGames, b.Rules.Height); err != nil {
 		return err
 	}
-	samples, err := network.ReadSamples(nil, []byte(r.Samples), b.Rules.Height)
-	if err != nil {
-		return err
-	}
-	if int64(len(samples)) != PracticeGames*job.Turns {
-		return errors.New("samples are missing")
-	}
-	return nil
+	samples := make([]network.Sample, PracticeGames*job.Turns)
+	return network.ReadSamples(samples, []byte(r.Samples), b.Rules.Height)
 }
 
 func (practiceMethod) Play(ctx context.Context, workers *team, tasks []taskOf[PracticeJob]) []PracticeResult {

@@ -7,6 +7,7 @@ package network
 
 import (
 	"math"
+	"sync"
 )
 
 // Shortlist is how many of the weights' best moves a critic chooses among.
@@ -55,52 +56,64 @@ const Linear = math.MinInt16
 type Network struct {
 	Height int
 	Rows   []Row
+
+	joinOnce sync.Once
+	joined   Joined
 }
 
 // New returns a network of zeros.
 func New(height int) *Network { return &Network{Height: height, Rows: make([]Row, RowCount(height))} }
 
-// Risk judges a board. Sums wrap at their types' sizes, as they do in a vector register.
-func (n *Network) Risk(in *Inputs) (risk Risk) {
+// Risk judges a board.
+func (n *Network) Risk(in *Inputs) Risk {
+	return layers(n.Rows).risk(&in.Features, in.Rows[0][:], in.Rows[1][:])
+}
+
+// layers are the rows of a Network or of a Joined.
+type layers []Row
+
+// risk judges a board by the rows that each of its images picks. Sums wrap at their types' sizes, as they do in a
+// vector register.
+func (l layers) risk(features *[Features]int16, images ...[]uint16) (risk Risk) {
 	// A board and its mirror image have the same features, so their part of each sum is worked out once.
-	featureSums := n.Rows[BiasRow]
-	for f, value := range in.Features {
-		for u, weight := range &n.Rows[f] {
+	featureSums := l[BiasRow]
+	for f, value := range features {
+		for u, weight := range &l[f] {
 			featureSums[u] += value * weight
 		}
 	}
-	for image := range in.Rows {
-		units := n.firstLayer(featureSums, &in.Rows[image])
+	for _, patterns := range images {
+		units := l.firstLayer(featureSums, patterns)
 		// Both layers feed the output.
 		for u, unit := range units {
-			risk += Risk(unit) * Risk(n.Rows[OutputRow][u])
+			risk += Risk(unit) * Risk(l[OutputRow][u])
 		}
 		for j := range SecondUnits {
-			risk += Risk(n.secondUnit(j, &units)) * Risk(n.Rows[SecondOutputRow][2*j])
+			risk += Risk(l.secondUnit(j, &units)) * Risk(l[SecondOutputRow][2*j])
 		}
 	}
 	return risk
 }
 
 // firstLayer adds the rows of one image's patterns to the sums of the features, and returns what the units give.
-func (n *Network) firstLayer(sums Row, patterns *[Patterns]uint16) Row {
+func (l layers) firstLayer(sums Row, patterns []uint16) Row {
 	for _, row := range patterns {
-		for u, number := range &n.Rows[row] {
+		for u, number := range &l[row] {
 			sums[u] += number
 		}
 	}
 	for u := range sums {
-		sums[u] = max(sums[u], n.Rows[FloorRow][u])
+		sums[u] = max(sums[u], l[FloorRow][u])
 	}
 	return sums
 }
 
 // secondUnit returns what unit j of the second layer gives, from what the first layer gave.
-func (n *Network) secondUnit(j int, first *Row) int16 {
+func (l layers) secondUnit(j int, first *Row) int16 {
 	// A product of two fixed-point numbers has the scale One * One, so the bias is scaled up to match.
-	sum := int32(n.Rows[SecondBiasRow][2*j]) * One
+	sum := int32(l[SecondBiasRow][2*j]) * One
 	for u, unit := range first {
-		weight := n.Rows[SecondRow+u/2][2*j+u%2]
+		weight := l[SecondRow+u/2][2*j+u%2]
 		sum += int32(unit) * int32(weight)
 	}
 	return int16(max(sum, 0) / One)

@@ -3,6 +3,7 @@ package network
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"stackwright/board"
 )
@@ -25,8 +26,14 @@ const (
 	cellsTable = 1 << board.Width
 )
 
-// firstColumnRow follows all the tables whose size is fixed, counted as appendPatterns goes through them.
-const firstColumnRow = FirstPatternRow + 7*slopeTable + 10*coverTable + 9*digTable + 9*cellsTable
+// The first rows of the last two kinds of table, counted as appendPatterns goes through them.
+const (
+	firstCellsRow  = FirstPatternRow + 7*slopeTable + 10*coverTable + 9*digTable
+	firstColumnRow = firstCellsRow + cellsPatterns*cellsTable
+)
+
+// cellsPatterns is how many rows of the board are patterns themselves.
+const cellsPatterns = 9
 
 // RowCount returns how many rows a network has, for boards of that height.
 func RowCount(height int) int { return firstColumnRow + board.Width*columnForms(height+1) }
@@ -34,6 +41,24 @@ func RowCount(height int) int { return firstColumnRow + board.Width*columnForms(
 // columnForms returns how many pairs of a height and a top hole there are, for columns lower than a height.
 // A column of height h is given h+1 of them.
 func columnForms(height int) int { return height * (height + 1) / 2 }
+
+// patternOfRow tells, for every row of the tallest network, which of a board's Patterns can pick it, or else -1.
+var patternOfRow = sync.OnceValue(func() []int8 {
+	tableSizes := []int{FirstPatternRow - FirstBagRow}
+	for _, table := range digitTables {
+		tableSizes = append(tableSizes, table.size())
+	}
+	tableSizes = append(tableSizes, slices.Repeat([]int{cellsTable}, cellsPatterns)...)
+
+	patterns := slices.Repeat([]int8{-1}, FirstBagRow)
+	for pattern, size := range tableSizes {
+		patterns = append(patterns, slices.Repeat([]int8{int8(pattern)}, size)...)
+	}
+	for i := range RowCount(board.MaxHeight) - firstColumnRow {
+		patterns = append(patterns, int8(len(tableSizes)+i%board.Width))
+	}
+	return patterns
+})
 
 // appendPatterns appends the row that a board picks in each table.
 func appendPatterns(rows []uint16, cols [board.Width]uint32) []uint16 {

@@ -42,32 +42,55 @@ func (s *Sample) Append(data []byte) []byte {
 	return data
 }
 
-// ReadSamples adds to a list the samples in what Append wrote, for boards of that height.
-func ReadSamples(list []Sample, data []byte, height int) ([]Sample, error) {
-	for len(data) > 0 {
-		sample := Sample{Count: int(data[0])}
-		data = data[1:]
-		if sample.Count < 1 || sample.Count > len(sample.Examples) || len(data) < sample.Count*exampleBytes {
-			return nil, errors.New("a sample is cut short")
+// ReadSamples fills a list from what Append wrote, which must be just that many samples, of boards of that height.
+func ReadSamples(list []Sample, data []byte, height int) error {
+	for i := range list {
+		if len(data) == 0 {
+			return errors.New("samples are missing")
 		}
-		for i := range sample.Count {
-			example := &sample.Examples[i]
-			for _, field := range example.fields() {
-				n, _ := binary.Decode(data, binary.LittleEndian, field) // there is enough, as checked above
-				data = data[n:]
-			}
-			if !example.inRange(height) {
-				return nil, errors.New("a sample is out of range")
-			}
+		var err error
+		data, err = list[i].read(data, height)
+		if err != nil {
+			return err
 		}
-		list = append(list, sample)
 	}
-	return list, nil
+	if len(data) > 0 {
+		return errors.New("there are too many samples")
+	}
+	return nil
+}
+
+// read sets the sample from the start of data, and returns the rest.
+func (s *Sample) read(data []byte, height int) ([]byte, error) {
+	s.Count = int(data[0])
+	data = data[1:]
+	if s.Count < 1 || s.Count > len(s.Examples) || len(data) < s.Count*exampleBytes {
+		return nil, errors.New("a sample is cut short")
+	}
+	for i := range s.Count {
+		example := &s.Examples[i]
+		for _, field := range example.fields() {
+			n, _ := binary.Decode(data, binary.LittleEndian, field) // there is enough, as checked above
+			data = data[n:]
+		}
+		if !example.inRange(height) {
+			return nil, errors.New("a sample is out of range")
+		}
+	}
+	return data, nil
 }
 
 // inRange reports whether training can use an example, which may have come from another machine.
+// The patterns are fitted side by side, so each must keep to its own table.
 func (e *Example) inRange(height int) bool {
-	lastRow := max(slices.Max(e.Rows[0][:]), slices.Max(e.Rows[1][:]))
+	owners := patternOfRow()[:RowCount(height)]
+	for image := range e.Rows {
+		for pattern, row := range &e.Rows[image] {
+			if int(row) >= len(owners) || int(owners[row]) != pattern {
+				return false
+			}
+		}
+	}
 	somePieceComes := e.Odds != [Pieces]uint16{}
-	return int(lastRow) < RowCount(height) && slices.Max(e.Ahead[:]) <= 0 && somePieceComes
+	return slices.Max(e.Ahead[:]) <= 0 && somePieceComes
 }

@@ -8,15 +8,18 @@ import (
 )
 
 // quantise returns the model's current or average numbers as a critic, which plays in integers.
-func (m *model) quantise(w numbers, height int) *weights.Critic {
+func (m *model) quantise(w numbers, height int, threads workers) *weights.Critic {
 	n := network.New(height)
 
 	// The rows of the bag and of the patterns.
-	for r := network.FirstBagRow; r < len(n.Rows); r++ {
-		for u, x := range w.row(r) {
-			n.Rows[r][u] = toFixedPoint(x, network.MaxPatternNumber)
+	const rowsPerTask = 512
+	threads.inChunks(len(n.Rows), rowsPerTask, func(from, to int) {
+		for r := max(from, network.FirstBagRow); r < to; r++ {
+			for u, x := range w.row(r) {
+				n.Rows[r][u] = toFixedPoint(x, network.MaxPatternNumber)
+			}
 		}
-	}
+	})
 
 	// The first layer. A critic takes its features as they are, so the standardising moves into weights and bias.
 	for u := range units {

@@ -1,8 +1,10 @@
 package critic
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"stackwright/board"
 	"stackwright/internal/train"
@@ -14,11 +16,15 @@ import (
 // A round plays practiceJobs with the model as it is, and then fits the model to their samples.
 const roundsPerGeneration, practiceJobs = 4, 16
 
+// samplesPerJob is one for every turn of every game.
+const samplesPerJob = sim.PracticeGames * sim.MaxPracticeTurns
+
 // generation is a step in progress. Its State becomes the one after the step.
 type generation struct {
 	State
-	games  sim.Simulator
-	player *weights.Player // without a critic
+	games   sim.Simulator
+	workers workers
+	player  *weights.Player // without a critic
 }
 
 // Step implements train.Trainer.
@@ -27,7 +33,7 @@ func (s *State) Step(ctx context.Context, m train.Machines) (train.Trainer, trai
 	if err != nil {
 		return s, train.Record{}, err
 	}
-	g := &generation{State: *s, games: m.Games, player: player}
+	g := &generation{State: *s, games: m.Games, workers: workers(m.Local.Workers()), player: player}
 	g.Generation++
 	record, err := g.play(ctx)
 	if err != nil {
@@ -46,7 +52,7 @@ func (g *generation) play(ctx context.Context) (train.Record, error) {
 		g.Model = g.Model.clone() // the state before this generation keeps the old one
 	}
 
-	fitter := newFitter(g.Model, g.Settings.Rules.Height)
+	fitter := newFitter(g.Model, g.Settings.Rules.Height, g.workers)
 	var samples []network.Sample
 	for i := range roundsPerGeneration {
 		round := (g.Generation-1)*roundsPerGeneration + i + 1
@@ -87,7 +93,7 @@ func (g *generation) makeModel(ctx context.Context) (err error) {
 		return err
 	}
 	rounds := warmUpRounds(g.Settings.Rules)
-	var samples []network.Sample
+	samples := make([]network.Sample, 0, (rounds-rounds/2)*practiceJobs*samplesPerJob)
 	for round := range rounds {
 		if round == rounds/2 { // the early boards are too low to be typical
 			samples = samples[:0]
@@ -111,7 +117,7 @@ func (g *generation) playerWith(c *weights.Critic) *weights.Player {
 // practise takes the games on, and appends their samples to a list. The path picks the seeds.
 func (g *generation) practise(ctx context.Context, samples []network.Sample, path ...uint64) ([]network.Sample, error) {
 	rules := g.Settings.Rules
-	player := g.playerWith(g.Model.quantise(g.Model.Current, rules.Height))
+	player := g.playerWith(g.Model.quantise(g.Model.Current, rules.Height, g.workers))
 	var jobs []sim.PracticeJob
 	for _, games := range g.Practised {
 		jobs = append(jobs, sim.PracticeJob{Turns: sim.MaxPracticeTurns, Games: games})
@@ -123,10 +129,19 @@ func (g *generation) practise(ctx context.Context, samples []network.Sample, pat
 	for i, result := range results {
 		g.Practised[i] = result.NextGames
 		g.Pieces += result.Pieces
-		samples, err = network.ReadSamples(samples, []byte(result.Samples), rules.Height)
-		if err != nil {
-			return nil, err
-		}
 	}
-	return samples, nil
+	return g.appendSamples(samples, results)
+}
+
+// appendSamples reads the results' samples onto the end of a list.
+func (g *generation) appendSamples(samples []network.Sample, results []sim.PracticeResult) ([]network.Sample, error) {
+	start := len(samples)
+	added := len(results) * samplesPerJob
+	samples = slices.Grow(samples, added)[:start+added]
+	errs := make([]error, len(results))
+	g.workers.each(len(results), func(job int) {
+		list := samples[start+job*samplesPerJob:][:samplesPerJob]
+		errs[job] = network.ReadSamples(list, []byte(results[job].Samples), g.Settings.Rules.Height)
+	})
+	return samples, cmp.Or(errs...)
 }

@@ -39,7 +39,7 @@ func (g *generation) validate(ctx context.Context) (match, error) {
 		plan.Parts = firstValidationParts
 	}
 
-	challenger, err := g.measure(ctx, plan, g.Model.quantise(g.Model.Average, rules.Height))
+	challenger, err := g.measure(ctx, plan, g.Model.quantise(g.Model.Average, rules.Height, g.workers))
 	if err != nil {
 		return match{}, err
 	}
