@@ -11,7 +11,7 @@ import (
 // An index other than 0 is out of range, so these do not compile unless the routines and package network agree.
 var (
 	_ = [1]struct{}{}[criticFeatures-network.Features]
-	_ = [1]struct{}{}[criticPatterns-network.Patterns]
+	_ = [1]struct{}{}[criticPatterns-network.JoinedPatterns]
 	_ = [1]struct{}{}[netUnits-network.Units]
 	_ = [1]struct{}{}[netPatterns-network.FirstPatternRow]
 )
@@ -72,43 +72,61 @@ func (k *Kernel) criticize(e *engine, games []Game, o *Outcomes) {
 	words := e.words
 	stride := 2 * words // of a row of the description
 	described := e.frame[e.describedAt:][:describedRows*stride]
-	net := (*uint32)(unsafe.Pointer(&k.critic.Rows[0]))
-	netRows := uint64(len(k.critic.Rows))
+	joined := k.critic.Joined()
+	net := (*uint32)(unsafe.Pointer(&joined[0]))
+	netRows := uint64(len(joined))
 	assessFrame := &k.engines[lowEngine].frame[0] // the network's numbers have 16 bits, whatever the stack
 
 	for first := 0; first < len(entries); first += e.lanes {
 		group := entries[first:min(first+e.lanes, len(entries))]
 
-		// Play the moves, and describe the boards. The routine does not see the bag, so its rows are added here.
+		// Play the moves, and describe the boards.
 		e.gather(&e.frame[0], &k.entries[first], &games[0].Cols[0], &moveRecords[0][0], &k.packed[0], noWeights)
 		e.describe(&e.frame[0], &k.out[first], noBlocks)
-		for lane, entry := range group {
-			rows := network.BagRows(uint8(games[entry>>entryMoveBits].Dealt()))
-			described[criticFeatures*stride+lane] = uint32(rows[0]) * netRowBytes
-			described[(criticFeatures+criticPatterns)*stride+lane] = uint32(rows[1]) * netRowBytes
-		}
+		describeBags(described, stride, games, group)
 
 		// Run the network on every board before reading any result, so that the CPU can overlap them.
-		for lane := range group {
+		for lane := 0; lane < len(group); lane += assessedBoards {
 			k.assess(assessFrame, &k.partialRisks[lane*words], &described[lane], net, netRows)
 		}
 		for lane := range group {
-			risk := uint32(0)
-			for _, part := range k.partialRisks[lane*words:][:words] {
-				risk += part
-			}
-			ratings[first+lane] = -risk
-			if o != nil {
-				place := k.places[first+lane]
-				o.Risks[place] = network.Risk(risk)
-				readDescription(&o.Inputs[place], described[lane:], stride)
+			ratings[first+lane] = -k.partialRisks[lane*words]
+		}
+
+		if o != nil {
+			for lane, place := range k.places[first:][:len(group)] {
+				o.Risks[place] = network.Risk(-ratings[first+lane])
+				var in network.JoinedInputs
+				readDescription(&in, described[lane:], stride)
+				o.Inputs[place] = in.Split()
 			}
 		}
 	}
 }
 
+// bagOffsets holds network.BagRows as a description does, for each set of pieces.
+var bagOffsets = func() (offsets [netBagRows][2]uint32) {
+	for dealt := range offsets {
+		for image, row := range network.BagRows(uint8(dealt)) {
+			offsets[dealt][image] = uint32(row) * netRowBytes
+		}
+	}
+	return offsets
+}()
+
+// describeBags completes the description of some entries, since the routine does not see their games' bags.
+func describeBags(described []uint32, stride int, games []Game, entries []uint32) {
+	ofBoard := described[criticFeatures*stride:][:len(entries)]
+	ofMirror := described[(criticFeatures+criticPatterns)*stride:][:len(entries)]
+	for lane, entry := range entries {
+		offsets := &bagOffsets[games[entry>>entryMoveBits].Dealt()%netBagRows]
+		ofBoard[lane] = offsets[0]
+		ofMirror[lane] = offsets[1]
+	}
+}
+
 // readDescription reads the first lane of a description whose rows are stride words apart.
-func readDescription(in *network.Inputs, described []uint32, stride int) {
+func readDescription(in *network.JoinedInputs, described []uint32, stride int) {
 	for f := range in.Features {
 		in.Features[f] = int16(described[f*stride])
 	}
@@ -120,11 +138,11 @@ func readDescription(in *network.Inputs, described []uint32, stride int) {
 	}
 }
 
-// assessGo does in pure Go what the routine of gen/network.go does.
+// assessGo does what the routine of gen/network.go does, for the one lane of pure Go.
 func assessGo(_, out, description, net *uint32, rows uint64) {
 	const stride = 2 // two registers of one word
-	var in network.Inputs
+	var in network.JoinedInputs
 	readDescription(&in, unsafe.Slice(description, (describedRows-1)*stride+1), stride)
-	critic := network.Network{Rows: unsafe.Slice((*network.Row)(unsafe.Pointer(net)), rows)}
+	critic := network.Joined(unsafe.Slice((*network.Row)(unsafe.Pointer(net)), rows))
 	*out = uint32(critic.Risk(&in))
 }

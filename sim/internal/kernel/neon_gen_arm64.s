@@ -59098,397 +59098,386 @@ l808:
 	WORD $0x4e417861 // zip2.16 [1 3 1]
 	FMOVQ F1, 51856(R1)
 	FMOVQ 0(R2), F1
-	WORD $0x4e601c21 // bic.8 [1 1 0]
-	WORD $0x4e641c03 // bic.8 [3 0 4]
-	WORD $0x4ea31c21 // orr.8 [1 1 3]
-	WORD $0x4e205821 // cnt.8 [1 1]
-	WORD $0x4e661c83 // bic.8 [3 4 6]
-	WORD $0x4e681cc5 // bic.8 [5 6 8]
+	WORD $0x4e601c23 // bic.8 [3 1 0]
+	WORD $0x4e641c05 // bic.8 [5 0 4]
 	WORD $0x4ea51c63 // orr.8 [3 3 5]
 	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e6a1d03 // bic.8 [3 8 10]
-	WORD $0x4e6c1d45 // bic.8 [5 10 12]
-	WORD $0x4ea51c63 // orr.8 [3 3 5]
+	WORD $0x4e661c85 // bic.8 [5 4 6]
+	WORD $0x4e681cc7 // bic.8 [7 6 8]
+	WORD $0x4ea71ca5 // orr.8 [5 5 7]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e6a1d05 // bic.8 [5 8 10]
+	WORD $0x4e6c1d47 // bic.8 [7 10 12]
+	WORD $0x4ea71ca5 // orr.8 [5 5 7]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e6e1d85 // bic.8 [5 12 14]
+	WORD $0x4e701dc7 // bic.8 [7 14 16]
+	WORD $0x4ea71ca5 // orr.8 [5 5 7]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e721e05 // bic.8 [5 16 18]
+	WORD $0x4e741e47 // bic.8 [7 18 20]
+	WORD $0x4ea71ca5 // orr.8 [5 5 7]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6e202863 // uaddlp.8 [3 3]
+	FMOVQ 4400(R0), F5
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	FMOVQ 96(R2), F5
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e433865 // zip1.16 [5 3 3]
+	FMOVQ F5, 15840(R0)
+	WORD $0x4e437863 // zip2.16 [3 3 3]
+	FMOVQ F3, 15856(R0)
+	WORD $0x6f1f0403 // ushr.16 [3 0]
+	WORD $0x4e601c63 // bic.8 [3 3 0]
 	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e6e1d83 // bic.8 [3 12 14]
-	WORD $0x4e701dc5 // bic.8 [5 14 16]
-	WORD $0x4ea51c63 // orr.8 [3 3 5]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e721e03 // bic.8 [3 16 18]
-	WORD $0x4e741e45 // bic.8 [5 18 20]
-	WORD $0x4ea51c63 // orr.8 [3 3 5]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	FMOVQ 4400(R0), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e618421 // add.16 [1 1 1]
-	FMOVQ 96(R2), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e413823 // zip1.16 [3 1 1]
-	FMOVQ F3, 15840(R0)
-	WORD $0x4e417821 // zip2.16 [1 1 1]
-	FMOVQ F1, 15856(R0)
-	WORD $0x6f1f0401 // ushr.16 [1 0]
-	WORD $0x4e601c21 // bic.8 [1 1 0]
-	WORD $0x4e205821 // cnt.8 [1 1]
-	WORD $0x6f1f0483 // ushr.16 [3 4]
-	WORD $0x4e641c63 // bic.8 [3 3 4]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x6f1f04c3 // ushr.16 [3 6]
-	WORD $0x4e661c63 // bic.8 [3 3 6]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x6f1f0503 // ushr.16 [3 8]
-	WORD $0x4e681c63 // bic.8 [3 3 8]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x6f1f0543 // ushr.16 [3 10]
-	WORD $0x4e6a1c63 // bic.8 [3 3 10]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x6f1f0583 // ushr.16 [3 12]
-	WORD $0x4e6c1c63 // bic.8 [3 3 12]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x6f1f05c3 // ushr.16 [3 14]
-	WORD $0x4e6e1c63 // bic.8 [3 3 14]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x6f1f0603 // ushr.16 [3 16]
-	WORD $0x4e701c63 // bic.8 [3 3 16]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x6f1f0643 // ushr.16 [3 18]
-	WORD $0x4e721c63 // bic.8 [3 3 18]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x6f1f0683 // ushr.16 [3 20]
-	WORD $0x4e741c63 // bic.8 [3 3 20]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	WORD $0x4e618421 // add.16 [1 1 1]
-	FMOVQ 112(R2), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e413823 // zip1.16 [3 1 1]
-	FMOVQ F3, 15872(R0)
-	WORD $0x4e417821 // zip2.16 [1 1 1]
-	FMOVQ F1, 15888(R0)
-	WORD $0x4e205800 // cnt.8 [0 0]
-	WORD $0x4e205881 // cnt.8 [1 4]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e2058c1 // cnt.8 [1 6]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e205901 // cnt.8 [1 8]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e205941 // cnt.8 [1 10]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e205981 // cnt.8 [1 12]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e2059c1 // cnt.8 [1 14]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e205a01 // cnt.8 [1 16]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e205a41 // cnt.8 [1 18]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e205a81 // cnt.8 [1 20]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x6e202800 // uaddlp.8 [0 0]
-	WORD $0x6e608440 // sub.16 [0 2 0]
-	WORD $0x4e403801 // zip1.16 [1 0 0]
-	FMOVQ F1, 15904(R0)
-	WORD $0x4e407800 // zip2.16 [0 0 0]
-	FMOVQ F0, 15920(R0)
-	FMOVQ 3488(R0), F0
-	FMOVQ 0(R2), F1
+	WORD $0x6f1f0485 // ushr.16 [5 4]
+	WORD $0x4e641ca5 // bic.8 [5 5 4]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6f1f04c5 // ushr.16 [5 6]
+	WORD $0x4e661ca5 // bic.8 [5 5 6]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6f1f0505 // ushr.16 [5 8]
+	WORD $0x4e681ca5 // bic.8 [5 5 8]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6f1f0545 // ushr.16 [5 10]
+	WORD $0x4e6a1ca5 // bic.8 [5 5 10]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6f1f0585 // ushr.16 [5 12]
+	WORD $0x4e6c1ca5 // bic.8 [5 5 12]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6f1f05c5 // ushr.16 [5 14]
+	WORD $0x4e6e1ca5 // bic.8 [5 5 14]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6f1f0605 // ushr.16 [5 16]
+	WORD $0x4e701ca5 // bic.8 [5 5 16]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6f1f0645 // ushr.16 [5 18]
+	WORD $0x4e721ca5 // bic.8 [5 5 18]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6f1f0685 // ushr.16 [5 20]
+	WORD $0x4e741ca5 // bic.8 [5 5 20]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6e202863 // uaddlp.8 [3 3]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	FMOVQ 112(R2), F5
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e433865 // zip1.16 [5 3 3]
+	FMOVQ F5, 15872(R0)
+	WORD $0x4e437863 // zip2.16 [3 3 3]
+	FMOVQ F3, 15888(R0)
+	WORD $0x4e205803 // cnt.8 [3 0]
+	WORD $0x4e205885 // cnt.8 [5 4]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e2058c5 // cnt.8 [5 6]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e205905 // cnt.8 [5 8]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e205945 // cnt.8 [5 10]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e205985 // cnt.8 [5 12]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e2059c5 // cnt.8 [5 14]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e205a05 // cnt.8 [5 16]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e205a45 // cnt.8 [5 18]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e205a85 // cnt.8 [5 20]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x6e202863 // uaddlp.8 [3 3]
+	WORD $0x6e638442 // sub.16 [2 2 3]
+	WORD $0x4e423843 // zip1.16 [3 2 2]
+	FMOVQ F3, 15904(R0)
+	WORD $0x4e427842 // zip2.16 [2 2 2]
+	FMOVQ F2, 15920(R0)
 	WORD $0x6e211c02 // eor.8 [2 0 1]
 	WORD $0x4e628443 // add.16 [3 2 2]
 	WORD $0x4e231c43 // and.8 [3 2 3]
-	WORD $0x6e231c44 // eor.8 [4 2 3]
-	FMOVQ 128(R2), F5
-	WORD $0x4e251c84 // and.8 [4 4 5]
-	WORD $0x4e648444 // add.16 [4 2 4]
-	WORD $0x6e251c84 // eor.8 [4 4 5]
-	WORD $0x4e241c42 // and.8 [2 2 4]
-	FMOVQ 3504(R0), F4
+	WORD $0x6e231c45 // eor.8 [5 2 3]
+	FMOVQ 128(R2), F7
+	WORD $0x4e271ca5 // and.8 [5 5 7]
+	WORD $0x4e658445 // add.16 [5 2 5]
+	WORD $0x6e271ca5 // eor.8 [5 5 7]
+	WORD $0x4e251c42 // and.8 [2 2 5]
 	WORD $0x4e221c82 // and.8 [2 4 2]
-	FMOVQ 3520(R0), F6
 	WORD $0x4e261c00 // and.8 [0 0 6]
-	WORD $0x6e211c87 // eor.8 [7 4 1]
-	WORD $0x4e6784e8 // add.16 [8 7 7]
-	WORD $0x4e281ce8 // and.8 [8 7 8]
-	WORD $0x6e281ce9 // eor.8 [9 7 8]
-	WORD $0x4e251d29 // and.8 [9 9 5]
-	WORD $0x4e6984e9 // add.16 [9 7 9]
-	WORD $0x6e251d29 // eor.8 [9 9 5]
-	WORD $0x4e291ce7 // and.8 [7 7 9]
-	WORD $0x4e271c07 // and.8 [7 0 7]
-	WORD $0x4ea71c42 // orr.8 [2 2 7]
+	WORD $0x6e211c85 // eor.8 [5 4 1]
+	WORD $0x4e6584a9 // add.16 [9 5 5]
+	WORD $0x4e291ca9 // and.8 [9 5 9]
+	WORD $0x6e291cab // eor.8 [11 5 9]
+	WORD $0x4e271d6b // and.8 [11 11 7]
+	WORD $0x4e6b84ab // add.16 [11 5 11]
+	WORD $0x6e271d6b // eor.8 [11 11 7]
+	WORD $0x4e2b1ca5 // and.8 [5 5 11]
+	WORD $0x4e251c05 // and.8 [5 0 5]
+	WORD $0x4ea51c42 // orr.8 [2 2 5]
 	WORD $0x4e205842 // cnt.8 [2 2]
-	WORD $0x4f125467 // shl.16 [7 3]
-	WORD $0x4e271c67 // and.8 [7 3 7]
-	WORD $0x6e271c63 // eor.8 [3 3 7]
-	WORD $0x4f1254e9 // shl.16 [9 7]
-	WORD $0x4e291ce9 // and.8 [9 7 9]
-	WORD $0x6e291c63 // eor.8 [3 3 9]
+	WORD $0x4f125465 // shl.16 [5 3]
+	WORD $0x4e251c65 // and.8 [5 3 5]
+	WORD $0x6e251c63 // eor.8 [3 3 5]
+	WORD $0x4f1254ab // shl.16 [11 5]
+	WORD $0x4e2b1cab // and.8 [11 5 11]
+	WORD $0x6e2b1c63 // eor.8 [3 3 11]
 	WORD $0x4e231c83 // and.8 [3 4 3]
-	WORD $0x4f12550a // shl.16 [10 8]
-	WORD $0x4e2a1d0a // and.8 [10 8 10]
-	WORD $0x6e2a1d08 // eor.8 [8 8 10]
-	WORD $0x4f12554b // shl.16 [11 10]
-	WORD $0x4e2b1d4b // and.8 [11 10 11]
-	WORD $0x6e2b1d08 // eor.8 [8 8 11]
-	WORD $0x4e281c08 // and.8 [8 0 8]
-	WORD $0x4ea81c63 // orr.8 [3 3 8]
+	WORD $0x4f12552d // shl.16 [13 9]
+	WORD $0x4e2d1d2d // and.8 [13 9 13]
+	WORD $0x6e2d1d29 // eor.8 [9 9 13]
+	WORD $0x4f1255af // shl.16 [15 13]
+	WORD $0x4e2f1daf // and.8 [15 13 15]
+	WORD $0x6e2f1d29 // eor.8 [9 9 15]
+	WORD $0x4e291c09 // and.8 [9 0 9]
+	WORD $0x4ea91c63 // orr.8 [3 3 9]
 	WORD $0x4e205863 // cnt.8 [3 3]
 	WORD $0x4e638463 // add.16 [3 3 3]
 	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e271c83 // and.8 [3 4 7]
-	WORD $0x4e2a1c07 // and.8 [7 0 10]
-	WORD $0x4ea71c63 // orr.8 [3 3 7]
+	WORD $0x4e251c83 // and.8 [3 4 5]
+	WORD $0x4e2d1c05 // and.8 [5 0 13]
+	WORD $0x4ea51c63 // orr.8 [3 3 5]
 	WORD $0x4e205863 // cnt.8 [3 3]
 	WORD $0x4f125463 // shl.16 [3 3]
 	WORD $0x4e638442 // add.16 [2 2 3]
-	FMOVQ 3536(R0), F3
-	WORD $0x4e231c87 // and.8 [7 4 3]
-	WORD $0x6e211cc8 // eor.8 [8 6 1]
-	WORD $0x4e68850a // add.16 [10 8 8]
-	WORD $0x4e2a1d0a // and.8 [10 8 10]
-	WORD $0x6e2a1d0c // eor.8 [12 8 10]
-	WORD $0x4e251d8c // and.8 [12 12 5]
-	WORD $0x4e6c850c // add.16 [12 8 12]
-	WORD $0x6e251d8c // eor.8 [12 12 5]
-	WORD $0x4e2c1d08 // and.8 [8 8 12]
-	WORD $0x4e281ce8 // and.8 [8 7 8]
-	FMOVQ 3552(R0), F12
-	WORD $0x4e2c1cc6 // and.8 [6 6 12]
-	WORD $0x6e211c6d // eor.8 [13 3 1]
-	WORD $0x4e6d85ae // add.16 [14 13 13]
-	WORD $0x4e2e1dae // and.8 [14 13 14]
-	WORD $0x6e2e1daf // eor.8 [15 13 14]
-	WORD $0x4e251def // and.8 [15 15 5]
-	WORD $0x4e6f85af // add.16 [15 13 15]
-	WORD $0x6e251def // eor.8 [15 15 5]
-	WORD $0x4e2f1dad // and.8 [13 13 15]
+	WORD $0x4e281c83 // and.8 [3 4 8]
+	WORD $0x6e211cc5 // eor.8 [5 6 1]
+	WORD $0x4e6584a9 // add.16 [9 5 5]
+	WORD $0x4e291ca9 // and.8 [9 5 9]
+	WORD $0x6e291cad // eor.8 [13 5 9]
+	WORD $0x4e271dad // and.8 [13 13 7]
+	WORD $0x4e6d84ad // add.16 [13 5 13]
+	WORD $0x6e271dad // eor.8 [13 13 7]
+	WORD $0x4e2d1ca5 // and.8 [5 5 13]
+	WORD $0x4e251c65 // and.8 [5 3 5]
+	WORD $0x4e2a1cc6 // and.8 [6 6 10]
+	WORD $0x6e211d0d // eor.8 [13 8 1]
+	WORD $0x4e6d85b1 // add.16 [17 13 13]
+	WORD $0x4e311db1 // and.8 [17 13 17]
+	WORD $0x6e311db3 // eor.8 [19 13 17]
+	WORD $0x4e271e73 // and.8 [19 19 7]
+	WORD $0x4e7385b3 // add.16 [19 13 19]
+	WORD $0x6e271e73 // eor.8 [19 19 7]
+	WORD $0x4e331dad // and.8 [13 13 19]
 	WORD $0x4e2d1ccd // and.8 [13 6 13]
-	WORD $0x4ead1d08 // orr.8 [8 8 13]
+	WORD $0x4ead1ca5 // orr.8 [5 5 13]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4e658442 // add.16 [2 2 5]
+	WORD $0x4f125525 // shl.16 [5 9]
+	WORD $0x4e251d25 // and.8 [5 9 5]
+	WORD $0x6e251d29 // eor.8 [9 9 5]
+	WORD $0x4f1254ad // shl.16 [13 5]
+	WORD $0x4e2d1cad // and.8 [13 5 13]
+	WORD $0x6e2d1d29 // eor.8 [9 9 13]
+	WORD $0x4e291c69 // and.8 [9 3 9]
+	WORD $0x4f125633 // shl.16 [19 17]
+	WORD $0x4e331e33 // and.8 [19 17 19]
+	WORD $0x6e331e31 // eor.8 [17 17 19]
+	WORD $0x4f125675 // shl.16 [21 19]
+	WORD $0x4e351e75 // and.8 [21 19 21]
+	WORD $0x6e351e31 // eor.8 [17 17 21]
+	WORD $0x4e311cd1 // and.8 [17 6 17]
+	WORD $0x4eb11d29 // orr.8 [9 9 17]
+	WORD $0x4e205929 // cnt.8 [9 9]
+	WORD $0x4e698529 // add.16 [9 9 9]
+	WORD $0x4e698442 // add.16 [2 2 9]
+	WORD $0x4e251c65 // and.8 [5 3 5]
+	WORD $0x4e331cc9 // and.8 [9 6 19]
+	WORD $0x4ea91ca5 // orr.8 [5 5 9]
+	WORD $0x4e2058a5 // cnt.8 [5 5]
+	WORD $0x4f1254a5 // shl.16 [5 5]
+	WORD $0x4e658442 // add.16 [2 2 5]
+	WORD $0x4e2c1d05 // and.8 [5 8 12]
+	WORD $0x6e211d48 // eor.8 [8 10 1]
+	WORD $0x4e688509 // add.16 [9 8 8]
+	WORD $0x4e291d09 // and.8 [9 8 9]
+	WORD $0x6e291d11 // eor.8 [17 8 9]
+	WORD $0x4e271e31 // and.8 [17 17 7]
+	WORD $0x4e718511 // add.16 [17 8 17]
+	WORD $0x6e271e31 // eor.8 [17 17 7]
+	WORD $0x4e311d08 // and.8 [8 8 17]
+	WORD $0x4e281ca8 // and.8 [8 5 8]
+	WORD $0x4e2e1d4a // and.8 [10 10 14]
+	WORD $0x6e211d91 // eor.8 [17 12 1]
+	WORD $0x4e718633 // add.16 [19 17 17]
+	WORD $0x4e331e33 // and.8 [19 17 19]
+	WORD $0x6e331e36 // eor.8 [22 17 19]
+	WORD $0x4e271ed6 // and.8 [22 22 7]
+	WORD $0x4e768636 // add.16 [22 17 22]
+	WORD $0x6e271ed6 // eor.8 [22 22 7]
+	WORD $0x4e361e31 // and.8 [17 17 22]
+	WORD $0x4e311d51 // and.8 [17 10 17]
+	WORD $0x4eb11d08 // orr.8 [8 8 17]
 	WORD $0x4e205908 // cnt.8 [8 8]
 	WORD $0x4e688442 // add.16 [2 2 8]
-	WORD $0x4f125548 // shl.16 [8 10]
-	WORD $0x4e281d48 // and.8 [8 10 8]
-	WORD $0x6e281d4a // eor.8 [10 10 8]
-	WORD $0x4f12550d // shl.16 [13 8]
-	WORD $0x4e2d1d0d // and.8 [13 8 13]
-	WORD $0x6e2d1d4a // eor.8 [10 10 13]
-	WORD $0x4e2a1cea // and.8 [10 7 10]
-	WORD $0x4f1255cf // shl.16 [15 14]
-	WORD $0x4e2f1dcf // and.8 [15 14 15]
-	WORD $0x6e2f1dce // eor.8 [14 14 15]
-	WORD $0x4f1255f0 // shl.16 [16 15]
-	WORD $0x4e301df0 // and.8 [16 15 16]
-	WORD $0x6e301dce // eor.8 [14 14 16]
-	WORD $0x4e2e1cce // and.8 [14 6 14]
-	WORD $0x4eae1d4a // orr.8 [10 10 14]
-	WORD $0x4e20594a // cnt.8 [10 10]
-	WORD $0x4e6a854a // add.16 [10 10 10]
-	WORD $0x4e6a8442 // add.16 [2 2 10]
-	WORD $0x4e281ce8 // and.8 [8 7 8]
-	WORD $0x4e2f1cca // and.8 [10 6 15]
-	WORD $0x4eaa1d08 // orr.8 [8 8 10]
+	WORD $0x4f125528 // shl.16 [8 9]
+	WORD $0x4e281d28 // and.8 [8 9 8]
+	WORD $0x6e281d29 // eor.8 [9 9 8]
+	WORD $0x4f125511 // shl.16 [17 8]
+	WORD $0x4e311d11 // and.8 [17 8 17]
+	WORD $0x6e311d29 // eor.8 [9 9 17]
+	WORD $0x4e291ca9 // and.8 [9 5 9]
+	WORD $0x4f125676 // shl.16 [22 19]
+	WORD $0x4e361e76 // and.8 [22 19 22]
+	WORD $0x6e361e73 // eor.8 [19 19 22]
+	WORD $0x4f1256d7 // shl.16 [23 22]
+	WORD $0x4e371ed7 // and.8 [23 22 23]
+	WORD $0x6e371e73 // eor.8 [19 19 23]
+	WORD $0x4e331d53 // and.8 [19 10 19]
+	WORD $0x4eb31d29 // orr.8 [9 9 19]
+	WORD $0x4e205929 // cnt.8 [9 9]
+	WORD $0x4e698529 // add.16 [9 9 9]
+	WORD $0x4e698442 // add.16 [2 2 9]
+	WORD $0x4e281ca8 // and.8 [8 5 8]
+	WORD $0x4e361d49 // and.8 [9 10 22]
+	WORD $0x4ea91d08 // orr.8 [8 8 9]
 	WORD $0x4e205908 // cnt.8 [8 8]
 	WORD $0x4f125508 // shl.16 [8 8]
 	WORD $0x4e688442 // add.16 [2 2 8]
-	FMOVQ 3568(R0), F8
-	WORD $0x4e281c63 // and.8 [3 3 8]
-	WORD $0x6e211d8a // eor.8 [10 12 1]
-	WORD $0x4e6a854e // add.16 [14 10 10]
-	WORD $0x4e2e1d4e // and.8 [14 10 14]
-	WORD $0x6e2e1d4f // eor.8 [15 10 14]
-	WORD $0x4e251def // and.8 [15 15 5]
-	WORD $0x4e6f854f // add.16 [15 10 15]
-	WORD $0x6e251def // eor.8 [15 15 5]
-	WORD $0x4e2f1d4a // and.8 [10 10 15]
-	WORD $0x4e2a1c6a // and.8 [10 3 10]
-	FMOVQ 3584(R0), F15
-	WORD $0x4e2f1d8c // and.8 [12 12 15]
-	WORD $0x6e211d11 // eor.8 [17 8 1]
-	WORD $0x4e718632 // add.16 [18 17 17]
-	WORD $0x4e321e32 // and.8 [18 17 18]
-	WORD $0x6e321e33 // eor.8 [19 17 18]
-	WORD $0x4e251e73 // and.8 [19 19 5]
-	WORD $0x4e738633 // add.16 [19 17 19]
-	WORD $0x6e251e73 // eor.8 [19 19 5]
-	WORD $0x4e331e31 // and.8 [17 17 19]
-	WORD $0x4e311d91 // and.8 [17 12 17]
-	WORD $0x4eb11d4a // orr.8 [10 10 17]
-	WORD $0x4e20594a // cnt.8 [10 10]
-	WORD $0x4e6a8442 // add.16 [2 2 10]
-	WORD $0x4f1255ca // shl.16 [10 14]
-	WORD $0x4e2a1dca // and.8 [10 14 10]
-	WORD $0x6e2a1dce // eor.8 [14 14 10]
-	WORD $0x4f125551 // shl.16 [17 10]
-	WORD $0x4e311d51 // and.8 [17 10 17]
-	WORD $0x6e311dce // eor.8 [14 14 17]
-	WORD $0x4e2e1c6e // and.8 [14 3 14]
-	WORD $0x4f125653 // shl.16 [19 18]
-	WORD $0x4e331e53 // and.8 [19 18 19]
-	WORD $0x6e331e52 // eor.8 [18 18 19]
-	WORD $0x4f125674 // shl.16 [20 19]
-	WORD $0x4e341e74 // and.8 [20 19 20]
-	WORD $0x6e341e52 // eor.8 [18 18 20]
-	WORD $0x4e321d92 // and.8 [18 12 18]
-	WORD $0x4eb21dce // orr.8 [14 14 18]
-	WORD $0x4e2059ce // cnt.8 [14 14]
-	WORD $0x4e6e85ce // add.16 [14 14 14]
-	WORD $0x4e6e8442 // add.16 [2 2 14]
-	WORD $0x4e2a1c6a // and.8 [10 3 10]
-	WORD $0x4e331d8e // and.8 [14 12 19]
-	WORD $0x4eae1d4a // orr.8 [10 10 14]
-	WORD $0x4e20594a // cnt.8 [10 10]
-	WORD $0x4f12554a // shl.16 [10 10]
-	WORD $0x4e6a8442 // add.16 [2 2 10]
-	FMOVQ 3600(R0), F10
-	WORD $0x4e2a1d08 // and.8 [8 8 10]
-	WORD $0x6e211dee // eor.8 [14 15 1]
-	WORD $0x4e6e85d2 // add.16 [18 14 14]
-	WORD $0x4e321dd2 // and.8 [18 14 18]
-	WORD $0x6e321dd3 // eor.8 [19 14 18]
-	WORD $0x4e251e73 // and.8 [19 19 5]
-	WORD $0x4e7385d3 // add.16 [19 14 19]
-	WORD $0x6e251e73 // eor.8 [19 19 5]
-	WORD $0x4e331dce // and.8 [14 14 19]
-	WORD $0x4e2e1d0e // and.8 [14 8 14]
-	FMOVQ 3616(R0), F19
-	WORD $0x4e331def // and.8 [15 15 19]
-	WORD $0x6e211d55 // eor.8 [21 10 1]
-	WORD $0x4e7586b6 // add.16 [22 21 21]
-	WORD $0x4e361eb6 // and.8 [22 21 22]
-	WORD $0x6e361eb7 // eor.8 [23 21 22]
-	WORD $0x4e251ef7 // and.8 [23 23 5]
-	WORD $0x4e7786b7 // add.16 [23 21 23]
-	WORD $0x6e251ef7 // eor.8 [23 23 5]
-	WORD $0x4e371eb5 // and.8 [21 21 23]
-	WORD $0x4e351df5 // and.8 [21 15 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	WORD $0x4e2059ce // cnt.8 [14 14]
-	WORD $0x4e6e8442 // add.16 [2 2 14]
-	WORD $0x4f12564e // shl.16 [14 18]
-	WORD $0x4e2e1e4e // and.8 [14 18 14]
-	WORD $0x6e2e1e52 // eor.8 [18 18 14]
-	WORD $0x4f1255d5 // shl.16 [21 14]
-	WORD $0x4e351dd5 // and.8 [21 14 21]
-	WORD $0x6e351e52 // eor.8 [18 18 21]
-	WORD $0x4e321d12 // and.8 [18 8 18]
-	WORD $0x4f1256d7 // shl.16 [23 22]
-	WORD $0x4e371ed7 // and.8 [23 22 23]
-	WORD $0x6e371ed6 // eor.8 [22 22 23]
-	WORD $0x4f1256f8 // shl.16 [24 23]
-	WORD $0x4e381ef8 // and.8 [24 23 24]
+	WORD $0x4e301d88 // and.8 [8 12 16]
+	WORD $0x6e211dc9 // eor.8 [9 14 1]
+	WORD $0x4e69852c // add.16 [12 9 9]
+	WORD $0x4e2c1d2c // and.8 [12 9 12]
+	WORD $0x6e2c1d33 // eor.8 [19 9 12]
+	WORD $0x4e271e73 // and.8 [19 19 7]
+	WORD $0x4e738533 // add.16 [19 9 19]
+	WORD $0x6e271e73 // eor.8 [19 19 7]
+	WORD $0x4e331d29 // and.8 [9 9 19]
+	WORD $0x4e291d09 // and.8 [9 8 9]
+	WORD $0x4e321dce // and.8 [14 14 18]
+	WORD $0x6e211e13 // eor.8 [19 16 1]
+	WORD $0x4e738676 // add.16 [22 19 19]
+	WORD $0x4e361e76 // and.8 [22 19 22]
+	WORD $0x6e361e78 // eor.8 [24 19 22]
+	WORD $0x4e271f18 // and.8 [24 24 7]
+	WORD $0x4e788678 // add.16 [24 19 24]
+	WORD $0x6e271f18 // eor.8 [24 24 7]
+	WORD $0x4e381e73 // and.8 [19 19 24]
+	WORD $0x4e331dd3 // and.8 [19 14 19]
+	WORD $0x4eb31d29 // orr.8 [9 9 19]
+	WORD $0x4e205929 // cnt.8 [9 9]
+	WORD $0x4e698442 // add.16 [2 2 9]
+	WORD $0x4f125589 // shl.16 [9 12]
+	WORD $0x4e291d89 // and.8 [9 12 9]
+	WORD $0x6e291d8c // eor.8 [12 12 9]
+	WORD $0x4f125533 // shl.16 [19 9]
+	WORD $0x4e331d33 // and.8 [19 9 19]
+	WORD $0x6e331d8c // eor.8 [12 12 19]
+	WORD $0x4e2c1d0c // and.8 [12 8 12]
+	WORD $0x4f1256d8 // shl.16 [24 22]
+	WORD $0x4e381ed8 // and.8 [24 22 24]
 	WORD $0x6e381ed6 // eor.8 [22 22 24]
-	WORD $0x4e361df6 // and.8 [22 15 22]
-	WORD $0x4eb61e52 // orr.8 [18 18 22]
-	WORD $0x4e205a52 // cnt.8 [18 18]
-	WORD $0x4e728652 // add.16 [18 18 18]
-	WORD $0x4e728442 // add.16 [2 2 18]
-	WORD $0x4e2e1d0e // and.8 [14 8 14]
-	WORD $0x4e371df2 // and.8 [18 15 23]
-	WORD $0x4eb21dce // orr.8 [14 14 18]
-	WORD $0x4e2059ce // cnt.8 [14 14]
-	WORD $0x4f1255ce // shl.16 [14 14]
-	WORD $0x4e6e8442 // add.16 [2 2 14]
-	FMOVQ 3632(R0), F14
-	WORD $0x4e2e1d4a // and.8 [10 10 14]
-	WORD $0x6e211e72 // eor.8 [18 19 1]
-	WORD $0x4e728656 // add.16 [22 18 18]
-	WORD $0x4e361e56 // and.8 [22 18 22]
-	WORD $0x6e361e57 // eor.8 [23 18 22]
-	WORD $0x4e251ef7 // and.8 [23 23 5]
-	WORD $0x4e778657 // add.16 [23 18 23]
-	WORD $0x6e251ef7 // eor.8 [23 23 5]
-	WORD $0x4e371e52 // and.8 [18 18 23]
-	WORD $0x4e321d52 // and.8 [18 10 18]
-	WORD $0x6e211dc1 // eor.8 [1 14 1]
-	WORD $0x4e61842e // add.16 [14 1 1]
-	WORD $0x4e2e1c2e // and.8 [14 1 14]
-	WORD $0x6e2e1c37 // eor.8 [23 1 14]
-	WORD $0x4e251ef7 // and.8 [23 23 5]
-	WORD $0x4e778437 // add.16 [23 1 23]
-	WORD $0x6e251ee5 // eor.8 [5 23 5]
-	WORD $0x4e251c21 // and.8 [1 1 5]
-	WORD $0x4e211e61 // and.8 [1 19 1]
-	WORD $0x4ea11e41 // orr.8 [1 18 1]
+	WORD $0x4f125719 // shl.16 [25 24]
+	WORD $0x4e391f19 // and.8 [25 24 25]
+	WORD $0x6e391ed6 // eor.8 [22 22 25]
+	WORD $0x4e361dd6 // and.8 [22 14 22]
+	WORD $0x4eb61d8c // orr.8 [12 12 22]
+	WORD $0x4e20598c // cnt.8 [12 12]
+	WORD $0x4e6c858c // add.16 [12 12 12]
+	WORD $0x4e6c8442 // add.16 [2 2 12]
+	WORD $0x4e291d09 // and.8 [9 8 9]
+	WORD $0x4e381dcc // and.8 [12 14 24]
+	WORD $0x4eac1d29 // orr.8 [9 9 12]
+	WORD $0x4e205929 // cnt.8 [9 9]
+	WORD $0x4f125529 // shl.16 [9 9]
+	WORD $0x4e698442 // add.16 [2 2 9]
+	WORD $0x4e341e09 // and.8 [9 16 20]
+	WORD $0x6e211e4c // eor.8 [12 18 1]
+	WORD $0x4e6c8590 // add.16 [16 12 12]
+	WORD $0x4e301d90 // and.8 [16 12 16]
+	WORD $0x6e301d96 // eor.8 [22 12 16]
+	WORD $0x4e271ed6 // and.8 [22 22 7]
+	WORD $0x4e768596 // add.16 [22 12 22]
+	WORD $0x6e271ed6 // eor.8 [22 22 7]
+	WORD $0x4e361d8c // and.8 [12 12 22]
+	WORD $0x4e2c1d2c // and.8 [12 9 12]
+	WORD $0x6e211e81 // eor.8 [1 20 1]
+	WORD $0x4e618434 // add.16 [20 1 1]
+	WORD $0x4e341c34 // and.8 [20 1 20]
+	WORD $0x6e341c36 // eor.8 [22 1 20]
+	WORD $0x4e271ed6 // and.8 [22 22 7]
+	WORD $0x4e768436 // add.16 [22 1 22]
+	WORD $0x6e271ec7 // eor.8 [7 22 7]
+	WORD $0x4e271c21 // and.8 [1 1 7]
+	WORD $0x4e211e41 // and.8 [1 18 1]
+	WORD $0x4ea11d81 // orr.8 [1 12 1]
 	WORD $0x4e205821 // cnt.8 [1 1]
 	WORD $0x4e618441 // add.16 [1 2 1]
-	WORD $0x4f1256c2 // shl.16 [2 22]
-	WORD $0x4e221ec2 // and.8 [2 22 2]
-	WORD $0x6e221ec5 // eor.8 [5 22 2]
-	WORD $0x4f125452 // shl.16 [18 2]
-	WORD $0x4e321c52 // and.8 [18 2 18]
-	WORD $0x6e321ca5 // eor.8 [5 5 18]
-	WORD $0x4e251d45 // and.8 [5 10 5]
-	WORD $0x4f1255d6 // shl.16 [22 14]
-	WORD $0x4e361dd6 // and.8 [22 14 22]
-	WORD $0x6e361dce // eor.8 [14 14 22]
-	WORD $0x4f1256d7 // shl.16 [23 22]
-	WORD $0x4e371ed7 // and.8 [23 22 23]
-	WORD $0x6e371dce // eor.8 [14 14 23]
-	WORD $0x4e2e1e6e // and.8 [14 19 14]
-	WORD $0x4eae1ca5 // orr.8 [5 5 14]
-	WORD $0x4e2058a5 // cnt.8 [5 5]
-	WORD $0x4e6584a5 // add.16 [5 5 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
+	WORD $0x4f125602 // shl.16 [2 16]
+	WORD $0x4e221e02 // and.8 [2 16 2]
+	WORD $0x6e221e07 // eor.8 [7 16 2]
+	WORD $0x4f12544c // shl.16 [12 2]
+	WORD $0x4e2c1c4c // and.8 [12 2 12]
+	WORD $0x6e2c1ce7 // eor.8 [7 7 12]
+	WORD $0x4e271d27 // and.8 [7 9 7]
+	WORD $0x4f125690 // shl.16 [16 20]
+	WORD $0x4e301e90 // and.8 [16 20 16]
+	WORD $0x6e301e94 // eor.8 [20 20 16]
+	WORD $0x4f125616 // shl.16 [22 16]
+	WORD $0x4e361e16 // and.8 [22 16 22]
+	WORD $0x6e361e94 // eor.8 [20 20 22]
+	WORD $0x4e341e54 // and.8 [20 18 20]
+	WORD $0x4eb41ce7 // orr.8 [7 7 20]
+	WORD $0x4e2058e7 // cnt.8 [7 7]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e678421 // add.16 [1 1 7]
 	WORD $0x6e202821 // uaddlp.8 [1 1]
-	WORD $0x4e221d42 // and.8 [2 10 2]
-	WORD $0x4e361e65 // and.8 [5 19 22]
-	WORD $0x4ea51c42 // orr.8 [2 2 5]
+	WORD $0x4e221d22 // and.8 [2 9 2]
+	WORD $0x4e301e47 // and.8 [7 18 16]
+	WORD $0x4ea71c42 // orr.8 [2 2 7]
 	WORD $0x4e205842 // cnt.8 [2 2]
 	WORD $0x4f125442 // shl.16 [2 2]
 	WORD $0x6e202842 // uaddlp.8 [2 2]
 	WORD $0x4e628421 // add.16 [1 1 2]
 	FMOVQ F1, 5088(R0)
-	WORD $0x4f125521 // shl.16 [1 9]
-	WORD $0x4e211d21 // and.8 [1 9 1]
+	WORD $0x4f125561 // shl.16 [1 11]
+	WORD $0x4e211d61 // and.8 [1 11 1]
 	WORD $0x4e211c81 // and.8 [1 4 1]
-	WORD $0x4f125562 // shl.16 [2 11]
-	WORD $0x4e221d62 // and.8 [2 11 2]
+	WORD $0x4f1255e2 // shl.16 [2 15]
+	WORD $0x4e221de2 // and.8 [2 15 2]
 	WORD $0x4e221c00 // and.8 [0 0 2]
 	WORD $0x4ea01c20 // orr.8 [0 1 0]
 	WORD $0x4f1255a1 // shl.16 [1 13]
 	WORD $0x4e211da1 // and.8 [1 13 1]
-	WORD $0x4e211ce1 // and.8 [1 7 1]
+	WORD $0x4e211c61 // and.8 [1 3 1]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4f125601 // shl.16 [1 16]
-	WORD $0x4e211e01 // and.8 [1 16 1]
+	WORD $0x4f1256a1 // shl.16 [1 21]
+	WORD $0x4e211ea1 // and.8 [1 21 1]
 	WORD $0x4e211cc1 // and.8 [1 6 1]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	WORD $0x4f125621 // shl.16 [1 17]
 	WORD $0x4e211e21 // and.8 [1 17 1]
-	WORD $0x4e211c61 // and.8 [1 3 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4f125681 // shl.16 [1 20]
-	WORD $0x4e211e81 // and.8 [1 20 1]
-	WORD $0x4e211d81 // and.8 [1 12 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4f1256a1 // shl.16 [1 21]
-	WORD $0x4e211ea1 // and.8 [1 21 1]
-	WORD $0x4e211d01 // and.8 [1 8 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4f125701 // shl.16 [1 24]
-	WORD $0x4e211f01 // and.8 [1 24 1]
-	WORD $0x4e211de1 // and.8 [1 15 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4f125641 // shl.16 [1 18]
-	WORD $0x4e211e41 // and.8 [1 18 1]
-	WORD $0x4e211d41 // and.8 [1 10 1]
+	WORD $0x4e211ca1 // and.8 [1 5 1]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	WORD $0x4f1256e1 // shl.16 [1 23]
 	WORD $0x4e211ee1 // and.8 [1 23 1]
+	WORD $0x4e211d41 // and.8 [1 10 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x4f125661 // shl.16 [1 19]
 	WORD $0x4e211e61 // and.8 [1 19 1]
+	WORD $0x4e211d01 // and.8 [1 8 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x4f125721 // shl.16 [1 25]
+	WORD $0x4e211f21 // and.8 [1 25 1]
+	WORD $0x4e211dc1 // and.8 [1 14 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x4f125581 // shl.16 [1 12]
+	WORD $0x4e211d81 // and.8 [1 12 1]
+	WORD $0x4e211d21 // and.8 [1 9 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x4f1256c1 // shl.16 [1 22]
+	WORD $0x4e211ec1 // and.8 [1 22 1]
+	WORD $0x4e211e41 // and.8 [1 18 1]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
@@ -59821,1654 +59810,1937 @@ l810:
 	FMOVQ 144(R2), F1
 	WORD $0x4e618402 // add.16 [2 0 1]
 	WORD $0x4e221c02 // and.8 [2 0 2]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	FMOVQ 3504(R0), F3
-	WORD $0x4e618464 // add.16 [4 3 1]
-	WORD $0x4e241c64 // and.8 [4 3 4]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 3520(R0), F4
+	WORD $0x4e205843 // cnt.8 [3 2]
+	FMOVQ 3504(R0), F4
 	WORD $0x4e618485 // add.16 [5 4 1]
 	WORD $0x4e251c85 // and.8 [5 4 5]
-	WORD $0x4e2058a5 // cnt.8 [5 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 3536(R0), F5
-	WORD $0x4e6184a6 // add.16 [6 5 1]
-	WORD $0x4e261ca6 // and.8 [6 5 6]
-	WORD $0x4e2058c6 // cnt.8 [6 6]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	FMOVQ 3552(R0), F6
+	WORD $0x4e2058a6 // cnt.8 [6 5]
+	WORD $0x4e668463 // add.16 [3 3 6]
+	FMOVQ 3520(R0), F6
 	WORD $0x4e6184c7 // add.16 [7 6 1]
 	WORD $0x4e271cc7 // and.8 [7 6 7]
-	WORD $0x4e2058e7 // cnt.8 [7 7]
-	WORD $0x4e678442 // add.16 [2 2 7]
-	FMOVQ 3568(R0), F7
-	WORD $0x4e6184e8 // add.16 [8 7 1]
-	WORD $0x4e281ce8 // and.8 [8 7 8]
-	WORD $0x4e205908 // cnt.8 [8 8]
-	WORD $0x4e688442 // add.16 [2 2 8]
-	FMOVQ 3584(R0), F8
+	WORD $0x4e2058e8 // cnt.8 [8 7]
+	WORD $0x4e688463 // add.16 [3 3 8]
+	FMOVQ 3536(R0), F8
 	WORD $0x4e618509 // add.16 [9 8 1]
 	WORD $0x4e291d09 // and.8 [9 8 9]
-	WORD $0x4e205929 // cnt.8 [9 9]
-	WORD $0x4e698442 // add.16 [2 2 9]
-	FMOVQ 3600(R0), F9
-	WORD $0x4e61852a // add.16 [10 9 1]
-	WORD $0x4e2a1d2a // and.8 [10 9 10]
-	WORD $0x4e20594a // cnt.8 [10 10]
-	WORD $0x4e6a8442 // add.16 [2 2 10]
-	FMOVQ 3616(R0), F10
+	WORD $0x4e20592a // cnt.8 [10 9]
+	WORD $0x4e6a8463 // add.16 [3 3 10]
+	FMOVQ 3552(R0), F10
 	WORD $0x4e61854b // add.16 [11 10 1]
 	WORD $0x4e2b1d4b // and.8 [11 10 11]
-	WORD $0x4e20596b // cnt.8 [11 11]
-	WORD $0x4e6b8442 // add.16 [2 2 11]
-	FMOVQ 3632(R0), F11
-	WORD $0x4e61856c // add.16 [12 11 1]
-	WORD $0x4e2c1d6c // and.8 [12 11 12]
-	WORD $0x4e20598c // cnt.8 [12 12]
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x6e202842 // uaddlp.8 [2 2]
-	WORD $0x4e42384c // zip1.16 [12 2 2]
-	FMOVQ F12, 15968(R0)
-	WORD $0x4e427842 // zip2.16 [2 2 2]
-	FMOVQ F2, 15984(R0)
-	FMOVQ 3712(R0), F2
-	WORD $0x6e624422 // ushl.16 [2 1 2]
-	FMOVQ 0(R2), F12
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x6e201c40 // eor.8 [0 2 0]
-	FMOVQ 3728(R0), F2
-	WORD $0x6e624422 // ushl.16 [2 1 2]
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x6e231c42 // eor.8 [2 2 3]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 3744(R0), F2
-	WORD $0x6e624422 // ushl.16 [2 1 2]
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x6e241c42 // eor.8 [2 2 4]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 3760(R0), F2
-	WORD $0x6e624422 // ushl.16 [2 1 2]
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x6e251c42 // eor.8 [2 2 5]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 3776(R0), F2
-	WORD $0x6e624422 // ushl.16 [2 1 2]
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x6e261c42 // eor.8 [2 2 6]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 3792(R0), F2
-	WORD $0x6e624422 // ushl.16 [2 1 2]
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x6e271c42 // eor.8 [2 2 7]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 3808(R0), F2
-	WORD $0x6e624422 // ushl.16 [2 1 2]
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x6e281c42 // eor.8 [2 2 8]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 3824(R0), F2
-	WORD $0x6e624422 // ushl.16 [2 1 2]
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x6e291c42 // eor.8 [2 2 9]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x4e20596c // cnt.8 [12 11]
+	WORD $0x4e6c8463 // add.16 [3 3 12]
+	FMOVQ 3568(R0), F12
+	WORD $0x4e61858d // add.16 [13 12 1]
+	WORD $0x4e2d1d8d // and.8 [13 12 13]
+	WORD $0x4e2059ae // cnt.8 [14 13]
+	WORD $0x4e6e8463 // add.16 [3 3 14]
+	FMOVQ 3584(R0), F14
+	WORD $0x4e6185cf // add.16 [15 14 1]
+	WORD $0x4e2f1dcf // and.8 [15 14 15]
+	WORD $0x4e2059f0 // cnt.8 [16 15]
+	WORD $0x4e708463 // add.16 [3 3 16]
+	FMOVQ 3600(R0), F16
+	WORD $0x4e618611 // add.16 [17 16 1]
+	WORD $0x4e311e11 // and.8 [17 16 17]
+	WORD $0x4e205a32 // cnt.8 [18 17]
+	WORD $0x4e728463 // add.16 [3 3 18]
+	FMOVQ 3616(R0), F18
+	WORD $0x4e618653 // add.16 [19 18 1]
+	WORD $0x4e331e53 // and.8 [19 18 19]
+	WORD $0x4e205a74 // cnt.8 [20 19]
+	WORD $0x4e748463 // add.16 [3 3 20]
+	FMOVQ 3632(R0), F20
+	WORD $0x4e618695 // add.16 [21 20 1]
+	WORD $0x4e351e95 // and.8 [21 20 21]
+	WORD $0x4e205ab6 // cnt.8 [22 21]
+	WORD $0x4e768463 // add.16 [3 3 22]
+	WORD $0x6e202863 // uaddlp.8 [3 3]
+	WORD $0x4e433876 // zip1.16 [22 3 3]
+	FMOVQ F22, 15968(R0)
+	WORD $0x4e437863 // zip2.16 [3 3 3]
+	FMOVQ F3, 15984(R0)
+	FMOVQ 3712(R0), F3
+	WORD $0x6e634436 // ushl.16 [22 1 3]
+	FMOVQ 0(R2), F23
+	WORD $0x4e7786d6 // add.16 [22 22 23]
+	WORD $0x6e201ed6 // eor.8 [22 22 0]
+	FMOVQ 3728(R0), F24
+	WORD $0x6e784439 // ushl.16 [25 1 24]
+	WORD $0x4e778739 // add.16 [25 25 23]
+	WORD $0x6e241f39 // eor.8 [25 25 4]
+	WORD $0x4eb91eda // orr.8 [26 22 25]
+	FMOVQ 3744(R0), F27
+	WORD $0x6e7b443c // ushl.16 [28 1 27]
+	WORD $0x4e77879c // add.16 [28 28 23]
+	WORD $0x6e261f9c // eor.8 [28 28 6]
+	WORD $0x4ebc1f5a // orr.8 [26 26 28]
+	FMOVQ 3760(R0), F29
+	WORD $0x6e7d443e // ushl.16 [30 1 29]
+	WORD $0x4e7787de // add.16 [30 30 23]
+	WORD $0x6e281fde // eor.8 [30 30 8]
+	WORD $0x4ebe1f5a // orr.8 [26 26 30]
+	FMOVQ F21, 2432(R0)
+	FMOVQ 3776(R0), F21
+	FMOVQ F19, 2448(R0)
+	WORD $0x6e754433 // ushl.16 [19 1 21]
+	WORD $0x4e778673 // add.16 [19 19 23]
+	WORD $0x6e2a1e73 // eor.8 [19 19 10]
+	WORD $0x4eb31f5a // orr.8 [26 26 19]
+	FMOVQ F17, 2464(R0)
+	FMOVQ 3792(R0), F17
+	FMOVQ F15, 2480(R0)
+	WORD $0x6e71442f // ushl.16 [15 1 17]
+	WORD $0x4e7785ef // add.16 [15 15 23]
+	WORD $0x6e2c1def // eor.8 [15 15 12]
+	WORD $0x4eaf1f5a // orr.8 [26 26 15]
+	FMOVQ F13, 2496(R0)
+	FMOVQ 3808(R0), F13
+	FMOVQ F11, 2512(R0)
+	WORD $0x6e6d442b // ushl.16 [11 1 13]
+	WORD $0x4e77856b // add.16 [11 11 23]
+	WORD $0x6e2e1d6b // eor.8 [11 11 14]
+	WORD $0x4eab1f5a // orr.8 [26 26 11]
+	FMOVQ F9, 2528(R0)
+	FMOVQ 3824(R0), F9
+	FMOVQ F7, 2544(R0)
+	WORD $0x6e694427 // ushl.16 [7 1 9]
+	WORD $0x4e7784e7 // add.16 [7 7 23]
+	WORD $0x6e301ce7 // eor.8 [7 7 16]
+	WORD $0x4ea71f5a // orr.8 [26 26 7]
+	FMOVQ F2, 2560(R0)
 	FMOVQ 3840(R0), F2
-	WORD $0x6e624422 // ushl.16 [2 1 2]
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x6e2a1c42 // eor.8 [2 2 10]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 3856(R0), F2
-	WORD $0x6e624421 // ushl.16 [1 1 2]
-	WORD $0x4e6c8421 // add.16 [1 1 12]
-	WORD $0x6e2b1c21 // eor.8 [1 1 11]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4e205800 // cnt.8 [0 0]
-	WORD $0x6e202800 // uaddlp.8 [0 0]
-	WORD $0x4e403801 // zip1.16 [1 0 0]
+	FMOVQ F5, 2576(R0)
+	WORD $0x6e624425 // ushl.16 [5 1 2]
+	WORD $0x4e7784a5 // add.16 [5 5 23]
+	WORD $0x6e321ca5 // eor.8 [5 5 18]
+	WORD $0x4ea51f5a // orr.8 [26 26 5]
+	FMOVQ F5, 2592(R0)
+	FMOVQ 3856(R0), F5
+	WORD $0x6e654421 // ushl.16 [1 1 5]
+	WORD $0x4e778421 // add.16 [1 1 23]
+	WORD $0x6e341c21 // eor.8 [1 1 20]
+	WORD $0x4ea11f5a // orr.8 [26 26 1]
+	WORD $0x4e205b57 // cnt.8 [23 26]
+	WORD $0x6e202af7 // uaddlp.8 [23 23]
+	FMOVQ F1, 2608(R0)
+	WORD $0x4e573ae1 // zip1.16 [1 23 23]
 	FMOVQ F1, 16000(R0)
-	WORD $0x4e407800 // zip2.16 [0 0 0]
-	FMOVQ F0, 16016(R0)
-	FMOVQ 3728(R0), F0
-	FMOVQ 3712(R0), F1
-	WORD $0x6e618401 // sub.16 [1 0 1]
-	FMOVQ 160(R2), F2
-	WORD $0x4e628421 // add.16 [1 1 2]
-	FMOVQ 176(R2), F3
-	WORD $0x6e636c21 // umin.16 [1 1 3]
-	FMOVQ 192(R2), F4
-	WORD $0x4e010081 // tbl.8 [1 4 1]
-	FMOVQ 3744(R0), F5
-	WORD $0x6e6084a0 // sub.16 [0 5 0]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x6e636c00 // umin.16 [0 0 3]
-	WORD $0x4e000080 // tbl.8 [0 4 0]
-	WORD $0x4ea01c20 // orr.8 [0 1 0]
-	FMOVQ 3760(R0), F1
-	WORD $0x6e658425 // sub.16 [5 1 5]
-	WORD $0x4e6284a5 // add.16 [5 5 2]
-	WORD $0x6e636ca5 // umin.16 [5 5 3]
-	WORD $0x4e050085 // tbl.8 [5 4 5]
-	WORD $0x4ea51c00 // orr.8 [0 0 5]
-	FMOVQ 3776(R0), F5
-	WORD $0x6e6184a1 // sub.16 [1 5 1]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x6e636c21 // umin.16 [1 1 3]
-	WORD $0x4e010081 // tbl.8 [1 4 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3792(R0), F1
-	WORD $0x6e658425 // sub.16 [5 1 5]
-	WORD $0x4e6284a5 // add.16 [5 5 2]
-	WORD $0x6e636ca5 // umin.16 [5 5 3]
-	WORD $0x4e050085 // tbl.8 [5 4 5]
-	WORD $0x4ea51c00 // orr.8 [0 0 5]
-	FMOVQ 3808(R0), F5
-	WORD $0x6e6184a1 // sub.16 [1 5 1]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x6e636c21 // umin.16 [1 1 3]
-	WORD $0x4e010081 // tbl.8 [1 4 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3824(R0), F1
-	WORD $0x6e658425 // sub.16 [5 1 5]
-	WORD $0x4e6284a5 // add.16 [5 5 2]
-	WORD $0x6e636ca5 // umin.16 [5 5 3]
-	WORD $0x4e050085 // tbl.8 [5 4 5]
-	WORD $0x4ea51c00 // orr.8 [0 0 5]
-	FMOVQ 3840(R0), F5
-	WORD $0x6e6184a1 // sub.16 [1 5 1]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x6e636c21 // umin.16 [1 1 3]
-	WORD $0x4e010081 // tbl.8 [1 4 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3856(R0), F1
-	WORD $0x6e658421 // sub.16 [1 1 5]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x6e636c21 // umin.16 [1 1 3]
-	WORD $0x4e010081 // tbl.8 [1 4 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 208(R2), F1
-	WORD $0x4e211c01 // and.8 [1 0 1]
-	FMOVQ 224(R2), F2
-	WORD $0x4e010041 // tbl.8 [1 2 1]
-	WORD $0x6f1c0400 // ushr.16 [0 0]
-	WORD $0x4e608420 // add.16 [0 1 0]
-	WORD $0x4e403801 // zip1.16 [1 0 0]
-	FMOVQ F1, 16032(R0)
-	WORD $0x4e407800 // zip2.16 [0 0 0]
-	FMOVQ F0, 16048(R0)
-	FMOVQ 3712(R0), F0
-	FMOVQ 3728(R0), F1
-	WORD $0x4e616402 // smax.16 [2 0 1]
-	FMOVQ 3744(R0), F3
-	WORD $0x4e636442 // smax.16 [2 2 3]
-	FMOVQ 3760(R0), F4
-	WORD $0x4e646442 // smax.16 [2 2 4]
-	FMOVQ 3776(R0), F5
-	WORD $0x4e656442 // smax.16 [2 2 5]
-	FMOVQ 3792(R0), F6
-	WORD $0x4e666442 // smax.16 [2 2 6]
-	FMOVQ 3808(R0), F7
-	WORD $0x4e676442 // smax.16 [2 2 7]
-	FMOVQ 3824(R0), F8
-	WORD $0x4e686442 // smax.16 [2 2 8]
-	FMOVQ 3840(R0), F9
-	WORD $0x4e696442 // smax.16 [2 2 9]
-	FMOVQ 3856(R0), F10
-	WORD $0x4e6a6442 // smax.16 [2 2 10]
-	WORD $0x4e42384b // zip1.16 [11 2 2]
+	WORD $0x4e577ae1 // zip2.16 [1 23 23]
+	FMOVQ F1, 16016(R0)
+	WORD $0x6e638701 // sub.16 [1 24 3]
+	FMOVQ 160(R2), F23
+	FMOVQ F7, 2624(R0)
+	WORD $0x4e778427 // add.16 [7 1 23]
+	FMOVQ F11, 2640(R0)
+	FMOVQ 176(R2), F11
+	WORD $0x6e6b6ce7 // umin.16 [7 7 11]
+	FMOVQ F15, 2656(R0)
+	FMOVQ 192(R2), F15
+	WORD $0x4e0701e7 // tbl.8 [7 15 7]
+	FMOVQ F19, 2672(R0)
+	WORD $0x6e788773 // sub.16 [19 27 24]
+	FMOVQ F30, 2688(R0)
+	WORD $0x4e77867e // add.16 [30 19 23]
+	WORD $0x6e6b6fde // umin.16 [30 30 11]
+	WORD $0x4e1e01fe // tbl.8 [30 15 30]
+	WORD $0x4ebe1ce7 // orr.8 [7 7 30]
+	WORD $0x6e7b87be // sub.16 [30 29 27]
+	FMOVQ F28, 2704(R0)
+	WORD $0x4e7787dc // add.16 [28 30 23]
+	WORD $0x6e6b6f9c // umin.16 [28 28 11]
+	WORD $0x4e1c01fc // tbl.8 [28 15 28]
+	WORD $0x4ebc1ce7 // orr.8 [7 7 28]
+	WORD $0x6e7d86bc // sub.16 [28 21 29]
+	FMOVQ F25, 2720(R0)
+	WORD $0x4e778799 // add.16 [25 28 23]
+	WORD $0x6e6b6f39 // umin.16 [25 25 11]
+	WORD $0x4e1901f9 // tbl.8 [25 15 25]
+	WORD $0x4eb91ce7 // orr.8 [7 7 25]
+	WORD $0x6e758639 // sub.16 [25 17 21]
+	FMOVQ F22, 2736(R0)
+	WORD $0x4e778736 // add.16 [22 25 23]
+	WORD $0x6e6b6ed6 // umin.16 [22 22 11]
+	WORD $0x4e1601f6 // tbl.8 [22 15 22]
+	WORD $0x4eb61ce7 // orr.8 [7 7 22]
+	WORD $0x6e7185b6 // sub.16 [22 13 17]
+	WORD $0x4e7786d4 // add.16 [20 22 23]
+	WORD $0x6e6b6e94 // umin.16 [20 20 11]
+	WORD $0x4e1401f4 // tbl.8 [20 15 20]
+	WORD $0x4eb41ce7 // orr.8 [7 7 20]
+	WORD $0x6e6d8534 // sub.16 [20 9 13]
+	WORD $0x4e778692 // add.16 [18 20 23]
+	WORD $0x6e6b6e52 // umin.16 [18 18 11]
+	WORD $0x4e1201f2 // tbl.8 [18 15 18]
+	WORD $0x4eb21ce7 // orr.8 [7 7 18]
+	WORD $0x6e698452 // sub.16 [18 2 9]
+	WORD $0x4e778650 // add.16 [16 18 23]
+	WORD $0x6e6b6e10 // umin.16 [16 16 11]
+	WORD $0x4e1001f0 // tbl.8 [16 15 16]
+	WORD $0x4eb01ce7 // orr.8 [7 7 16]
+	WORD $0x6e6284b0 // sub.16 [16 5 2]
+	WORD $0x4e778617 // add.16 [23 16 23]
+	WORD $0x6e6b6ef7 // umin.16 [23 23 11]
+	WORD $0x4e1701ef // tbl.8 [15 15 23]
+	WORD $0x4eaf1ce7 // orr.8 [7 7 15]
+	FMOVQ 208(R2), F15
+	WORD $0x4e2f1cf7 // and.8 [23 7 15]
+	FMOVQ 224(R2), F11
+	WORD $0x4e17016b // tbl.8 [11 11 23]
+	WORD $0x6f1c04e7 // ushr.16 [7 7]
+	WORD $0x4e678567 // add.16 [7 11 7]
+	WORD $0x4e4738eb // zip1.16 [11 7 7]
+	FMOVQ F11, 16032(R0)
+	WORD $0x4e4778e7 // zip2.16 [7 7 7]
+	FMOVQ F7, 16048(R0)
+	WORD $0x4e786467 // smax.16 [7 3 24]
+	WORD $0x4e7b64e7 // smax.16 [7 7 27]
+	WORD $0x4e7d64e7 // smax.16 [7 7 29]
+	WORD $0x4e7564e7 // smax.16 [7 7 21]
+	WORD $0x4e7164e7 // smax.16 [7 7 17]
+	WORD $0x4e6d64e7 // smax.16 [7 7 13]
+	WORD $0x4e6964e7 // smax.16 [7 7 9]
+	WORD $0x4e6264e7 // smax.16 [7 7 2]
+	WORD $0x4e6564e7 // smax.16 [7 7 5]
+	WORD $0x4e4738eb // zip1.16 [11 7 7]
 	FMOVQ F11, 16064(R0)
-	WORD $0x4e427842 // zip2.16 [2 2 2]
-	FMOVQ F2, 16080(R0)
-	WORD $0x4e618402 // add.16 [2 0 1]
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e648442 // add.16 [2 2 4]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x4e678442 // add.16 [2 2 7]
-	WORD $0x4e688442 // add.16 [2 2 8]
-	WORD $0x4e698442 // add.16 [2 2 9]
-	WORD $0x4e6a8442 // add.16 [2 2 10]
-	WORD $0x4e42384b // zip1.16 [11 2 2]
-	FMOVQ F11, 16096(R0)
-	WORD $0x4e427842 // zip2.16 [2 2 2]
-	FMOVQ F2, 16112(R0)
-	WORD $0x6e608420 // sub.16 [0 1 0]
-	WORD $0x4e60b800 // abs.16 [0 0]
-	WORD $0x6e618461 // sub.16 [1 3 1]
-	WORD $0x4e60b821 // abs.16 [1 1]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x6e638481 // sub.16 [1 4 3]
-	WORD $0x4e60b821 // abs.16 [1 1]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x6e6484a1 // sub.16 [1 5 4]
-	WORD $0x4e60b821 // abs.16 [1 1]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x6e6584c1 // sub.16 [1 6 5]
-	WORD $0x4e60b821 // abs.16 [1 1]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x6e6684e1 // sub.16 [1 7 6]
-	WORD $0x4e60b821 // abs.16 [1 1]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x6e678501 // sub.16 [1 8 7]
-	WORD $0x4e60b821 // abs.16 [1 1]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x6e688521 // sub.16 [1 9 8]
-	WORD $0x4e60b821 // abs.16 [1 1]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x6e698541 // sub.16 [1 10 9]
-	WORD $0x4e60b821 // abs.16 [1 1]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e403801 // zip1.16 [1 0 0]
-	FMOVQ F1, 16128(R0)
-	WORD $0x4e407800 // zip2.16 [0 0 0]
-	FMOVQ F0, 16144(R0)
-	FMOVQ 3488(R0), F0
-	FMOVQ 3504(R0), F1
-	WORD $0x4e211c02 // and.8 [2 0 1]
-	WORD $0x6e211c03 // eor.8 [3 0 1]
-	FMOVQ 3520(R0), F4
-	WORD $0x4e241c65 // and.8 [5 3 4]
-	WORD $0x4e251c46 // and.8 [6 2 5]
-	WORD $0x6e251c42 // eor.8 [2 2 5]
-	WORD $0x6e241c63 // eor.8 [3 3 4]
-	FMOVQ 3536(R0), F5
-	WORD $0x4e251c67 // and.8 [7 3 5]
-	WORD $0x4e271c48 // and.8 [8 2 7]
-	WORD $0x4e281cc9 // and.8 [9 6 8]
-	WORD $0x6e281cc6 // eor.8 [6 6 8]
-	WORD $0x6e271c42 // eor.8 [2 2 7]
-	WORD $0x6e251c63 // eor.8 [3 3 5]
-	FMOVQ 3552(R0), F7
-	WORD $0x4e271c68 // and.8 [8 3 7]
-	WORD $0x4e281c4a // and.8 [10 2 8]
+	WORD $0x4e4778eb // zip2.16 [11 7 7]
+	FMOVQ F11, 16080(R0)
+	WORD $0x4e78846b // add.16 [11 3 24]
+	WORD $0x4e7b856b // add.16 [11 11 27]
+	WORD $0x4e7d856b // add.16 [11 11 29]
+	WORD $0x4e75856b // add.16 [11 11 21]
+	WORD $0x4e71856b // add.16 [11 11 17]
+	WORD $0x4e6d856b // add.16 [11 11 13]
+	WORD $0x4e69856b // add.16 [11 11 9]
+	WORD $0x4e62856b // add.16 [11 11 2]
+	WORD $0x4e65856b // add.16 [11 11 5]
+	WORD $0x4e4b3977 // zip1.16 [23 11 11]
+	FMOVQ F23, 16096(R0)
+	WORD $0x4e4b796b // zip2.16 [11 11 11]
+	FMOVQ F11, 16112(R0)
+	WORD $0x4e60b82b // abs.16 [11 1]
+	WORD $0x4e60ba77 // abs.16 [23 19]
+	WORD $0x4e77856b // add.16 [11 11 23]
+	WORD $0x4e60bbd7 // abs.16 [23 30]
+	WORD $0x4e77856b // add.16 [11 11 23]
+	WORD $0x4e60bb97 // abs.16 [23 28]
+	WORD $0x4e77856b // add.16 [11 11 23]
+	WORD $0x4e60bb37 // abs.16 [23 25]
+	WORD $0x4e77856b // add.16 [11 11 23]
+	WORD $0x4e60bad7 // abs.16 [23 22]
+	WORD $0x4e77856b // add.16 [11 11 23]
+	WORD $0x4e60ba97 // abs.16 [23 20]
+	WORD $0x4e77856b // add.16 [11 11 23]
+	WORD $0x4e60ba57 // abs.16 [23 18]
+	WORD $0x4e77856b // add.16 [11 11 23]
+	WORD $0x4e60ba17 // abs.16 [23 16]
+	WORD $0x4e77856b // add.16 [11 11 23]
+	WORD $0x4e4b3977 // zip1.16 [23 11 11]
+	FMOVQ F23, 16128(R0)
+	WORD $0x4e4b796b // zip2.16 [11 11 11]
+	FMOVQ F11, 16144(R0)
+	WORD $0x4e241c0b // and.8 [11 0 4]
+	WORD $0x6e241c17 // eor.8 [23 0 4]
+	WORD $0x4e261ee4 // and.8 [4 23 6]
+	WORD $0x4e241d60 // and.8 [0 11 4]
+	WORD $0x6e241d64 // eor.8 [4 11 4]
+	WORD $0x6e261eeb // eor.8 [11 23 6]
+	WORD $0x4e281d77 // and.8 [23 11 8]
+	WORD $0x4e371c86 // and.8 [6 4 23]
+	FMOVQ F16, 2752(R0)
+	WORD $0x4e261c10 // and.8 [16 0 6]
+	WORD $0x6e261c00 // eor.8 [0 0 6]
+	WORD $0x6e371c84 // eor.8 [4 4 23]
+	WORD $0x6e281d66 // eor.8 [6 11 8]
 	WORD $0x4e2a1ccb // and.8 [11 6 10]
-	WORD $0x6e2b1d29 // eor.8 [9 9 11]
+	WORD $0x4e2b1c97 // and.8 [23 4 11]
+	WORD $0x4e371c08 // and.8 [8 0 23]
+	WORD $0x6e281e08 // eor.8 [8 16 8]
+	WORD $0x6e371c00 // eor.8 [0 0 23]
+	WORD $0x6e2b1c84 // eor.8 [4 4 11]
 	WORD $0x6e2a1cc6 // eor.8 [6 6 10]
-	WORD $0x6e281c42 // eor.8 [2 2 8]
-	WORD $0x6e271c63 // eor.8 [3 3 7]
-	FMOVQ 3568(R0), F8
-	WORD $0x4e281c6a // and.8 [10 3 8]
-	WORD $0x4e2a1c4b // and.8 [11 2 10]
-	WORD $0x4e2b1ccc // and.8 [12 6 11]
-	WORD $0x6e2c1d29 // eor.8 [9 9 12]
-	WORD $0x6e2b1cc6 // eor.8 [6 6 11]
-	WORD $0x6e2a1c42 // eor.8 [2 2 10]
-	WORD $0x6e281c63 // eor.8 [3 3 8]
-	FMOVQ 3584(R0), F10
-	WORD $0x4e2a1c6b // and.8 [11 3 10]
-	WORD $0x4e2b1c4c // and.8 [12 2 11]
-	WORD $0x4e2c1ccd // and.8 [13 6 12]
-	WORD $0x6e2d1d29 // eor.8 [9 9 13]
+	WORD $0x4e2c1ccb // and.8 [11 6 12]
+	WORD $0x4e2b1c90 // and.8 [16 4 11]
+	WORD $0x4e301c17 // and.8 [23 0 16]
+	WORD $0x6e371d08 // eor.8 [8 8 23]
+	WORD $0x6e301c00 // eor.8 [0 0 16]
+	WORD $0x6e2b1c84 // eor.8 [4 4 11]
 	WORD $0x6e2c1cc6 // eor.8 [6 6 12]
-	WORD $0x6e2b1c42 // eor.8 [2 2 11]
-	WORD $0x6e2a1c63 // eor.8 [3 3 10]
-	FMOVQ 3600(R0), F11
-	WORD $0x4e2b1c6c // and.8 [12 3 11]
-	WORD $0x4e2c1c4d // and.8 [13 2 12]
-	WORD $0x4e2d1cce // and.8 [14 6 13]
-	WORD $0x6e2e1d29 // eor.8 [9 9 14]
-	WORD $0x6e2d1cc6 // eor.8 [6 6 13]
-	WORD $0x6e2c1c42 // eor.8 [2 2 12]
-	WORD $0x6e2b1c63 // eor.8 [3 3 11]
-	FMOVQ 3616(R0), F12
-	WORD $0x4e2c1c6d // and.8 [13 3 12]
-	WORD $0x4e2d1c4e // and.8 [14 2 13]
-	WORD $0x4e2e1ccf // and.8 [15 6 14]
-	WORD $0x6e2f1d29 // eor.8 [9 9 15]
+	WORD $0x4e2e1ccb // and.8 [11 6 14]
+	WORD $0x4e2b1c90 // and.8 [16 4 11]
+	WORD $0x4e301c17 // and.8 [23 0 16]
+	WORD $0x6e371d08 // eor.8 [8 8 23]
+	WORD $0x6e301c00 // eor.8 [0 0 16]
+	WORD $0x6e2b1c84 // eor.8 [4 4 11]
 	WORD $0x6e2e1cc6 // eor.8 [6 6 14]
-	WORD $0x6e2d1c42 // eor.8 [2 2 13]
-	WORD $0x6e2c1c63 // eor.8 [3 3 12]
-	FMOVQ 3632(R0), F13
-	WORD $0x4e2d1c6e // and.8 [14 3 13]
-	WORD $0x4e2e1c4f // and.8 [15 2 14]
-	WORD $0x4e2f1cc6 // and.8 [6 6 15]
-	WORD $0x6e261d26 // eor.8 [6 9 6]
-	WORD $0x6e2e1c42 // eor.8 [2 2 14]
-	FMOVQ 144(R2), F9
-	FMOVQ 3712(R0), F14
-	WORD $0x6e6e452e // ushl.16 [14 9 14]
-	FMOVQ 0(R2), F15
-	WORD $0x4e6f85ce // add.16 [14 14 15]
-	WORD $0x6e201dc0 // eor.8 [0 14 0]
-	FMOVQ 3728(R0), F14
-	WORD $0x6e6e452e // ushl.16 [14 9 14]
-	WORD $0x4e6f85ce // add.16 [14 14 15]
-	WORD $0x6e211dc1 // eor.8 [1 14 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3744(R0), F1
-	WORD $0x6e614521 // ushl.16 [1 9 1]
-	WORD $0x4e6f8421 // add.16 [1 1 15]
-	WORD $0x6e241c21 // eor.8 [1 1 4]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3760(R0), F1
-	WORD $0x6e614521 // ushl.16 [1 9 1]
-	WORD $0x4e6f8421 // add.16 [1 1 15]
-	WORD $0x6e251c21 // eor.8 [1 1 5]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3776(R0), F1
-	WORD $0x6e614521 // ushl.16 [1 9 1]
-	WORD $0x4e6f8421 // add.16 [1 1 15]
-	WORD $0x6e271c21 // eor.8 [1 1 7]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3792(R0), F1
-	WORD $0x6e614521 // ushl.16 [1 9 1]
-	WORD $0x4e6f8421 // add.16 [1 1 15]
-	WORD $0x6e281c21 // eor.8 [1 1 8]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3808(R0), F1
-	WORD $0x6e614521 // ushl.16 [1 9 1]
-	WORD $0x4e6f8421 // add.16 [1 1 15]
-	WORD $0x6e2a1c21 // eor.8 [1 1 10]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3824(R0), F1
-	WORD $0x6e614521 // ushl.16 [1 9 1]
-	WORD $0x4e6f8421 // add.16 [1 1 15]
-	WORD $0x6e2b1c21 // eor.8 [1 1 11]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3840(R0), F1
-	WORD $0x6e614521 // ushl.16 [1 9 1]
-	WORD $0x4e6f8421 // add.16 [1 1 15]
-	WORD $0x6e2c1c21 // eor.8 [1 1 12]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 3856(R0), F1
-	WORD $0x6e614521 // ushl.16 [1 9 1]
-	WORD $0x4e6f8421 // add.16 [1 1 15]
-	WORD $0x6e2d1c21 // eor.8 [1 1 13]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4ea01c40 // orr.8 [0 2 0]
-	WORD $0x4e601cc0 // bic.8 [0 6 0]
-	WORD $0x4e205801 // cnt.8 [1 0]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	WORD $0x4e413822 // zip1.16 [2 1 1]
-	FMOVQ F2, 16160(R0)
-	WORD $0x4e417821 // zip2.16 [1 1 1]
-	FMOVQ F1, 16176(R0)
-	WORD $0x6e2d1c61 // eor.8 [1 3 13]
-	WORD $0x4e211c00 // and.8 [0 0 1]
-	WORD $0x4e205800 // cnt.8 [0 0]
-	WORD $0x6e202800 // uaddlp.8 [0 0]
-	WORD $0x4e403801 // zip1.16 [1 0 0]
-	FMOVQ F1, 16192(R0)
-	WORD $0x4e407800 // zip2.16 [0 0 0]
-	FMOVQ F0, 16208(R0)
-	FMOVQ 3712(R0), F0
-	FMOVQ 3856(R0), F1
-	WORD $0x4e618402 // add.16 [2 0 1]
-	WORD $0x4e423843 // zip1.16 [3 2 2]
-	FMOVQ F3, 16224(R0)
-	WORD $0x4e427842 // zip2.16 [2 2 2]
-	FMOVQ F2, 16240(R0)
-	FMOVQ 3728(R0), F2
-	FMOVQ 3840(R0), F3
-	WORD $0x4e638444 // add.16 [4 2 3]
-	WORD $0x4e443885 // zip1.16 [5 4 4]
-	FMOVQ F5, 16256(R0)
-	WORD $0x4e447884 // zip2.16 [4 4 4]
-	FMOVQ F4, 16272(R0)
-	FMOVQ 3744(R0), F4
-	FMOVQ 3824(R0), F5
-	WORD $0x4e658486 // add.16 [6 4 5]
-	WORD $0x4e4638c7 // zip1.16 [7 6 6]
-	FMOVQ F7, 16288(R0)
-	WORD $0x4e4678c6 // zip2.16 [6 6 6]
-	FMOVQ F6, 16304(R0)
-	FMOVQ 4400(R0), F6
-	FMOVQ 240(R2), F7
-	WORD $0x6e672cc7 // uqsub.16 [7 6 7]
-	WORD $0x6e672c08 // uqsub.16 [8 0 7]
-	WORD $0x6e672c49 // uqsub.16 [9 2 7]
-	WORD $0x4e698508 // add.16 [8 8 9]
-	WORD $0x6e672c89 // uqsub.16 [9 4 7]
-	WORD $0x4e698508 // add.16 [8 8 9]
-	FMOVQ 3760(R0), F9
-	WORD $0x6e672d2a // uqsub.16 [10 9 7]
-	WORD $0x4e6a8508 // add.16 [8 8 10]
-	FMOVQ 3776(R0), F10
-	WORD $0x6e672d4b // uqsub.16 [11 10 7]
-	WORD $0x4e6b8508 // add.16 [8 8 11]
-	FMOVQ 3792(R0), F11
-	WORD $0x6e672d6c // uqsub.16 [12 11 7]
-	WORD $0x4e6c8508 // add.16 [8 8 12]
-	FMOVQ 3808(R0), F12
-	WORD $0x6e672d8d // uqsub.16 [13 12 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672cad // uqsub.16 [13 5 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672c6d // uqsub.16 [13 3 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672c27 // uqsub.16 [7 1 7]
-	WORD $0x4e678507 // add.16 [7 8 7]
-	WORD $0x4e4738e8 // zip1.16 [8 7 7]
-	FMOVQ F8, 16320(R0)
-	WORD $0x4e4778e7 // zip2.16 [7 7 7]
-	FMOVQ F7, 16336(R0)
-	FMOVQ 160(R2), F7
-	WORD $0x6e672cc7 // uqsub.16 [7 6 7]
-	WORD $0x6e672c08 // uqsub.16 [8 0 7]
-	WORD $0x6e672c4d // uqsub.16 [13 2 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672c8d // uqsub.16 [13 4 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672d2d // uqsub.16 [13 9 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672d4d // uqsub.16 [13 10 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672d6d // uqsub.16 [13 11 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672d8d // uqsub.16 [13 12 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672cad // uqsub.16 [13 5 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672c6d // uqsub.16 [13 3 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672c27 // uqsub.16 [7 1 7]
-	WORD $0x4e678507 // add.16 [7 8 7]
-	WORD $0x4e4738e8 // zip1.16 [8 7 7]
-	FMOVQ F8, 16352(R0)
-	WORD $0x4e4778e7 // zip2.16 [7 7 7]
-	FMOVQ F7, 16368(R0)
-	FMOVQ 256(R2), F7
-	WORD $0x6e672cc7 // uqsub.16 [7 6 7]
-	WORD $0x6e672c08 // uqsub.16 [8 0 7]
-	WORD $0x6e672c4d // uqsub.16 [13 2 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672c8d // uqsub.16 [13 4 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672d2d // uqsub.16 [13 9 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672d4d // uqsub.16 [13 10 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672d6d // uqsub.16 [13 11 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672d8d // uqsub.16 [13 12 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672cad // uqsub.16 [13 5 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672c6d // uqsub.16 [13 3 7]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	WORD $0x6e672c27 // uqsub.16 [7 1 7]
-	WORD $0x4e678507 // add.16 [7 8 7]
-	WORD $0x4e4738e8 // zip1.16 [8 7 7]
-	FMOVQ F8, 16384(R0)
-	WORD $0x4e4778e7 // zip2.16 [7 7 7]
-	FMOVQ F7, 16400(R0)
-	FMOVQ 272(R2), F7
-	WORD $0x6e672cc6 // uqsub.16 [6 6 7]
-	WORD $0x6e662c00 // uqsub.16 [0 0 6]
-	WORD $0x6e662c42 // uqsub.16 [2 2 6]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x6e662c82 // uqsub.16 [2 4 6]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x6e662d22 // uqsub.16 [2 9 6]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x6e662d42 // uqsub.16 [2 10 6]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x6e662d62 // uqsub.16 [2 11 6]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x6e662d82 // uqsub.16 [2 12 6]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x6e662ca2 // uqsub.16 [2 5 6]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x6e662c62 // uqsub.16 [2 3 6]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x6e662c21 // uqsub.16 [1 1 6]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e403801 // zip1.16 [1 0 0]
-	FMOVQ F1, 16416(R0)
-	WORD $0x4e407800 // zip2.16 [0 0 0]
-	FMOVQ F0, 16432(R0)
-	FMOVQ 144(R2), F0
-	FMOVQ 3712(R0), F1
-	WORD $0x6e614402 // ushl.16 [2 0 1]
-	FMOVQ 0(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	FMOVQ 3488(R0), F4
-	WORD $0x6e241c42 // eor.8 [2 2 4]
-	FMOVQ 3728(R0), F5
-	WORD $0x6e654406 // ushl.16 [6 0 5]
-	WORD $0x4e6384c6 // add.16 [6 6 3]
-	FMOVQ 3504(R0), F7
-	WORD $0x6e271cc6 // eor.8 [6 6 7]
-	WORD $0x4ea61c48 // orr.8 [8 2 6]
-	FMOVQ 3744(R0), F9
-	WORD $0x6e69440a // ushl.16 [10 0 9]
-	WORD $0x4e63854a // add.16 [10 10 3]
-	FMOVQ 3520(R0), F11
-	WORD $0x6e2b1d4a // eor.8 [10 10 11]
-	WORD $0x4eaa1d08 // orr.8 [8 8 10]
-	FMOVQ 3760(R0), F12
-	WORD $0x6e6c440d // ushl.16 [13 0 12]
-	WORD $0x4e6385ad // add.16 [13 13 3]
-	FMOVQ 3536(R0), F14
-	WORD $0x6e2e1dad // eor.8 [13 13 14]
-	WORD $0x4ead1d08 // orr.8 [8 8 13]
-	FMOVQ 3776(R0), F15
-	WORD $0x6e6f4410 // ushl.16 [16 0 15]
-	WORD $0x4e638610 // add.16 [16 16 3]
-	FMOVQ 3552(R0), F17
-	WORD $0x6e311e10 // eor.8 [16 16 17]
-	WORD $0x4eb01d08 // orr.8 [8 8 16]
-	FMOVQ 3792(R0), F18
-	WORD $0x6e724413 // ushl.16 [19 0 18]
-	WORD $0x4e638673 // add.16 [19 19 3]
-	FMOVQ 3568(R0), F20
-	WORD $0x6e341e73 // eor.8 [19 19 20]
-	WORD $0x4eb31d08 // orr.8 [8 8 19]
-	FMOVQ 3808(R0), F21
-	WORD $0x6e754416 // ushl.16 [22 0 21]
-	WORD $0x4e6386d6 // add.16 [22 22 3]
-	FMOVQ 3584(R0), F23
-	WORD $0x6e371ed6 // eor.8 [22 22 23]
-	WORD $0x4eb61d08 // orr.8 [8 8 22]
-	FMOVQ 3824(R0), F24
-	WORD $0x6e784419 // ushl.16 [25 0 24]
-	WORD $0x4e638739 // add.16 [25 25 3]
-	FMOVQ 3600(R0), F26
-	WORD $0x6e3a1f39 // eor.8 [25 25 26]
-	WORD $0x4eb91d08 // orr.8 [8 8 25]
-	FMOVQ 3840(R0), F27
-	WORD $0x6e7b441c // ushl.16 [28 0 27]
-	WORD $0x4e63879c // add.16 [28 28 3]
-	FMOVQ 3616(R0), F29
-	WORD $0x6e3d1f9c // eor.8 [28 28 29]
-	WORD $0x4ebc1d08 // orr.8 [8 8 28]
-	FMOVQ 3856(R0), F30
-	WORD $0x6e7e441d // ushl.16 [29 0 30]
-	WORD $0x4e6387a3 // add.16 [3 29 3]
-	FMOVQ 3632(R0), F29
-	WORD $0x6e3d1c63 // eor.8 [3 3 29]
-	WORD $0x4ea31d08 // orr.8 [8 8 3]
-	WORD $0x6e606d1d // umin.16 [29 8 0]
-	WORD $0x4e5d3bba // zip1.16 [26 29 29]
-	FMOVQ F26, 16448(R0)
-	WORD $0x4e5d7bba // zip2.16 [26 29 29]
-	FMOVQ F26, 16464(R0)
-	WORD $0x6e606c42 // umin.16 [2 2 0]
-	WORD $0x6e606cc6 // umin.16 [6 6 0]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x6e606d46 // umin.16 [6 10 0]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x6e606da6 // umin.16 [6 13 0]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x6e606e06 // umin.16 [6 16 0]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x6e606e66 // umin.16 [6 19 0]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x6e606ec6 // umin.16 [6 22 0]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x6e606f26 // umin.16 [6 25 0]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x6e606f86 // umin.16 [6 28 0]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x6e606c63 // umin.16 [3 3 0]
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e423843 // zip1.16 [3 2 2]
-	FMOVQ F3, 16480(R0)
-	WORD $0x4e427842 // zip2.16 [2 2 2]
-	FMOVQ F2, 16496(R0)
-	WORD $0x6e604902 // clz.16 [2 8]
-	FMOVQ 32(R2), F3
-	WORD $0x6e628462 // sub.16 [2 3 2]
-	WORD $0x4e423843 // zip1.16 [3 2 2]
-	FMOVQ F3, 16512(R0)
-	WORD $0x4e427843 // zip2.16 [3 2 2]
-	FMOVQ F3, 16528(R0)
-	WORD $0x4e656423 // smax.16 [3 1 5]
-	WORD $0x4e696463 // smax.16 [3 3 9]
-	WORD $0x4e6c6463 // smax.16 [3 3 12]
-	WORD $0x4e6f6463 // smax.16 [3 3 15]
-	WORD $0x4e726463 // smax.16 [3 3 18]
-	WORD $0x4e756463 // smax.16 [3 3 21]
-	WORD $0x4e786463 // smax.16 [3 3 24]
-	WORD $0x4e7b6463 // smax.16 [3 3 27]
-	WORD $0x4e7e6463 // smax.16 [3 3 30]
-	WORD $0x6e628463 // sub.16 [3 3 2]
-	FMOVQ 112(R2), F6
-	WORD $0x4e669c63 // mul.16 [3 3 6]
-	WORD $0x6e622c21 // uqsub.16 [1 1 2]
-	WORD $0x6e622ca5 // uqsub.16 [5 5 2]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	WORD $0x6e622d25 // uqsub.16 [5 9 2]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	WORD $0x6e622d85 // uqsub.16 [5 12 2]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	WORD $0x6e622de5 // uqsub.16 [5 15 2]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	WORD $0x6e622e45 // uqsub.16 [5 18 2]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	WORD $0x6e622ea5 // uqsub.16 [5 21 2]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	WORD $0x6e622f05 // uqsub.16 [5 24 2]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	WORD $0x6e622f65 // uqsub.16 [5 27 2]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	WORD $0x6e622fc2 // uqsub.16 [2 30 2]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x6e618461 // sub.16 [1 3 1]
-	WORD $0x4e619fa1 // mul.16 [1 29 1]
-	WORD $0x4e413822 // zip1.16 [2 1 1]
-	FMOVQ F2, 16544(R0)
-	WORD $0x4e417821 // zip2.16 [1 1 1]
-	FMOVQ F1, 16560(R0)
-	WORD $0x4e608481 // add.16 [1 4 0]
-	WORD $0x4e211c81 // and.8 [1 4 1]
-	WORD $0x4e6084e2 // add.16 [2 7 0]
-	WORD $0x4e221ce2 // and.8 [2 7 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	WORD $0x4e608562 // add.16 [2 11 0]
-	WORD $0x4e221d62 // and.8 [2 11 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	WORD $0x4e6085c2 // add.16 [2 14 0]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	WORD $0x4e608622 // add.16 [2 17 0]
-	WORD $0x4e221e22 // and.8 [2 17 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	WORD $0x4e608682 // add.16 [2 20 0]
-	WORD $0x4e221e82 // and.8 [2 20 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	WORD $0x4e6086e2 // add.16 [2 23 0]
-	WORD $0x4e221ee2 // and.8 [2 23 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	FMOVQ 3600(R0), F2
-	WORD $0x4e608443 // add.16 [3 2 0]
-	WORD $0x4e231c43 // and.8 [3 2 3]
-	WORD $0x4ea31c21 // orr.8 [1 1 3]
-	FMOVQ 3616(R0), F3
-	WORD $0x4e608465 // add.16 [5 3 0]
-	WORD $0x4e251c65 // and.8 [5 3 5]
-	WORD $0x4ea51c21 // orr.8 [1 1 5]
-	FMOVQ 3632(R0), F5
-	WORD $0x4e6084a0 // add.16 [0 5 0]
-	WORD $0x4e201ca0 // and.8 [0 5 0]
-	WORD $0x4ea01c20 // orr.8 [0 1 0]
-	WORD $0x4e205801 // cnt.8 [1 0]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	WORD $0x4e413828 // zip1.16 [8 1 1]
-	FMOVQ F8, 16576(R0)
-	WORD $0x4e417828 // zip2.16 [8 1 1]
-	FMOVQ F8, 16592(R0)
-	WORD $0x4e669c21 // mul.16 [1 1 6]
-	WORD $0x6e271c86 // eor.8 [6 4 7]
-	WORD $0x6e2b1cc8 // eor.8 [8 6 11]
-	WORD $0x6e2e1d09 // eor.8 [9 8 14]
-	WORD $0x6e311d2a // eor.8 [10 9 17]
-	WORD $0x6e341d4c // eor.8 [12 10 20]
-	WORD $0x6e371d8d // eor.8 [13 12 23]
-	WORD $0x6e221daf // eor.8 [15 13 2]
-	WORD $0x6e231df0 // eor.8 [16 15 3]
-	WORD $0x6e251e12 // eor.8 [18 16 5]
-	WORD $0x4e321c12 // and.8 [18 0 18]
-	WORD $0x4e205a52 // cnt.8 [18 18]
-	WORD $0x4e271c84 // and.8 [4 4 7]
-	WORD $0x4e2b1cc6 // and.8 [6 6 11]
-	WORD $0x6e261c87 // eor.8 [7 4 6]
-	WORD $0x4e2e1d08 // and.8 [8 8 14]
-	WORD $0x6e281ceb // eor.8 [11 7 8]
-	WORD $0x4e311d29 // and.8 [9 9 17]
-	WORD $0x6e291d6e // eor.8 [14 11 9]
-	WORD $0x4e341d4a // and.8 [10 10 20]
-	WORD $0x6e2a1dd1 // eor.8 [17 14 10]
-	WORD $0x4e371d8c // and.8 [12 12 23]
-	WORD $0x6e2c1e33 // eor.8 [19 17 12]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6e221e6d // eor.8 [13 19 2]
-	WORD $0x4e231de3 // and.8 [3 15 3]
-	WORD $0x6e231daf // eor.8 [15 13 3]
-	WORD $0x4e251e05 // and.8 [5 16 5]
-	WORD $0x6e251df0 // eor.8 [16 15 5]
-	WORD $0x4e301c10 // and.8 [16 0 16]
-	WORD $0x4e205a10 // cnt.8 [16 16]
-	WORD $0x4e708610 // add.16 [16 16 16]
+	FMOVQ 3600(R0), F11
+	WORD $0x4e2b1cd0 // and.8 [16 6 11]
+	WORD $0x4e301c97 // and.8 [23 4 16]
+	WORD $0x4e371c0e // and.8 [14 0 23]
+	WORD $0x6e2e1d08 // eor.8 [8 8 14]
+	WORD $0x6e371c00 // eor.8 [0 0 23]
+	WORD $0x6e301c84 // eor.8 [4 4 16]
+	WORD $0x6e2b1cc6 // eor.8 [6 6 11]
+	FMOVQ 3616(R0), F14
+	WORD $0x4e2e1cd0 // and.8 [16 6 14]
+	WORD $0x4e301c97 // and.8 [23 4 16]
+	WORD $0x4e371c0b // and.8 [11 0 23]
+	WORD $0x6e2b1d08 // eor.8 [8 8 11]
+	WORD $0x6e371c00 // eor.8 [0 0 23]
+	WORD $0x6e301c84 // eor.8 [4 4 16]
+	WORD $0x6e2e1cc6 // eor.8 [6 6 14]
+	FMOVQ 3632(R0), F11
+	WORD $0x4e2b1cd0 // and.8 [16 6 11]
+	WORD $0x4e301c97 // and.8 [23 4 16]
+	WORD $0x4e371c0e // and.8 [14 0 23]
+	WORD $0x6e2e1d08 // eor.8 [8 8 14]
+	WORD $0x6e301c84 // eor.8 [4 4 16]
+	WORD $0x4eba1c8e // orr.8 [14 4 26]
+	WORD $0x4e6e1d0e // bic.8 [14 8 14]
+	WORD $0x4e2059d0 // cnt.8 [16 14]
+	WORD $0x6e202a10 // uaddlp.8 [16 16]
+	WORD $0x4e503a0c // zip1.16 [12 16 16]
+	FMOVQ F12, 16160(R0)
+	WORD $0x4e507a0c // zip2.16 [12 16 16]
+	FMOVQ F12, 16176(R0)
+	WORD $0x6e2b1cc6 // eor.8 [6 6 11]
+	WORD $0x4e261dcc // and.8 [12 14 6]
+	WORD $0x4e20598c // cnt.8 [12 12]
+	WORD $0x6e20298c // uaddlp.8 [12 12]
+	WORD $0x4e4c398e // zip1.16 [14 12 12]
+	FMOVQ F14, 16192(R0)
+	WORD $0x4e4c798c // zip2.16 [12 12 12]
+	FMOVQ F12, 16208(R0)
+	WORD $0x4e65846c // add.16 [12 3 5]
+	WORD $0x4e4c398e // zip1.16 [14 12 12]
+	FMOVQ F14, 16224(R0)
+	WORD $0x4e4c798c // zip2.16 [12 12 12]
+	FMOVQ F12, 16240(R0)
+	WORD $0x4e62870c // add.16 [12 24 2]
+	WORD $0x4e4c398e // zip1.16 [14 12 12]
+	FMOVQ F14, 16256(R0)
+	WORD $0x4e4c798c // zip2.16 [12 12 12]
+	FMOVQ F12, 16272(R0)
+	WORD $0x4e69876c // add.16 [12 27 9]
+	WORD $0x4e4c398e // zip1.16 [14 12 12]
+	FMOVQ F14, 16288(R0)
+	WORD $0x4e4c798c // zip2.16 [12 12 12]
+	FMOVQ F12, 16304(R0)
+	FMOVQ 4400(R0), F12
+	FMOVQ 240(R2), F14
+	WORD $0x6e6e2d90 // uqsub.16 [16 12 14]
+	WORD $0x6e702c6b // uqsub.16 [11 3 16]
+	WORD $0x6e702f0a // uqsub.16 [10 24 16]
+	WORD $0x4e6a856a // add.16 [10 11 10]
+	WORD $0x6e702f6b // uqsub.16 [11 27 16]
+	WORD $0x4e6b854a // add.16 [10 10 11]
+	WORD $0x6e702fab // uqsub.16 [11 29 16]
+	WORD $0x4e6b854a // add.16 [10 10 11]
+	FMOVQ F11, 2768(R0)
+	WORD $0x6e702eab // uqsub.16 [11 21 16]
+	WORD $0x4e6b854a // add.16 [10 10 11]
+	FMOVQ F11, 2784(R0)
+	WORD $0x6e702e2b // uqsub.16 [11 17 16]
+	WORD $0x4e6b854a // add.16 [10 10 11]
+	FMOVQ F11, 2800(R0)
+	WORD $0x6e702dab // uqsub.16 [11 13 16]
+	WORD $0x4e6b854a // add.16 [10 10 11]
+	WORD $0x6e702d2b // uqsub.16 [11 9 16]
+	WORD $0x4e6b854a // add.16 [10 10 11]
+	WORD $0x6e702c4b // uqsub.16 [11 2 16]
+	WORD $0x4e6b854a // add.16 [10 10 11]
+	WORD $0x6e702cab // uqsub.16 [11 5 16]
+	WORD $0x4e6b854a // add.16 [10 10 11]
+	WORD $0x4e4a394b // zip1.16 [11 10 10]
+	FMOVQ F11, 16320(R0)
+	WORD $0x4e4a794a // zip2.16 [10 10 10]
+	FMOVQ F10, 16336(R0)
+	FMOVQ 160(R2), F10
+	WORD $0x6e6a2d8b // uqsub.16 [11 12 10]
+	WORD $0x6e6b2c70 // uqsub.16 [16 3 11]
+	WORD $0x6e6b2f0e // uqsub.16 [14 24 11]
+	WORD $0x4e6e860e // add.16 [14 16 14]
+	WORD $0x6e6b2f70 // uqsub.16 [16 27 11]
+	WORD $0x4e7085ce // add.16 [14 14 16]
+	WORD $0x6e6b2fb0 // uqsub.16 [16 29 11]
+	WORD $0x4e7085ce // add.16 [14 14 16]
+	WORD $0x6e6b2eb0 // uqsub.16 [16 21 11]
+	WORD $0x4e7085ce // add.16 [14 14 16]
+	WORD $0x6e6b2e30 // uqsub.16 [16 17 11]
+	WORD $0x4e7085ce // add.16 [14 14 16]
+	WORD $0x6e6b2db0 // uqsub.16 [16 13 11]
+	WORD $0x4e7085ce // add.16 [14 14 16]
+	WORD $0x6e6b2d30 // uqsub.16 [16 9 11]
+	WORD $0x4e7085ce // add.16 [14 14 16]
+	WORD $0x6e6b2c50 // uqsub.16 [16 2 11]
+	WORD $0x4e7085ce // add.16 [14 14 16]
+	WORD $0x6e6b2cab // uqsub.16 [11 5 11]
+	WORD $0x4e6b85cb // add.16 [11 14 11]
+	WORD $0x4e4b396e // zip1.16 [14 11 11]
+	FMOVQ F14, 16352(R0)
+	WORD $0x4e4b796b // zip2.16 [11 11 11]
+	FMOVQ F11, 16368(R0)
+	FMOVQ 256(R2), F11
+	WORD $0x6e6b2d8e // uqsub.16 [14 12 11]
+	WORD $0x6e6e2c70 // uqsub.16 [16 3 14]
+	FMOVQ F18, 2816(R0)
+	WORD $0x6e6e2f12 // uqsub.16 [18 24 14]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x6e6e2f72 // uqsub.16 [18 27 14]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x6e6e2fb2 // uqsub.16 [18 29 14]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x6e6e2eb2 // uqsub.16 [18 21 14]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x6e6e2e32 // uqsub.16 [18 17 14]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x6e6e2db2 // uqsub.16 [18 13 14]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	FMOVQ F18, 2832(R0)
+	WORD $0x6e6e2d32 // uqsub.16 [18 9 14]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x6e6e2c52 // uqsub.16 [18 2 14]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x6e6e2cae // uqsub.16 [14 5 14]
+	WORD $0x4e6e860e // add.16 [14 16 14]
+	WORD $0x4e4e39d0 // zip1.16 [16 14 14]
+	FMOVQ F16, 16384(R0)
+	WORD $0x4e4e79ce // zip2.16 [14 14 14]
+	FMOVQ F14, 16400(R0)
+	FMOVQ 272(R2), F14
+	WORD $0x6e6e2d90 // uqsub.16 [16 12 14]
+	WORD $0x6e702c72 // uqsub.16 [18 3 16]
+	WORD $0x6e702f0e // uqsub.16 [14 24 16]
+	WORD $0x4e6e864e // add.16 [14 18 14]
+	WORD $0x6e702f72 // uqsub.16 [18 27 16]
+	WORD $0x4e7285ce // add.16 [14 14 18]
+	WORD $0x6e702fb2 // uqsub.16 [18 29 16]
+	WORD $0x4e7285ce // add.16 [14 14 18]
+	WORD $0x6e702eac // uqsub.16 [12 21 16]
+	WORD $0x4e6c85ce // add.16 [14 14 12]
+	FMOVQ F12, 2848(R0)
+	WORD $0x6e702e2c // uqsub.16 [12 17 16]
+	WORD $0x4e6c85ce // add.16 [14 14 12]
+	FMOVQ F12, 2864(R0)
+	WORD $0x6e702dac // uqsub.16 [12 13 16]
+	WORD $0x4e6c85cc // add.16 [12 14 12]
+	WORD $0x6e702d2e // uqsub.16 [14 9 16]
+	WORD $0x4e6e858c // add.16 [12 12 14]
+	WORD $0x6e702c4e // uqsub.16 [14 2 16]
+	WORD $0x4e6e858c // add.16 [12 12 14]
+	WORD $0x6e702cae // uqsub.16 [14 5 16]
+	WORD $0x4e6e858c // add.16 [12 12 14]
+	WORD $0x4e4c398e // zip1.16 [14 12 12]
+	FMOVQ F14, 16416(R0)
+	WORD $0x4e4c798c // zip2.16 [12 12 12]
+	FMOVQ F12, 16432(R0)
+	FMOVQ 144(R2), F12
+	WORD $0x6e6c6f4e // umin.16 [14 26 12]
+	WORD $0x4e4e39d0 // zip1.16 [16 14 14]
+	FMOVQ F16, 16448(R0)
+	WORD $0x4e4e79d0 // zip2.16 [16 14 14]
+	FMOVQ F16, 16464(R0)
+	FMOVQ 2736(R0), F16
+	WORD $0x6e6c6e10 // umin.16 [16 16 12]
+	FMOVQ F18, 2880(R0)
+	FMOVQ 2720(R0), F18
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	FMOVQ 2704(R0), F18
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	FMOVQ 2688(R0), F18
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	FMOVQ 2672(R0), F18
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	FMOVQ 2656(R0), F18
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	FMOVQ 2640(R0), F18
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	FMOVQ 2624(R0), F18
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	FMOVQ 2592(R0), F18
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	FMOVQ 2608(R0), F18
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x4e503a12 // zip1.16 [18 16 16]
+	FMOVQ F18, 16480(R0)
+	WORD $0x4e507a10 // zip2.16 [16 16 16]
+	FMOVQ F16, 16496(R0)
+	WORD $0x6e604b50 // clz.16 [16 26]
+	FMOVQ 32(R2), F18
+	WORD $0x6e708650 // sub.16 [16 18 16]
+	WORD $0x4e503a1a // zip1.16 [26 16 16]
+	FMOVQ F26, 16512(R0)
+	WORD $0x4e507a1a // zip2.16 [26 16 16]
+	FMOVQ F26, 16528(R0)
+	WORD $0x6e7084e7 // sub.16 [7 7 16]
+	FMOVQ 112(R2), F26
+	WORD $0x4e7a9ce7 // mul.16 [7 7 26]
+	WORD $0x6e702c72 // uqsub.16 [18 3 16]
+	FMOVQ F20, 2896(R0)
+	WORD $0x6e702f14 // uqsub.16 [20 24 16]
+	WORD $0x4e748652 // add.16 [18 18 20]
+	WORD $0x6e702f74 // uqsub.16 [20 27 16]
+	WORD $0x4e748652 // add.16 [18 18 20]
+	WORD $0x6e702fb4 // uqsub.16 [20 29 16]
+	WORD $0x4e748652 // add.16 [18 18 20]
+	WORD $0x6e702eb4 // uqsub.16 [20 21 16]
+	WORD $0x4e748652 // add.16 [18 18 20]
+	WORD $0x6e702e34 // uqsub.16 [20 17 16]
+	WORD $0x4e748652 // add.16 [18 18 20]
+	WORD $0x6e702db4 // uqsub.16 [20 13 16]
+	WORD $0x4e748652 // add.16 [18 18 20]
+	WORD $0x6e702d34 // uqsub.16 [20 9 16]
+	WORD $0x4e748652 // add.16 [18 18 20]
+	WORD $0x6e702c54 // uqsub.16 [20 2 16]
+	WORD $0x4e748652 // add.16 [18 18 20]
+	WORD $0x6e702cb0 // uqsub.16 [16 5 16]
 	WORD $0x4e708650 // add.16 [16 18 16]
-	WORD $0x4e261c84 // and.8 [4 4 6]
-	WORD $0x4e281ce6 // and.8 [6 7 8]
-	WORD $0x6e261c87 // eor.8 [7 4 6]
-	WORD $0x4e291d68 // and.8 [8 11 9]
-	WORD $0x6e281ce9 // eor.8 [9 7 8]
-	WORD $0x4e2a1dca // and.8 [10 14 10]
-	WORD $0x6e2a1d2b // eor.8 [11 9 10]
-	WORD $0x4e2c1e2c // and.8 [12 17 12]
-	WORD $0x6e2c1d6e // eor.8 [14 11 12]
-	WORD $0x4e221e62 // and.8 [2 19 2]
-	WORD $0x6e221dd1 // eor.8 [17 14 2]
-	WORD $0x4e231da3 // and.8 [3 13 3]
-	WORD $0x6e231e2d // eor.8 [13 17 3]
-	WORD $0x4e251de5 // and.8 [5 15 5]
-	WORD $0x6e251daf // eor.8 [15 13 5]
-	WORD $0x4e2f1c0f // and.8 [15 0 15]
-	WORD $0x4e2059ef // cnt.8 [15 15]
-	WORD $0x4f1255ef // shl.16 [15 15]
-	WORD $0x4e6f860f // add.16 [15 16 15]
-	WORD $0x4e261c84 // and.8 [4 4 6]
-	WORD $0x4e281ce6 // and.8 [6 7 8]
-	WORD $0x6e261c84 // eor.8 [4 4 6]
-	WORD $0x4e2a1d26 // and.8 [6 9 10]
-	WORD $0x6e261c84 // eor.8 [4 4 6]
-	WORD $0x4e2c1d66 // and.8 [6 11 12]
-	WORD $0x6e261c84 // eor.8 [4 4 6]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e221c82 // eor.8 [2 4 2]
-	WORD $0x4e231e23 // and.8 [3 17 3]
-	WORD $0x6e231c42 // eor.8 [2 2 3]
-	WORD $0x4e251da3 // and.8 [3 13 5]
-	WORD $0x6e231c42 // eor.8 [2 2 3]
-	WORD $0x4e221c00 // and.8 [0 0 2]
+	WORD $0x6e7084e7 // sub.16 [7 7 16]
+	WORD $0x4e679dc7 // mul.16 [7 14 7]
+	WORD $0x4e4738ee // zip1.16 [14 7 7]
+	FMOVQ F14, 16544(R0)
+	WORD $0x4e4778e7 // zip2.16 [7 7 7]
+	FMOVQ F7, 16560(R0)
+	FMOVQ 2560(R0), F7
+	FMOVQ 2576(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 2544(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 2528(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 2512(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 2496(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 2480(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 2464(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 2448(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 2432(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	WORD $0x4e2058ee // cnt.8 [14 7]
+	WORD $0x6e2029ce // uaddlp.8 [14 14]
+	WORD $0x4e4e39d0 // zip1.16 [16 14 14]
+	FMOVQ F16, 16576(R0)
+	WORD $0x4e4e79d0 // zip2.16 [16 14 14]
+	FMOVQ F16, 16592(R0)
+	WORD $0x4e7a9dce // mul.16 [14 14 26]
+	WORD $0x4e261ce6 // and.8 [6 7 6]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4e241ce4 // and.8 [4 7 4]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e6484c4 // add.16 [4 6 4]
+	WORD $0x6e371c00 // eor.8 [0 0 23]
+	WORD $0x4e201ce0 // and.8 [0 7 0]
 	WORD $0x4e205800 // cnt.8 [0 0]
-	WORD $0x4f135400 // shl.16 [0 0]
-	WORD $0x4e6085e0 // add.16 [0 15 0]
+	WORD $0x4f125400 // shl.16 [0 0]
+	WORD $0x4e608480 // add.16 [0 4 0]
+	WORD $0x4e281ce4 // and.8 [4 7 8]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x4f135484 // shl.16 [4 4]
+	WORD $0x4e648400 // add.16 [0 0 4]
 	WORD $0x6e202800 // uaddlp.8 [0 0]
-	WORD $0x6e608420 // sub.16 [0 1 0]
-	WORD $0x4e403801 // zip1.16 [1 0 0]
-	FMOVQ F1, 16608(R0)
+	WORD $0x6e6085c0 // sub.16 [0 14 0]
+	WORD $0x4e403804 // zip1.16 [4 0 0]
+	FMOVQ F4, 16608(R0)
 	WORD $0x4e407800 // zip2.16 [0 0 0]
 	FMOVQ F0, 16624(R0)
 	FMOVQ 16(R2), F0
-	FMOVQ 3728(R0), F1
-	WORD $0x4e616c02 // smin.16 [2 0 1]
-	FMOVQ 3712(R0), F3
-	WORD $0x6e632c42 // uqsub.16 [2 2 3]
-	FMOVQ 3744(R0), F4
-	WORD $0x4e646c63 // smin.16 [3 3 4]
-	WORD $0x6e612c63 // uqsub.16 [3 3 1]
-	WORD $0x4e638445 // add.16 [5 2 3]
-	FMOVQ 3760(R0), F6
-	WORD $0x4e666c21 // smin.16 [1 1 6]
-	WORD $0x6e642c21 // uqsub.16 [1 1 4]
-	WORD $0x4e6184a5 // add.16 [5 5 1]
-	FMOVQ 3776(R0), F7
-	WORD $0x4e676c84 // smin.16 [4 4 7]
-	WORD $0x6e662c84 // uqsub.16 [4 4 6]
-	WORD $0x4e6484a5 // add.16 [5 5 4]
-	FMOVQ 3792(R0), F8
-	WORD $0x4e686cc6 // smin.16 [6 6 8]
-	WORD $0x6e672cc6 // uqsub.16 [6 6 7]
-	WORD $0x4e6684a5 // add.16 [5 5 6]
-	FMOVQ 3808(R0), F9
-	WORD $0x4e696ce7 // smin.16 [7 7 9]
-	WORD $0x6e682ce7 // uqsub.16 [7 7 8]
-	WORD $0x4e6784a5 // add.16 [5 5 7]
-	FMOVQ 3824(R0), F10
-	WORD $0x4e6a6d08 // smin.16 [8 8 10]
-	WORD $0x6e692d08 // uqsub.16 [8 8 9]
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 3840(R0), F11
-	WORD $0x4e6b6d29 // smin.16 [9 9 11]
-	WORD $0x6e6a2d29 // uqsub.16 [9 9 10]
-	WORD $0x4e6984a5 // add.16 [5 5 9]
-	FMOVQ 3856(R0), F12
-	WORD $0x4e6c6d4a // smin.16 [10 10 12]
-	WORD $0x6e6b2d4a // uqsub.16 [10 10 11]
-	WORD $0x4e6a84a5 // add.16 [5 5 10]
-	WORD $0x4e606d60 // smin.16 [0 11 0]
-	WORD $0x6e6c2c00 // uqsub.16 [0 0 12]
-	WORD $0x4e6084a5 // add.16 [5 5 0]
-	WORD $0x4e4538ab // zip1.16 [11 5 5]
-	FMOVQ F11, 16640(R0)
-	WORD $0x4e4578a5 // zip2.16 [5 5 5]
+	WORD $0x4e786c04 // smin.16 [4 0 24]
+	WORD $0x6e632c84 // uqsub.16 [4 4 3]
+	WORD $0x4e7b6c66 // smin.16 [6 3 27]
+	WORD $0x6e782cc6 // uqsub.16 [6 6 24]
+	WORD $0x4e668487 // add.16 [7 4 6]
+	WORD $0x4e7d6f08 // smin.16 [8 24 29]
+	WORD $0x6e7b2d08 // uqsub.16 [8 8 27]
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	WORD $0x4e756f6e // smin.16 [14 27 21]
+	WORD $0x6e7d2dce // uqsub.16 [14 14 29]
+	WORD $0x4e6e84e7 // add.16 [7 7 14]
+	WORD $0x4e716fb0 // smin.16 [16 29 17]
+	WORD $0x6e752e10 // uqsub.16 [16 16 21]
+	WORD $0x4e7084e7 // add.16 [7 7 16]
+	WORD $0x4e6d6eb2 // smin.16 [18 21 13]
+	WORD $0x6e712e52 // uqsub.16 [18 18 17]
+	WORD $0x4e7284e7 // add.16 [7 7 18]
+	WORD $0x4e696e34 // smin.16 [20 17 9]
+	WORD $0x6e6d2e94 // uqsub.16 [20 20 13]
+	WORD $0x4e7484e7 // add.16 [7 7 20]
+	WORD $0x4e626db7 // smin.16 [23 13 2]
+	WORD $0x6e692ef7 // uqsub.16 [23 23 9]
+	WORD $0x4e7784e7 // add.16 [7 7 23]
+	WORD $0x4e656d3a // smin.16 [26 9 5]
+	WORD $0x6e622f5a // uqsub.16 [26 26 2]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e606c40 // smin.16 [0 2 0]
+	WORD $0x6e652c00 // uqsub.16 [0 0 5]
+	WORD $0x4e6084e7 // add.16 [7 7 0]
+	WORD $0x4e4738e5 // zip1.16 [5 7 7]
+	FMOVQ F5, 16640(R0)
+	WORD $0x4e4778e5 // zip2.16 [5 7 7]
 	FMOVQ F5, 16656(R0)
-	WORD $0x4e608445 // add.16 [5 2 0]
-	WORD $0x4e4538ab // zip1.16 [11 5 5]
-	FMOVQ F11, 16672(R0)
+	WORD $0x4e608485 // add.16 [5 4 0]
+	WORD $0x4e4538a7 // zip1.16 [7 5 5]
+	FMOVQ F7, 16672(R0)
 	WORD $0x4e4578a5 // zip2.16 [5 5 5]
 	FMOVQ F5, 16688(R0)
-	FMOVQ 160(R2), F5
-	WORD $0x4e656c42 // smin.16 [2 2 5]
-	FMOVQ 144(R2), F11
-	WORD $0x4e6b8442 // add.16 [2 2 11]
-	FMOVQ 320(R2), F12
-	WORD $0x4e6c9c42 // mul.16 [2 2 12]
-	FMOVQ 336(R2), F13
-	WORD $0x4e6d8442 // add.16 [2 2 13]
-	FMOVQ 304(R2), F14
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4e656c63 // smin.16 [3 3 5]
-	WORD $0x4e6b8463 // add.16 [3 3 11]
-	WORD $0x4e6c9c63 // mul.16 [3 3 12]
-	WORD $0x4e6d8463 // add.16 [3 3 13]
-	WORD $0x4e0301c3 // tbl.8 [3 14 3]
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e656c21 // smin.16 [1 1 5]
-	WORD $0x4e6b8421 // add.16 [1 1 11]
-	WORD $0x4e6c9c21 // mul.16 [1 1 12]
-	WORD $0x4e6d8421 // add.16 [1 1 13]
-	WORD $0x4e0101c1 // tbl.8 [1 14 1]
-	WORD $0x4e618441 // add.16 [1 2 1]
-	WORD $0x4e656c82 // smin.16 [2 4 5]
-	WORD $0x4e6b8442 // add.16 [2 2 11]
-	WORD $0x4e6c9c42 // mul.16 [2 2 12]
-	WORD $0x4e6d8442 // add.16 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x4e656cc2 // smin.16 [2 6 5]
-	WORD $0x4e6b8442 // add.16 [2 2 11]
-	WORD $0x4e6c9c42 // mul.16 [2 2 12]
-	WORD $0x4e6d8442 // add.16 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x4e656ce2 // smin.16 [2 7 5]
-	WORD $0x4e6b8442 // add.16 [2 2 11]
-	WORD $0x4e6c9c42 // mul.16 [2 2 12]
-	WORD $0x4e6d8442 // add.16 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x4e656d02 // smin.16 [2 8 5]
-	WORD $0x4e6b8442 // add.16 [2 2 11]
-	WORD $0x4e6c9c42 // mul.16 [2 2 12]
-	WORD $0x4e6d8442 // add.16 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x4e656d22 // smin.16 [2 9 5]
-	WORD $0x4e6b8442 // add.16 [2 2 11]
-	WORD $0x4e6c9c42 // mul.16 [2 2 12]
-	WORD $0x4e6d8442 // add.16 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x4e656d42 // smin.16 [2 10 5]
-	WORD $0x4e6b8442 // add.16 [2 2 11]
-	WORD $0x4e6c9c42 // mul.16 [2 2 12]
-	WORD $0x4e6d8442 // add.16 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4e628421 // add.16 [1 1 2]
-	WORD $0x4e656c00 // smin.16 [0 0 5]
-	WORD $0x4e6b8400 // add.16 [0 0 11]
-	WORD $0x4e6c9c00 // mul.16 [0 0 12]
-	WORD $0x4e6d8400 // add.16 [0 0 13]
-	WORD $0x4e0001c0 // tbl.8 [0 14 0]
-	WORD $0x4e608420 // add.16 [0 1 0]
-	FMOVQ 208(R2), F1
-	WORD $0x4e211c02 // and.8 [2 0 1]
-	WORD $0x4e423843 // zip1.16 [3 2 2]
-	FMOVQ F3, 16704(R0)
+	WORD $0x4e6a6c84 // smin.16 [4 4 10]
+	WORD $0x4e6c8484 // add.16 [4 4 12]
+	FMOVQ 320(R2), F5
+	WORD $0x4e659c84 // mul.16 [4 4 5]
+	FMOVQ 336(R2), F7
+	WORD $0x4e678484 // add.16 [4 4 7]
+	FMOVQ 304(R2), F2
+	WORD $0x4e040044 // tbl.8 [4 2 4]
+	WORD $0x4e6a6cc6 // smin.16 [6 6 10]
+	WORD $0x4e6c84c6 // add.16 [6 6 12]
+	WORD $0x4e659cc6 // mul.16 [6 6 5]
+	WORD $0x4e6784c6 // add.16 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4e668484 // add.16 [4 4 6]
+	WORD $0x4e6a6d06 // smin.16 [6 8 10]
+	WORD $0x4e6c84c6 // add.16 [6 6 12]
+	WORD $0x4e659cc6 // mul.16 [6 6 5]
+	WORD $0x4e6784c6 // add.16 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4e668484 // add.16 [4 4 6]
+	WORD $0x4e6a6dc6 // smin.16 [6 14 10]
+	WORD $0x4e6c84c6 // add.16 [6 6 12]
+	WORD $0x4e659cc6 // mul.16 [6 6 5]
+	WORD $0x4e6784c6 // add.16 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4e668484 // add.16 [4 4 6]
+	WORD $0x4e6a6e06 // smin.16 [6 16 10]
+	WORD $0x4e6c84c6 // add.16 [6 6 12]
+	WORD $0x4e659cc6 // mul.16 [6 6 5]
+	WORD $0x4e6784c6 // add.16 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4e668484 // add.16 [4 4 6]
+	WORD $0x4e6a6e46 // smin.16 [6 18 10]
+	WORD $0x4e6c84c6 // add.16 [6 6 12]
+	WORD $0x4e659cc6 // mul.16 [6 6 5]
+	WORD $0x4e6784c6 // add.16 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4e668484 // add.16 [4 4 6]
+	WORD $0x4e6a6e86 // smin.16 [6 20 10]
+	WORD $0x4e6c84c6 // add.16 [6 6 12]
+	WORD $0x4e659cc6 // mul.16 [6 6 5]
+	WORD $0x4e6784c6 // add.16 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4e668484 // add.16 [4 4 6]
+	WORD $0x4e6a6ee6 // smin.16 [6 23 10]
+	WORD $0x4e6c84c6 // add.16 [6 6 12]
+	WORD $0x4e659cc6 // mul.16 [6 6 5]
+	WORD $0x4e6784c6 // add.16 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4e668484 // add.16 [4 4 6]
+	WORD $0x4e6a6f46 // smin.16 [6 26 10]
+	WORD $0x4e6c84c6 // add.16 [6 6 12]
+	WORD $0x4e659cc6 // mul.16 [6 6 5]
+	WORD $0x4e6784c6 // add.16 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4e668484 // add.16 [4 4 6]
+	WORD $0x4e6a6c00 // smin.16 [0 0 10]
+	WORD $0x4e6c8400 // add.16 [0 0 12]
+	WORD $0x4e659c00 // mul.16 [0 0 5]
+	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e000040 // tbl.8 [0 2 0]
+	WORD $0x4e608480 // add.16 [0 4 0]
+	WORD $0x4e2f1c02 // and.8 [2 0 15]
+	WORD $0x4e423844 // zip1.16 [4 2 2]
+	FMOVQ F4, 16704(R0)
 	WORD $0x4e427842 // zip2.16 [2 2 2]
 	FMOVQ F2, 16720(R0)
 	WORD $0x6f1c0400 // ushr.16 [0 0]
-	WORD $0x4e211c00 // and.8 [0 0 1]
-	WORD $0x4e403801 // zip1.16 [1 0 0]
-	FMOVQ F1, 16736(R0)
-	WORD $0x4e407801 // zip2.16 [1 0 0]
-	FMOVQ F1, 16752(R0)
-	WORD $0x6e6b6c00 // umin.16 [0 0 11]
-	WORD $0x4e403801 // zip1.16 [1 0 0]
-	FMOVQ F1, 16768(R0)
+	WORD $0x4e2f1c00 // and.8 [0 0 15]
+	WORD $0x4e403802 // zip1.16 [2 0 0]
+	FMOVQ F2, 16736(R0)
+	WORD $0x4e407802 // zip2.16 [2 0 0]
+	FMOVQ F2, 16752(R0)
+	WORD $0x6e6c6c00 // umin.16 [0 0 12]
+	WORD $0x4e403802 // zip1.16 [2 0 0]
+	FMOVQ F2, 16768(R0)
 	WORD $0x4e407800 // zip2.16 [0 0 0]
 	FMOVQ F0, 16784(R0)
-	FMOVQ 3728(R0), F0
-	FMOVQ 3712(R0), F1
-	WORD $0x6e618401 // sub.16 [1 0 1]
-	FMOVQ 256(R2), F2
-	WORD $0x4e628421 // add.16 [1 1 2]
-	FMOVQ 144(R2), F3
-	WORD $0x4e636421 // smax.16 [1 1 3]
-	FMOVQ 352(R2), F4
-	WORD $0x4e646c21 // smin.16 [1 1 4]
-	FMOVQ 320(R2), F5
-	WORD $0x4e659c21 // mul.16 [1 1 5]
-	FMOVQ 336(R2), F6
-	WORD $0x4e668421 // add.16 [1 1 6]
-	FMOVQ 368(R2), F7
-	WORD $0x4e0100e8 // tbl.8 [8 7 1]
-	FMOVQ 3744(R0), F9
-	WORD $0x6e608520 // sub.16 [0 9 0]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e636400 // smax.16 [0 0 3]
-	WORD $0x4e646c00 // smin.16 [0 0 4]
+	WORD $0x4e6b8420 // add.16 [0 1 11]
+	WORD $0x4e6c6400 // smax.16 [0 0 12]
+	FMOVQ 352(R2), F1
+	WORD $0x4e616c00 // smin.16 [0 0 1]
 	WORD $0x4e659c00 // mul.16 [0 0 5]
-	WORD $0x4e668400 // add.16 [0 0 6]
-	WORD $0x4e0000ea // tbl.8 [10 7 0]
-	WORD $0x4e6a8508 // add.16 [8 8 10]
-	FMOVQ 3760(R0), F10
-	WORD $0x6e698549 // sub.16 [9 10 9]
-	WORD $0x4e628529 // add.16 [9 9 2]
-	WORD $0x4e636529 // smax.16 [9 9 3]
-	WORD $0x4e646d29 // smin.16 [9 9 4]
-	WORD $0x4e659d29 // mul.16 [9 9 5]
-	WORD $0x4e668529 // add.16 [9 9 6]
-	WORD $0x4e0900eb // tbl.8 [11 7 9]
-	WORD $0x4e6b8508 // add.16 [8 8 11]
-	FMOVQ 3776(R0), F11
-	WORD $0x6e6a856a // sub.16 [10 11 10]
-	WORD $0x4e62854a // add.16 [10 10 2]
-	WORD $0x4e63654a // smax.16 [10 10 3]
-	WORD $0x4e646d4a // smin.16 [10 10 4]
-	WORD $0x4e659d4a // mul.16 [10 10 5]
-	WORD $0x4e66854a // add.16 [10 10 6]
-	WORD $0x4e0a00ec // tbl.8 [12 7 10]
-	WORD $0x4e6c8508 // add.16 [8 8 12]
-	FMOVQ 3792(R0), F12
-	WORD $0x6e6b858b // sub.16 [11 12 11]
-	WORD $0x4e62856b // add.16 [11 11 2]
-	WORD $0x4e63656b // smax.16 [11 11 3]
-	WORD $0x4e646d6b // smin.16 [11 11 4]
-	WORD $0x4e659d6b // mul.16 [11 11 5]
-	WORD $0x4e66856b // add.16 [11 11 6]
-	WORD $0x4e0b00ed // tbl.8 [13 7 11]
-	WORD $0x4e6d8508 // add.16 [8 8 13]
-	FMOVQ 3808(R0), F13
-	WORD $0x6e6c85ac // sub.16 [12 13 12]
-	WORD $0x4e62858c // add.16 [12 12 2]
-	WORD $0x4e63658c // smax.16 [12 12 3]
-	WORD $0x4e646d8c // smin.16 [12 12 4]
-	WORD $0x4e659d8c // mul.16 [12 12 5]
-	WORD $0x4e66858c // add.16 [12 12 6]
-	WORD $0x4e0c00ee // tbl.8 [14 7 12]
-	WORD $0x4e6e8508 // add.16 [8 8 14]
-	FMOVQ 3824(R0), F14
-	WORD $0x6e6d85cd // sub.16 [13 14 13]
-	WORD $0x4e6285ad // add.16 [13 13 2]
-	WORD $0x4e6365ad // smax.16 [13 13 3]
-	WORD $0x4e646dad // smin.16 [13 13 4]
-	WORD $0x4e659dad // mul.16 [13 13 5]
-	WORD $0x4e6685ad // add.16 [13 13 6]
-	WORD $0x4e0d00ef // tbl.8 [15 7 13]
-	WORD $0x4e6f8508 // add.16 [8 8 15]
-	FMOVQ 3840(R0), F15
-	WORD $0x6e6e85ee // sub.16 [14 15 14]
-	WORD $0x4e6285ce // add.16 [14 14 2]
-	WORD $0x4e6365ce // smax.16 [14 14 3]
-	WORD $0x4e646dce // smin.16 [14 14 4]
+	WORD $0x4e678400 // add.16 [0 0 7]
+	FMOVQ 368(R2), F2
+	WORD $0x4e000044 // tbl.8 [4 2 0]
+	WORD $0x4e6b8666 // add.16 [6 19 11]
+	WORD $0x4e6c64c6 // smax.16 [6 6 12]
+	WORD $0x4e616cc6 // smin.16 [6 6 1]
+	WORD $0x4e659cc6 // mul.16 [6 6 5]
+	WORD $0x4e6784c6 // add.16 [6 6 7]
+	WORD $0x4e060048 // tbl.8 [8 2 6]
+	WORD $0x4e688484 // add.16 [4 4 8]
+	WORD $0x4e6b87c8 // add.16 [8 30 11]
+	WORD $0x4e6c6508 // smax.16 [8 8 12]
+	WORD $0x4e616d08 // smin.16 [8 8 1]
+	WORD $0x4e659d08 // mul.16 [8 8 5]
+	WORD $0x4e678508 // add.16 [8 8 7]
+	WORD $0x4e08004e // tbl.8 [14 2 8]
+	WORD $0x4e6e8484 // add.16 [4 4 14]
+	WORD $0x4e6b878e // add.16 [14 28 11]
+	WORD $0x4e6c65ce // smax.16 [14 14 12]
+	WORD $0x4e616dce // smin.16 [14 14 1]
 	WORD $0x4e659dce // mul.16 [14 14 5]
-	WORD $0x4e6685ce // add.16 [14 14 6]
-	WORD $0x4e0e00f0 // tbl.8 [16 7 14]
-	WORD $0x4e708508 // add.16 [8 8 16]
-	FMOVQ 3856(R0), F16
-	WORD $0x6e6f860f // sub.16 [15 16 15]
-	WORD $0x4e6285e2 // add.16 [2 15 2]
-	WORD $0x4e636442 // smax.16 [2 2 3]
-	WORD $0x4e646c42 // smin.16 [2 2 4]
-	WORD $0x4e659c42 // mul.16 [2 2 5]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x4e0200e4 // tbl.8 [4 7 2]
-	WORD $0x4e648504 // add.16 [4 8 4]
-	FMOVQ 208(R2), F5
-	WORD $0x4e251c86 // and.8 [6 4 5]
-	WORD $0x6e662c67 // uqsub.16 [7 3 6]
-	WORD $0x6e636ce7 // umin.16 [7 7 3]
-	WORD $0x4e4738e8 // zip1.16 [8 7 7]
-	FMOVQ F8, 16800(R0)
-	WORD $0x4e4778e7 // zip2.16 [7 7 7]
-	FMOVQ F7, 16816(R0)
-	FMOVQ 384(R2), F7
-	WORD $0x4e0100e8 // tbl.8 [8 7 1]
-	FMOVQ 400(R2), F15
-	WORD $0x4e0001f0 // tbl.8 [16 15 0]
-	WORD $0x4e301d08 // and.8 [8 8 16]
-	WORD $0x4e0000f0 // tbl.8 [16 7 0]
-	WORD $0x4e0901f1 // tbl.8 [17 15 9]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4e708508 // add.16 [8 8 16]
-	WORD $0x4e0900f0 // tbl.8 [16 7 9]
-	WORD $0x4e0a01f1 // tbl.8 [17 15 10]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4e708508 // add.16 [8 8 16]
-	WORD $0x4e0a00f0 // tbl.8 [16 7 10]
-	WORD $0x4e0b01f1 // tbl.8 [17 15 11]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4e708508 // add.16 [8 8 16]
-	WORD $0x4e0b00f0 // tbl.8 [16 7 11]
-	WORD $0x4e0c01f1 // tbl.8 [17 15 12]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4e708508 // add.16 [8 8 16]
-	WORD $0x4e0c00f0 // tbl.8 [16 7 12]
-	WORD $0x4e0d01f1 // tbl.8 [17 15 13]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4e708508 // add.16 [8 8 16]
-	WORD $0x4e0d00f0 // tbl.8 [16 7 13]
-	WORD $0x4e0e01f1 // tbl.8 [17 15 14]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4e708508 // add.16 [8 8 16]
-	WORD $0x4e0e00e7 // tbl.8 [7 7 14]
-	WORD $0x4e0201ef // tbl.8 [15 15 2]
-	WORD $0x4e2f1ce7 // and.8 [7 7 15]
-	WORD $0x4e678507 // add.16 [7 8 7]
-	WORD $0x4e251ce8 // and.8 [8 7 5]
-	WORD $0x6f18048f // ushr.16 [15 4]
-	WORD $0x4e251def // and.8 [15 15 5]
-	WORD $0x4e6f8510 // add.16 [16 8 15]
-	WORD $0x6e702c71 // uqsub.16 [17 3 16]
-	WORD $0x6e636e31 // umin.16 [17 17 3]
-	WORD $0x6f1c04f2 // ushr.16 [18 7]
-	WORD $0x4e251e52 // and.8 [18 18 5]
-	WORD $0x6f1c0493 // ushr.16 [19 4]
-	WORD $0x4e251e73 // and.8 [19 19 5]
-	WORD $0x4e738654 // add.16 [20 18 19]
-	WORD $0x6e742c75 // uqsub.16 [21 3 20]
-	WORD $0x6e636eb5 // umin.16 [21 21 3]
-	WORD $0x4e758631 // add.16 [17 17 21]
-	WORD $0x4e513a35 // zip1.16 [21 17 17]
-	FMOVQ F21, 16832(R0)
-	WORD $0x4e517a31 // zip2.16 [17 17 17]
-	FMOVQ F17, 16848(R0)
-	FMOVQ 240(R2), F17
-	WORD $0x6e662e35 // uqsub.16 [21 17 6]
-	WORD $0x6e636eb5 // umin.16 [21 21 3]
-	WORD $0x4e553ab6 // zip1.16 [22 21 21]
-	FMOVQ F22, 16864(R0)
-	WORD $0x4e557ab5 // zip2.16 [21 21 21]
-	FMOVQ F21, 16880(R0)
-	WORD $0x6e702e30 // uqsub.16 [16 17 16]
-	WORD $0x6e636e10 // umin.16 [16 16 3]
-	WORD $0x6e742e31 // uqsub.16 [17 17 20]
-	WORD $0x6e636e23 // umin.16 [3 17 3]
-	WORD $0x4e638603 // add.16 [3 16 3]
-	WORD $0x4e433870 // zip1.16 [16 3 3]
-	FMOVQ F16, 16896(R0)
-	WORD $0x4e437863 // zip2.16 [3 3 3]
-	FMOVQ F3, 16912(R0)
-	WORD $0x4e4638c3 // zip1.16 [3 6 6]
-	FMOVQ F3, 16928(R0)
-	WORD $0x4e4678c3 // zip2.16 [3 6 6]
-	FMOVQ F3, 16944(R0)
-	WORD $0x4e6f8663 // add.16 [3 19 15]
-	WORD $0x4e433866 // zip1.16 [6 3 3]
-	FMOVQ F6, 16960(R0)
-	WORD $0x4e437863 // zip2.16 [3 3 3]
-	FMOVQ F3, 16976(R0)
-	WORD $0x6f140483 // ushr.16 [3 4]
-	WORD $0x4e433864 // zip1.16 [4 3 3]
+	WORD $0x4e6785ce // add.16 [14 14 7]
+	WORD $0x4e0e0050 // tbl.8 [16 2 14]
+	WORD $0x4e708484 // add.16 [4 4 16]
+	WORD $0x4e6b8730 // add.16 [16 25 11]
+	WORD $0x4e6c6610 // smax.16 [16 16 12]
+	WORD $0x4e616e10 // smin.16 [16 16 1]
+	WORD $0x4e659e10 // mul.16 [16 16 5]
+	WORD $0x4e678610 // add.16 [16 16 7]
+	WORD $0x4e100052 // tbl.8 [18 2 16]
+	WORD $0x4e728484 // add.16 [4 4 18]
+	WORD $0x4e6b86d2 // add.16 [18 22 11]
+	WORD $0x4e6c6652 // smax.16 [18 18 12]
+	WORD $0x4e616e52 // smin.16 [18 18 1]
+	WORD $0x4e659e52 // mul.16 [18 18 5]
+	WORD $0x4e678652 // add.16 [18 18 7]
+	WORD $0x4e120053 // tbl.8 [19 2 18]
+	WORD $0x4e738484 // add.16 [4 4 19]
+	FMOVQ 2896(R0), F19
+	WORD $0x4e6b8673 // add.16 [19 19 11]
+	WORD $0x4e6c6673 // smax.16 [19 19 12]
+	WORD $0x4e616e73 // smin.16 [19 19 1]
+	WORD $0x4e659e73 // mul.16 [19 19 5]
+	WORD $0x4e678673 // add.16 [19 19 7]
+	WORD $0x4e130054 // tbl.8 [20 2 19]
+	WORD $0x4e748484 // add.16 [4 4 20]
+	FMOVQ 2816(R0), F20
+	WORD $0x4e6b8694 // add.16 [20 20 11]
+	WORD $0x4e6c6694 // smax.16 [20 20 12]
+	WORD $0x4e616e94 // smin.16 [20 20 1]
+	WORD $0x4e659e94 // mul.16 [20 20 5]
+	WORD $0x4e678694 // add.16 [20 20 7]
+	WORD $0x4e140056 // tbl.8 [22 2 20]
+	WORD $0x4e768484 // add.16 [4 4 22]
+	FMOVQ 2752(R0), F22
+	WORD $0x4e6b86cb // add.16 [11 22 11]
+	WORD $0x4e6c656b // smax.16 [11 11 12]
+	WORD $0x4e616d61 // smin.16 [1 11 1]
+	WORD $0x4e659c21 // mul.16 [1 1 5]
+	WORD $0x4e678421 // add.16 [1 1 7]
+	WORD $0x4e010042 // tbl.8 [2 2 1]
+	WORD $0x4e628482 // add.16 [2 4 2]
+	WORD $0x4e2f1c44 // and.8 [4 2 15]
+	WORD $0x6e642d85 // uqsub.16 [5 12 4]
+	WORD $0x6e6c6ca5 // umin.16 [5 5 12]
+	WORD $0x4e4538a7 // zip1.16 [7 5 5]
+	FMOVQ F7, 16800(R0)
+	WORD $0x4e4578a5 // zip2.16 [5 5 5]
+	FMOVQ F5, 16816(R0)
+	FMOVQ 384(R2), F5
+	WORD $0x4e0000a7 // tbl.8 [7 5 0]
+	FMOVQ 400(R2), F11
+	WORD $0x4e060176 // tbl.8 [22 11 6]
+	WORD $0x4e361ce7 // and.8 [7 7 22]
+	WORD $0x4e0600b6 // tbl.8 [22 5 6]
+	WORD $0x4e080177 // tbl.8 [23 11 8]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4e7684e7 // add.16 [7 7 22]
+	WORD $0x4e0800b6 // tbl.8 [22 5 8]
+	WORD $0x4e0e0177 // tbl.8 [23 11 14]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4e7684e7 // add.16 [7 7 22]
+	WORD $0x4e0e00b6 // tbl.8 [22 5 14]
+	WORD $0x4e100177 // tbl.8 [23 11 16]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4e7684e7 // add.16 [7 7 22]
+	WORD $0x4e1000b6 // tbl.8 [22 5 16]
+	WORD $0x4e120177 // tbl.8 [23 11 18]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4e7684e7 // add.16 [7 7 22]
+	WORD $0x4e1200b6 // tbl.8 [22 5 18]
+	WORD $0x4e130177 // tbl.8 [23 11 19]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4e7684e7 // add.16 [7 7 22]
+	WORD $0x4e1300b6 // tbl.8 [22 5 19]
+	WORD $0x4e140177 // tbl.8 [23 11 20]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4e7684e7 // add.16 [7 7 22]
+	WORD $0x4e1400a5 // tbl.8 [5 5 20]
+	WORD $0x4e01016b // tbl.8 [11 11 1]
+	WORD $0x4e2b1ca5 // and.8 [5 5 11]
+	WORD $0x4e6584e5 // add.16 [5 7 5]
+	WORD $0x4e2f1ca7 // and.8 [7 5 15]
+	WORD $0x6f18044b // ushr.16 [11 2]
+	WORD $0x4e2f1d6b // and.8 [11 11 15]
+	WORD $0x4e6b84f6 // add.16 [22 7 11]
+	WORD $0x6e762d97 // uqsub.16 [23 12 22]
+	WORD $0x6e6c6ef7 // umin.16 [23 23 12]
+	WORD $0x6f1c04b9 // ushr.16 [25 5]
+	WORD $0x4e2f1f39 // and.8 [25 25 15]
+	WORD $0x6f1c045a // ushr.16 [26 2]
+	WORD $0x4e2f1f5a // and.8 [26 26 15]
+	WORD $0x4e7a873c // add.16 [28 25 26]
+	WORD $0x6e7c2d9e // uqsub.16 [30 12 28]
+	WORD $0x6e6c6fde // umin.16 [30 30 12]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e573afe // zip1.16 [30 23 23]
+	FMOVQ F30, 16832(R0)
+	WORD $0x4e577af7 // zip2.16 [23 23 23]
+	FMOVQ F23, 16848(R0)
+	FMOVQ 240(R2), F23
+	WORD $0x6e642efe // uqsub.16 [30 23 4]
+	WORD $0x6e6c6fde // umin.16 [30 30 12]
+	WORD $0x4e5e3bca // zip1.16 [10 30 30]
+	FMOVQ F10, 16864(R0)
+	WORD $0x4e5e7bca // zip2.16 [10 30 30]
+	FMOVQ F10, 16880(R0)
+	WORD $0x6e762eea // uqsub.16 [10 23 22]
+	WORD $0x6e6c6d4a // umin.16 [10 10 12]
+	WORD $0x6e7c2ef6 // uqsub.16 [22 23 28]
+	WORD $0x6e6c6ed6 // umin.16 [22 22 12]
+	WORD $0x4e76854a // add.16 [10 10 22]
+	WORD $0x4e4a3956 // zip1.16 [22 10 10]
+	FMOVQ F22, 16896(R0)
+	WORD $0x4e4a794a // zip2.16 [10 10 10]
+	FMOVQ F10, 16912(R0)
+	WORD $0x4e44388a // zip1.16 [10 4 4]
+	FMOVQ F10, 16928(R0)
+	WORD $0x4e447884 // zip2.16 [4 4 4]
+	FMOVQ F4, 16944(R0)
+	WORD $0x4e6b8744 // add.16 [4 26 11]
+	WORD $0x4e44388a // zip1.16 [10 4 4]
+	FMOVQ F10, 16960(R0)
+	WORD $0x4e447884 // zip2.16 [4 4 4]
+	FMOVQ F4, 16976(R0)
+	WORD $0x6f140442 // ushr.16 [2 2]
+	WORD $0x4e423844 // zip1.16 [4 2 2]
 	FMOVQ F4, 16992(R0)
-	WORD $0x4e437863 // zip2.16 [3 3 3]
-	FMOVQ F3, 17008(R0)
-	FMOVQ 416(R2), F3
-	WORD $0x4e010061 // tbl.8 [1 3 1]
+	WORD $0x4e427842 // zip2.16 [2 2 2]
+	FMOVQ F2, 17008(R0)
+	FMOVQ 416(R2), F2
+	WORD $0x4e000040 // tbl.8 [0 2 0]
 	FMOVQ 432(R2), F4
-	WORD $0x4e000086 // tbl.8 [6 4 0]
-	WORD $0x4e261c21 // and.8 [1 1 6]
-	WORD $0x4e000060 // tbl.8 [0 3 0]
-	WORD $0x4e090086 // tbl.8 [6 4 9]
-	WORD $0x4e261c00 // and.8 [0 0 6]
-	WORD $0x4e608420 // add.16 [0 1 0]
-	WORD $0x4e090061 // tbl.8 [1 3 9]
-	WORD $0x4e0a0086 // tbl.8 [6 4 10]
-	WORD $0x4e261c21 // and.8 [1 1 6]
+	WORD $0x4e06008a // tbl.8 [10 4 6]
+	WORD $0x4e2a1c00 // and.8 [0 0 10]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4e08008a // tbl.8 [10 4 8]
+	WORD $0x4e2a1cc6 // and.8 [6 6 10]
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e080046 // tbl.8 [6 2 8]
+	WORD $0x4e0e0088 // tbl.8 [8 4 14]
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e0e0046 // tbl.8 [6 2 14]
+	WORD $0x4e100088 // tbl.8 [8 4 16]
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e100046 // tbl.8 [6 2 16]
+	WORD $0x4e120088 // tbl.8 [8 4 18]
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e120046 // tbl.8 [6 2 18]
+	WORD $0x4e130088 // tbl.8 [8 4 19]
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e130046 // tbl.8 [6 2 19]
+	WORD $0x4e140088 // tbl.8 [8 4 20]
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e140042 // tbl.8 [2 2 20]
+	WORD $0x4e010081 // tbl.8 [1 4 1]
+	WORD $0x4e211c41 // and.8 [1 2 1]
 	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e0a0061 // tbl.8 [1 3 10]
-	WORD $0x4e0b0086 // tbl.8 [6 4 11]
-	WORD $0x4e261c21 // and.8 [1 1 6]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e0b0061 // tbl.8 [1 3 11]
-	WORD $0x4e0c0086 // tbl.8 [6 4 12]
-	WORD $0x4e261c21 // and.8 [1 1 6]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e0c0061 // tbl.8 [1 3 12]
-	WORD $0x4e0d0086 // tbl.8 [6 4 13]
-	WORD $0x4e261c21 // and.8 [1 1 6]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e0d0061 // tbl.8 [1 3 13]
-	WORD $0x4e0e0086 // tbl.8 [6 4 14]
-	WORD $0x4e261c21 // and.8 [1 1 6]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e0e0061 // tbl.8 [1 3 14]
-	WORD $0x4e020082 // tbl.8 [2 4 2]
-	WORD $0x4e221c21 // and.8 [1 1 2]
-	WORD $0x4e618400 // add.16 [0 0 1]
-	WORD $0x4e251c01 // and.8 [1 0 5]
+	WORD $0x4e2f1c01 // and.8 [1 0 15]
 	WORD $0x4e413822 // zip1.16 [2 1 1]
 	FMOVQ F2, 17024(R0)
 	WORD $0x4e417821 // zip2.16 [1 1 1]
 	FMOVQ F1, 17040(R0)
 	WORD $0x6f1c0401 // ushr.16 [1 0]
-	WORD $0x4e251c21 // and.8 [1 1 5]
+	WORD $0x4e2f1c21 // and.8 [1 1 15]
 	WORD $0x4e413822 // zip1.16 [2 1 1]
 	FMOVQ F2, 17056(R0)
 	WORD $0x4e417821 // zip2.16 [1 1 1]
 	FMOVQ F1, 17072(R0)
 	WORD $0x6f180400 // ushr.16 [0 0]
-	WORD $0x4e251c00 // and.8 [0 0 5]
+	WORD $0x4e2f1c00 // and.8 [0 0 15]
 	WORD $0x4e403801 // zip1.16 [1 0 0]
 	FMOVQ F1, 17088(R0)
 	WORD $0x4e407800 // zip2.16 [0 0 0]
 	FMOVQ F0, 17104(R0)
-	WORD $0x4e728500 // add.16 [0 8 18]
+	WORD $0x4e7984e0 // add.16 [0 7 25]
 	WORD $0x4e403801 // zip1.16 [1 0 0]
 	FMOVQ F1, 17120(R0)
 	WORD $0x4e407800 // zip2.16 [0 0 0]
 	FMOVQ F0, 17136(R0)
-	WORD $0x6f1804e0 // ushr.16 [0 7]
-	WORD $0x4e251c00 // and.8 [0 0 5]
-	WORD $0x6f1404e1 // ushr.16 [1 7]
+	WORD $0x6f1804a0 // ushr.16 [0 5]
+	WORD $0x4e2f1c00 // and.8 [0 0 15]
+	WORD $0x6f1404a1 // ushr.16 [1 5]
 	WORD $0x4e618400 // add.16 [0 0 1]
 	WORD $0x4e403801 // zip1.16 [1 0 0]
 	FMOVQ F1, 17152(R0)
 	WORD $0x4e407800 // zip2.16 [0 0 0]
 	FMOVQ F0, 17168(R0)
-	FMOVQ 4400(R0), F0
-	FMOVQ 240(R2), F1
-	WORD $0x6e612c01 // uqsub.16 [1 0 1]
-	FMOVQ 3760(R0), F2
-	WORD $0x6e612c43 // uqsub.16 [3 2 1]
-	FMOVQ 3776(R0), F4
-	WORD $0x6e612c85 // uqsub.16 [5 4 1]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 3792(R0), F5
-	WORD $0x6e612ca1 // uqsub.16 [1 5 1]
-	WORD $0x4e618461 // add.16 [1 3 1]
-	FMOVQ 144(R2), F3
-	WORD $0x6e632c03 // uqsub.16 [3 0 3]
-	FMOVQ 3808(R0), F6
-	WORD $0x6e632cc3 // uqsub.16 [3 6 3]
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e413823 // zip1.16 [3 1 1]
-	FMOVQ F3, 17184(R0)
-	WORD $0x4e417821 // zip2.16 [1 1 1]
-	FMOVQ F1, 17200(R0)
-	FMOVQ 272(R2), F1
-	WORD $0x6e612c01 // uqsub.16 [1 0 1]
-	WORD $0x6e612c42 // uqsub.16 [2 2 1]
-	WORD $0x6e612c83 // uqsub.16 [3 4 1]
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x6e612ca1 // uqsub.16 [1 5 1]
-	WORD $0x4e618441 // add.16 [1 2 1]
-	FMOVQ 256(R2), F2
-	WORD $0x6e622c00 // uqsub.16 [0 0 2]
-	WORD $0x6e602cc0 // uqsub.16 [0 6 0]
-	WORD $0x4e608420 // add.16 [0 1 0]
-	WORD $0x4e403801 // zip1.16 [1 0 0]
-	FMOVQ F1, 17216(R0)
+	FMOVQ 2768(R0), F0
+	FMOVQ 2784(R0), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	FMOVQ 2800(R0), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	FMOVQ 4400(R0), F1
+	WORD $0x6e6c2c22 // uqsub.16 [2 1 12]
+	WORD $0x6e622da2 // uqsub.16 [2 13 2]
+	WORD $0x4e628400 // add.16 [0 0 2]
+	WORD $0x4e403802 // zip1.16 [2 0 0]
+	FMOVQ F2, 17184(R0)
+	WORD $0x4e407800 // zip2.16 [0 0 0]
+	FMOVQ F0, 17200(R0)
+	FMOVQ 2880(R0), F0
+	FMOVQ 2848(R0), F2
+	WORD $0x4e628400 // add.16 [0 0 2]
+	FMOVQ 2864(R0), F2
+	WORD $0x4e628400 // add.16 [0 0 2]
+	FMOVQ 2832(R0), F2
+	WORD $0x4e628400 // add.16 [0 0 2]
+	WORD $0x4e403802 // zip1.16 [2 0 0]
+	FMOVQ F2, 17216(R0)
 	WORD $0x4e407800 // zip2.16 [0 0 0]
 	FMOVQ F0, 17232(R0)
-	FMOVQ 144(R2), F0
-	FMOVQ 3712(R0), F1
-	WORD $0x6e614402 // ushl.16 [2 0 1]
-	FMOVQ 0(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	FMOVQ 3488(R0), F4
-	WORD $0x6e241c42 // eor.8 [2 2 4]
-	WORD $0x6e604842 // clz.16 [2 2]
-	FMOVQ 32(R2), F4
-	WORD $0x6e628482 // sub.16 [2 4 2]
-	FMOVQ 4400(R0), F5
-	WORD $0x4e656c21 // smin.16 [1 1 5]
-	WORD $0x4e616c42 // smin.16 [2 2 1]
-	WORD $0x6e606c46 // umin.16 [6 2 0]
-	WORD $0x6e628427 // sub.16 [7 1 2]
-	FMOVQ 272(R2), F8
-	WORD $0x4e686ce7 // smin.16 [7 7 8]
-	WORD $0x4e679cc7 // mul.16 [7 6 7]
-	FMOVQ F7, 20224(R0)
-	WORD $0x4e608427 // add.16 [7 1 0]
-	WORD $0x4e679c29 // mul.16 [9 1 7]
-	WORD $0x6f1f0529 // ushr.16 [9 9]
-	WORD $0x4e628529 // add.16 [9 9 2]
-	FMOVQ F9, 20448(R0)
-	FMOVQ 3728(R0), F9
-	WORD $0x6e69440a // ushl.16 [10 0 9]
-	WORD $0x4e63854a // add.16 [10 10 3]
-	FMOVQ 3504(R0), F11
-	WORD $0x6e2b1d4a // eor.8 [10 10 11]
-	WORD $0x6e60494a // clz.16 [10 10]
-	WORD $0x6e6a848a // sub.16 [10 4 10]
-	WORD $0x4e656d29 // smin.16 [9 9 5]
-	WORD $0x4e696d4a // smin.16 [10 10 9]
-	WORD $0x4e6a644b // smax.16 [11 2 10]
-	FMOVQ 3744(R0), F12
-	WORD $0x6e6c440d // ushl.16 [13 0 12]
-	WORD $0x4e6385ad // add.16 [13 13 3]
-	FMOVQ 3520(R0), F14
-	WORD $0x6e2e1dad // eor.8 [13 13 14]
-	WORD $0x6e6049ad // clz.16 [13 13]
-	WORD $0x6e6d848d // sub.16 [13 4 13]
-	WORD $0x4e656d8c // smin.16 [12 12 5]
-	WORD $0x4e6c6dad // smin.16 [13 13 12]
-	WORD $0x4e6d656b // smax.16 [11 11 13]
-	FMOVQ 3760(R0), F14
-	WORD $0x6e6e440f // ushl.16 [15 0 14]
-	WORD $0x4e6385ef // add.16 [15 15 3]
-	FMOVQ 3536(R0), F16
-	WORD $0x6e301def // eor.8 [15 15 16]
-	WORD $0x6e6049ef // clz.16 [15 15]
-	WORD $0x6e6f848f // sub.16 [15 4 15]
-	WORD $0x4e656dce // smin.16 [14 14 5]
-	WORD $0x4e6e6def // smin.16 [15 15 14]
-	WORD $0x4e6f656b // smax.16 [11 11 15]
-	FMOVQ 3776(R0), F16
-	WORD $0x6e704411 // ushl.16 [17 0 16]
-	WORD $0x4e638631 // add.16 [17 17 3]
-	FMOVQ 3552(R0), F18
-	WORD $0x6e321e31 // eor.8 [17 17 18]
-	WORD $0x6e604a31 // clz.16 [17 17]
-	WORD $0x6e718491 // sub.16 [17 4 17]
-	WORD $0x4e656e10 // smin.16 [16 16 5]
-	WORD $0x4e706e31 // smin.16 [17 17 16]
-	WORD $0x4e71656b // smax.16 [11 11 17]
-	FMOVQ 3792(R0), F18
-	WORD $0x6e724413 // ushl.16 [19 0 18]
-	WORD $0x4e638673 // add.16 [19 19 3]
-	FMOVQ 3568(R0), F20
-	WORD $0x6e341e73 // eor.8 [19 19 20]
-	WORD $0x6e604a73 // clz.16 [19 19]
-	WORD $0x6e738493 // sub.16 [19 4 19]
-	WORD $0x4e656e52 // smin.16 [18 18 5]
-	WORD $0x4e726e73 // smin.16 [19 19 18]
-	WORD $0x4e73656b // smax.16 [11 11 19]
-	FMOVQ 3808(R0), F20
-	WORD $0x6e744415 // ushl.16 [21 0 20]
-	WORD $0x4e6386b5 // add.16 [21 21 3]
-	FMOVQ 3584(R0), F22
-	WORD $0x6e361eb5 // eor.8 [21 21 22]
-	WORD $0x6e604ab5 // clz.16 [21 21]
-	WORD $0x6e758495 // sub.16 [21 4 21]
-	WORD $0x4e656e94 // smin.16 [20 20 5]
-	WORD $0x4e746eb5 // smin.16 [21 21 20]
-	WORD $0x4e75656b // smax.16 [11 11 21]
-	FMOVQ 3824(R0), F22
-	WORD $0x6e764417 // ushl.16 [23 0 22]
-	WORD $0x4e6386f7 // add.16 [23 23 3]
-	FMOVQ 3600(R0), F24
-	WORD $0x6e381ef7 // eor.8 [23 23 24]
-	WORD $0x6e604af7 // clz.16 [23 23]
-	WORD $0x6e778497 // sub.16 [23 4 23]
-	WORD $0x4e656ed6 // smin.16 [22 22 5]
-	WORD $0x4e766ef7 // smin.16 [23 23 22]
-	WORD $0x4e77656b // smax.16 [11 11 23]
-	FMOVQ 3840(R0), F24
-	WORD $0x6e784419 // ushl.16 [25 0 24]
-	WORD $0x4e638739 // add.16 [25 25 3]
-	FMOVQ 3616(R0), F26
-	WORD $0x6e3a1f39 // eor.8 [25 25 26]
-	WORD $0x6e604b39 // clz.16 [25 25]
-	WORD $0x6e798499 // sub.16 [25 4 25]
-	WORD $0x4e656f18 // smin.16 [24 24 5]
-	WORD $0x4e786f39 // smin.16 [25 25 24]
-	WORD $0x4e79656b // smax.16 [11 11 25]
-	FMOVQ 3856(R0), F26
-	WORD $0x6e7a441b // ushl.16 [27 0 26]
-	WORD $0x4e63877b // add.16 [27 27 3]
-	FMOVQ 3632(R0), F28
-	WORD $0x6e3c1f7b // eor.8 [27 27 28]
-	WORD $0x6e604b7b // clz.16 [27 27]
-	WORD $0x6e7b8484 // sub.16 [4 4 27]
-	WORD $0x4e656f45 // smin.16 [5 26 5]
-	WORD $0x4e656c84 // smin.16 [4 4 5]
-	WORD $0x4e64656b // smax.16 [11 11 4]
-	WORD $0x6e6b2ce7 // uqsub.16 [7 7 11]
-	WORD $0x4e686ce7 // smin.16 [7 7 8]
-	WORD $0x6e6b8c42 // cmeq.16 [2 2 11]
-	WORD $0x4f1254c6 // shl.16 [6 6]
-	WORD $0x4e261c42 // and.8 [2 2 6]
-	WORD $0x4e6284e2 // add.16 [2 7 2]
-	FMOVQ F2, 20672(R0)
-	FMOVQ 160(R2), F2
-	WORD $0x4e628526 // add.16 [6 9 2]
-	WORD $0x6e612cc6 // uqsub.16 [6 6 1]
-	FMOVQ 176(R2), F7
-	WORD $0x4e676cc6 // smin.16 [6 6 7]
-	FMOVQ F6, 20896(R0)
-	WORD $0x6e606d46 // umin.16 [6 10 0]
-	WORD $0x6e6a853a // sub.16 [26 9 10]
-	WORD $0x4e686f5a // smin.16 [26 26 8]
-	WORD $0x4e7a9cda // mul.16 [26 6 26]
-	FMOVQ F26, 20240(R0)
-	WORD $0x4e60853a // add.16 [26 9 0]
-	WORD $0x4e7a9d3b // mul.16 [27 9 26]
-	WORD $0x6f1f077b // ushr.16 [27 27]
-	WORD $0x4e6a877b // add.16 [27 27 10]
-	FMOVQ F27, 20464(R0)
-	WORD $0x6e6b2f5a // uqsub.16 [26 26 11]
-	WORD $0x4e686f5a // smin.16 [26 26 8]
-	WORD $0x6e6b8d4a // cmeq.16 [10 10 11]
-	WORD $0x4f1254c6 // shl.16 [6 6]
-	WORD $0x4e261d46 // and.8 [6 10 6]
-	WORD $0x4e668746 // add.16 [6 26 6]
-	FMOVQ F6, 20688(R0)
-	WORD $0x4e628586 // add.16 [6 12 2]
-	WORD $0x6e692cc6 // uqsub.16 [6 6 9]
-	WORD $0x4e676cc6 // smin.16 [6 6 7]
-	FMOVQ F6, 20912(R0)
-	WORD $0x6e606da6 // umin.16 [6 13 0]
-	WORD $0x6e6d858a // sub.16 [10 12 13]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x4e6a9cca // mul.16 [10 6 10]
-	FMOVQ F10, 20256(R0)
-	WORD $0x4e60858a // add.16 [10 12 0]
-	WORD $0x4e6a9d9a // mul.16 [26 12 10]
-	WORD $0x6f1f075a // ushr.16 [26 26]
-	WORD $0x4e6d875a // add.16 [26 26 13]
-	FMOVQ F26, 20480(R0)
-	WORD $0x6e6b2d4a // uqsub.16 [10 10 11]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x6e6b8dad // cmeq.16 [13 13 11]
-	WORD $0x4f1254c6 // shl.16 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4e668546 // add.16 [6 10 6]
-	FMOVQ F6, 20704(R0)
-	WORD $0x4e6285c6 // add.16 [6 14 2]
-	WORD $0x6e6c2cc6 // uqsub.16 [6 6 12]
-	WORD $0x4e676cc6 // smin.16 [6 6 7]
-	FMOVQ F6, 20928(R0)
-	WORD $0x6e606de6 // umin.16 [6 15 0]
-	WORD $0x6e6f85ca // sub.16 [10 14 15]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x4e6a9cca // mul.16 [10 6 10]
-	FMOVQ F10, 20272(R0)
-	WORD $0x4e6085ca // add.16 [10 14 0]
-	WORD $0x4e6a9dcd // mul.16 [13 14 10]
-	WORD $0x6f1f05ad // ushr.16 [13 13]
-	WORD $0x4e6f85ad // add.16 [13 13 15]
-	FMOVQ F13, 20496(R0)
-	WORD $0x6e6b2d4a // uqsub.16 [10 10 11]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x6e6b8ded // cmeq.16 [13 15 11]
-	WORD $0x4f1254c6 // shl.16 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4e668546 // add.16 [6 10 6]
-	FMOVQ F6, 20720(R0)
-	WORD $0x4e628606 // add.16 [6 16 2]
-	WORD $0x6e6e2cc6 // uqsub.16 [6 6 14]
-	WORD $0x4e676cc6 // smin.16 [6 6 7]
-	FMOVQ F6, 20944(R0)
-	WORD $0x6e606e26 // umin.16 [6 17 0]
-	WORD $0x6e71860a // sub.16 [10 16 17]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x4e6a9cca // mul.16 [10 6 10]
-	FMOVQ F10, 20288(R0)
-	WORD $0x4e60860a // add.16 [10 16 0]
-	WORD $0x4e6a9e0d // mul.16 [13 16 10]
-	WORD $0x6f1f05ad // ushr.16 [13 13]
-	WORD $0x4e7185ad // add.16 [13 13 17]
-	FMOVQ F13, 20512(R0)
-	WORD $0x6e6b2d4a // uqsub.16 [10 10 11]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x6e6b8e2d // cmeq.16 [13 17 11]
-	WORD $0x4f1254c6 // shl.16 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4e668546 // add.16 [6 10 6]
-	FMOVQ F6, 20736(R0)
-	WORD $0x4e628646 // add.16 [6 18 2]
-	WORD $0x6e702cc6 // uqsub.16 [6 6 16]
-	WORD $0x4e676cc6 // smin.16 [6 6 7]
-	FMOVQ F6, 20960(R0)
-	WORD $0x6e606e66 // umin.16 [6 19 0]
-	WORD $0x6e73864a // sub.16 [10 18 19]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x4e6a9cca // mul.16 [10 6 10]
-	FMOVQ F10, 20304(R0)
-	WORD $0x4e60864a // add.16 [10 18 0]
-	WORD $0x4e6a9e4d // mul.16 [13 18 10]
-	WORD $0x6f1f05ad // ushr.16 [13 13]
-	WORD $0x4e7385ad // add.16 [13 13 19]
-	FMOVQ F13, 20528(R0)
-	WORD $0x6e6b2d4a // uqsub.16 [10 10 11]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x6e6b8e6d // cmeq.16 [13 19 11]
-	WORD $0x4f1254c6 // shl.16 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4e668546 // add.16 [6 10 6]
-	FMOVQ F6, 20752(R0)
-	WORD $0x4e628686 // add.16 [6 20 2]
-	WORD $0x6e722cc6 // uqsub.16 [6 6 18]
-	WORD $0x4e676cc6 // smin.16 [6 6 7]
-	FMOVQ F6, 20976(R0)
-	WORD $0x6e606ea6 // umin.16 [6 21 0]
-	WORD $0x6e75868a // sub.16 [10 20 21]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x4e6a9cca // mul.16 [10 6 10]
-	FMOVQ F10, 20320(R0)
-	WORD $0x4e60868a // add.16 [10 20 0]
-	WORD $0x4e6a9e8d // mul.16 [13 20 10]
-	WORD $0x6f1f05ad // ushr.16 [13 13]
-	WORD $0x4e7585ad // add.16 [13 13 21]
-	FMOVQ F13, 20544(R0)
-	WORD $0x6e6b2d4a // uqsub.16 [10 10 11]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x6e6b8ead // cmeq.16 [13 21 11]
-	WORD $0x4f1254c6 // shl.16 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4e668546 // add.16 [6 10 6]
-	FMOVQ F6, 20768(R0)
-	WORD $0x4e6286c6 // add.16 [6 22 2]
-	WORD $0x6e742cc6 // uqsub.16 [6 6 20]
-	WORD $0x4e676cc6 // smin.16 [6 6 7]
-	FMOVQ F6, 20992(R0)
-	WORD $0x6e606ee6 // umin.16 [6 23 0]
-	WORD $0x6e7786ca // sub.16 [10 22 23]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x4e6a9cca // mul.16 [10 6 10]
-	FMOVQ F10, 20336(R0)
-	WORD $0x4e6086ca // add.16 [10 22 0]
-	WORD $0x4e6a9ecd // mul.16 [13 22 10]
-	WORD $0x6f1f05ad // ushr.16 [13 13]
-	WORD $0x4e7785ad // add.16 [13 13 23]
-	FMOVQ F13, 20560(R0)
-	WORD $0x6e6b2d4a // uqsub.16 [10 10 11]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x6e6b8eed // cmeq.16 [13 23 11]
-	WORD $0x4f1254c6 // shl.16 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4e668546 // add.16 [6 10 6]
-	FMOVQ F6, 20784(R0)
-	WORD $0x4e628706 // add.16 [6 24 2]
-	WORD $0x6e762cc6 // uqsub.16 [6 6 22]
-	WORD $0x4e676cc6 // smin.16 [6 6 7]
-	FMOVQ F6, 21008(R0)
-	WORD $0x6e606f26 // umin.16 [6 25 0]
-	WORD $0x6e79870a // sub.16 [10 24 25]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x4e6a9cca // mul.16 [10 6 10]
-	FMOVQ F10, 20352(R0)
-	WORD $0x4e60870a // add.16 [10 24 0]
-	WORD $0x4e6a9f0d // mul.16 [13 24 10]
-	WORD $0x6f1f05ad // ushr.16 [13 13]
-	WORD $0x4e7985ad // add.16 [13 13 25]
-	FMOVQ F13, 20576(R0)
-	WORD $0x6e6b2d4a // uqsub.16 [10 10 11]
-	WORD $0x4e686d4a // smin.16 [10 10 8]
-	WORD $0x6e6b8f2d // cmeq.16 [13 25 11]
-	WORD $0x4f1254c6 // shl.16 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4e668546 // add.16 [6 10 6]
-	FMOVQ F6, 20800(R0)
-	WORD $0x4e6284a2 // add.16 [2 5 2]
-	WORD $0x6e782c42 // uqsub.16 [2 2 24]
-	WORD $0x4e676c42 // smin.16 [2 2 7]
-	FMOVQ F2, 21024(R0)
-	WORD $0x6e606c82 // umin.16 [2 4 0]
-	WORD $0x6e6484a6 // sub.16 [6 5 4]
-	WORD $0x4e686cc6 // smin.16 [6 6 8]
-	WORD $0x4e669c46 // mul.16 [6 2 6]
-	FMOVQ F6, 20368(R0)
-	WORD $0x4e6084a6 // add.16 [6 5 0]
-	WORD $0x4e669ca7 // mul.16 [7 5 6]
+	FMOVQ 2736(R0), F0
+	WORD $0x6e604800 // clz.16 [0 0]
+	FMOVQ 32(R2), F2
+	WORD $0x6e608440 // sub.16 [0 2 0]
+	WORD $0x4e616c63 // smin.16 [3 3 1]
+	WORD $0x4e636c00 // smin.16 [0 0 3]
+	WORD $0x6e6c6c04 // umin.16 [4 0 12]
+	WORD $0x6e608465 // sub.16 [5 3 0]
+	FMOVQ 272(R2), F6
+	WORD $0x4e666ca5 // smin.16 [5 5 6]
+	WORD $0x4e659c85 // mul.16 [5 4 5]
+	FMOVQ F5, 19392(R0)
+	WORD $0x4e6c8465 // add.16 [5 3 12]
+	WORD $0x4e659c67 // mul.16 [7 3 5]
 	WORD $0x6f1f04e7 // ushr.16 [7 7]
-	WORD $0x4e6484e7 // add.16 [7 7 4]
-	FMOVQ F7, 20592(R0)
-	WORD $0x6e6b2cc6 // uqsub.16 [6 6 11]
-	WORD $0x4e686cc6 // smin.16 [6 6 8]
-	WORD $0x6e6b8c84 // cmeq.16 [4 4 11]
-	WORD $0x4f125442 // shl.16 [2 2]
-	WORD $0x4e221c82 // and.8 [2 4 2]
-	WORD $0x4e6284c2 // add.16 [2 6 2]
-	FMOVQ F2, 20816(R0)
-	WORD $0x6e602d62 // uqsub.16 [2 11 0]
-	WORD $0x6e624402 // ushl.16 [2 0 2]
-	FMOVQ F2, 21088(R0)
-	WORD $0x4e696c24 // smin.16 [4 1 9]
-	WORD $0x4e6c6c84 // smin.16 [4 4 12]
-	WORD $0x4e6e6c84 // smin.16 [4 4 14]
-	WORD $0x4e706c84 // smin.16 [4 4 16]
-	WORD $0x4e726c84 // smin.16 [4 4 18]
-	WORD $0x4e746c84 // smin.16 [4 4 20]
-	WORD $0x4e766c84 // smin.16 [4 4 22]
-	WORD $0x4e786c84 // smin.16 [4 4 24]
+	WORD $0x4e6084e7 // add.16 [7 7 0]
+	FMOVQ F7, 19616(R0)
+	FMOVQ 2720(R0), F7
+	WORD $0x6e6048e7 // clz.16 [7 7]
+	WORD $0x6e678447 // sub.16 [7 2 7]
+	WORD $0x4e616f08 // smin.16 [8 24 1]
+	WORD $0x4e686ce7 // smin.16 [7 7 8]
+	WORD $0x4e67640a // smax.16 [10 0 7]
+	FMOVQ 2704(R0), F11
+	WORD $0x6e60496b // clz.16 [11 11]
+	WORD $0x6e6b844b // sub.16 [11 2 11]
+	WORD $0x4e616f6e // smin.16 [14 27 1]
+	WORD $0x4e6e6d6b // smin.16 [11 11 14]
+	WORD $0x4e6b654a // smax.16 [10 10 11]
+	FMOVQ 2688(R0), F15
+	WORD $0x6e6049ef // clz.16 [15 15]
+	WORD $0x6e6f844f // sub.16 [15 2 15]
+	WORD $0x4e616fb0 // smin.16 [16 29 1]
+	WORD $0x4e706def // smin.16 [15 15 16]
+	WORD $0x4e6f654a // smax.16 [10 10 15]
+	FMOVQ 2672(R0), F18
+	WORD $0x6e604a52 // clz.16 [18 18]
+	WORD $0x6e728452 // sub.16 [18 2 18]
+	WORD $0x4e616eb3 // smin.16 [19 21 1]
+	WORD $0x4e736e52 // smin.16 [18 18 19]
+	WORD $0x4e72654a // smax.16 [10 10 18]
+	FMOVQ 2656(R0), F20
+	WORD $0x6e604a94 // clz.16 [20 20]
+	WORD $0x6e748454 // sub.16 [20 2 20]
+	WORD $0x4e616e31 // smin.16 [17 17 1]
+	WORD $0x4e716e94 // smin.16 [20 20 17]
+	WORD $0x4e74654a // smax.16 [10 10 20]
+	FMOVQ 2640(R0), F21
+	WORD $0x6e604ab5 // clz.16 [21 21]
+	WORD $0x6e758455 // sub.16 [21 2 21]
+	WORD $0x4e616dad // smin.16 [13 13 1]
+	WORD $0x4e6d6eb5 // smin.16 [21 21 13]
+	WORD $0x4e75654a // smax.16 [10 10 21]
+	FMOVQ 2624(R0), F22
+	WORD $0x6e604ad6 // clz.16 [22 22]
+	WORD $0x6e768456 // sub.16 [22 2 22]
+	WORD $0x4e616d29 // smin.16 [9 9 1]
+	WORD $0x4e696ed6 // smin.16 [22 22 9]
+	WORD $0x4e76654a // smax.16 [10 10 22]
+	FMOVQ 2592(R0), F23
+	WORD $0x6e604af7 // clz.16 [23 23]
+	WORD $0x6e778457 // sub.16 [23 2 23]
+	FMOVQ 3840(R0), F24
+	WORD $0x4e616f18 // smin.16 [24 24 1]
+	WORD $0x4e786ef7 // smin.16 [23 23 24]
+	WORD $0x4e77654a // smax.16 [10 10 23]
+	FMOVQ 2608(R0), F25
+	WORD $0x6e604b39 // clz.16 [25 25]
+	WORD $0x6e798442 // sub.16 [2 2 25]
+	FMOVQ 3856(R0), F25
+	WORD $0x4e616f21 // smin.16 [1 25 1]
+	WORD $0x4e616c42 // smin.16 [2 2 1]
+	WORD $0x4e62654a // smax.16 [10 10 2]
+	WORD $0x6e6a2ca5 // uqsub.16 [5 5 10]
+	WORD $0x4e666ca5 // smin.16 [5 5 6]
+	WORD $0x6e6a8c00 // cmeq.16 [0 0 10]
+	WORD $0x4f125484 // shl.16 [4 4]
+	WORD $0x4e241c00 // and.8 [0 0 4]
+	WORD $0x4e6084a0 // add.16 [0 5 0]
+	FMOVQ F0, 19840(R0)
+	FMOVQ 160(R2), F0
+	WORD $0x4e608504 // add.16 [4 8 0]
+	WORD $0x6e632c84 // uqsub.16 [4 4 3]
+	FMOVQ 176(R2), F5
 	WORD $0x4e656c84 // smin.16 [4 4 5]
-	WORD $0x6e644404 // ushl.16 [4 0 4]
-	FMOVQ F4, 21136(R0)
-	WORD $0x4e696421 // smax.16 [1 1 9]
-	WORD $0x4e6c6421 // smax.16 [1 1 12]
-	WORD $0x4e6e6421 // smax.16 [1 1 14]
-	WORD $0x4e706421 // smax.16 [1 1 16]
-	WORD $0x4e726421 // smax.16 [1 1 18]
-	WORD $0x4e746421 // smax.16 [1 1 20]
-	WORD $0x4e766421 // smax.16 [1 1 22]
-	WORD $0x4e786421 // smax.16 [1 1 24]
-	WORD $0x4e656421 // smax.16 [1 1 5]
-	WORD $0x6e614400 // ushl.16 [0 0 1]
-	WORD $0x4e638400 // add.16 [0 0 3]
+	FMOVQ F4, 20064(R0)
+	WORD $0x6e6c6ce4 // umin.16 [4 7 12]
+	WORD $0x6e678519 // sub.16 [25 8 7]
+	WORD $0x4e666f39 // smin.16 [25 25 6]
+	WORD $0x4e799c99 // mul.16 [25 4 25]
+	FMOVQ F25, 19408(R0)
+	WORD $0x4e6c8519 // add.16 [25 8 12]
+	WORD $0x4e799d1a // mul.16 [26 8 25]
+	WORD $0x6f1f075a // ushr.16 [26 26]
+	WORD $0x4e67875a // add.16 [26 26 7]
+	FMOVQ F26, 19632(R0)
+	WORD $0x6e6a2f39 // uqsub.16 [25 25 10]
+	WORD $0x4e666f39 // smin.16 [25 25 6]
+	WORD $0x6e6a8ce7 // cmeq.16 [7 7 10]
+	WORD $0x4f125484 // shl.16 [4 4]
+	WORD $0x4e241ce4 // and.8 [4 7 4]
+	WORD $0x4e648724 // add.16 [4 25 4]
+	FMOVQ F4, 19856(R0)
+	WORD $0x4e6085c4 // add.16 [4 14 0]
+	WORD $0x6e682c84 // uqsub.16 [4 4 8]
+	WORD $0x4e656c84 // smin.16 [4 4 5]
+	FMOVQ F4, 20080(R0)
+	WORD $0x6e6c6d64 // umin.16 [4 11 12]
+	WORD $0x6e6b85c7 // sub.16 [7 14 11]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x4e679c87 // mul.16 [7 4 7]
+	FMOVQ F7, 19424(R0)
+	WORD $0x4e6c85c7 // add.16 [7 14 12]
+	WORD $0x4e679dd9 // mul.16 [25 14 7]
+	WORD $0x6f1f0739 // ushr.16 [25 25]
+	WORD $0x4e6b8739 // add.16 [25 25 11]
+	FMOVQ F25, 19648(R0)
+	WORD $0x6e6a2ce7 // uqsub.16 [7 7 10]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x6e6a8d6b // cmeq.16 [11 11 10]
+	WORD $0x4f125484 // shl.16 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4e6484e4 // add.16 [4 7 4]
+	FMOVQ F4, 19872(R0)
+	WORD $0x4e608604 // add.16 [4 16 0]
+	WORD $0x6e6e2c84 // uqsub.16 [4 4 14]
+	WORD $0x4e656c84 // smin.16 [4 4 5]
+	FMOVQ F4, 20096(R0)
+	WORD $0x6e6c6de4 // umin.16 [4 15 12]
+	WORD $0x6e6f8607 // sub.16 [7 16 15]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x4e679c87 // mul.16 [7 4 7]
+	FMOVQ F7, 19440(R0)
+	WORD $0x4e6c8607 // add.16 [7 16 12]
+	WORD $0x4e679e0b // mul.16 [11 16 7]
+	WORD $0x6f1f056b // ushr.16 [11 11]
+	WORD $0x4e6f856b // add.16 [11 11 15]
+	FMOVQ F11, 19664(R0)
+	WORD $0x6e6a2ce7 // uqsub.16 [7 7 10]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x6e6a8deb // cmeq.16 [11 15 10]
+	WORD $0x4f125484 // shl.16 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4e6484e4 // add.16 [4 7 4]
+	FMOVQ F4, 19888(R0)
+	WORD $0x4e608664 // add.16 [4 19 0]
+	WORD $0x6e702c84 // uqsub.16 [4 4 16]
+	WORD $0x4e656c84 // smin.16 [4 4 5]
+	FMOVQ F4, 20112(R0)
+	WORD $0x6e6c6e44 // umin.16 [4 18 12]
+	WORD $0x6e728667 // sub.16 [7 19 18]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x4e679c87 // mul.16 [7 4 7]
+	FMOVQ F7, 19456(R0)
+	WORD $0x4e6c8667 // add.16 [7 19 12]
+	WORD $0x4e679e6b // mul.16 [11 19 7]
+	WORD $0x6f1f056b // ushr.16 [11 11]
+	WORD $0x4e72856b // add.16 [11 11 18]
+	FMOVQ F11, 19680(R0)
+	WORD $0x6e6a2ce7 // uqsub.16 [7 7 10]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x6e6a8e4b // cmeq.16 [11 18 10]
+	WORD $0x4f125484 // shl.16 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4e6484e4 // add.16 [4 7 4]
+	FMOVQ F4, 19904(R0)
+	WORD $0x4e608624 // add.16 [4 17 0]
+	WORD $0x6e732c84 // uqsub.16 [4 4 19]
+	WORD $0x4e656c84 // smin.16 [4 4 5]
+	FMOVQ F4, 20128(R0)
+	WORD $0x6e6c6e84 // umin.16 [4 20 12]
+	WORD $0x6e748627 // sub.16 [7 17 20]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x4e679c87 // mul.16 [7 4 7]
+	FMOVQ F7, 19472(R0)
+	WORD $0x4e6c8627 // add.16 [7 17 12]
+	WORD $0x4e679e2b // mul.16 [11 17 7]
+	WORD $0x6f1f056b // ushr.16 [11 11]
+	WORD $0x4e74856b // add.16 [11 11 20]
+	FMOVQ F11, 19696(R0)
+	WORD $0x6e6a2ce7 // uqsub.16 [7 7 10]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x6e6a8e8b // cmeq.16 [11 20 10]
+	WORD $0x4f125484 // shl.16 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4e6484e4 // add.16 [4 7 4]
+	FMOVQ F4, 19920(R0)
+	WORD $0x4e6085a4 // add.16 [4 13 0]
+	WORD $0x6e712c84 // uqsub.16 [4 4 17]
+	WORD $0x4e656c84 // smin.16 [4 4 5]
+	FMOVQ F4, 20144(R0)
+	WORD $0x6e6c6ea4 // umin.16 [4 21 12]
+	WORD $0x6e7585a7 // sub.16 [7 13 21]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x4e679c87 // mul.16 [7 4 7]
+	FMOVQ F7, 19488(R0)
+	WORD $0x4e6c85a7 // add.16 [7 13 12]
+	WORD $0x4e679dab // mul.16 [11 13 7]
+	WORD $0x6f1f056b // ushr.16 [11 11]
+	WORD $0x4e75856b // add.16 [11 11 21]
+	FMOVQ F11, 19712(R0)
+	WORD $0x6e6a2ce7 // uqsub.16 [7 7 10]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x6e6a8eab // cmeq.16 [11 21 10]
+	WORD $0x4f125484 // shl.16 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4e6484e4 // add.16 [4 7 4]
+	FMOVQ F4, 19936(R0)
+	WORD $0x4e608524 // add.16 [4 9 0]
+	WORD $0x6e6d2c84 // uqsub.16 [4 4 13]
+	WORD $0x4e656c84 // smin.16 [4 4 5]
+	FMOVQ F4, 20160(R0)
+	WORD $0x6e6c6ec4 // umin.16 [4 22 12]
+	WORD $0x6e768527 // sub.16 [7 9 22]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x4e679c87 // mul.16 [7 4 7]
+	FMOVQ F7, 19504(R0)
+	WORD $0x4e6c8527 // add.16 [7 9 12]
+	WORD $0x4e679d2b // mul.16 [11 9 7]
+	WORD $0x6f1f056b // ushr.16 [11 11]
+	WORD $0x4e76856b // add.16 [11 11 22]
+	FMOVQ F11, 19728(R0)
+	WORD $0x6e6a2ce7 // uqsub.16 [7 7 10]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x6e6a8ecb // cmeq.16 [11 22 10]
+	WORD $0x4f125484 // shl.16 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4e6484e4 // add.16 [4 7 4]
+	FMOVQ F4, 19952(R0)
+	WORD $0x4e608704 // add.16 [4 24 0]
+	WORD $0x6e692c84 // uqsub.16 [4 4 9]
+	WORD $0x4e656c84 // smin.16 [4 4 5]
+	FMOVQ F4, 20176(R0)
+	WORD $0x6e6c6ee4 // umin.16 [4 23 12]
+	WORD $0x6e778707 // sub.16 [7 24 23]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x4e679c87 // mul.16 [7 4 7]
+	FMOVQ F7, 19520(R0)
+	WORD $0x4e6c8707 // add.16 [7 24 12]
+	WORD $0x4e679f0b // mul.16 [11 24 7]
+	WORD $0x6f1f056b // ushr.16 [11 11]
+	WORD $0x4e77856b // add.16 [11 11 23]
+	FMOVQ F11, 19744(R0)
+	WORD $0x6e6a2ce7 // uqsub.16 [7 7 10]
+	WORD $0x4e666ce7 // smin.16 [7 7 6]
+	WORD $0x6e6a8eeb // cmeq.16 [11 23 10]
+	WORD $0x4f125484 // shl.16 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4e6484e4 // add.16 [4 7 4]
+	FMOVQ F4, 19968(R0)
+	WORD $0x4e608420 // add.16 [0 1 0]
+	WORD $0x6e782c00 // uqsub.16 [0 0 24]
+	WORD $0x4e656c00 // smin.16 [0 0 5]
+	FMOVQ F0, 20192(R0)
+	WORD $0x6e6c6c40 // umin.16 [0 2 12]
+	WORD $0x6e628424 // sub.16 [4 1 2]
+	WORD $0x4e666c84 // smin.16 [4 4 6]
+	WORD $0x4e649c04 // mul.16 [4 0 4]
+	FMOVQ F4, 19536(R0)
+	WORD $0x4e6c8424 // add.16 [4 1 12]
+	WORD $0x4e649c25 // mul.16 [5 1 4]
+	WORD $0x6f1f04a5 // ushr.16 [5 5]
+	WORD $0x4e6284a5 // add.16 [5 5 2]
+	FMOVQ F5, 19760(R0)
+	WORD $0x6e6a2c84 // uqsub.16 [4 4 10]
+	WORD $0x4e666c84 // smin.16 [4 4 6]
+	WORD $0x6e6a8c42 // cmeq.16 [2 2 10]
+	WORD $0x4f125400 // shl.16 [0 0]
+	WORD $0x4e201c40 // and.8 [0 2 0]
+	WORD $0x4e608480 // add.16 [0 4 0]
+	FMOVQ F0, 19984(R0)
+	WORD $0x6e6c2d40 // uqsub.16 [0 10 12]
+	WORD $0x6e604580 // ushl.16 [0 12 0]
+	FMOVQ 3488(R0), F2
+	WORD $0x4e201c44 // and.8 [4 2 0]
+	WORD $0x6e6c6c84 // umin.16 [4 4 12]
+	WORD $0x4e648485 // add.16 [5 4 4]
+	FMOVQ 3504(R0), F6
+	WORD $0x4e201cc7 // and.8 [7 6 0]
+	WORD $0x6e6c6ce7 // umin.16 [7 7 12]
+	WORD $0x4e6784a5 // add.16 [5 5 7]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	FMOVQ 3520(R0), F10
+	WORD $0x4e201d4b // and.8 [11 10 0]
+	WORD $0x6e6c6d6b // umin.16 [11 11 12]
+	WORD $0x4e6b84a5 // add.16 [5 5 11]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	FMOVQ 3536(R0), F15
+	WORD $0x4e201df2 // and.8 [18 15 0]
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e7284a5 // add.16 [5 5 18]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	FMOVQ 3552(R0), F20
+	WORD $0x4e201e95 // and.8 [21 20 0]
+	WORD $0x6e6c6eb5 // umin.16 [21 21 12]
+	WORD $0x4e7584a5 // add.16 [5 5 21]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	FMOVQ 3568(R0), F22
+	WORD $0x4e201ed7 // and.8 [23 22 0]
+	WORD $0x6e6c6ef7 // umin.16 [23 23 12]
+	WORD $0x4e7784a5 // add.16 [5 5 23]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	FMOVQ 3584(R0), F25
+	WORD $0x4e201f3a // and.8 [26 25 0]
+	WORD $0x6e6c6f5a // umin.16 [26 26 12]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	FMOVQ 3600(R0), F27
+	WORD $0x4e201f7c // and.8 [28 27 0]
+	WORD $0x6e6c6f9c // umin.16 [28 28 12]
+	WORD $0x4e7c84a5 // add.16 [5 5 28]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	FMOVQ 3616(R0), F29
+	WORD $0x4e201fbe // and.8 [30 29 0]
+	WORD $0x6e6c6fde // umin.16 [30 30 12]
+	WORD $0x4e7e84a5 // add.16 [5 5 30]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	FMOVQ 3632(R0), F29
+	FMOVQ F0, 2432(R0)
+	WORD $0x4e201fa0 // and.8 [0 29 0]
+	WORD $0x6e6c6c00 // umin.16 [0 0 12]
+	WORD $0x4e6084a5 // add.16 [5 5 0]
+	FMOVQ F5, 20256(R0)
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e7e8400 // add.16 [0 0 30]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e7c8400 // add.16 [0 0 28]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e7a8400 // add.16 [0 0 26]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e778400 // add.16 [0 0 23]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e758400 // add.16 [0 0 21]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e728400 // add.16 [0 0 18]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e6b8400 // add.16 [0 0 11]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ F0, 20400(R0)
+	WORD $0x4e686c60 // smin.16 [0 3 8]
+	WORD $0x4e6e6c00 // smin.16 [0 0 14]
+	WORD $0x4e706c00 // smin.16 [0 0 16]
+	WORD $0x4e736c00 // smin.16 [0 0 19]
+	WORD $0x4e716c00 // smin.16 [0 0 17]
+	WORD $0x4e6d6c00 // smin.16 [0 0 13]
+	WORD $0x4e696c00 // smin.16 [0 0 9]
+	WORD $0x4e786c00 // smin.16 [0 0 24]
+	WORD $0x4e616c00 // smin.16 [0 0 1]
+	WORD $0x6e604580 // ushl.16 [0 12 0]
+	WORD $0x4e201c44 // and.8 [4 2 0]
+	WORD $0x6e6c6c84 // umin.16 [4 4 12]
+	WORD $0x4e648485 // add.16 [5 4 4]
+	WORD $0x4e201cc7 // and.8 [7 6 0]
+	WORD $0x6e6c6ce7 // umin.16 [7 7 12]
+	WORD $0x4e6784a5 // add.16 [5 5 7]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e201d4b // and.8 [11 10 0]
+	WORD $0x6e6c6d6b // umin.16 [11 11 12]
+	WORD $0x4e6b84a5 // add.16 [5 5 11]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e201df2 // and.8 [18 15 0]
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e7284a5 // add.16 [5 5 18]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e201e95 // and.8 [21 20 0]
+	WORD $0x6e6c6eb5 // umin.16 [21 21 12]
+	WORD $0x4e7584a5 // add.16 [5 5 21]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e201ed7 // and.8 [23 22 0]
+	WORD $0x6e6c6ef7 // umin.16 [23 23 12]
+	WORD $0x4e7784a5 // add.16 [5 5 23]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e201f3a // and.8 [26 25 0]
+	WORD $0x6e6c6f5a // umin.16 [26 26 12]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e201f7c // and.8 [28 27 0]
+	WORD $0x6e6c6f9c // umin.16 [28 28 12]
+	WORD $0x4e7c84a5 // add.16 [5 5 28]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	FMOVQ 3616(R0), F30
+	WORD $0x4e201fde // and.8 [30 30 0]
+	WORD $0x6e6c6fde // umin.16 [30 30 12]
+	WORD $0x4e7e84a5 // add.16 [5 5 30]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	FMOVQ F0, 2448(R0)
+	WORD $0x4e201fa0 // and.8 [0 29 0]
+	WORD $0x6e6c6c00 // umin.16 [0 0 12]
+	WORD $0x4e6084a5 // add.16 [5 5 0]
+	FMOVQ F5, 20304(R0)
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e7e8400 // add.16 [0 0 30]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e7c8400 // add.16 [0 0 28]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e7a8400 // add.16 [0 0 26]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e778400 // add.16 [0 0 23]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e758400 // add.16 [0 0 21]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e728400 // add.16 [0 0 18]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e6b8400 // add.16 [0 0 11]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ F0, 20448(R0)
+	WORD $0x4e686460 // smax.16 [0 3 8]
+	WORD $0x4e6e6400 // smax.16 [0 0 14]
+	WORD $0x4e706400 // smax.16 [0 0 16]
+	WORD $0x4e736400 // smax.16 [0 0 19]
+	WORD $0x4e716400 // smax.16 [0 0 17]
+	WORD $0x4e6d6400 // smax.16 [0 0 13]
+	WORD $0x4e696400 // smax.16 [0 0 9]
+	WORD $0x4e786400 // smax.16 [0 0 24]
+	WORD $0x4e616400 // smax.16 [0 0 1]
+	WORD $0x6e604580 // ushl.16 [0 12 0]
+	FMOVQ 0(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
 	WORD $0x6f1f0401 // ushr.16 [1 0]
 	WORD $0x6e211c00 // eor.8 [0 0 1]
-	FMOVQ F0, 21184(R0)
-	WORD $0x4e628441 // add.16 [1 2 2]
-	FMOVQ F1, 21104(R0)
-	WORD $0x4e648481 // add.16 [1 4 4]
-	FMOVQ F1, 21152(R0)
-	WORD $0x6f1f0401 // ushr.16 [1 0]
-	FMOVQ F1, 21200(R0)
-	WORD $0x4f125441 // shl.16 [1 2]
-	FMOVQ F1, 21120(R0)
-	WORD $0x4f125481 // shl.16 [1 4]
-	FMOVQ F1, 21168(R0)
+	WORD $0x4e201c41 // and.8 [1 2 0]
+	WORD $0x6e6c6c21 // umin.16 [1 1 12]
+	WORD $0x4e618423 // add.16 [3 1 1]
+	WORD $0x4e201cc4 // and.8 [4 6 0]
+	WORD $0x6e6c6c84 // umin.16 [4 4 12]
+	WORD $0x4e648463 // add.16 [3 3 4]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e201d45 // and.8 [5 10 0]
+	WORD $0x6e6c6ca5 // umin.16 [5 5 12]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e201de7 // and.8 [7 15 0]
+	WORD $0x6e6c6ce7 // umin.16 [7 7 12]
+	WORD $0x4e678463 // add.16 [3 3 7]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e201e88 // and.8 [8 20 0]
+	WORD $0x6e6c6d08 // umin.16 [8 8 12]
+	WORD $0x4e688463 // add.16 [3 3 8]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e201ec9 // and.8 [9 22 0]
+	WORD $0x6e6c6d29 // umin.16 [9 9 12]
+	WORD $0x4e698463 // add.16 [3 3 9]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e201f2b // and.8 [11 25 0]
+	WORD $0x6e6c6d6b // umin.16 [11 11 12]
+	WORD $0x4e6b8463 // add.16 [3 3 11]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e201f6d // and.8 [13 27 0]
+	WORD $0x6e6c6dad // umin.16 [13 13 12]
+	WORD $0x4e6d8463 // add.16 [3 3 13]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	FMOVQ 3616(R0), F14
+	WORD $0x4e201dd0 // and.8 [16 14 0]
+	WORD $0x6e6c6e10 // umin.16 [16 16 12]
+	WORD $0x4e708463 // add.16 [3 3 16]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e201fb1 // and.8 [17 29 0]
+	WORD $0x6e6c6e31 // umin.16 [17 17 12]
+	WORD $0x4e718463 // add.16 [3 3 17]
+	FMOVQ F3, 20352(R0)
+	WORD $0x4e718623 // add.16 [3 17 17]
+	WORD $0x4e708463 // add.16 [3 3 16]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e6d8463 // add.16 [3 3 13]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e6b8463 // add.16 [3 3 11]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e698463 // add.16 [3 3 9]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e688463 // add.16 [3 3 8]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e678463 // add.16 [3 3 7]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e658463 // add.16 [3 3 5]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e648463 // add.16 [3 3 4]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e618461 // add.16 [1 3 1]
+	FMOVQ F1, 20496(R0)
+	FMOVQ 2432(R0), F1
+	WORD $0x4e618423 // add.16 [3 1 1]
+	WORD $0x4e231c44 // and.8 [4 2 3]
+	WORD $0x6e6c6c84 // umin.16 [4 4 12]
+	WORD $0x4e648485 // add.16 [5 4 4]
+	WORD $0x4e231cc7 // and.8 [7 6 3]
+	WORD $0x6e6c6ce7 // umin.16 [7 7 12]
+	WORD $0x4e6784a5 // add.16 [5 5 7]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e231d48 // and.8 [8 10 3]
+	WORD $0x6e6c6d08 // umin.16 [8 8 12]
+	WORD $0x4e6884a5 // add.16 [5 5 8]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e231de9 // and.8 [9 15 3]
+	WORD $0x6e6c6d29 // umin.16 [9 9 12]
+	WORD $0x4e6984a5 // add.16 [5 5 9]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e231e8b // and.8 [11 20 3]
+	WORD $0x6e6c6d6b // umin.16 [11 11 12]
+	WORD $0x4e6b84a5 // add.16 [5 5 11]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e231ecd // and.8 [13 22 3]
+	WORD $0x6e6c6dad // umin.16 [13 13 12]
+	WORD $0x4e6d84a5 // add.16 [5 5 13]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e231f30 // and.8 [16 25 3]
+	WORD $0x6e6c6e10 // umin.16 [16 16 12]
+	WORD $0x4e7084a5 // add.16 [5 5 16]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e231f71 // and.8 [17 27 3]
+	WORD $0x6e6c6e31 // umin.16 [17 17 12]
+	WORD $0x4e7184a5 // add.16 [5 5 17]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e231dd2 // and.8 [18 14 3]
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e7284a5 // add.16 [5 5 18]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e231fa3 // and.8 [3 29 3]
+	WORD $0x6e6c6c63 // umin.16 [3 3 12]
+	WORD $0x4e6384a5 // add.16 [5 5 3]
+	FMOVQ F5, 20272(R0)
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e728463 // add.16 [3 3 18]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e718463 // add.16 [3 3 17]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e708463 // add.16 [3 3 16]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e6d8463 // add.16 [3 3 13]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e6b8463 // add.16 [3 3 11]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e698463 // add.16 [3 3 9]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e688463 // add.16 [3 3 8]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e678463 // add.16 [3 3 7]
+	WORD $0x4e638463 // add.16 [3 3 3]
+	WORD $0x4e648463 // add.16 [3 3 4]
+	FMOVQ F3, 20416(R0)
+	FMOVQ 2448(R0), F3
+	WORD $0x4e638464 // add.16 [4 3 3]
+	WORD $0x4e241c45 // and.8 [5 2 4]
+	WORD $0x6e6c6ca5 // umin.16 [5 5 12]
+	WORD $0x4e6584a7 // add.16 [7 5 5]
+	WORD $0x4e241cc8 // and.8 [8 6 4]
+	WORD $0x6e6c6d08 // umin.16 [8 8 12]
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241d49 // and.8 [9 10 4]
+	WORD $0x6e6c6d29 // umin.16 [9 9 12]
+	WORD $0x4e6984e7 // add.16 [7 7 9]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241deb // and.8 [11 15 4]
+	WORD $0x6e6c6d6b // umin.16 [11 11 12]
+	WORD $0x4e6b84e7 // add.16 [7 7 11]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241e8d // and.8 [13 20 4]
+	WORD $0x6e6c6dad // umin.16 [13 13 12]
+	WORD $0x4e6d84e7 // add.16 [7 7 13]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241ed0 // and.8 [16 22 4]
+	WORD $0x6e6c6e10 // umin.16 [16 16 12]
+	WORD $0x4e7084e7 // add.16 [7 7 16]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241f31 // and.8 [17 25 4]
+	WORD $0x6e6c6e31 // umin.16 [17 17 12]
+	WORD $0x4e7184e7 // add.16 [7 7 17]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241f72 // and.8 [18 27 4]
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e7284e7 // add.16 [7 7 18]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241dd3 // and.8 [19 14 4]
+	WORD $0x6e6c6e73 // umin.16 [19 19 12]
+	WORD $0x4e7384e7 // add.16 [7 7 19]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241fa4 // and.8 [4 29 4]
+	WORD $0x6e6c6c84 // umin.16 [4 4 12]
+	WORD $0x4e6484e7 // add.16 [7 7 4]
+	FMOVQ F7, 20320(R0)
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e738484 // add.16 [4 4 19]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e728484 // add.16 [4 4 18]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e718484 // add.16 [4 4 17]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e708484 // add.16 [4 4 16]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e6d8484 // add.16 [4 4 13]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e6b8484 // add.16 [4 4 11]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e698484 // add.16 [4 4 9]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e688484 // add.16 [4 4 8]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e658484 // add.16 [4 4 5]
+	FMOVQ F4, 20464(R0)
+	WORD $0x6f1f0404 // ushr.16 [4 0]
+	WORD $0x4e241c45 // and.8 [5 2 4]
+	WORD $0x6e6c6ca5 // umin.16 [5 5 12]
+	WORD $0x4e6584a7 // add.16 [7 5 5]
+	WORD $0x4e241cc8 // and.8 [8 6 4]
+	WORD $0x6e6c6d08 // umin.16 [8 8 12]
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241d49 // and.8 [9 10 4]
+	WORD $0x6e6c6d29 // umin.16 [9 9 12]
+	WORD $0x4e6984e7 // add.16 [7 7 9]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241deb // and.8 [11 15 4]
+	WORD $0x6e6c6d6b // umin.16 [11 11 12]
+	WORD $0x4e6b84e7 // add.16 [7 7 11]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241e8d // and.8 [13 20 4]
+	WORD $0x6e6c6dad // umin.16 [13 13 12]
+	WORD $0x4e6d84e7 // add.16 [7 7 13]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241ed0 // and.8 [16 22 4]
+	WORD $0x6e6c6e10 // umin.16 [16 16 12]
+	WORD $0x4e7084e7 // add.16 [7 7 16]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241f31 // and.8 [17 25 4]
+	WORD $0x6e6c6e31 // umin.16 [17 17 12]
+	WORD $0x4e7184e7 // add.16 [7 7 17]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241f72 // and.8 [18 27 4]
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e7284e7 // add.16 [7 7 18]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241dd3 // and.8 [19 14 4]
+	WORD $0x6e6c6e73 // umin.16 [19 19 12]
+	WORD $0x4e7384e7 // add.16 [7 7 19]
+	WORD $0x4e6784e7 // add.16 [7 7 7]
+	WORD $0x4e241fa4 // and.8 [4 29 4]
+	WORD $0x6e6c6c84 // umin.16 [4 4 12]
+	WORD $0x4e6484e7 // add.16 [7 7 4]
+	FMOVQ F7, 20368(R0)
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e738484 // add.16 [4 4 19]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e728484 // add.16 [4 4 18]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e718484 // add.16 [4 4 17]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e708484 // add.16 [4 4 16]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e6d8484 // add.16 [4 4 13]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e6b8484 // add.16 [4 4 11]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e698484 // add.16 [4 4 9]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e688484 // add.16 [4 4 8]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e658484 // add.16 [4 4 5]
+	FMOVQ F4, 20512(R0)
+	WORD $0x4f125421 // shl.16 [1 1]
+	WORD $0x4e211c44 // and.8 [4 2 1]
+	WORD $0x6e6c6c84 // umin.16 [4 4 12]
+	WORD $0x4e648485 // add.16 [5 4 4]
+	WORD $0x4e211cc7 // and.8 [7 6 1]
+	WORD $0x6e6c6ce7 // umin.16 [7 7 12]
+	WORD $0x4e6784a5 // add.16 [5 5 7]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e211d48 // and.8 [8 10 1]
+	WORD $0x6e6c6d08 // umin.16 [8 8 12]
+	WORD $0x4e6884a5 // add.16 [5 5 8]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e211de9 // and.8 [9 15 1]
+	WORD $0x6e6c6d29 // umin.16 [9 9 12]
+	WORD $0x4e6984a5 // add.16 [5 5 9]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e211e8b // and.8 [11 20 1]
+	WORD $0x6e6c6d6b // umin.16 [11 11 12]
+	WORD $0x4e6b84a5 // add.16 [5 5 11]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e211ecd // and.8 [13 22 1]
+	WORD $0x6e6c6dad // umin.16 [13 13 12]
+	WORD $0x4e6d84a5 // add.16 [5 5 13]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e211f30 // and.8 [16 25 1]
+	WORD $0x6e6c6e10 // umin.16 [16 16 12]
+	WORD $0x4e7084a5 // add.16 [5 5 16]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e211f71 // and.8 [17 27 1]
+	WORD $0x6e6c6e31 // umin.16 [17 17 12]
+	WORD $0x4e7184a5 // add.16 [5 5 17]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e211dd2 // and.8 [18 14 1]
+	WORD $0x6e6c6e52 // umin.16 [18 18 12]
+	WORD $0x4e7284a5 // add.16 [5 5 18]
+	WORD $0x4e6584a5 // add.16 [5 5 5]
+	WORD $0x4e211fa1 // and.8 [1 29 1]
+	WORD $0x6e6c6c21 // umin.16 [1 1 12]
+	WORD $0x4e6184a5 // add.16 [5 5 1]
+	FMOVQ F5, 20288(R0)
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e728421 // add.16 [1 1 18]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e718421 // add.16 [1 1 17]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e708421 // add.16 [1 1 16]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e6d8421 // add.16 [1 1 13]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e6b8421 // add.16 [1 1 11]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e698421 // add.16 [1 1 9]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e688421 // add.16 [1 1 8]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e678421 // add.16 [1 1 7]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e648421 // add.16 [1 1 4]
+	FMOVQ F1, 20432(R0)
+	WORD $0x4f125461 // shl.16 [1 3]
+	WORD $0x4e211c43 // and.8 [3 2 1]
+	WORD $0x6e6c6c63 // umin.16 [3 3 12]
+	WORD $0x4e638464 // add.16 [4 3 3]
+	WORD $0x4e211cc5 // and.8 [5 6 1]
+	WORD $0x6e6c6ca5 // umin.16 [5 5 12]
+	WORD $0x4e658484 // add.16 [4 4 5]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e211d47 // and.8 [7 10 1]
+	WORD $0x6e6c6ce7 // umin.16 [7 7 12]
+	WORD $0x4e678484 // add.16 [4 4 7]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e211de8 // and.8 [8 15 1]
+	WORD $0x6e6c6d08 // umin.16 [8 8 12]
+	WORD $0x4e688484 // add.16 [4 4 8]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e211e89 // and.8 [9 20 1]
+	WORD $0x6e6c6d29 // umin.16 [9 9 12]
+	WORD $0x4e698484 // add.16 [4 4 9]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e211ecb // and.8 [11 22 1]
+	WORD $0x6e6c6d6b // umin.16 [11 11 12]
+	WORD $0x4e6b8484 // add.16 [4 4 11]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e211f2d // and.8 [13 25 1]
+	WORD $0x6e6c6dad // umin.16 [13 13 12]
+	WORD $0x4e6d8484 // add.16 [4 4 13]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e211f70 // and.8 [16 27 1]
+	WORD $0x6e6c6e10 // umin.16 [16 16 12]
+	WORD $0x4e708484 // add.16 [4 4 16]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e211dd1 // and.8 [17 14 1]
+	WORD $0x6e6c6e31 // umin.16 [17 17 12]
+	WORD $0x4e718484 // add.16 [4 4 17]
+	WORD $0x4e648484 // add.16 [4 4 4]
+	WORD $0x4e211fa1 // and.8 [1 29 1]
+	WORD $0x6e6c6c21 // umin.16 [1 1 12]
+	WORD $0x4e618484 // add.16 [4 4 1]
+	FMOVQ F4, 20336(R0)
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e718421 // add.16 [1 1 17]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e708421 // add.16 [1 1 16]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e6d8421 // add.16 [1 1 13]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e6b8421 // add.16 [1 1 11]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e698421 // add.16 [1 1 9]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e688421 // add.16 [1 1 8]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e678421 // add.16 [1 1 7]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e658421 // add.16 [1 1 5]
+	WORD $0x4e618421 // add.16 [1 1 1]
+	WORD $0x4e638421 // add.16 [1 1 3]
+	FMOVQ F1, 20480(R0)
 	WORD $0x6f1e0400 // ushr.16 [0 0]
-	FMOVQ F0, 21216(R0)
-	FMOVQ 20896(R0), F0
-	FMOVQ 352(R2), F1
-	WORD $0x4e619c02 // mul.16 [2 0 1]
-	FMOVQ 20912(R0), F3
+	WORD $0x4e201c41 // and.8 [1 2 0]
+	WORD $0x6e6c6c21 // umin.16 [1 1 12]
+	WORD $0x4e618422 // add.16 [2 1 1]
+	WORD $0x4e201cc3 // and.8 [3 6 0]
+	WORD $0x6e6c6c63 // umin.16 [3 3 12]
 	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e619c42 // mul.16 [2 2 1]
-	FMOVQ 20928(R0), F4
+	WORD $0x4e628442 // add.16 [2 2 2]
+	WORD $0x4e201d44 // and.8 [4 10 0]
+	WORD $0x6e6c6c84 // umin.16 [4 4 12]
 	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 6160(R2), F5
+	WORD $0x4e628442 // add.16 [2 2 2]
+	WORD $0x4e201de5 // and.8 [5 15 0]
+	WORD $0x6e6c6ca5 // umin.16 [5 5 12]
 	WORD $0x4e658442 // add.16 [2 2 5]
+	WORD $0x4e628442 // add.16 [2 2 2]
+	WORD $0x4e201e86 // and.8 [6 20 0]
+	WORD $0x6e6c6cc6 // umin.16 [6 6 12]
+	WORD $0x4e668442 // add.16 [2 2 6]
+	WORD $0x4e628442 // add.16 [2 2 2]
+	WORD $0x4e201ec7 // and.8 [7 22 0]
+	WORD $0x6e6c6ce7 // umin.16 [7 7 12]
+	WORD $0x4e678442 // add.16 [2 2 7]
+	WORD $0x4e628442 // add.16 [2 2 2]
+	WORD $0x4e201f28 // and.8 [8 25 0]
+	WORD $0x6e6c6d08 // umin.16 [8 8 12]
+	WORD $0x4e688442 // add.16 [2 2 8]
+	WORD $0x4e628442 // add.16 [2 2 2]
+	WORD $0x4e201f69 // and.8 [9 27 0]
+	WORD $0x6e6c6d29 // umin.16 [9 9 12]
+	WORD $0x4e698442 // add.16 [2 2 9]
+	WORD $0x4e628442 // add.16 [2 2 2]
+	WORD $0x4e201dca // and.8 [10 14 0]
+	WORD $0x6e6c6d4a // umin.16 [10 10 12]
+	WORD $0x4e6a8442 // add.16 [2 2 10]
+	WORD $0x4e628442 // add.16 [2 2 2]
+	WORD $0x4e201fa0 // and.8 [0 29 0]
+	WORD $0x6e6c6c00 // umin.16 [0 0 12]
+	WORD $0x4e608442 // add.16 [2 2 0]
+	FMOVQ F2, 20384(R0)
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e6a8400 // add.16 [0 0 10]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e698400 // add.16 [0 0 9]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e688400 // add.16 [0 0 8]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e658400 // add.16 [0 0 5]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e638400 // add.16 [0 0 3]
+	WORD $0x4e608400 // add.16 [0 0 0]
+	WORD $0x4e618400 // add.16 [0 0 1]
+	FMOVQ F0, 20528(R0)
+	FMOVQ 19408(R0), F0
+	FMOVQ 352(R2), F1
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20064(R0), F2
+	WORD $0x4e628400 // add.16 [0 0 2]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20080(R0), F3
+	WORD $0x4e638400 // add.16 [0 0 3]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20096(R0), F4
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 6160(R2), F5
+	WORD $0x4e658400 // add.16 [0 0 5]
 	FMOVQ 48(R2), F5
-	WORD $0x4e453846 // zip1.16 [6 2 5]
+	WORD $0x4e453806 // zip1.16 [6 0 5]
 	WORD $0x4f2654c6 // shl.32 [6 6]
 	FMOVQ F6, 17280(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17296(R0)
-	WORD $0x4e619c62 // mul.16 [2 3 1]
-	WORD $0x4e648442 // add.16 [2 2 4]
-	WORD $0x4e619c42 // mul.16 [2 2 1]
-	FMOVQ 20944(R0), F6
-	WORD $0x4e668442 // add.16 [2 2 6]
-	FMOVQ 6176(R2), F7
-	WORD $0x4e678442 // add.16 [2 2 7]
-	WORD $0x4e453847 // zip1.16 [7 2 5]
-	WORD $0x4f2654e7 // shl.32 [7 7]
-	FMOVQ F7, 17312(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17328(R0)
-	WORD $0x4e619c82 // mul.16 [2 4 1]
-	WORD $0x4e668442 // add.16 [2 2 6]
-	WORD $0x4e619c42 // mul.16 [2 2 1]
-	FMOVQ 20960(R0), F7
-	WORD $0x4e678442 // add.16 [2 2 7]
-	FMOVQ 6192(R2), F8
-	WORD $0x4e688442 // add.16 [2 2 8]
-	WORD $0x4e453848 // zip1.16 [8 2 5]
-	WORD $0x4f265508 // shl.32 [8 8]
-	FMOVQ F8, 17344(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17360(R0)
-	WORD $0x4e619cc2 // mul.16 [2 6 1]
-	WORD $0x4e678442 // add.16 [2 2 7]
-	WORD $0x4e619c42 // mul.16 [2 2 1]
-	FMOVQ 20976(R0), F8
-	WORD $0x4e688442 // add.16 [2 2 8]
-	FMOVQ 6208(R2), F9
-	WORD $0x4e698442 // add.16 [2 2 9]
-	WORD $0x4e453849 // zip1.16 [9 2 5]
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17296(R0)
+	FMOVQ 19424(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e638400 // add.16 [0 0 3]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20112(R0), F3
+	WORD $0x4e638400 // add.16 [0 0 3]
+	FMOVQ 6176(R2), F6
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e453806 // zip1.16 [6 0 5]
+	WORD $0x4f2654c6 // shl.32 [6 6]
+	FMOVQ F6, 17312(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17328(R0)
+	FMOVQ 19440(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e638400 // add.16 [0 0 3]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20128(R0), F4
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 6192(R2), F6
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e453806 // zip1.16 [6 0 5]
+	WORD $0x4f2654c6 // shl.32 [6 6]
+	FMOVQ F6, 17344(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17360(R0)
+	FMOVQ 19456(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e638400 // add.16 [0 0 3]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20144(R0), F3
+	WORD $0x4e638400 // add.16 [0 0 3]
+	FMOVQ 6208(R2), F6
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e453806 // zip1.16 [6 0 5]
+	WORD $0x4f2654c6 // shl.32 [6 6]
+	FMOVQ F6, 17376(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17392(R0)
+	FMOVQ 19472(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e638400 // add.16 [0 0 3]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20160(R0), F4
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 6224(R2), F6
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e453806 // zip1.16 [6 0 5]
+	WORD $0x4f2654c6 // shl.32 [6 6]
+	FMOVQ F6, 17408(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17424(R0)
+	FMOVQ 19488(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e638400 // add.16 [0 0 3]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20176(R0), F3
+	WORD $0x4e638400 // add.16 [0 0 3]
+	FMOVQ 6240(R2), F6
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e453806 // zip1.16 [6 0 5]
+	WORD $0x4f2654c6 // shl.32 [6 6]
+	FMOVQ F6, 17440(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17456(R0)
+	FMOVQ 19504(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e638400 // add.16 [0 0 3]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20192(R0), F4
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 6256(R2), F6
+	WORD $0x4e668400 // add.16 [0 0 6]
+	WORD $0x4e453806 // zip1.16 [6 0 5]
+	WORD $0x4f2654c6 // shl.32 [6 6]
+	FMOVQ F6, 17472(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17488(R0)
+	FMOVQ 19856(R0), F0
+	FMOVQ 112(R2), F6
+	WORD $0x4e669c07 // mul.16 [7 0 6]
+	FMOVQ 19872(R0), F8
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	WORD $0x4e669ce7 // mul.16 [7 7 6]
+	FMOVQ 19888(R0), F8
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 6272(R2), F9
+	WORD $0x4e6984e7 // add.16 [7 7 9]
+	WORD $0x4e4538e9 // zip1.16 [9 7 5]
 	WORD $0x4f265529 // shl.32 [9 9]
-	FMOVQ F9, 17376(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17392(R0)
-	WORD $0x4e619ce2 // mul.16 [2 7 1]
-	WORD $0x4e688442 // add.16 [2 2 8]
-	WORD $0x4e619c42 // mul.16 [2 2 1]
-	FMOVQ 20992(R0), F9
-	WORD $0x4e698442 // add.16 [2 2 9]
-	FMOVQ 6224(R2), F10
-	WORD $0x4e6a8442 // add.16 [2 2 10]
-	WORD $0x4e45384a // zip1.16 [10 2 5]
-	WORD $0x4f26554a // shl.32 [10 10]
-	FMOVQ F10, 17408(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17424(R0)
-	WORD $0x4e619d02 // mul.16 [2 8 1]
-	WORD $0x4e698442 // add.16 [2 2 9]
-	WORD $0x4e619c42 // mul.16 [2 2 1]
-	FMOVQ 21008(R0), F10
-	WORD $0x4e6a8442 // add.16 [2 2 10]
-	FMOVQ 6240(R2), F11
-	WORD $0x4e6b8442 // add.16 [2 2 11]
-	WORD $0x4e45384b // zip1.16 [11 2 5]
-	WORD $0x4f26556b // shl.32 [11 11]
-	FMOVQ F11, 17440(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17456(R0)
-	WORD $0x4e619d22 // mul.16 [2 9 1]
-	WORD $0x4e6a8442 // add.16 [2 2 10]
-	WORD $0x4e619c42 // mul.16 [2 2 1]
-	FMOVQ 21024(R0), F11
-	WORD $0x4e6b8442 // add.16 [2 2 11]
-	FMOVQ 6256(R2), F12
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x4e45384c // zip1.16 [12 2 5]
-	WORD $0x4f26558c // shl.32 [12 12]
-	FMOVQ F12, 17472(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17488(R0)
-	FMOVQ 20224(R0), F2
-	WORD $0x4e619c42 // mul.16 [2 2 1]
-	WORD $0x4e619c42 // mul.16 [2 2 1]
-	WORD $0x4e608442 // add.16 [2 2 0]
-	FMOVQ 6272(R2), F12
-	WORD $0x4e6c8442 // add.16 [2 2 12]
-	WORD $0x4e45384c // zip1.16 [12 2 5]
-	WORD $0x4f26558c // shl.32 [12 12]
-	FMOVQ F12, 17504(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17520(R0)
-	FMOVQ 20240(R0), F2
-	WORD $0x4e619c42 // mul.16 [2 2 1]
+	FMOVQ F9, 17504(R0)
+	WORD $0x4e4578e7 // zip2.16 [7 7 5]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 17520(R0)
+	WORD $0x4e669d07 // mul.16 [7 8 6]
+	FMOVQ 19904(R0), F8
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	WORD $0x4e669ce7 // mul.16 [7 7 6]
+	FMOVQ 19920(R0), F8
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 6288(R2), F9
+	WORD $0x4e6984e7 // add.16 [7 7 9]
+	WORD $0x4e4538e9 // zip1.16 [9 7 5]
+	WORD $0x4f265529 // shl.32 [9 9]
+	FMOVQ F9, 17536(R0)
+	WORD $0x4e4578e7 // zip2.16 [7 7 5]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 17552(R0)
+	WORD $0x4e669d07 // mul.16 [7 8 6]
+	FMOVQ 19936(R0), F8
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	WORD $0x4e669ce7 // mul.16 [7 7 6]
+	FMOVQ 19952(R0), F8
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 6304(R2), F9
+	WORD $0x4e6984e7 // add.16 [7 7 9]
+	WORD $0x4e4538e9 // zip1.16 [9 7 5]
+	WORD $0x4f265529 // shl.32 [9 9]
+	FMOVQ F9, 17568(R0)
+	WORD $0x4e4578e7 // zip2.16 [7 7 5]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 17584(R0)
+	WORD $0x4e669d07 // mul.16 [7 8 6]
+	FMOVQ 19968(R0), F8
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	WORD $0x4e669ce7 // mul.16 [7 7 6]
+	FMOVQ 19984(R0), F8
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 6320(R2), F8
+	WORD $0x4e6884e7 // add.16 [7 7 8]
+	WORD $0x4e4538e8 // zip1.16 [8 7 5]
+	WORD $0x4f265508 // shl.32 [8 8]
+	FMOVQ F8, 17600(R0)
+	WORD $0x4e4578e7 // zip2.16 [7 7 5]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 17616(R0)
+	FMOVQ 19392(R0), F7
+	WORD $0x4e619ce7 // mul.16 [7 7 1]
+	WORD $0x4e6284e2 // add.16 [2 7 2]
+	WORD $0x4e669c42 // mul.16 [2 2 6]
+	FMOVQ 19840(R0), F7
+	WORD $0x4e678442 // add.16 [2 2 7]
+	WORD $0x4e669c42 // mul.16 [2 2 6]
 	WORD $0x4e608440 // add.16 [0 2 0]
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	FMOVQ 6288(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17536(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17552(R0)
-	FMOVQ 20256(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	FMOVQ 6304(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17568(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17584(R0)
-	FMOVQ 20272(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e668400 // add.16 [0 0 6]
-	FMOVQ 6320(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17600(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17616(R0)
-	FMOVQ 20288(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e668400 // add.16 [0 0 6]
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e678400 // add.16 [0 0 7]
 	FMOVQ 6336(R2), F2
 	WORD $0x4e628400 // add.16 [0 0 2]
 	WORD $0x4e453802 // zip1.16 [2 0 5]
@@ -61477,62 +61749,51 @@ l810:
 	WORD $0x4e457800 // zip2.16 [0 0 5]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 17648(R0)
-	FMOVQ 20304(R0), F0
+	FMOVQ 19520(R0), F0
 	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e638400 // add.16 [0 0 3]
 	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e688400 // add.16 [0 0 8]
-	FMOVQ 6352(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17664(R0)
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 176(R2), F1
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 19536(R0), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	FMOVQ 6352(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 17664(R0)
 	WORD $0x4e457800 // zip2.16 [0 0 5]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 17680(R0)
-	FMOVQ 20320(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e688400 // add.16 [0 0 8]
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e698400 // add.16 [0 0 9]
-	FMOVQ 6368(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17696(R0)
+	FMOVQ 20256(R0), F0
+	FMOVQ 6368(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 17696(R0)
 	WORD $0x4e457800 // zip2.16 [0 0 5]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 17712(R0)
-	FMOVQ 20336(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e698400 // add.16 [0 0 9]
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e6a8400 // add.16 [0 0 10]
-	FMOVQ 6384(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17728(R0)
+	FMOVQ 20272(R0), F0
+	FMOVQ 6384(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 17728(R0)
 	WORD $0x4e457800 // zip2.16 [0 0 5]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 17744(R0)
-	FMOVQ 20352(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e6a8400 // add.16 [0 0 10]
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e6b8400 // add.16 [0 0 11]
-	FMOVQ 6400(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17760(R0)
+	FMOVQ 20288(R0), F0
+	FMOVQ 6400(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 17760(R0)
 	WORD $0x4e457800 // zip2.16 [0 0 5]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 17776(R0)
-	FMOVQ 20368(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	WORD $0x4e6b8400 // add.16 [0 0 11]
-	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20304(R0), F0
 	FMOVQ 6416(R2), F1
 	WORD $0x4e618400 // add.16 [0 0 1]
 	WORD $0x4e453801 // zip1.16 [1 0 5]
@@ -61541,867 +61802,521 @@ l810:
 	WORD $0x4e457800 // zip2.16 [0 0 5]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 17808(R0)
-	FMOVQ 20672(R0), F0
-	FMOVQ 112(R2), F1
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 20688(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6432(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e453803 // zip1.16 [3 0 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17824(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17840(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20704(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6448(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e453803 // zip1.16 [3 0 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17856(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17872(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20720(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6464(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e453803 // zip1.16 [3 0 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17888(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17904(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20736(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6480(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e453803 // zip1.16 [3 0 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17920(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17936(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20752(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6496(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e453803 // zip1.16 [3 0 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17952(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17968(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20768(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6512(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e453803 // zip1.16 [3 0 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17984(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18000(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20784(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6528(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e453803 // zip1.16 [3 0 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18016(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18032(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20800(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6544(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e453803 // zip1.16 [3 0 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18048(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18064(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20816(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6560(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18080(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18096(R0)
-	FMOVQ 3488(R0), F0
-	FMOVQ 21088(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	FMOVQ 144(R2), F4
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3504(R0), F6
-	WORD $0x4e221cc7 // and.8 [7 6 2]
-	WORD $0x6e646ce7 // umin.16 [7 7 4]
-	WORD $0x4e678463 // add.16 [3 3 7]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3520(R0), F7
-	WORD $0x4e221ce8 // and.8 [8 7 2]
-	WORD $0x6e646d08 // umin.16 [8 8 4]
-	WORD $0x4e688463 // add.16 [3 3 8]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3536(R0), F8
-	WORD $0x4e221d09 // and.8 [9 8 2]
-	WORD $0x6e646d29 // umin.16 [9 9 4]
-	WORD $0x4e698463 // add.16 [3 3 9]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3552(R0), F9
-	WORD $0x4e221d2a // and.8 [10 9 2]
-	WORD $0x6e646d4a // umin.16 [10 10 4]
-	WORD $0x4e6a8463 // add.16 [3 3 10]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3568(R0), F10
-	WORD $0x4e221d4b // and.8 [11 10 2]
-	WORD $0x6e646d6b // umin.16 [11 11 4]
-	WORD $0x4e6b8463 // add.16 [3 3 11]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3584(R0), F11
-	WORD $0x4e221d6c // and.8 [12 11 2]
-	WORD $0x6e646d8c // umin.16 [12 12 4]
-	WORD $0x4e6c8463 // add.16 [3 3 12]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3600(R0), F12
-	WORD $0x4e221d8d // and.8 [13 12 2]
-	WORD $0x6e646dad // umin.16 [13 13 4]
-	WORD $0x4e6d8463 // add.16 [3 3 13]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3616(R0), F13
-	WORD $0x4e221dae // and.8 [14 13 2]
-	WORD $0x6e646dce // umin.16 [14 14 4]
-	WORD $0x4e6e8463 // add.16 [3 3 14]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3632(R0), F14
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6576(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e453843 // zip1.16 [3 2 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18112(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18128(R0)
-	FMOVQ 21104(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221ccf // and.8 [15 6 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6592(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e453843 // zip1.16 [3 2 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18144(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18160(R0)
-	FMOVQ 21120(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221ccf // and.8 [15 6 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6608(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e453843 // zip1.16 [3 2 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18176(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18192(R0)
-	FMOVQ 21136(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221ccf // and.8 [15 6 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6624(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e453843 // zip1.16 [3 2 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18208(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18224(R0)
-	FMOVQ 21152(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221ccf // and.8 [15 6 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6640(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e453843 // zip1.16 [3 2 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18240(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18256(R0)
-	FMOVQ 21168(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221ccf // and.8 [15 6 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6656(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e453843 // zip1.16 [3 2 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18272(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18288(R0)
-	FMOVQ 21184(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221ccf // and.8 [15 6 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6672(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e453843 // zip1.16 [3 2 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18304(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18320(R0)
-	FMOVQ 21200(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221ccf // and.8 [15 6 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6688(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e453843 // zip1.16 [3 2 5]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18336(R0)
-	WORD $0x4e457842 // zip2.16 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18352(R0)
-	FMOVQ 21216(R0), F2
-	WORD $0x4e221c00 // and.8 [0 0 2]
-	WORD $0x6e646c00 // umin.16 [0 0 4]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221cc3 // and.8 [3 6 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221ce3 // and.8 [3 7 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221d03 // and.8 [3 8 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221d23 // and.8 [3 9 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221d43 // and.8 [3 10 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221d63 // and.8 [3 11 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221d83 // and.8 [3 12 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221da3 // and.8 [3 13 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6704(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18368(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18384(R0)
-	FMOVQ 20448(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6720(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18400(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18416(R0)
-	FMOVQ 20464(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6736(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18432(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18448(R0)
-	FMOVQ 20480(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6752(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18464(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18480(R0)
-	FMOVQ 20496(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6768(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18496(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18512(R0)
-	FMOVQ 20512(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6784(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18528(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18544(R0)
-	FMOVQ 20528(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6800(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18560(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18576(R0)
-	FMOVQ 20544(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6816(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18592(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18608(R0)
-	FMOVQ 20560(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6832(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18624(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18640(R0)
-	FMOVQ 20576(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6848(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e453802 // zip1.16 [2 0 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18656(R0)
-	WORD $0x4e457800 // zip2.16 [0 0 5]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18672(R0)
-	FMOVQ 20592(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6864(R2), F1
+	FMOVQ 20320(R0), F0
+	FMOVQ 6432(R2), F1
 	WORD $0x4e618400 // add.16 [0 0 1]
 	WORD $0x4e453801 // zip1.16 [1 0 5]
 	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 18688(R0)
+	FMOVQ F1, 17824(R0)
 	WORD $0x4e457800 // zip2.16 [0 0 5]
 	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18704(R0)
-	FMOVQ 176(R2), F0
-	FMOVQ 21024(R0), F1
-	WORD $0x6e618401 // sub.16 [1 0 1]
-	FMOVQ 352(R2), F2
-	WORD $0x4e629c23 // mul.16 [3 1 2]
-	FMOVQ 21008(R0), F4
-	WORD $0x6e648404 // sub.16 [4 0 4]
-	WORD $0x4e648463 // add.16 [3 3 4]
-	WORD $0x4e629c63 // mul.16 [3 3 2]
-	FMOVQ 20992(R0), F5
-	WORD $0x6e658405 // sub.16 [5 0 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
+	FMOVQ F0, 17840(R0)
+	FMOVQ 20336(R0), F0
+	FMOVQ 6448(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 17856(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17872(R0)
+	FMOVQ 20352(R0), F0
+	FMOVQ 6464(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 17888(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17904(R0)
+	FMOVQ 20368(R0), F0
+	FMOVQ 6480(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 17920(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17936(R0)
+	FMOVQ 20384(R0), F0
+	FMOVQ 6496(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 17952(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17968(R0)
+	FMOVQ 19616(R0), F0
+	WORD $0x4e669c00 // mul.16 [0 0 6]
+	FMOVQ 6512(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 17984(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18000(R0)
+	FMOVQ 19632(R0), F0
+	WORD $0x4e669c00 // mul.16 [0 0 6]
+	FMOVQ 6528(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18016(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18032(R0)
+	FMOVQ 19648(R0), F0
+	WORD $0x4e669c00 // mul.16 [0 0 6]
+	FMOVQ 6544(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18048(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18064(R0)
+	FMOVQ 19664(R0), F0
+	WORD $0x4e669c00 // mul.16 [0 0 6]
+	FMOVQ 6560(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18080(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18096(R0)
+	FMOVQ 19680(R0), F0
+	WORD $0x4e669c00 // mul.16 [0 0 6]
+	FMOVQ 6576(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18112(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18128(R0)
+	FMOVQ 19696(R0), F0
+	WORD $0x4e669c00 // mul.16 [0 0 6]
+	FMOVQ 6592(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18144(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18160(R0)
+	FMOVQ 19712(R0), F0
+	WORD $0x4e669c00 // mul.16 [0 0 6]
+	FMOVQ 6608(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18176(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18192(R0)
+	FMOVQ 19728(R0), F0
+	WORD $0x4e669c00 // mul.16 [0 0 6]
+	FMOVQ 6624(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18208(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18224(R0)
+	FMOVQ 19744(R0), F0
+	WORD $0x4e669c00 // mul.16 [0 0 6]
+	FMOVQ 6640(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18240(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18256(R0)
+	FMOVQ 19760(R0), F0
+	WORD $0x4e669c00 // mul.16 [0 0 6]
+	FMOVQ 6656(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e453801 // zip1.16 [1 0 5]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18272(R0)
+	WORD $0x4e457800 // zip2.16 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18288(R0)
+	FMOVQ 19520(R0), F0
+	FMOVQ 352(R2), F1
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 176(R2), F2
+	FMOVQ 20192(R0), F3
+	WORD $0x6e638443 // sub.16 [3 2 3]
+	WORD $0x4e638400 // add.16 [0 0 3]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20176(R0), F4
+	WORD $0x6e648444 // sub.16 [4 2 4]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20160(R0), F5
+	WORD $0x6e658445 // sub.16 [5 2 5]
+	WORD $0x4e658400 // add.16 [0 0 5]
 	FMOVQ 6160(R2), F6
-	WORD $0x4e668463 // add.16 [3 3 6]
+	WORD $0x4e668400 // add.16 [0 0 6]
 	FMOVQ 48(R2), F6
-	WORD $0x4e463867 // zip1.16 [7 3 6]
+	WORD $0x4e463807 // zip1.16 [7 0 6]
 	WORD $0x4f2654e7 // shl.32 [7 7]
-	FMOVQ F7, 18752(R0)
-	WORD $0x4e467863 // zip2.16 [3 3 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18768(R0)
-	WORD $0x4e629c83 // mul.16 [3 4 2]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	WORD $0x4e629c63 // mul.16 [3 3 2]
-	FMOVQ 20976(R0), F7
-	WORD $0x6e678407 // sub.16 [7 0 7]
-	WORD $0x4e678463 // add.16 [3 3 7]
-	FMOVQ 6176(R2), F8
-	WORD $0x4e688463 // add.16 [3 3 8]
-	WORD $0x4e463868 // zip1.16 [8 3 6]
-	WORD $0x4f265508 // shl.32 [8 8]
-	FMOVQ F8, 18784(R0)
-	WORD $0x4e467863 // zip2.16 [3 3 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18800(R0)
-	WORD $0x4e629ca3 // mul.16 [3 5 2]
-	WORD $0x4e678463 // add.16 [3 3 7]
-	WORD $0x4e629c63 // mul.16 [3 3 2]
-	FMOVQ 20960(R0), F8
-	WORD $0x6e688408 // sub.16 [8 0 8]
-	WORD $0x4e688463 // add.16 [3 3 8]
-	FMOVQ 6192(R2), F9
-	WORD $0x4e698463 // add.16 [3 3 9]
-	WORD $0x4e463869 // zip1.16 [9 3 6]
-	WORD $0x4f265529 // shl.32 [9 9]
-	FMOVQ F9, 18816(R0)
-	WORD $0x4e467863 // zip2.16 [3 3 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18832(R0)
-	WORD $0x4e629ce3 // mul.16 [3 7 2]
-	WORD $0x4e688463 // add.16 [3 3 8]
-	WORD $0x4e629c63 // mul.16 [3 3 2]
-	FMOVQ 20944(R0), F9
-	WORD $0x6e698409 // sub.16 [9 0 9]
-	WORD $0x4e698463 // add.16 [3 3 9]
-	FMOVQ 6208(R2), F10
-	WORD $0x4e6a8463 // add.16 [3 3 10]
-	WORD $0x4e46386a // zip1.16 [10 3 6]
+	FMOVQ F7, 18336(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18352(R0)
+	FMOVQ 19504(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e658400 // add.16 [0 0 5]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20144(R0), F4
+	WORD $0x6e648444 // sub.16 [4 2 4]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 6176(R2), F7
+	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e463807 // zip1.16 [7 0 6]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 18368(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18384(R0)
+	FMOVQ 19488(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e658400 // add.16 [0 0 5]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20128(R0), F5
+	WORD $0x6e658445 // sub.16 [5 2 5]
+	WORD $0x4e658400 // add.16 [0 0 5]
+	FMOVQ 6192(R2), F7
+	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e463807 // zip1.16 [7 0 6]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 18400(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18416(R0)
+	FMOVQ 19472(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e658400 // add.16 [0 0 5]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20112(R0), F4
+	WORD $0x6e648444 // sub.16 [4 2 4]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 6208(R2), F7
+	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e463807 // zip1.16 [7 0 6]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 18432(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18448(R0)
+	FMOVQ 19456(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e658400 // add.16 [0 0 5]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20096(R0), F5
+	WORD $0x6e658445 // sub.16 [5 2 5]
+	WORD $0x4e658400 // add.16 [0 0 5]
+	FMOVQ 6224(R2), F7
+	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e463807 // zip1.16 [7 0 6]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 18464(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18480(R0)
+	FMOVQ 19440(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e658400 // add.16 [0 0 5]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20080(R0), F4
+	WORD $0x6e648444 // sub.16 [4 2 4]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 6240(R2), F7
+	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e463807 // zip1.16 [7 0 6]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 18496(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18512(R0)
+	FMOVQ 19424(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e658400 // add.16 [0 0 5]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	FMOVQ 20064(R0), F5
+	WORD $0x6e658445 // sub.16 [5 2 5]
+	WORD $0x4e658400 // add.16 [0 0 5]
+	FMOVQ 6256(R2), F7
+	WORD $0x4e678400 // add.16 [0 0 7]
+	WORD $0x4e463807 // zip1.16 [7 0 6]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 18528(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18544(R0)
+	FMOVQ 19968(R0), F0
+	FMOVQ 112(R2), F7
+	WORD $0x4e679c08 // mul.16 [8 0 7]
+	FMOVQ 19952(R0), F9
+	WORD $0x4e698508 // add.16 [8 8 9]
+	WORD $0x4e679d08 // mul.16 [8 8 7]
+	FMOVQ 19936(R0), F9
+	WORD $0x4e698508 // add.16 [8 8 9]
+	FMOVQ 6272(R2), F10
+	WORD $0x4e6a8508 // add.16 [8 8 10]
+	WORD $0x4e46390a // zip1.16 [10 8 6]
 	WORD $0x4f26554a // shl.32 [10 10]
-	FMOVQ F10, 18848(R0)
-	WORD $0x4e467863 // zip2.16 [3 3 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18864(R0)
-	WORD $0x4e629d03 // mul.16 [3 8 2]
-	WORD $0x4e698463 // add.16 [3 3 9]
-	WORD $0x4e629c63 // mul.16 [3 3 2]
-	FMOVQ 20928(R0), F10
-	WORD $0x6e6a840a // sub.16 [10 0 10]
-	WORD $0x4e6a8463 // add.16 [3 3 10]
-	FMOVQ 6224(R2), F11
-	WORD $0x4e6b8463 // add.16 [3 3 11]
-	WORD $0x4e46386b // zip1.16 [11 3 6]
-	WORD $0x4f26556b // shl.32 [11 11]
-	FMOVQ F11, 18880(R0)
-	WORD $0x4e467863 // zip2.16 [3 3 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18896(R0)
-	WORD $0x4e629d23 // mul.16 [3 9 2]
-	WORD $0x4e6a8463 // add.16 [3 3 10]
-	WORD $0x4e629c63 // mul.16 [3 3 2]
-	FMOVQ 20912(R0), F11
-	WORD $0x6e6b840b // sub.16 [11 0 11]
-	WORD $0x4e6b8463 // add.16 [3 3 11]
-	FMOVQ 6240(R2), F12
-	WORD $0x4e6c8463 // add.16 [3 3 12]
-	WORD $0x4e46386c // zip1.16 [12 3 6]
-	WORD $0x4f26558c // shl.32 [12 12]
-	FMOVQ F12, 18912(R0)
-	WORD $0x4e467863 // zip2.16 [3 3 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18928(R0)
-	WORD $0x4e629d43 // mul.16 [3 10 2]
-	WORD $0x4e6b8463 // add.16 [3 3 11]
-	WORD $0x4e629c63 // mul.16 [3 3 2]
-	FMOVQ 20896(R0), F12
-	WORD $0x6e6c8400 // sub.16 [0 0 12]
-	WORD $0x4e608463 // add.16 [3 3 0]
-	FMOVQ 6256(R2), F12
-	WORD $0x4e6c8463 // add.16 [3 3 12]
-	WORD $0x4e46386c // zip1.16 [12 3 6]
-	WORD $0x4f26558c // shl.32 [12 12]
-	FMOVQ F12, 18944(R0)
-	WORD $0x4e467863 // zip2.16 [3 3 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18960(R0)
-	FMOVQ 20368(R0), F3
-	WORD $0x4e629c63 // mul.16 [3 3 2]
-	WORD $0x4e629c63 // mul.16 [3 3 2]
-	WORD $0x4e618463 // add.16 [3 3 1]
-	FMOVQ 6272(R2), F12
-	WORD $0x4e6c8463 // add.16 [3 3 12]
-	WORD $0x4e46386c // zip1.16 [12 3 6]
-	WORD $0x4f26558c // shl.32 [12 12]
-	FMOVQ F12, 18976(R0)
-	WORD $0x4e467863 // zip2.16 [3 3 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 18992(R0)
-	FMOVQ 20352(R0), F3
-	WORD $0x4e629c63 // mul.16 [3 3 2]
-	WORD $0x4e618461 // add.16 [1 3 1]
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 6288(R2), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e463823 // zip1.16 [3 1 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19008(R0)
-	WORD $0x4e467821 // zip2.16 [1 1 6]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 19024(R0)
-	FMOVQ 20336(R0), F1
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e648421 // add.16 [1 1 4]
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 6304(R2), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e463823 // zip1.16 [3 1 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19040(R0)
-	WORD $0x4e467821 // zip2.16 [1 1 6]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 19056(R0)
-	FMOVQ 20320(R0), F1
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e678421 // add.16 [1 1 7]
-	FMOVQ 6320(R2), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e463823 // zip1.16 [3 1 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19072(R0)
-	WORD $0x4e467821 // zip2.16 [1 1 6]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 19088(R0)
-	FMOVQ 20304(R0), F1
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e678421 // add.16 [1 1 7]
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e688421 // add.16 [1 1 8]
+	FMOVQ F10, 18560(R0)
+	WORD $0x4e467908 // zip2.16 [8 8 6]
+	WORD $0x4f265508 // shl.32 [8 8]
+	FMOVQ F8, 18576(R0)
+	WORD $0x4e679d28 // mul.16 [8 9 7]
+	FMOVQ 19920(R0), F9
+	WORD $0x4e698508 // add.16 [8 8 9]
+	WORD $0x4e679d08 // mul.16 [8 8 7]
+	FMOVQ 19904(R0), F9
+	WORD $0x4e698508 // add.16 [8 8 9]
+	FMOVQ 6288(R2), F10
+	WORD $0x4e6a8508 // add.16 [8 8 10]
+	WORD $0x4e46390a // zip1.16 [10 8 6]
+	WORD $0x4f26554a // shl.32 [10 10]
+	FMOVQ F10, 18592(R0)
+	WORD $0x4e467908 // zip2.16 [8 8 6]
+	WORD $0x4f265508 // shl.32 [8 8]
+	FMOVQ F8, 18608(R0)
+	WORD $0x4e679d28 // mul.16 [8 9 7]
+	FMOVQ 19888(R0), F9
+	WORD $0x4e698508 // add.16 [8 8 9]
+	WORD $0x4e679d08 // mul.16 [8 8 7]
+	FMOVQ 19872(R0), F9
+	WORD $0x4e698508 // add.16 [8 8 9]
+	FMOVQ 6304(R2), F10
+	WORD $0x4e6a8508 // add.16 [8 8 10]
+	WORD $0x4e46390a // zip1.16 [10 8 6]
+	WORD $0x4f26554a // shl.32 [10 10]
+	FMOVQ F10, 18624(R0)
+	WORD $0x4e467908 // zip2.16 [8 8 6]
+	WORD $0x4f265508 // shl.32 [8 8]
+	FMOVQ F8, 18640(R0)
+	WORD $0x4e679d28 // mul.16 [8 9 7]
+	FMOVQ 19856(R0), F9
+	WORD $0x4e698508 // add.16 [8 8 9]
+	WORD $0x4e679d08 // mul.16 [8 8 7]
+	FMOVQ 19840(R0), F9
+	WORD $0x4e698508 // add.16 [8 8 9]
+	FMOVQ 6320(R2), F9
+	WORD $0x4e698508 // add.16 [8 8 9]
+	WORD $0x4e463909 // zip1.16 [9 8 6]
+	WORD $0x4f265529 // shl.32 [9 9]
+	FMOVQ F9, 18656(R0)
+	WORD $0x4e467908 // zip2.16 [8 8 6]
+	WORD $0x4f265508 // shl.32 [8 8]
+	FMOVQ F8, 18672(R0)
+	FMOVQ 19536(R0), F8
+	WORD $0x4e619d08 // mul.16 [8 8 1]
+	WORD $0x4e638503 // add.16 [3 8 3]
+	WORD $0x4e679c63 // mul.16 [3 3 7]
+	FMOVQ 19984(R0), F8
+	WORD $0x4e688463 // add.16 [3 3 8]
+	WORD $0x4e679c63 // mul.16 [3 3 7]
+	WORD $0x4e608460 // add.16 [0 3 0]
 	FMOVQ 6336(R2), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e463823 // zip1.16 [3 1 6]
+	WORD $0x4e638400 // add.16 [0 0 3]
+	WORD $0x4e463803 // zip1.16 [3 0 6]
 	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19104(R0)
-	WORD $0x4e467821 // zip2.16 [1 1 6]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 19120(R0)
-	FMOVQ 20288(R0), F1
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e688421 // add.16 [1 1 8]
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e698421 // add.16 [1 1 9]
-	FMOVQ 6352(R2), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e463823 // zip1.16 [3 1 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19136(R0)
-	WORD $0x4e467821 // zip2.16 [1 1 6]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 19152(R0)
-	FMOVQ 20272(R0), F1
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e698421 // add.16 [1 1 9]
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e6a8421 // add.16 [1 1 10]
-	FMOVQ 6368(R2), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e463823 // zip1.16 [3 1 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19168(R0)
-	WORD $0x4e467821 // zip2.16 [1 1 6]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 19184(R0)
-	FMOVQ 20256(R0), F1
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e6a8421 // add.16 [1 1 10]
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e6b8421 // add.16 [1 1 11]
-	FMOVQ 6384(R2), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e463823 // zip1.16 [3 1 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19200(R0)
-	WORD $0x4e467821 // zip2.16 [1 1 6]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 19216(R0)
-	FMOVQ 20240(R0), F1
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e6b8421 // add.16 [1 1 11]
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e608421 // add.16 [1 1 0]
-	FMOVQ 6400(R2), F3
-	WORD $0x4e638421 // add.16 [1 1 3]
-	WORD $0x4e463823 // zip1.16 [3 1 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19232(R0)
-	WORD $0x4e467821 // zip2.16 [1 1 6]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 19248(R0)
-	FMOVQ 20224(R0), F1
-	WORD $0x4e629c21 // mul.16 [1 1 2]
-	WORD $0x4e608420 // add.16 [0 1 0]
+	FMOVQ F3, 18688(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18704(R0)
+	FMOVQ 19408(R0), F0
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e648400 // add.16 [0 0 4]
+	WORD $0x4e619c00 // mul.16 [0 0 1]
+	WORD $0x4e658400 // add.16 [0 0 5]
 	WORD $0x4e629c00 // mul.16 [0 0 2]
+	FMOVQ 19392(R0), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	FMOVQ 6352(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18720(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18736(R0)
+	FMOVQ 20400(R0), F0
+	FMOVQ 6368(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18752(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18768(R0)
+	FMOVQ 20416(R0), F0
+	FMOVQ 6384(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18784(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18800(R0)
+	FMOVQ 20432(R0), F0
+	FMOVQ 6400(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18816(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18832(R0)
+	FMOVQ 20448(R0), F0
 	FMOVQ 6416(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18848(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18864(R0)
+	FMOVQ 20464(R0), F0
+	FMOVQ 6432(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18880(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18896(R0)
+	FMOVQ 20480(R0), F0
+	FMOVQ 6448(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18912(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18928(R0)
+	FMOVQ 20496(R0), F0
+	FMOVQ 6464(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18944(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18960(R0)
+	FMOVQ 20512(R0), F0
+	FMOVQ 6480(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 18976(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 18992(R0)
+	FMOVQ 20528(R0), F0
+	FMOVQ 6496(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 19008(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 19024(R0)
+	FMOVQ 19760(R0), F0
+	WORD $0x4e679c00 // mul.16 [0 0 7]
+	FMOVQ 6512(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 19040(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 19056(R0)
+	FMOVQ 19744(R0), F0
+	WORD $0x4e679c00 // mul.16 [0 0 7]
+	FMOVQ 6528(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 19072(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 19088(R0)
+	FMOVQ 19728(R0), F0
+	WORD $0x4e679c00 // mul.16 [0 0 7]
+	FMOVQ 6544(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 19104(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 19120(R0)
+	FMOVQ 19712(R0), F0
+	WORD $0x4e679c00 // mul.16 [0 0 7]
+	FMOVQ 6560(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 19136(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 19152(R0)
+	FMOVQ 19696(R0), F0
+	WORD $0x4e679c00 // mul.16 [0 0 7]
+	FMOVQ 6576(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 19168(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 19184(R0)
+	FMOVQ 19680(R0), F0
+	WORD $0x4e679c00 // mul.16 [0 0 7]
+	FMOVQ 6592(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 19200(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 19216(R0)
+	FMOVQ 19664(R0), F0
+	WORD $0x4e679c00 // mul.16 [0 0 7]
+	FMOVQ 6608(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 19232(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 19248(R0)
+	FMOVQ 19648(R0), F0
+	WORD $0x4e679c00 // mul.16 [0 0 7]
+	FMOVQ 6624(R2), F1
 	WORD $0x4e618400 // add.16 [0 0 1]
 	WORD $0x4e463801 // zip1.16 [1 0 6]
 	WORD $0x4f265421 // shl.32 [1 1]
@@ -62409,641 +62324,26 @@ l810:
 	WORD $0x4e467800 // zip2.16 [0 0 6]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 19280(R0)
-	FMOVQ 20816(R0), F0
-	FMOVQ 112(R2), F1
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 20800(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6432(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e463803 // zip1.16 [3 0 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19296(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19312(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20784(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6448(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e463803 // zip1.16 [3 0 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19328(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19344(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20768(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6464(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e463803 // zip1.16 [3 0 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19360(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19376(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20752(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6480(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e463803 // zip1.16 [3 0 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19392(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19408(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20736(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6496(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e463803 // zip1.16 [3 0 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19424(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19440(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20720(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6512(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e463803 // zip1.16 [3 0 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19456(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19472(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20704(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6528(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e463803 // zip1.16 [3 0 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19488(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19504(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20688(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6544(R2), F3
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e463803 // zip1.16 [3 0 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19520(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19536(R0)
-	WORD $0x4e619c40 // mul.16 [0 2 1]
-	FMOVQ 20672(R0), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6560(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19552(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19568(R0)
-	FMOVQ 3632(R0), F0
-	FMOVQ 21088(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	FMOVQ 144(R2), F4
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3616(R0), F5
-	WORD $0x4e221ca7 // and.8 [7 5 2]
-	WORD $0x6e646ce7 // umin.16 [7 7 4]
-	WORD $0x4e678463 // add.16 [3 3 7]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3600(R0), F7
-	WORD $0x4e221ce8 // and.8 [8 7 2]
-	WORD $0x6e646d08 // umin.16 [8 8 4]
-	WORD $0x4e688463 // add.16 [3 3 8]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3584(R0), F8
-	WORD $0x4e221d09 // and.8 [9 8 2]
-	WORD $0x6e646d29 // umin.16 [9 9 4]
-	WORD $0x4e698463 // add.16 [3 3 9]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3568(R0), F9
-	WORD $0x4e221d2a // and.8 [10 9 2]
-	WORD $0x6e646d4a // umin.16 [10 10 4]
-	WORD $0x4e6a8463 // add.16 [3 3 10]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3552(R0), F10
-	WORD $0x4e221d4b // and.8 [11 10 2]
-	WORD $0x6e646d6b // umin.16 [11 11 4]
-	WORD $0x4e6b8463 // add.16 [3 3 11]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3536(R0), F11
-	WORD $0x4e221d6c // and.8 [12 11 2]
-	WORD $0x6e646d8c // umin.16 [12 12 4]
-	WORD $0x4e6c8463 // add.16 [3 3 12]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3520(R0), F12
-	WORD $0x4e221d8d // and.8 [13 12 2]
-	WORD $0x6e646dad // umin.16 [13 13 4]
-	WORD $0x4e6d8463 // add.16 [3 3 13]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3504(R0), F13
-	WORD $0x4e221dae // and.8 [14 13 2]
-	WORD $0x6e646dce // umin.16 [14 14 4]
-	WORD $0x4e6e8463 // add.16 [3 3 14]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	FMOVQ 3488(R0), F14
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6576(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e463843 // zip1.16 [3 2 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19584(R0)
-	WORD $0x4e467842 // zip2.16 [2 2 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19600(R0)
-	FMOVQ 21104(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221caf // and.8 [15 5 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6592(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e463843 // zip1.16 [3 2 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19616(R0)
-	WORD $0x4e467842 // zip2.16 [2 2 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19632(R0)
-	FMOVQ 21120(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221caf // and.8 [15 5 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6608(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e463843 // zip1.16 [3 2 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19648(R0)
-	WORD $0x4e467842 // zip2.16 [2 2 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19664(R0)
-	FMOVQ 21136(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221caf // and.8 [15 5 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6624(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e463843 // zip1.16 [3 2 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19680(R0)
-	WORD $0x4e467842 // zip2.16 [2 2 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19696(R0)
-	FMOVQ 21152(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221caf // and.8 [15 5 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6640(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e463843 // zip1.16 [3 2 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19712(R0)
-	WORD $0x4e467842 // zip2.16 [2 2 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19728(R0)
-	FMOVQ 21168(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221caf // and.8 [15 5 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6656(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e463843 // zip1.16 [3 2 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19744(R0)
-	WORD $0x4e467842 // zip2.16 [2 2 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19760(R0)
-	FMOVQ 21184(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221caf // and.8 [15 5 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6672(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e463843 // zip1.16 [3 2 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19776(R0)
-	WORD $0x4e467842 // zip2.16 [2 2 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19792(R0)
-	FMOVQ 21200(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221caf // and.8 [15 5 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221cef // and.8 [15 7 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d0f // and.8 [15 8 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d2f // and.8 [15 9 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d4f // and.8 [15 10 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d6f // and.8 [15 11 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221d8f // and.8 [15 12 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221daf // and.8 [15 13 2]
-	WORD $0x6e646def // umin.16 [15 15 4]
-	WORD $0x4e6f8463 // add.16 [3 3 15]
-	WORD $0x4e638463 // add.16 [3 3 3]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 6688(R2), F3
-	WORD $0x4e638442 // add.16 [2 2 3]
-	WORD $0x4e463843 // zip1.16 [3 2 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 19808(R0)
-	WORD $0x4e467842 // zip2.16 [2 2 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19824(R0)
-	FMOVQ 21216(R0), F2
-	WORD $0x4e221c00 // and.8 [0 0 2]
-	WORD $0x6e646c00 // umin.16 [0 0 4]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221ca3 // and.8 [3 5 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221ce3 // and.8 [3 7 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221d03 // and.8 [3 8 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221d23 // and.8 [3 9 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221d43 // and.8 [3 10 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221d63 // and.8 [3 11 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221d83 // and.8 [3 12 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221da3 // and.8 [3 13 2]
-	WORD $0x6e646c63 // umin.16 [3 3 4]
-	WORD $0x4e638400 // add.16 [0 0 3]
-	WORD $0x4e608400 // add.16 [0 0 0]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e646c42 // umin.16 [2 2 4]
-	WORD $0x4e628400 // add.16 [0 0 2]
-	FMOVQ 6704(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19840(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19856(R0)
-	FMOVQ 20592(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6720(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19872(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19888(R0)
-	FMOVQ 20576(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6736(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19904(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19920(R0)
-	FMOVQ 20560(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6752(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19936(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19952(R0)
-	FMOVQ 20544(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6768(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 19968(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 19984(R0)
-	FMOVQ 20528(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6784(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 20000(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 20016(R0)
-	FMOVQ 20512(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6800(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 20032(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 20048(R0)
-	FMOVQ 20496(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6816(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 20064(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 20080(R0)
-	FMOVQ 20480(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6832(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 20096(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 20112(R0)
-	FMOVQ 20464(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6848(R2), F2
-	WORD $0x4e628400 // add.16 [0 0 2]
-	WORD $0x4e463802 // zip1.16 [2 0 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 20128(R0)
-	WORD $0x4e467800 // zip2.16 [0 0 6]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 20144(R0)
-	FMOVQ 20448(R0), F0
-	WORD $0x4e619c00 // mul.16 [0 0 1]
-	FMOVQ 6864(R2), F1
+	FMOVQ 19632(R0), F0
+	WORD $0x4e679c00 // mul.16 [0 0 7]
+	FMOVQ 6640(R2), F1
 	WORD $0x4e618400 // add.16 [0 0 1]
 	WORD $0x4e463801 // zip1.16 [1 0 6]
 	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 20160(R0)
+	FMOVQ F1, 19296(R0)
 	WORD $0x4e467800 // zip2.16 [0 0 6]
 	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 20176(R0)
+	FMOVQ F0, 19312(R0)
+	FMOVQ 19616(R0), F0
+	WORD $0x4e679c00 // mul.16 [0 0 7]
+	FMOVQ 6656(R2), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	WORD $0x4e463801 // zip1.16 [1 0 6]
+	WORD $0x4f265421 // shl.32 [1 1]
+	FMOVQ F1, 19328(R0)
+	WORD $0x4e467800 // zip2.16 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 19344(R0)
 	RET
 
 TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
@@ -63054,1572 +62354,4802 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	MOVD words+32(FP), R5
 	LSL $2, R5
 	MOVD $neonLowData<>(SB), R2
-	ADD $0, R3, R8
-	VLD1R (R8), [V0.S4]
-	FMOVQ 0(R4), F1
-	WORD $0x4e619c01 // mul.16 [1 0 1]
-	FMOVQ 2816(R4), F2
-	WORD $0x4e618441 // add.16 [1 2 1]
-	FMOVQ 16(R4), F2
-	WORD $0x4e629c02 // mul.16 [2 0 2]
-	FMOVQ 2832(R4), F3
-	WORD $0x4e628462 // add.16 [2 3 2]
-	FMOVQ 32(R4), F3
-	WORD $0x4e639c03 // mul.16 [3 0 3]
-	FMOVQ 2848(R4), F4
-	WORD $0x4e638483 // add.16 [3 4 3]
-	FMOVQ 48(R4), F4
-	WORD $0x4e649c00 // mul.16 [0 0 4]
-	FMOVQ 2864(R4), F4
-	WORD $0x4e608480 // add.16 [0 4 0]
-	ADD $32, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 64(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 80(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 96(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 112(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $64, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 128(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 144(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 160(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 176(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $96, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 192(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 208(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 224(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 240(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $128, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 256(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 272(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 288(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 304(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $160, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 320(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 336(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 352(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 368(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $192, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 384(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 400(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 416(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 432(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $224, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 448(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 464(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 480(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 496(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $256, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 512(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 528(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 544(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 560(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $288, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 576(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 592(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 608(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 624(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $320, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 640(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 656(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 672(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 688(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $352, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 704(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 720(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 736(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 752(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $384, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 768(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 784(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 800(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 816(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $416, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 832(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 848(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 864(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 880(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $448, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 896(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 912(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 928(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 944(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $480, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 960(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 976(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 992(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1008(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $512, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1024(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1040(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1056(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1072(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $544, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1088(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1104(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1120(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1136(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $576, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1152(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1168(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1184(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1200(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $608, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1216(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1232(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1248(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1264(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $640, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1280(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1296(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1312(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1328(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $672, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1344(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1360(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1376(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1392(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $704, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1408(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1424(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1440(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1456(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $736, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1472(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1488(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1504(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1520(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $768, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1536(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1552(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1568(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1584(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $800, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1600(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1616(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1632(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1648(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $832, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1664(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1680(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1696(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1712(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $864, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1728(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1744(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1760(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1776(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $896, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1792(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1808(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1824(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1840(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $928, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1856(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1872(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1888(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1904(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $960, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1920(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 1936(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 1952(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 1968(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $992, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 1984(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2000(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2016(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2032(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1024, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2048(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2064(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2080(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2096(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1056, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2112(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2128(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2144(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2160(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1088, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2176(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2192(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2208(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2224(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1120, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2240(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2256(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2272(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2288(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1152, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2304(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2320(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2336(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2352(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1184, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2368(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2384(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2400(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2416(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1216, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2432(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2448(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2464(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2480(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1248, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2496(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2512(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2528(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2544(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1280, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2560(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2576(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2592(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2608(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1312, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2624(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2640(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2656(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2672(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1344, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2688(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2704(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2720(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2736(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
-	ADD $1376, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 2752(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658421 // add.16 [1 1 5]
-	FMOVQ 2768(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658442 // add.16 [2 2 5]
-	FMOVQ 2784(R4), F5
-	WORD $0x4e659c85 // mul.16 [5 4 5]
-	WORD $0x4e658463 // add.16 [3 3 5]
-	FMOVQ 2800(R4), F5
-	WORD $0x4e659c84 // mul.16 [4 4 5]
-	WORD $0x4e648400 // add.16 [0 0 4]
 	MOVWU 1408(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648424 // add.16 [4 1 4]
-	FMOVQ 16(R7), F5
-	WORD $0x4e658445 // add.16 [5 2 5]
-	FMOVQ 32(R7), F6
-	WORD $0x4e668466 // add.16 [6 3 6]
-	FMOVQ 48(R7), F7
-	WORD $0x4e678407 // add.16 [7 0 7]
+	FMOVQ 0(R7), F0
 	MOVWU 1440(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F1
+	WORD $0x4e618400 // add.16 [0 0 1]
+	MOVWU 1408(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F1
+	MOVWU 1440(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F2
+	WORD $0x4e628421 // add.16 [1 1 2]
+	MOVWU 1408(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F2
+	MOVWU 1440(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F3
+	WORD $0x4e638442 // add.16 [2 2 3]
+	MOVWU 1408(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F3
+	MOVWU 1440(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F4
+	WORD $0x4e648463 // add.16 [3 3 4]
 	MOVWU 1472(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F4
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 16(R7), F4
+	WORD $0x4e648421 // add.16 [1 1 4]
+	FMOVQ 32(R7), F4
+	WORD $0x4e648442 // add.16 [2 2 4]
+	FMOVQ 48(R7), F4
+	WORD $0x4e648463 // add.16 [3 3 4]
 	MOVWU 1504(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F4
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 16(R7), F4
+	WORD $0x4e648421 // add.16 [1 1 4]
+	FMOVQ 32(R7), F4
+	WORD $0x4e648442 // add.16 [2 2 4]
+	FMOVQ 48(R7), F4
+	WORD $0x4e648463 // add.16 [3 3 4]
 	MOVWU 1536(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F4
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 16(R7), F4
+	WORD $0x4e648421 // add.16 [1 1 4]
+	FMOVQ 32(R7), F4
+	WORD $0x4e648442 // add.16 [2 2 4]
+	FMOVQ 48(R7), F4
+	WORD $0x4e648463 // add.16 [3 3 4]
 	MOVWU 1568(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F4
+	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 16(R7), F4
+	WORD $0x4e648421 // add.16 [1 1 4]
+	FMOVQ 32(R7), F4
+	WORD $0x4e648442 // add.16 [2 2 4]
+	FMOVQ 48(R7), F4
+	WORD $0x4e648463 // add.16 [3 3 4]
+	ADD $0, R3, R8
+	VLD1R (R8), [V4.S4]
+	FMOVQ 0(R4), F5
+	WORD $0x4e659c86 // mul.16 [6 4 5]
+	FMOVQ 2816(R4), F7
+	WORD $0x4e6684e6 // add.16 [6 7 6]
+	FMOVQ 16(R4), F8
+	WORD $0x4e689c89 // mul.16 [9 4 8]
+	FMOVQ 2832(R4), F10
+	WORD $0x4e698549 // add.16 [9 10 9]
+	FMOVQ 32(R4), F11
+	WORD $0x4e6b9c8c // mul.16 [12 4 11]
+	FMOVQ 2848(R4), F13
+	WORD $0x4e6c85ac // add.16 [12 13 12]
+	FMOVQ 48(R4), F14
+	WORD $0x4e6e9c84 // mul.16 [4 4 14]
+	FMOVQ 2864(R4), F15
+	WORD $0x4e6485e4 // add.16 [4 15 4]
+	ADD $4, R3, R8
+	VLD1R (R8), [V16.S4]
+	WORD $0x4e659e11 // mul.16 [17 16 5]
+	WORD $0x4e7184f1 // add.16 [17 7 17]
+	WORD $0x4e689e12 // mul.16 [18 16 8]
+	WORD $0x4e728552 // add.16 [18 10 18]
+	WORD $0x4e6b9e13 // mul.16 [19 16 11]
+	WORD $0x4e7385b3 // add.16 [19 13 19]
+	WORD $0x4e6e9e10 // mul.16 [16 16 14]
+	WORD $0x4e7085f0 // add.16 [16 15 16]
+	ADD $8, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e659e95 // mul.16 [21 20 5]
+	WORD $0x4e7584f5 // add.16 [21 7 21]
+	WORD $0x4e689e96 // mul.16 [22 20 8]
+	WORD $0x4e768556 // add.16 [22 10 22]
+	WORD $0x4e6b9e97 // mul.16 [23 20 11]
+	WORD $0x4e7785b7 // add.16 [23 13 23]
+	WORD $0x4e6e9e94 // mul.16 [20 20 14]
+	WORD $0x4e7485f4 // add.16 [20 15 20]
+	ADD $12, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e659f05 // mul.16 [5 24 5]
+	WORD $0x4e6584e5 // add.16 [5 7 5]
+	WORD $0x4e689f07 // mul.16 [7 24 8]
+	WORD $0x4e678547 // add.16 [7 10 7]
+	WORD $0x4e6b9f08 // mul.16 [8 24 11]
+	WORD $0x4e6885a8 // add.16 [8 13 8]
+	WORD $0x4e6e9f0a // mul.16 [10 24 14]
+	WORD $0x4e6a85ea // add.16 [10 15 10]
 	MOVWU 1600(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F11
+	WORD $0x4e6b8400 // add.16 [0 0 11]
+	FMOVQ 16(R7), F11
+	WORD $0x4e6b8421 // add.16 [1 1 11]
+	FMOVQ 32(R7), F11
+	WORD $0x4e6b8442 // add.16 [2 2 11]
+	FMOVQ 48(R7), F11
+	WORD $0x4e6b8463 // add.16 [3 3 11]
 	MOVWU 1632(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F11
+	WORD $0x4e6b8400 // add.16 [0 0 11]
+	FMOVQ 16(R7), F11
+	WORD $0x4e6b8421 // add.16 [1 1 11]
+	FMOVQ 32(R7), F11
+	WORD $0x4e6b8442 // add.16 [2 2 11]
+	FMOVQ 48(R7), F11
+	WORD $0x4e6b8463 // add.16 [3 3 11]
 	MOVWU 1664(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F11
+	WORD $0x4e6b8400 // add.16 [0 0 11]
+	FMOVQ 16(R7), F11
+	WORD $0x4e6b8421 // add.16 [1 1 11]
+	FMOVQ 32(R7), F11
+	WORD $0x4e6b8442 // add.16 [2 2 11]
+	FMOVQ 48(R7), F11
+	WORD $0x4e6b8463 // add.16 [3 3 11]
 	MOVWU 1696(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F11
+	WORD $0x4e6b8400 // add.16 [0 0 11]
+	FMOVQ 16(R7), F11
+	WORD $0x4e6b8421 // add.16 [1 1 11]
+	FMOVQ 32(R7), F11
+	WORD $0x4e6b8442 // add.16 [2 2 11]
+	FMOVQ 48(R7), F11
+	WORD $0x4e6b8463 // add.16 [3 3 11]
 	MOVWU 1728(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F11
+	WORD $0x4e6b8400 // add.16 [0 0 11]
+	FMOVQ 16(R7), F11
+	WORD $0x4e6b8421 // add.16 [1 1 11]
+	FMOVQ 32(R7), F11
+	WORD $0x4e6b8442 // add.16 [2 2 11]
+	FMOVQ 48(R7), F11
+	WORD $0x4e6b8463 // add.16 [3 3 11]
 	MOVWU 1760(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F11
+	WORD $0x4e6b8400 // add.16 [0 0 11]
+	FMOVQ 16(R7), F11
+	WORD $0x4e6b8421 // add.16 [1 1 11]
+	FMOVQ 32(R7), F11
+	WORD $0x4e6b8442 // add.16 [2 2 11]
+	FMOVQ 48(R7), F11
+	WORD $0x4e6b8463 // add.16 [3 3 11]
+	ADD $32, R3, R8
+	VLD1R (R8), [V11.S4]
+	FMOVQ 64(R4), F13
+	WORD $0x4e6d9d6e // mul.16 [14 11 13]
+	WORD $0x4e6e84c6 // add.16 [6 6 14]
+	FMOVQ 80(R4), F14
+	WORD $0x4e6e9d6f // mul.16 [15 11 14]
+	WORD $0x4e6f8529 // add.16 [9 9 15]
+	FMOVQ 96(R4), F15
+	WORD $0x4e6f9d78 // mul.16 [24 11 15]
+	WORD $0x4e78858c // add.16 [12 12 24]
+	FMOVQ 112(R4), F24
+	WORD $0x4e789d6b // mul.16 [11 11 24]
+	WORD $0x4e6b8484 // add.16 [4 4 11]
+	ADD $36, R3, R8
+	VLD1R (R8), [V11.S4]
+	WORD $0x4e6d9d79 // mul.16 [25 11 13]
+	WORD $0x4e798631 // add.16 [17 17 25]
+	WORD $0x4e6e9d79 // mul.16 [25 11 14]
+	WORD $0x4e798652 // add.16 [18 18 25]
+	WORD $0x4e6f9d79 // mul.16 [25 11 15]
+	WORD $0x4e798673 // add.16 [19 19 25]
+	WORD $0x4e789d6b // mul.16 [11 11 24]
+	WORD $0x4e6b860b // add.16 [11 16 11]
+	ADD $40, R3, R8
+	VLD1R (R8), [V16.S4]
+	WORD $0x4e6d9e19 // mul.16 [25 16 13]
+	WORD $0x4e7986b5 // add.16 [21 21 25]
+	WORD $0x4e6e9e19 // mul.16 [25 16 14]
+	WORD $0x4e7986d6 // add.16 [22 22 25]
+	WORD $0x4e6f9e19 // mul.16 [25 16 15]
+	WORD $0x4e7986f7 // add.16 [23 23 25]
+	WORD $0x4e789e10 // mul.16 [16 16 24]
+	WORD $0x4e708690 // add.16 [16 20 16]
+	ADD $44, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e6d9e8d // mul.16 [13 20 13]
+	WORD $0x4e6d84a5 // add.16 [5 5 13]
+	WORD $0x4e6e9e8d // mul.16 [13 20 14]
+	WORD $0x4e6d84e7 // add.16 [7 7 13]
+	WORD $0x4e6f9e8d // mul.16 [13 20 15]
+	WORD $0x4e6d8508 // add.16 [8 8 13]
+	WORD $0x4e789e8d // mul.16 [13 20 24]
+	WORD $0x4e6d854a // add.16 [10 10 13]
 	MOVWU 1792(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F13
+	WORD $0x4e6d8400 // add.16 [0 0 13]
+	FMOVQ 16(R7), F13
+	WORD $0x4e6d8421 // add.16 [1 1 13]
+	FMOVQ 32(R7), F13
+	WORD $0x4e6d8442 // add.16 [2 2 13]
+	FMOVQ 48(R7), F13
+	WORD $0x4e6d8463 // add.16 [3 3 13]
 	MOVWU 1824(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F13
+	WORD $0x4e6d8400 // add.16 [0 0 13]
+	FMOVQ 16(R7), F13
+	WORD $0x4e6d8421 // add.16 [1 1 13]
+	FMOVQ 32(R7), F13
+	WORD $0x4e6d8442 // add.16 [2 2 13]
+	FMOVQ 48(R7), F13
+	WORD $0x4e6d8463 // add.16 [3 3 13]
 	MOVWU 1856(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F13
+	WORD $0x4e6d8400 // add.16 [0 0 13]
+	FMOVQ 16(R7), F13
+	WORD $0x4e6d8421 // add.16 [1 1 13]
+	FMOVQ 32(R7), F13
+	WORD $0x4e6d8442 // add.16 [2 2 13]
+	FMOVQ 48(R7), F13
+	WORD $0x4e6d8463 // add.16 [3 3 13]
 	MOVWU 1888(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F13
+	WORD $0x4e6d8400 // add.16 [0 0 13]
+	FMOVQ 16(R7), F13
+	WORD $0x4e6d8421 // add.16 [1 1 13]
+	FMOVQ 32(R7), F13
+	WORD $0x4e6d8442 // add.16 [2 2 13]
+	FMOVQ 48(R7), F13
+	WORD $0x4e6d8463 // add.16 [3 3 13]
 	MOVWU 1920(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F13
+	WORD $0x4e6d8400 // add.16 [0 0 13]
+	FMOVQ 16(R7), F13
+	WORD $0x4e6d8421 // add.16 [1 1 13]
+	FMOVQ 32(R7), F13
+	WORD $0x4e6d8442 // add.16 [2 2 13]
+	FMOVQ 48(R7), F13
+	WORD $0x4e6d8463 // add.16 [3 3 13]
 	MOVWU 1952(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F13
+	WORD $0x4e6d8400 // add.16 [0 0 13]
+	FMOVQ 16(R7), F13
+	WORD $0x4e6d8421 // add.16 [1 1 13]
+	FMOVQ 32(R7), F13
+	WORD $0x4e6d8442 // add.16 [2 2 13]
+	FMOVQ 48(R7), F13
+	WORD $0x4e6d8463 // add.16 [3 3 13]
+	ADD $64, R3, R8
+	VLD1R (R8), [V13.S4]
+	FMOVQ 128(R4), F14
+	WORD $0x4e6e9daf // mul.16 [15 13 14]
+	WORD $0x4e6f84c6 // add.16 [6 6 15]
+	FMOVQ 144(R4), F15
+	WORD $0x4e6f9db4 // mul.16 [20 13 15]
+	WORD $0x4e748529 // add.16 [9 9 20]
+	FMOVQ 160(R4), F20
+	WORD $0x4e749db8 // mul.16 [24 13 20]
+	WORD $0x4e78858c // add.16 [12 12 24]
+	FMOVQ 176(R4), F24
+	WORD $0x4e789dad // mul.16 [13 13 24]
+	WORD $0x4e6d8484 // add.16 [4 4 13]
+	ADD $68, R3, R8
+	VLD1R (R8), [V13.S4]
+	WORD $0x4e6e9db9 // mul.16 [25 13 14]
+	WORD $0x4e798631 // add.16 [17 17 25]
+	WORD $0x4e6f9db9 // mul.16 [25 13 15]
+	WORD $0x4e798652 // add.16 [18 18 25]
+	WORD $0x4e749db9 // mul.16 [25 13 20]
+	WORD $0x4e798673 // add.16 [19 19 25]
+	WORD $0x4e789dad // mul.16 [13 13 24]
+	WORD $0x4e6d856b // add.16 [11 11 13]
+	ADD $72, R3, R8
+	VLD1R (R8), [V13.S4]
+	WORD $0x4e6e9db9 // mul.16 [25 13 14]
+	WORD $0x4e7986b5 // add.16 [21 21 25]
+	WORD $0x4e6f9db9 // mul.16 [25 13 15]
+	WORD $0x4e7986d6 // add.16 [22 22 25]
+	WORD $0x4e749db9 // mul.16 [25 13 20]
+	WORD $0x4e7986f7 // add.16 [23 23 25]
+	WORD $0x4e789dad // mul.16 [13 13 24]
+	WORD $0x4e6d860d // add.16 [13 16 13]
+	ADD $76, R3, R8
+	VLD1R (R8), [V16.S4]
+	WORD $0x4e6e9e0e // mul.16 [14 16 14]
+	WORD $0x4e6e84a5 // add.16 [5 5 14]
+	WORD $0x4e6f9e0e // mul.16 [14 16 15]
+	WORD $0x4e6e84e7 // add.16 [7 7 14]
+	WORD $0x4e749e0e // mul.16 [14 16 20]
+	WORD $0x4e6e8508 // add.16 [8 8 14]
+	WORD $0x4e789e0e // mul.16 [14 16 24]
+	WORD $0x4e6e854a // add.16 [10 10 14]
 	MOVWU 1984(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2016(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2048(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2080(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2112(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2144(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
+	ADD $96, R3, R8
+	VLD1R (R8), [V14.S4]
+	FMOVQ 192(R4), F15
+	WORD $0x4e6f9dd0 // mul.16 [16 14 15]
+	WORD $0x4e7084c6 // add.16 [6 6 16]
+	FMOVQ 208(R4), F16
+	WORD $0x4e709dd4 // mul.16 [20 14 16]
+	WORD $0x4e748529 // add.16 [9 9 20]
+	FMOVQ 224(R4), F20
+	WORD $0x4e749dd8 // mul.16 [24 14 20]
+	WORD $0x4e78858c // add.16 [12 12 24]
+	FMOVQ 240(R4), F24
+	WORD $0x4e789dce // mul.16 [14 14 24]
+	WORD $0x4e6e8484 // add.16 [4 4 14]
+	ADD $100, R3, R8
+	VLD1R (R8), [V14.S4]
+	WORD $0x4e6f9dd9 // mul.16 [25 14 15]
+	WORD $0x4e798631 // add.16 [17 17 25]
+	WORD $0x4e709dd9 // mul.16 [25 14 16]
+	WORD $0x4e798652 // add.16 [18 18 25]
+	WORD $0x4e749dd9 // mul.16 [25 14 20]
+	WORD $0x4e798673 // add.16 [19 19 25]
+	WORD $0x4e789dce // mul.16 [14 14 24]
+	WORD $0x4e6e856b // add.16 [11 11 14]
+	ADD $104, R3, R8
+	VLD1R (R8), [V14.S4]
+	WORD $0x4e6f9dd9 // mul.16 [25 14 15]
+	WORD $0x4e7986b5 // add.16 [21 21 25]
+	WORD $0x4e709dd9 // mul.16 [25 14 16]
+	WORD $0x4e7986d6 // add.16 [22 22 25]
+	WORD $0x4e749dd9 // mul.16 [25 14 20]
+	WORD $0x4e7986f7 // add.16 [23 23 25]
+	WORD $0x4e789dce // mul.16 [14 14 24]
+	WORD $0x4e6e85ad // add.16 [13 13 14]
+	ADD $108, R3, R8
+	VLD1R (R8), [V14.S4]
+	WORD $0x4e6f9dcf // mul.16 [15 14 15]
+	WORD $0x4e6f84a5 // add.16 [5 5 15]
+	WORD $0x4e709dcf // mul.16 [15 14 16]
+	WORD $0x4e6f84e7 // add.16 [7 7 15]
+	WORD $0x4e749dcf // mul.16 [15 14 20]
+	WORD $0x4e6f8508 // add.16 [8 8 15]
+	WORD $0x4e789dce // mul.16 [14 14 24]
+	WORD $0x4e6e854a // add.16 [10 10 14]
 	MOVWU 2176(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2208(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2240(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2272(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2304(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2336(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
+	ADD $128, R3, R8
+	VLD1R (R8), [V14.S4]
+	FMOVQ 256(R4), F15
+	WORD $0x4e6f9dd0 // mul.16 [16 14 15]
+	WORD $0x4e7084c6 // add.16 [6 6 16]
+	FMOVQ 272(R4), F16
+	WORD $0x4e709dd4 // mul.16 [20 14 16]
+	WORD $0x4e748529 // add.16 [9 9 20]
+	FMOVQ 288(R4), F20
+	WORD $0x4e749dd8 // mul.16 [24 14 20]
+	WORD $0x4e78858c // add.16 [12 12 24]
+	FMOVQ 304(R4), F24
+	WORD $0x4e789dce // mul.16 [14 14 24]
+	WORD $0x4e6e8484 // add.16 [4 4 14]
+	ADD $132, R3, R8
+	VLD1R (R8), [V14.S4]
+	WORD $0x4e6f9dd9 // mul.16 [25 14 15]
+	WORD $0x4e798631 // add.16 [17 17 25]
+	WORD $0x4e709dd9 // mul.16 [25 14 16]
+	WORD $0x4e798652 // add.16 [18 18 25]
+	WORD $0x4e749dd9 // mul.16 [25 14 20]
+	WORD $0x4e798673 // add.16 [19 19 25]
+	WORD $0x4e789dce // mul.16 [14 14 24]
+	WORD $0x4e6e856b // add.16 [11 11 14]
+	ADD $136, R3, R8
+	VLD1R (R8), [V14.S4]
+	WORD $0x4e6f9dd9 // mul.16 [25 14 15]
+	WORD $0x4e7986b5 // add.16 [21 21 25]
+	WORD $0x4e709dd9 // mul.16 [25 14 16]
+	WORD $0x4e7986d6 // add.16 [22 22 25]
+	WORD $0x4e749dd9 // mul.16 [25 14 20]
+	WORD $0x4e7986f7 // add.16 [23 23 25]
+	WORD $0x4e789dce // mul.16 [14 14 24]
+	WORD $0x4e6e85ad // add.16 [13 13 14]
+	ADD $140, R3, R8
+	VLD1R (R8), [V14.S4]
+	WORD $0x4e6f9dcf // mul.16 [15 14 15]
+	WORD $0x4e6f84a5 // add.16 [5 5 15]
+	WORD $0x4e709dcf // mul.16 [15 14 16]
+	WORD $0x4e6f84e7 // add.16 [7 7 15]
+	WORD $0x4e749dcf // mul.16 [15 14 20]
+	WORD $0x4e6f8508 // add.16 [8 8 15]
+	WORD $0x4e789dce // mul.16 [14 14 24]
+	WORD $0x4e6e854a // add.16 [10 10 14]
 	MOVWU 2368(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2400(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2432(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e8400 // add.16 [0 0 14]
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e8421 // add.16 [1 1 14]
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e8442 // add.16 [2 2 14]
+	FMOVQ 48(R7), F14
+	WORD $0x4e6e8463 // add.16 [3 3 14]
 	MOVWU 2464(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F14
 	MOVWU 2496(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F15
+	WORD $0x4e6f85ce // add.16 [14 14 15]
+	MOVWU 2464(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F15
+	MOVWU 2496(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F16
+	WORD $0x4e7085ef // add.16 [15 15 16]
+	MOVWU 2464(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F16
+	MOVWU 2496(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F20
+	WORD $0x4e748610 // add.16 [16 16 20]
+	MOVWU 2464(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F20
+	MOVWU 2496(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2528(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
+	ADD $160, R3, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 320(R4), F25
+	WORD $0x4e799f1a // mul.16 [26 24 25]
+	WORD $0x4e7a84c6 // add.16 [6 6 26]
+	FMOVQ 336(R4), F26
+	WORD $0x4e7a9f1b // mul.16 [27 24 26]
+	WORD $0x4e7b8529 // add.16 [9 9 27]
+	FMOVQ 352(R4), F27
+	WORD $0x4e7b9f1c // mul.16 [28 24 27]
+	WORD $0x4e7c858c // add.16 [12 12 28]
+	FMOVQ 368(R4), F28
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e788484 // add.16 [4 4 24]
+	ADD $164, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d8631 // add.16 [17 17 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d8652 // add.16 [18 18 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d8673 // add.16 [19 19 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78856b // add.16 [11 11 24]
+	ADD $168, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e7885ad // add.16 [13 13 24]
+	ADD $172, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f19 // mul.16 [25 24 25]
+	WORD $0x4e7984a5 // add.16 [5 5 25]
+	WORD $0x4e7a9f19 // mul.16 [25 24 26]
+	WORD $0x4e7984e7 // add.16 [7 7 25]
+	WORD $0x4e7b9f19 // mul.16 [25 24 27]
+	WORD $0x4e798508 // add.16 [8 8 25]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78854a // add.16 [10 10 24]
 	MOVWU 2560(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2592(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2624(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2656(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2688(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2720(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
+	ADD $192, R3, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 384(R4), F25
+	WORD $0x4e799f1a // mul.16 [26 24 25]
+	WORD $0x4e7a84c6 // add.16 [6 6 26]
+	FMOVQ 400(R4), F26
+	WORD $0x4e7a9f1b // mul.16 [27 24 26]
+	WORD $0x4e7b8529 // add.16 [9 9 27]
+	FMOVQ 416(R4), F27
+	WORD $0x4e7b9f1c // mul.16 [28 24 27]
+	WORD $0x4e7c858c // add.16 [12 12 28]
+	FMOVQ 432(R4), F28
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e788484 // add.16 [4 4 24]
+	ADD $196, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d8631 // add.16 [17 17 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d8652 // add.16 [18 18 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d8673 // add.16 [19 19 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78856b // add.16 [11 11 24]
+	ADD $200, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e7885ad // add.16 [13 13 24]
+	ADD $204, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f19 // mul.16 [25 24 25]
+	WORD $0x4e7984a5 // add.16 [5 5 25]
+	WORD $0x4e7a9f19 // mul.16 [25 24 26]
+	WORD $0x4e7984e7 // add.16 [7 7 25]
+	WORD $0x4e7b9f19 // mul.16 [25 24 27]
+	WORD $0x4e798508 // add.16 [8 8 25]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78854a // add.16 [10 10 24]
 	MOVWU 2752(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2784(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2816(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2848(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4e688484 // add.16 [4 4 8]
-	FMOVQ 16(R7), F8
-	WORD $0x4e6884a5 // add.16 [5 5 8]
-	FMOVQ 32(R7), F8
-	WORD $0x4e6884c6 // add.16 [6 6 8]
-	FMOVQ 48(R7), F8
-	WORD $0x4e6884e7 // add.16 [7 7 8]
-	FMOVQ 2880(R4), F8
-	WORD $0x4e686484 // smax.16 [4 4 8]
-	FMOVQ 2896(R4), F9
-	WORD $0x4e6964a5 // smax.16 [5 5 9]
-	FMOVQ 2912(R4), F10
-	WORD $0x4e6a64c6 // smax.16 [6 6 10]
-	FMOVQ 2928(R4), F11
-	WORD $0x4e6b64e7 // smax.16 [7 7 11]
-	FMOVQ F4, 21232(R0)
-	FMOVQ F5, 21248(R0)
-	FMOVQ F6, 21264(R0)
-	FMOVQ F7, 21280(R0)
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2880(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2912(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
+	ADD $224, R3, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 448(R4), F25
+	WORD $0x4e799f1a // mul.16 [26 24 25]
+	WORD $0x4e7a84c6 // add.16 [6 6 26]
+	FMOVQ 464(R4), F26
+	WORD $0x4e7a9f1b // mul.16 [27 24 26]
+	WORD $0x4e7b8529 // add.16 [9 9 27]
+	FMOVQ 480(R4), F27
+	WORD $0x4e7b9f1c // mul.16 [28 24 27]
+	WORD $0x4e7c858c // add.16 [12 12 28]
+	FMOVQ 496(R4), F28
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e788484 // add.16 [4 4 24]
+	ADD $228, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d8631 // add.16 [17 17 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d8652 // add.16 [18 18 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d8673 // add.16 [19 19 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78856b // add.16 [11 11 24]
+	ADD $232, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e7885ad // add.16 [13 13 24]
+	ADD $236, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f19 // mul.16 [25 24 25]
+	WORD $0x4e7984a5 // add.16 [5 5 25]
+	WORD $0x4e7a9f19 // mul.16 [25 24 26]
+	WORD $0x4e7984e7 // add.16 [7 7 25]
+	WORD $0x4e7b9f19 // mul.16 [25 24 27]
+	WORD $0x4e798508 // add.16 [8 8 25]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78854a // add.16 [10 10 24]
 	MOVWU 2944(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 2976(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3008(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3040(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3072(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3104(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
+	ADD $256, R3, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 512(R4), F25
+	WORD $0x4e799f1a // mul.16 [26 24 25]
+	WORD $0x4e7a84c6 // add.16 [6 6 26]
+	FMOVQ 528(R4), F26
+	WORD $0x4e7a9f1b // mul.16 [27 24 26]
+	WORD $0x4e7b8529 // add.16 [9 9 27]
+	FMOVQ 544(R4), F27
+	WORD $0x4e7b9f1c // mul.16 [28 24 27]
+	WORD $0x4e7c858c // add.16 [12 12 28]
+	FMOVQ 560(R4), F28
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e788484 // add.16 [4 4 24]
+	ADD $260, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d8631 // add.16 [17 17 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d8652 // add.16 [18 18 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d8673 // add.16 [19 19 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78856b // add.16 [11 11 24]
+	ADD $264, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e7885ad // add.16 [13 13 24]
+	ADD $268, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f19 // mul.16 [25 24 25]
+	WORD $0x4e7984a5 // add.16 [5 5 25]
+	WORD $0x4e7a9f19 // mul.16 [25 24 26]
+	WORD $0x4e7984e7 // add.16 [7 7 25]
+	WORD $0x4e7b9f19 // mul.16 [25 24 27]
+	WORD $0x4e798508 // add.16 [8 8 25]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78854a // add.16 [10 10 24]
 	MOVWU 3136(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3168(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3200(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3232(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3264(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3296(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
+	ADD $288, R3, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 576(R4), F25
+	WORD $0x4e799f1a // mul.16 [26 24 25]
+	WORD $0x4e7a84c6 // add.16 [6 6 26]
+	FMOVQ 592(R4), F26
+	WORD $0x4e7a9f1b // mul.16 [27 24 26]
+	WORD $0x4e7b8529 // add.16 [9 9 27]
+	FMOVQ 608(R4), F27
+	WORD $0x4e7b9f1c // mul.16 [28 24 27]
+	WORD $0x4e7c858c // add.16 [12 12 28]
+	FMOVQ 624(R4), F28
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e788484 // add.16 [4 4 24]
+	ADD $292, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d8631 // add.16 [17 17 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d8652 // add.16 [18 18 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d8673 // add.16 [19 19 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78856b // add.16 [11 11 24]
+	ADD $296, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e7885ad // add.16 [13 13 24]
+	ADD $300, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f19 // mul.16 [25 24 25]
+	WORD $0x4e7984a5 // add.16 [5 5 25]
+	WORD $0x4e7a9f19 // mul.16 [25 24 26]
+	WORD $0x4e7984e7 // add.16 [7 7 25]
+	WORD $0x4e7b9f19 // mul.16 [25 24 27]
+	WORD $0x4e798508 // add.16 [8 8 25]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78854a // add.16 [10 10 24]
 	MOVWU 3328(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3360(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3392(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3424(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3456(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
 	MOVWU 3488(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3520(R3), R7
+	FMOVQ 0(R7), F24
+	WORD $0x4e7885ce // add.16 [14 14 24]
+	FMOVQ 16(R7), F24
+	WORD $0x4e7885ef // add.16 [15 15 24]
+	FMOVQ 32(R7), F24
+	WORD $0x4e788610 // add.16 [16 16 24]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788694 // add.16 [20 20 24]
+	ADD $320, R3, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 640(R4), F25
+	WORD $0x4e799f1a // mul.16 [26 24 25]
+	WORD $0x4e7a84c6 // add.16 [6 6 26]
+	FMOVQ 656(R4), F26
+	WORD $0x4e7a9f1b // mul.16 [27 24 26]
+	WORD $0x4e7b8529 // add.16 [9 9 27]
+	FMOVQ 672(R4), F27
+	WORD $0x4e7b9f1c // mul.16 [28 24 27]
+	WORD $0x4e7c858c // add.16 [12 12 28]
+	FMOVQ 688(R4), F28
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e788484 // add.16 [4 4 24]
+	ADD $324, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d8631 // add.16 [17 17 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d8652 // add.16 [18 18 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d8673 // add.16 [19 19 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78856b // add.16 [11 11 24]
+	ADD $328, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f1d // mul.16 [29 24 25]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e7a9f1d // mul.16 [29 24 26]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e7b9f1d // mul.16 [29 24 27]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e7885ad // add.16 [13 13 24]
+	ADD $332, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e799f19 // mul.16 [25 24 25]
+	WORD $0x4e7984a5 // add.16 [5 5 25]
+	WORD $0x4e7a9f19 // mul.16 [25 24 26]
+	WORD $0x4e7984e7 // add.16 [7 7 25]
+	WORD $0x4e7b9f19 // mul.16 [25 24 27]
+	WORD $0x4e798508 // add.16 [8 8 25]
+	WORD $0x4e7c9f18 // mul.16 [24 24 28]
+	WORD $0x4e78854a // add.16 [10 10 24]
+	MOVWU 1412(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3552(R3), R7
+	FMOVQ 0(R7), F24
+	MOVWU 1444(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3584(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1412(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3616(R3), R7
+	FMOVQ 16(R7), F25
+	MOVWU 1444(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3648(R3), R7
+	FMOVQ 16(R7), F26
+	WORD $0x4e7a8739 // add.16 [25 25 26]
+	MOVWU 1412(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3680(R3), R7
+	FMOVQ 32(R7), F26
+	MOVWU 1444(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3712(R3), R7
+	FMOVQ 32(R7), F27
+	WORD $0x4e7b875a // add.16 [26 26 27]
+	MOVWU 1412(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3744(R3), R7
+	FMOVQ 48(R7), F27
+	MOVWU 1444(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3776(R3), R7
+	FMOVQ 48(R7), F28
+	WORD $0x4e7c877b // add.16 [27 27 28]
+	MOVWU 1476(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3808(R3), R7
+	FMOVQ 0(R7), F28
+	WORD $0x4e7c8718 // add.16 [24 24 28]
+	FMOVQ 16(R7), F28
+	WORD $0x4e7c8739 // add.16 [25 25 28]
+	FMOVQ 32(R7), F28
+	WORD $0x4e7c875a // add.16 [26 26 28]
+	FMOVQ 48(R7), F28
+	WORD $0x4e7c877b // add.16 [27 27 28]
+	MOVWU 1508(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3840(R3), R7
+	FMOVQ 0(R7), F28
+	WORD $0x4e7c8718 // add.16 [24 24 28]
+	FMOVQ 16(R7), F28
+	WORD $0x4e7c8739 // add.16 [25 25 28]
+	FMOVQ 32(R7), F28
+	WORD $0x4e7c875a // add.16 [26 26 28]
+	FMOVQ 48(R7), F28
+	WORD $0x4e7c877b // add.16 [27 27 28]
+	MOVWU 1540(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3872(R3), R7
+	FMOVQ 0(R7), F28
+	WORD $0x4e7c8718 // add.16 [24 24 28]
+	FMOVQ 16(R7), F28
+	WORD $0x4e7c8739 // add.16 [25 25 28]
+	FMOVQ 32(R7), F28
+	WORD $0x4e7c875a // add.16 [26 26 28]
+	FMOVQ 48(R7), F28
+	WORD $0x4e7c877b // add.16 [27 27 28]
+	MOVWU 1572(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3904(R3), R7
+	FMOVQ 0(R7), F28
+	WORD $0x4e7c8718 // add.16 [24 24 28]
+	FMOVQ 16(R7), F28
+	WORD $0x4e7c8739 // add.16 [25 25 28]
+	FMOVQ 32(R7), F28
+	WORD $0x4e7c875a // add.16 [26 26 28]
+	FMOVQ 48(R7), F28
+	WORD $0x4e7c877b // add.16 [27 27 28]
+	ADD $352, R3, R8
+	VLD1R (R8), [V28.S4]
+	FMOVQ 704(R4), F29
+	WORD $0x4e7d9f9e // mul.16 [30 28 29]
+	WORD $0x4e7e84c6 // add.16 [6 6 30]
+	FMOVQ 720(R4), F30
+	FMOVQ F20, 2432(R0)
+	WORD $0x4e7e9f94 // mul.16 [20 28 30]
+	WORD $0x4e748529 // add.16 [9 9 20]
+	FMOVQ 736(R4), F20
+	FMOVQ F16, 2448(R0)
+	WORD $0x4e749f90 // mul.16 [16 28 20]
+	WORD $0x4e70858c // add.16 [12 12 16]
+	FMOVQ 752(R4), F16
+	WORD $0x4e709f9c // mul.16 [28 28 16]
+	WORD $0x4e7c8484 // add.16 [4 4 28]
+	ADD $356, R3, R8
+	VLD1R (R8), [V28.S4]
+	FMOVQ F15, 2464(R0)
+	WORD $0x4e7d9f8f // mul.16 [15 28 29]
+	WORD $0x4e6f862f // add.16 [15 17 15]
+	WORD $0x4e7e9f91 // mul.16 [17 28 30]
+	WORD $0x4e718651 // add.16 [17 18 17]
+	WORD $0x4e749f92 // mul.16 [18 28 20]
+	WORD $0x4e728672 // add.16 [18 19 18]
+	WORD $0x4e709f93 // mul.16 [19 28 16]
+	WORD $0x4e73856b // add.16 [11 11 19]
+	ADD $360, R3, R8
+	VLD1R (R8), [V19.S4]
+	WORD $0x4e7d9e7c // mul.16 [28 19 29]
+	WORD $0x4e7c86b5 // add.16 [21 21 28]
+	WORD $0x4e7e9e7c // mul.16 [28 19 30]
+	WORD $0x4e7c86d6 // add.16 [22 22 28]
+	WORD $0x4e749e7c // mul.16 [28 19 20]
+	WORD $0x4e7c86f7 // add.16 [23 23 28]
+	WORD $0x4e709e73 // mul.16 [19 19 16]
+	WORD $0x4e7385ad // add.16 [13 13 19]
+	ADD $364, R3, R8
+	VLD1R (R8), [V19.S4]
+	WORD $0x4e7d9e7c // mul.16 [28 19 29]
+	WORD $0x4e7c84a5 // add.16 [5 5 28]
+	WORD $0x4e7e9e7c // mul.16 [28 19 30]
+	WORD $0x4e7c84e7 // add.16 [7 7 28]
+	WORD $0x4e749e74 // mul.16 [20 19 20]
+	WORD $0x4e748508 // add.16 [8 8 20]
+	WORD $0x4e709e70 // mul.16 [16 19 16]
+	WORD $0x4e70854a // add.16 [10 10 16]
+	MOVWU 1604(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3936(R3), R7
+	FMOVQ 0(R7), F16
+	WORD $0x4e708710 // add.16 [16 24 16]
+	FMOVQ 16(R7), F19
+	WORD $0x4e738733 // add.16 [19 25 19]
+	FMOVQ 32(R7), F20
+	WORD $0x4e748754 // add.16 [20 26 20]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788778 // add.16 [24 27 24]
+	MOVWU 1636(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 3968(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1668(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4000(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1700(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4032(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1732(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4064(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1764(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4096(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $384, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 768(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 784(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 800(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 816(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $388, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8652 // add.16 [18 18 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $392, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $396, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 1796(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4128(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1828(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4160(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1860(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4192(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1892(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4224(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1924(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4256(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1956(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4288(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $416, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 832(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 848(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 864(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 880(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $420, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8652 // add.16 [18 18 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $424, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $428, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 1988(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	MOVWU 4320(R3), R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2020(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648421 // add.16 [1 1 4]
-	FMOVQ 16(R7), F4
-	WORD $0x4e648442 // add.16 [2 2 4]
-	FMOVQ 32(R7), F4
-	WORD $0x4e648463 // add.16 [3 3 4]
-	FMOVQ 48(R7), F4
-	WORD $0x4e648400 // add.16 [0 0 4]
-	WORD $0x4e686421 // smax.16 [1 1 8]
-	WORD $0x4e696442 // smax.16 [2 2 9]
-	WORD $0x4e6a6463 // smax.16 [3 3 10]
-	WORD $0x4e6b6400 // smax.16 [0 0 11]
-	FMOVQ F1, 21296(R0)
-	FMOVQ F2, 21312(R0)
-	FMOVQ F3, 21328(R0)
-	FMOVQ F0, 21344(R0)
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2052(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2084(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2116(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2148(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $448, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 896(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 912(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 928(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 944(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $452, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8652 // add.16 [18 18 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $456, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $460, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2180(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2212(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2244(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2276(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2308(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2340(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $480, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 960(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 976(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 992(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1008(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $484, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8652 // add.16 [18 18 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $488, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $492, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2372(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2404(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2436(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798610 // add.16 [16 16 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2468(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	MOVWU 2500(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F26
+	WORD $0x4e7a8739 // add.16 [25 25 26]
+	MOVWU 2468(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F26
+	MOVWU 2500(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F27
+	WORD $0x4e7b875a // add.16 [26 26 27]
+	MOVWU 2468(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F27
+	MOVWU 2500(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F28
+	WORD $0x4e7c877b // add.16 [27 27 28]
+	MOVWU 2468(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F28
+	MOVWU 2500(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 2532(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	ADD $512, R3, R8
+	VLD1R (R8), [V29.S4]
+	FMOVQ 1024(R4), F30
+	FMOVQ F24, 2480(R0)
+	WORD $0x4e7e9fb8 // mul.16 [24 29 30]
+	WORD $0x4e7884c6 // add.16 [6 6 24]
+	FMOVQ 1040(R4), F24
+	FMOVQ F20, 2496(R0)
+	WORD $0x4e789fb4 // mul.16 [20 29 24]
+	WORD $0x4e748529 // add.16 [9 9 20]
+	FMOVQ 1056(R4), F20
+	FMOVQ F19, 2512(R0)
+	WORD $0x4e749fb3 // mul.16 [19 29 20]
+	WORD $0x4e73858c // add.16 [12 12 19]
+	FMOVQ 1072(R4), F19
+	WORD $0x4e739fbd // mul.16 [29 29 19]
+	WORD $0x4e7d8484 // add.16 [4 4 29]
+	ADD $516, R3, R8
+	VLD1R (R8), [V29.S4]
+	FMOVQ F16, 2528(R0)
+	WORD $0x4e7e9fb0 // mul.16 [16 29 30]
+	WORD $0x4e7085ef // add.16 [15 15 16]
+	WORD $0x4e789fb0 // mul.16 [16 29 24]
+	WORD $0x4e708630 // add.16 [16 17 16]
+	WORD $0x4e749fb1 // mul.16 [17 29 20]
+	WORD $0x4e718651 // add.16 [17 18 17]
+	WORD $0x4e739fb2 // mul.16 [18 29 19]
+	WORD $0x4e72856b // add.16 [11 11 18]
+	ADD $520, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e7e9e5d // mul.16 [29 18 30]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e789e5d // mul.16 [29 18 24]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e749e5d // mul.16 [29 18 20]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e739e52 // mul.16 [18 18 19]
+	WORD $0x4e7285ad // add.16 [13 13 18]
+	ADD $524, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e7e9e5d // mul.16 [29 18 30]
+	WORD $0x4e7d84a5 // add.16 [5 5 29]
+	WORD $0x4e789e58 // mul.16 [24 18 24]
+	WORD $0x4e7884e7 // add.16 [7 7 24]
+	WORD $0x4e749e54 // mul.16 [20 18 20]
+	WORD $0x4e748508 // add.16 [8 8 20]
+	WORD $0x4e739e52 // mul.16 [18 18 19]
+	WORD $0x4e72854a // add.16 [10 10 18]
+	MOVWU 2564(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F18
+	WORD $0x4e728732 // add.16 [18 25 18]
+	FMOVQ 16(R7), F19
+	WORD $0x4e738753 // add.16 [19 26 19]
+	FMOVQ 32(R7), F20
+	WORD $0x4e748774 // add.16 [20 27 20]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788798 // add.16 [24 28 24]
+	MOVWU 2596(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2628(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2660(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2692(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2724(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $544, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1088(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1104(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1120(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1136(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $548, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $552, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $556, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2756(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2788(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2820(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2852(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2884(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2916(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $576, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1152(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1168(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1184(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1200(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $580, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $584, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $588, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2948(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2980(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3012(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3044(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3076(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3108(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $608, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1216(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1232(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1248(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1264(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $612, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $616, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $620, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 3140(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3172(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3204(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3236(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3268(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3300(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $640, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1280(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1296(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1312(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1328(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $644, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $648, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $652, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 3332(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3364(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3396(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3428(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3460(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3492(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $672, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1344(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1360(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1376(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1392(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $676, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $680, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $684, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 1416(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	MOVWU 1448(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F26
+	WORD $0x4e7a8739 // add.16 [25 25 26]
+	MOVWU 1416(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F26
+	MOVWU 1448(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F27
+	WORD $0x4e7b875a // add.16 [26 26 27]
+	MOVWU 1416(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F27
+	MOVWU 1448(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F28
+	WORD $0x4e7c877b // add.16 [27 27 28]
+	MOVWU 1416(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F28
+	MOVWU 1448(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 1480(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 1512(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 1544(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 1576(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	ADD $704, R3, R8
+	VLD1R (R8), [V29.S4]
+	FMOVQ 1408(R4), F30
+	FMOVQ F24, 2544(R0)
+	WORD $0x4e7e9fb8 // mul.16 [24 29 30]
+	WORD $0x4e7884c6 // add.16 [6 6 24]
+	FMOVQ 1424(R4), F24
+	FMOVQ F20, 2560(R0)
+	WORD $0x4e789fb4 // mul.16 [20 29 24]
+	WORD $0x4e748529 // add.16 [9 9 20]
+	FMOVQ 1440(R4), F20
+	FMOVQ F19, 2576(R0)
+	WORD $0x4e749fb3 // mul.16 [19 29 20]
+	WORD $0x4e73858c // add.16 [12 12 19]
+	FMOVQ 1456(R4), F19
+	WORD $0x4e739fbd // mul.16 [29 29 19]
+	WORD $0x4e7d8484 // add.16 [4 4 29]
+	ADD $708, R3, R8
+	VLD1R (R8), [V29.S4]
+	FMOVQ F18, 2592(R0)
+	WORD $0x4e7e9fb2 // mul.16 [18 29 30]
+	WORD $0x4e7285ef // add.16 [15 15 18]
+	WORD $0x4e789fb2 // mul.16 [18 29 24]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x4e749fb2 // mul.16 [18 29 20]
+	WORD $0x4e728631 // add.16 [17 17 18]
+	WORD $0x4e739fb2 // mul.16 [18 29 19]
+	WORD $0x4e72856b // add.16 [11 11 18]
+	ADD $712, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e7e9e5d // mul.16 [29 18 30]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e789e5d // mul.16 [29 18 24]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e749e5d // mul.16 [29 18 20]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e739e52 // mul.16 [18 18 19]
+	WORD $0x4e7285ad // add.16 [13 13 18]
+	ADD $716, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e7e9e5d // mul.16 [29 18 30]
+	WORD $0x4e7d84a5 // add.16 [5 5 29]
+	WORD $0x4e789e58 // mul.16 [24 18 24]
+	WORD $0x4e7884e7 // add.16 [7 7 24]
+	WORD $0x4e749e54 // mul.16 [20 18 20]
+	WORD $0x4e748508 // add.16 [8 8 20]
+	WORD $0x4e739e52 // mul.16 [18 18 19]
+	WORD $0x4e72854a // add.16 [10 10 18]
+	MOVWU 1608(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F18
+	WORD $0x4e728732 // add.16 [18 25 18]
+	FMOVQ 16(R7), F19
+	WORD $0x4e738753 // add.16 [19 26 19]
+	FMOVQ 32(R7), F20
+	WORD $0x4e748774 // add.16 [20 27 20]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788798 // add.16 [24 28 24]
+	MOVWU 1640(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1672(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1704(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1736(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1768(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $736, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1472(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1488(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1504(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1520(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $740, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $744, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $748, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 1800(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1832(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1864(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1896(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1928(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1960(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $768, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1536(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1552(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1568(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1584(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $772, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $776, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $780, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 1992(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2024(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2056(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2088(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2120(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2152(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $800, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1600(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1616(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1632(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1648(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $804, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $808, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $812, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2184(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2216(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2248(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2280(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2312(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2344(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $832, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1664(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1680(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1696(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1712(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $836, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $840, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $844, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2376(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2408(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2440(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2472(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	MOVWU 2504(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F26
+	WORD $0x4e7a8739 // add.16 [25 25 26]
+	MOVWU 2472(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F26
+	MOVWU 2504(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F27
+	WORD $0x4e7b875a // add.16 [26 26 27]
+	MOVWU 2472(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F27
+	MOVWU 2504(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F28
+	WORD $0x4e7c877b // add.16 [27 27 28]
+	MOVWU 2472(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F28
+	MOVWU 2504(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 2536(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	ADD $864, R3, R8
+	VLD1R (R8), [V29.S4]
+	FMOVQ 1728(R4), F30
+	FMOVQ F24, 2608(R0)
+	WORD $0x4e7e9fb8 // mul.16 [24 29 30]
+	WORD $0x4e7884c6 // add.16 [6 6 24]
+	FMOVQ 1744(R4), F24
+	FMOVQ F20, 2624(R0)
+	WORD $0x4e789fb4 // mul.16 [20 29 24]
+	WORD $0x4e748529 // add.16 [9 9 20]
+	FMOVQ 1760(R4), F20
+	FMOVQ F19, 2640(R0)
+	WORD $0x4e749fb3 // mul.16 [19 29 20]
+	WORD $0x4e73858c // add.16 [12 12 19]
+	FMOVQ 1776(R4), F19
+	WORD $0x4e739fbd // mul.16 [29 29 19]
+	WORD $0x4e7d8484 // add.16 [4 4 29]
+	ADD $868, R3, R8
+	VLD1R (R8), [V29.S4]
+	FMOVQ F18, 2656(R0)
+	WORD $0x4e7e9fb2 // mul.16 [18 29 30]
+	WORD $0x4e7285ef // add.16 [15 15 18]
+	WORD $0x4e789fb2 // mul.16 [18 29 24]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x4e749fb2 // mul.16 [18 29 20]
+	WORD $0x4e728631 // add.16 [17 17 18]
+	WORD $0x4e739fb2 // mul.16 [18 29 19]
+	WORD $0x4e72856b // add.16 [11 11 18]
+	ADD $872, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e7e9e5d // mul.16 [29 18 30]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e789e5d // mul.16 [29 18 24]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e749e5d // mul.16 [29 18 20]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e739e52 // mul.16 [18 18 19]
+	WORD $0x4e7285ad // add.16 [13 13 18]
+	ADD $876, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e7e9e5d // mul.16 [29 18 30]
+	WORD $0x4e7d84a5 // add.16 [5 5 29]
+	WORD $0x4e789e58 // mul.16 [24 18 24]
+	WORD $0x4e7884e7 // add.16 [7 7 24]
+	WORD $0x4e749e54 // mul.16 [20 18 20]
+	WORD $0x4e748508 // add.16 [8 8 20]
+	WORD $0x4e739e52 // mul.16 [18 18 19]
+	WORD $0x4e72854a // add.16 [10 10 18]
+	MOVWU 2568(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F18
+	WORD $0x4e728732 // add.16 [18 25 18]
+	FMOVQ 16(R7), F19
+	WORD $0x4e738753 // add.16 [19 26 19]
+	FMOVQ 32(R7), F20
+	WORD $0x4e748774 // add.16 [20 27 20]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788798 // add.16 [24 28 24]
+	MOVWU 2600(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2632(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2664(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2696(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2728(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $896, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1792(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1808(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1824(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1840(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $900, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $904, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $908, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2760(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2792(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2824(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2856(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2888(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2920(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $928, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1856(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1872(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1888(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1904(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $932, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $936, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $940, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2952(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2984(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3016(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3048(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3080(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3112(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $960, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1920(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 1936(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 1952(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 1968(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $964, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $968, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $972, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 3144(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3176(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3208(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3240(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3272(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3304(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $992, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 1984(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2000(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2016(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2032(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $996, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1000, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1004, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 3336(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3368(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3400(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3432(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3464(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3496(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $1024, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 2048(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2064(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2080(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2096(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $1028, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1032, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1036, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 1420(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	MOVWU 1452(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F26
+	WORD $0x4e7a8739 // add.16 [25 25 26]
+	MOVWU 1420(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F26
+	MOVWU 1452(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F27
+	WORD $0x4e7b875a // add.16 [26 26 27]
+	MOVWU 1420(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F27
+	MOVWU 1452(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F28
+	WORD $0x4e7c877b // add.16 [27 27 28]
+	MOVWU 1420(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F28
+	MOVWU 1452(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 1484(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 1516(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 1548(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 1580(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	ADD $1056, R3, R8
+	VLD1R (R8), [V29.S4]
+	FMOVQ 2112(R4), F30
+	FMOVQ F24, 2672(R0)
+	WORD $0x4e7e9fb8 // mul.16 [24 29 30]
+	WORD $0x4e7884c6 // add.16 [6 6 24]
+	FMOVQ 2128(R4), F24
+	FMOVQ F20, 2688(R0)
+	WORD $0x4e789fb4 // mul.16 [20 29 24]
+	WORD $0x4e748529 // add.16 [9 9 20]
+	FMOVQ 2144(R4), F20
+	FMOVQ F19, 2704(R0)
+	WORD $0x4e749fb3 // mul.16 [19 29 20]
+	WORD $0x4e73858c // add.16 [12 12 19]
+	FMOVQ 2160(R4), F19
+	WORD $0x4e739fbd // mul.16 [29 29 19]
+	WORD $0x4e7d8484 // add.16 [4 4 29]
+	ADD $1060, R3, R8
+	VLD1R (R8), [V29.S4]
+	FMOVQ F18, 2720(R0)
+	WORD $0x4e7e9fb2 // mul.16 [18 29 30]
+	WORD $0x4e7285ef // add.16 [15 15 18]
+	WORD $0x4e789fb2 // mul.16 [18 29 24]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x4e749fb2 // mul.16 [18 29 20]
+	WORD $0x4e728631 // add.16 [17 17 18]
+	WORD $0x4e739fb2 // mul.16 [18 29 19]
+	WORD $0x4e72856b // add.16 [11 11 18]
+	ADD $1064, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e7e9e5d // mul.16 [29 18 30]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e789e5d // mul.16 [29 18 24]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e749e5d // mul.16 [29 18 20]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e739e52 // mul.16 [18 18 19]
+	WORD $0x4e7285ad // add.16 [13 13 18]
+	ADD $1068, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e7e9e5d // mul.16 [29 18 30]
+	WORD $0x4e7d84a5 // add.16 [5 5 29]
+	WORD $0x4e789e58 // mul.16 [24 18 24]
+	WORD $0x4e7884e7 // add.16 [7 7 24]
+	WORD $0x4e749e54 // mul.16 [20 18 20]
+	WORD $0x4e748508 // add.16 [8 8 20]
+	WORD $0x4e739e52 // mul.16 [18 18 19]
+	WORD $0x4e72854a // add.16 [10 10 18]
+	MOVWU 1612(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F18
+	WORD $0x4e728732 // add.16 [18 25 18]
+	FMOVQ 16(R7), F19
+	WORD $0x4e738753 // add.16 [19 26 19]
+	FMOVQ 32(R7), F20
+	WORD $0x4e748774 // add.16 [20 27 20]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788798 // add.16 [24 28 24]
+	MOVWU 1644(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1676(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1708(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1740(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1772(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $1088, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 2176(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2192(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2208(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2224(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $1092, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1096, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1100, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 1804(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1836(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1868(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1900(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1932(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 1964(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $1120, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 2240(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2256(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2272(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2288(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $1124, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1128, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1132, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 1996(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2028(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2060(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2092(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2124(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2156(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $1152, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 2304(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2320(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2336(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2352(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $1156, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1160, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1164, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2188(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2220(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2252(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2284(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2316(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2348(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $1184, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 2368(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2384(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2400(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2416(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $1188, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1192, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1196, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2380(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2412(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2444(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2476(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	MOVWU 2508(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F26
+	WORD $0x4e7a8739 // add.16 [25 25 26]
+	MOVWU 2476(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F26
+	MOVWU 2508(R3), R7
+	ADD R4, R7
+	FMOVQ 16(R7), F27
+	WORD $0x4e7b875a // add.16 [26 26 27]
+	MOVWU 2476(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F27
+	MOVWU 2508(R3), R7
+	ADD R4, R7
+	FMOVQ 32(R7), F28
+	WORD $0x4e7c877b // add.16 [27 27 28]
+	MOVWU 2476(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F28
+	MOVWU 2508(R3), R7
+	ADD R4, R7
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	MOVWU 2540(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F29
+	WORD $0x4e7d8739 // add.16 [25 25 29]
+	FMOVQ 16(R7), F29
+	WORD $0x4e7d875a // add.16 [26 26 29]
+	FMOVQ 32(R7), F29
+	WORD $0x4e7d877b // add.16 [27 27 29]
+	FMOVQ 48(R7), F29
+	WORD $0x4e7d879c // add.16 [28 28 29]
+	ADD $1216, R3, R8
+	VLD1R (R8), [V29.S4]
+	FMOVQ 2432(R4), F30
+	FMOVQ F24, 2736(R0)
+	WORD $0x4e7e9fb8 // mul.16 [24 29 30]
+	WORD $0x4e7884c6 // add.16 [6 6 24]
+	FMOVQ 2448(R4), F24
+	FMOVQ F20, 2752(R0)
+	WORD $0x4e789fb4 // mul.16 [20 29 24]
+	WORD $0x4e748529 // add.16 [9 9 20]
+	FMOVQ 2464(R4), F20
+	FMOVQ F19, 2768(R0)
+	WORD $0x4e749fb3 // mul.16 [19 29 20]
+	WORD $0x4e73858c // add.16 [12 12 19]
+	FMOVQ 2480(R4), F19
+	WORD $0x4e739fbd // mul.16 [29 29 19]
+	WORD $0x4e7d8484 // add.16 [4 4 29]
+	ADD $1220, R3, R8
+	VLD1R (R8), [V29.S4]
+	FMOVQ F18, 2784(R0)
+	WORD $0x4e7e9fb2 // mul.16 [18 29 30]
+	WORD $0x4e7285ef // add.16 [15 15 18]
+	WORD $0x4e789fb2 // mul.16 [18 29 24]
+	WORD $0x4e728610 // add.16 [16 16 18]
+	WORD $0x4e749fb2 // mul.16 [18 29 20]
+	WORD $0x4e728631 // add.16 [17 17 18]
+	WORD $0x4e739fb2 // mul.16 [18 29 19]
+	WORD $0x4e72856b // add.16 [11 11 18]
+	ADD $1224, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e7e9e5d // mul.16 [29 18 30]
+	WORD $0x4e7d86b5 // add.16 [21 21 29]
+	WORD $0x4e789e5d // mul.16 [29 18 24]
+	WORD $0x4e7d86d6 // add.16 [22 22 29]
+	WORD $0x4e749e5d // mul.16 [29 18 20]
+	WORD $0x4e7d86f7 // add.16 [23 23 29]
+	WORD $0x4e739e52 // mul.16 [18 18 19]
+	WORD $0x4e7285ad // add.16 [13 13 18]
+	ADD $1228, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e7e9e5d // mul.16 [29 18 30]
+	WORD $0x4e7d84a5 // add.16 [5 5 29]
+	WORD $0x4e789e58 // mul.16 [24 18 24]
+	WORD $0x4e7884e7 // add.16 [7 7 24]
+	WORD $0x4e749e54 // mul.16 [20 18 20]
+	WORD $0x4e748508 // add.16 [8 8 20]
+	WORD $0x4e739e52 // mul.16 [18 18 19]
+	WORD $0x4e72854a // add.16 [10 10 18]
+	MOVWU 2572(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F18
+	WORD $0x4e728732 // add.16 [18 25 18]
+	FMOVQ 16(R7), F19
+	WORD $0x4e738753 // add.16 [19 26 19]
+	FMOVQ 32(R7), F20
+	WORD $0x4e748774 // add.16 [20 27 20]
+	FMOVQ 48(R7), F24
+	WORD $0x4e788798 // add.16 [24 28 24]
+	MOVWU 2604(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2636(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2668(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2700(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2732(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $1248, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 2496(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2512(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2528(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2544(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $1252, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1256, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1260, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2764(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2796(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2828(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2860(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2892(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2924(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $1280, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 2560(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2576(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2592(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2608(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $1284, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1288, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1292, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 2956(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 2988(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3020(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3052(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3084(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3116(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $1312, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 2624(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2640(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2656(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2672(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $1316, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1320, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1324, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 3148(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3180(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3212(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3244(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3276(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3308(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $1344, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 2688(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2704(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2720(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2736(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $1348, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1352, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1356, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	MOVWU 3340(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3372(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3404(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3436(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3468(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	MOVWU 3500(R3), R7
+	ADD R4, R7
+	FMOVQ 0(R7), F25
+	WORD $0x4e798652 // add.16 [18 18 25]
+	FMOVQ 16(R7), F25
+	WORD $0x4e798673 // add.16 [19 19 25]
+	FMOVQ 32(R7), F25
+	WORD $0x4e798694 // add.16 [20 20 25]
+	FMOVQ 48(R7), F25
+	WORD $0x4e798718 // add.16 [24 24 25]
+	ADD $1376, R3, R8
+	VLD1R (R8), [V25.S4]
+	FMOVQ 2752(R4), F26
+	WORD $0x4e7a9f3b // mul.16 [27 25 26]
+	WORD $0x4e7b84c6 // add.16 [6 6 27]
+	FMOVQ 2768(R4), F27
+	WORD $0x4e7b9f3c // mul.16 [28 25 27]
+	WORD $0x4e7c8529 // add.16 [9 9 28]
+	FMOVQ 2784(R4), F28
+	WORD $0x4e7c9f3d // mul.16 [29 25 28]
+	WORD $0x4e7d858c // add.16 [12 12 29]
+	FMOVQ 2800(R4), F29
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e798484 // add.16 [4 4 25]
+	ADD $1380, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e85ef // add.16 [15 15 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e8610 // add.16 [16 16 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e8631 // add.16 [17 17 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79856b // add.16 [11 11 25]
+	ADD $1384, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3e // mul.16 [30 25 26]
+	WORD $0x4e7e86b5 // add.16 [21 21 30]
+	WORD $0x4e7b9f3e // mul.16 [30 25 27]
+	WORD $0x4e7e86d6 // add.16 [22 22 30]
+	WORD $0x4e7c9f3e // mul.16 [30 25 28]
+	WORD $0x4e7e86f7 // add.16 [23 23 30]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e7985ad // add.16 [13 13 25]
+	ADD $1388, R3, R8
+	VLD1R (R8), [V25.S4]
+	WORD $0x4e7a9f3a // mul.16 [26 25 26]
+	WORD $0x4e7a84a5 // add.16 [5 5 26]
+	WORD $0x4e7b9f3a // mul.16 [26 25 27]
+	WORD $0x4e7a84e7 // add.16 [7 7 26]
+	WORD $0x4e7c9f3a // mul.16 [26 25 28]
+	WORD $0x4e7a8508 // add.16 [8 8 26]
+	WORD $0x4e7d9f39 // mul.16 [25 25 29]
+	WORD $0x4e79854a // add.16 [10 10 25]
+	WORD $0x4e6084c0 // add.16 [0 6 0]
+	WORD $0x4e618521 // add.16 [1 9 1]
+	WORD $0x4e628582 // add.16 [2 12 2]
+	WORD $0x4e638483 // add.16 [3 4 3]
+	FMOVQ 2880(R4), F25
+	WORD $0x4e796400 // smax.16 [0 0 25]
+	FMOVQ 2896(R4), F26
+	WORD $0x4e7a6421 // smax.16 [1 1 26]
+	FMOVQ 2912(R4), F27
+	WORD $0x4e7b6442 // smax.16 [2 2 27]
+	FMOVQ 2928(R4), F28
+	WORD $0x4e7c6463 // smax.16 [3 3 28]
+	FMOVQ F0, 20544(R0)
+	FMOVQ F1, 20560(R0)
+	FMOVQ F2, 20576(R0)
+	FMOVQ F3, 20592(R0)
+	WORD $0x4e6e84c0 // add.16 [0 6 14]
+	FMOVQ 2464(R0), F1
+	WORD $0x4e618521 // add.16 [1 9 1]
+	FMOVQ 2448(R0), F2
+	WORD $0x4e628582 // add.16 [2 12 2]
+	FMOVQ 2432(R0), F3
+	WORD $0x4e638483 // add.16 [3 4 3]
+	WORD $0x4e796400 // smax.16 [0 0 25]
+	WORD $0x4e7a6421 // smax.16 [1 1 26]
+	WORD $0x4e7b6442 // smax.16 [2 2 27]
+	WORD $0x4e7c6463 // smax.16 [3 3 28]
+	FMOVQ F0, 20608(R0)
+	FMOVQ F1, 20624(R0)
+	FMOVQ F2, 20640(R0)
+	FMOVQ F3, 20656(R0)
+	FMOVQ 2528(R0), F0
+	WORD $0x4e6085e0 // add.16 [0 15 0]
+	FMOVQ 2512(R0), F1
+	WORD $0x4e618601 // add.16 [1 16 1]
+	FMOVQ 2496(R0), F2
+	WORD $0x4e628622 // add.16 [2 17 2]
+	FMOVQ 2480(R0), F3
+	WORD $0x4e638563 // add.16 [3 11 3]
+	WORD $0x4e796400 // smax.16 [0 0 25]
+	WORD $0x4e7a6421 // smax.16 [1 1 26]
+	WORD $0x4e7b6442 // smax.16 [2 2 27]
+	WORD $0x4e7c6463 // smax.16 [3 3 28]
+	FMOVQ F0, 20672(R0)
+	FMOVQ F1, 20688(R0)
+	FMOVQ F2, 20704(R0)
+	FMOVQ F3, 20720(R0)
+	FMOVQ 2592(R0), F0
+	WORD $0x4e6085e0 // add.16 [0 15 0]
+	FMOVQ 2576(R0), F1
+	WORD $0x4e618601 // add.16 [1 16 1]
+	FMOVQ 2560(R0), F2
+	WORD $0x4e628622 // add.16 [2 17 2]
+	FMOVQ 2544(R0), F3
+	WORD $0x4e638563 // add.16 [3 11 3]
+	WORD $0x4e796400 // smax.16 [0 0 25]
+	WORD $0x4e7a6421 // smax.16 [1 1 26]
+	WORD $0x4e7b6442 // smax.16 [2 2 27]
+	WORD $0x4e7c6463 // smax.16 [3 3 28]
+	FMOVQ F0, 20736(R0)
+	FMOVQ F1, 20752(R0)
+	FMOVQ F2, 20768(R0)
+	FMOVQ F3, 20784(R0)
+	FMOVQ 2656(R0), F0
+	WORD $0x4e6086a0 // add.16 [0 21 0]
+	FMOVQ 2640(R0), F1
+	WORD $0x4e6186c1 // add.16 [1 22 1]
+	FMOVQ 2624(R0), F2
+	WORD $0x4e6286e2 // add.16 [2 23 2]
+	FMOVQ 2608(R0), F3
+	WORD $0x4e6385a3 // add.16 [3 13 3]
+	WORD $0x4e796400 // smax.16 [0 0 25]
+	WORD $0x4e7a6421 // smax.16 [1 1 26]
+	WORD $0x4e7b6442 // smax.16 [2 2 27]
+	WORD $0x4e7c6463 // smax.16 [3 3 28]
+	FMOVQ F0, 20800(R0)
+	FMOVQ F1, 20816(R0)
+	FMOVQ F2, 20832(R0)
+	FMOVQ F3, 20848(R0)
+	FMOVQ 2720(R0), F0
+	WORD $0x4e6086a0 // add.16 [0 21 0]
+	FMOVQ 2704(R0), F1
+	WORD $0x4e6186c1 // add.16 [1 22 1]
+	FMOVQ 2688(R0), F2
+	WORD $0x4e6286e2 // add.16 [2 23 2]
+	FMOVQ 2672(R0), F3
+	WORD $0x4e6385a3 // add.16 [3 13 3]
+	WORD $0x4e796400 // smax.16 [0 0 25]
+	WORD $0x4e7a6421 // smax.16 [1 1 26]
+	WORD $0x4e7b6442 // smax.16 [2 2 27]
+	WORD $0x4e7c6463 // smax.16 [3 3 28]
+	FMOVQ F0, 20864(R0)
+	FMOVQ F1, 20880(R0)
+	FMOVQ F2, 20896(R0)
+	FMOVQ F3, 20912(R0)
+	FMOVQ 2784(R0), F0
+	WORD $0x4e6084a0 // add.16 [0 5 0]
+	FMOVQ 2768(R0), F1
+	WORD $0x4e6184e1 // add.16 [1 7 1]
+	FMOVQ 2752(R0), F2
+	WORD $0x4e628502 // add.16 [2 8 2]
+	FMOVQ 2736(R0), F3
+	WORD $0x4e638543 // add.16 [3 10 3]
+	WORD $0x4e796400 // smax.16 [0 0 25]
+	WORD $0x4e7a6421 // smax.16 [1 1 26]
+	WORD $0x4e7b6442 // smax.16 [2 2 27]
+	WORD $0x4e7c6463 // smax.16 [3 3 28]
+	FMOVQ F0, 20928(R0)
+	FMOVQ F1, 20944(R0)
+	FMOVQ F2, 20960(R0)
+	FMOVQ F3, 20976(R0)
+	WORD $0x4e7284a0 // add.16 [0 5 18]
+	WORD $0x4e7384e1 // add.16 [1 7 19]
+	WORD $0x4e748502 // add.16 [2 8 20]
+	WORD $0x4e788543 // add.16 [3 10 24]
+	WORD $0x4e796400 // smax.16 [0 0 25]
+	WORD $0x4e7a6421 // smax.16 [1 1 26]
+	WORD $0x4e7b6442 // smax.16 [2 2 27]
+	WORD $0x4e7c6463 // smax.16 [3 3 28]
+	FMOVQ F0, 20992(R0)
+	FMOVQ F1, 21008(R0)
+	FMOVQ F2, 21024(R0)
+	FMOVQ F3, 21040(R0)
 	FMOVQ 4032(R4), F0
-	FMOVQ 6880(R2), F1
+	FMOVQ 6672(R2), F1
 	WORD $0x0e61c002 // smull.16 [2 0 1]
 	WORD $0x4e61c000 // smull2.16 [0 0 1]
 	WORD $0x4ea0bc40 // addp.32 [0 2 0]
-	ADD $21232, R0, R8
+	ADD $20544, R0, R8
 	VLD1R (R8), [V2.S4]
 	FMOVQ 3008(R4), F3
 	WORD $0x0e63c044 // smull.16 [4 2 3]
@@ -64653,721 +67183,2823 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6bc042 // smull2.16 [2 2 11]
 	WORD $0x4ea2bd82 // addp.32 [2 12 2]
 	WORD $0x4ea28422 // add.32 [2 1 2]
-	ADD $21296, R0, R8
+	ADD $20608, R0, R8
 	VLD1R (R8), [V12.S4]
 	WORD $0x0e63c18d // smull.16 [13 12 3]
-	WORD $0x4e63c183 // smull2.16 [3 12 3]
-	WORD $0x4ea3bda3 // addp.32 [3 13 3]
+	WORD $0x4e63c18e // smull2.16 [14 12 3]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead840d // add.32 [13 0 13]
+	WORD $0x0e66c18e // smull.16 [14 12 6]
+	WORD $0x4e66c18f // smull2.16 [15 12 6]
+	WORD $0x4eafbdce // addp.32 [14 14 15]
+	WORD $0x4eae84ae // add.32 [14 5 14]
+	WORD $0x0e69c18f // smull.16 [15 12 9]
+	WORD $0x4e69c190 // smull2.16 [16 12 9]
+	WORD $0x4eb0bdef // addp.32 [15 15 16]
+	WORD $0x4eaf850f // add.32 [15 8 15]
+	WORD $0x0e6bc190 // smull.16 [16 12 11]
+	WORD $0x4e6bc18c // smull2.16 [12 12 11]
+	WORD $0x4eacbe0c // addp.32 [12 16 12]
+	WORD $0x4eac842c // add.32 [12 1 12]
+	ADD $20672, R0, R8
+	VLD1R (R8), [V16.S4]
+	WORD $0x0e63c211 // smull.16 [17 16 3]
+	WORD $0x4e63c212 // smull2.16 [18 16 3]
+	WORD $0x4eb2be31 // addp.32 [17 17 18]
+	WORD $0x4eb18411 // add.32 [17 0 17]
+	WORD $0x0e66c212 // smull.16 [18 16 6]
+	WORD $0x4e66c213 // smull2.16 [19 16 6]
+	WORD $0x4eb3be52 // addp.32 [18 18 19]
+	WORD $0x4eb284b2 // add.32 [18 5 18]
+	WORD $0x0e69c213 // smull.16 [19 16 9]
+	WORD $0x4e69c214 // smull2.16 [20 16 9]
+	WORD $0x4eb4be73 // addp.32 [19 19 20]
+	WORD $0x4eb38513 // add.32 [19 8 19]
+	WORD $0x0e6bc214 // smull.16 [20 16 11]
+	WORD $0x4e6bc210 // smull2.16 [16 16 11]
+	WORD $0x4eb0be90 // addp.32 [16 20 16]
+	WORD $0x4eb08430 // add.32 [16 1 16]
+	ADD $20736, R0, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x0e63c295 // smull.16 [21 20 3]
+	WORD $0x4e63c296 // smull2.16 [22 20 3]
+	WORD $0x4eb6beb5 // addp.32 [21 21 22]
+	WORD $0x4eb58415 // add.32 [21 0 21]
+	WORD $0x0e66c296 // smull.16 [22 20 6]
+	WORD $0x4e66c297 // smull2.16 [23 20 6]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb684b6 // add.32 [22 5 22]
+	WORD $0x0e69c297 // smull.16 [23 20 9]
+	WORD $0x4e69c298 // smull2.16 [24 20 9]
+	WORD $0x4eb8bef7 // addp.32 [23 23 24]
+	WORD $0x4eb78517 // add.32 [23 8 23]
+	WORD $0x0e6bc298 // smull.16 [24 20 11]
+	WORD $0x4e6bc294 // smull2.16 [20 20 11]
+	WORD $0x4eb4bf14 // addp.32 [20 24 20]
+	WORD $0x4eb48434 // add.32 [20 1 20]
+	ADD $20548, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3072(R4), F25
+	WORD $0x0e79c31a // smull.16 [26 24 25]
+	WORD $0x4e79c31b // smull2.16 [27 24 25]
+	WORD $0x4ebbbf5a // addp.32 [26 26 27]
+	WORD $0x4eba8484 // add.32 [4 4 26]
+	FMOVQ 3088(R4), F26
+	WORD $0x0e7ac31b // smull.16 [27 24 26]
+	WORD $0x4e7ac31c // smull2.16 [28 24 26]
+	WORD $0x4ebcbf7b // addp.32 [27 27 28]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3104(R4), F27
+	WORD $0x0e7bc31c // smull.16 [28 24 27]
+	WORD $0x4e7bc31d // smull2.16 [29 24 27]
+	WORD $0x4ebdbf9c // addp.32 [28 28 29]
+	WORD $0x4ebc854a // add.32 [10 10 28]
+	FMOVQ 3120(R4), F28
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20612, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ad // add.32 [13 13 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ce // add.32 [14 14 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ef // add.32 [15 15 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20676, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8631 // add.32 [17 17 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8652 // add.32 [18 18 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8673 // add.32 [19 19 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20740, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86b5 // add.32 [21 21 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86d6 // add.32 [22 22 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86f7 // add.32 [23 23 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20552, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3136(R4), F29
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc31c // smull2.16 [28 24 29]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc8484 // add.32 [4 4 28]
+	FMOVQ 3152(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc31b // smull2.16 [27 24 28]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3168(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31a // smull2.16 [26 24 27]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba854a // add.32 [10 10 26]
+	FMOVQ 3184(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20616, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc319 // smull2.16 [25 24 29]
+	WORD $0x4eb9bfd9 // addp.32 [25 30 25]
+	WORD $0x4eb985ad // add.32 [13 13 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ce // add.32 [14 14 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ef // add.32 [15 15 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20680, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98631 // add.32 [17 17 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98652 // add.32 [18 18 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98673 // add.32 [19 19 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20744, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986b5 // add.32 [21 21 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986d6 // add.32 [22 22 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986f7 // add.32 [23 23 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20556, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3200(R4), F25
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31a // smull2.16 [26 24 25]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba8484 // add.32 [4 4 26]
+	FMOVQ 3216(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac31b // smull2.16 [27 24 26]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3232(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31c // smull2.16 [28 24 27]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc854a // add.32 [10 10 28]
+	FMOVQ 3248(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20620, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31d // smull2.16 [29 24 25]
+	WORD $0x4ebdbfdd // addp.32 [29 30 29]
+	WORD $0x4ebd85ad // add.32 [13 13 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ce // add.32 [14 14 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ef // add.32 [15 15 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20684, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8631 // add.32 [17 17 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8652 // add.32 [18 18 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8673 // add.32 [19 19 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20748, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86b5 // add.32 [21 21 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86d6 // add.32 [22 22 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86f7 // add.32 [23 23 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20560, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3264(R4), F29
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc31c // smull2.16 [28 24 29]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc8484 // add.32 [4 4 28]
+	FMOVQ 3280(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc31b // smull2.16 [27 24 28]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3296(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31a // smull2.16 [26 24 27]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba854a // add.32 [10 10 26]
+	FMOVQ 3312(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20624, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc319 // smull2.16 [25 24 29]
+	WORD $0x4eb9bfd9 // addp.32 [25 30 25]
+	WORD $0x4eb985ad // add.32 [13 13 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ce // add.32 [14 14 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ef // add.32 [15 15 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20688, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98631 // add.32 [17 17 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98652 // add.32 [18 18 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98673 // add.32 [19 19 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20752, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986b5 // add.32 [21 21 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986d6 // add.32 [22 22 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986f7 // add.32 [23 23 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20564, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3328(R4), F25
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31a // smull2.16 [26 24 25]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba8484 // add.32 [4 4 26]
+	FMOVQ 3344(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac31b // smull2.16 [27 24 26]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3360(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31c // smull2.16 [28 24 27]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc854a // add.32 [10 10 28]
+	FMOVQ 3376(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20628, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31d // smull2.16 [29 24 25]
+	WORD $0x4ebdbfdd // addp.32 [29 30 29]
+	WORD $0x4ebd85ad // add.32 [13 13 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ce // add.32 [14 14 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ef // add.32 [15 15 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20692, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8631 // add.32 [17 17 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8652 // add.32 [18 18 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8673 // add.32 [19 19 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20756, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86b5 // add.32 [21 21 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86d6 // add.32 [22 22 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86f7 // add.32 [23 23 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20568, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3392(R4), F29
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc31c // smull2.16 [28 24 29]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc8484 // add.32 [4 4 28]
+	FMOVQ 3408(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc31b // smull2.16 [27 24 28]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3424(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31a // smull2.16 [26 24 27]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba854a // add.32 [10 10 26]
+	FMOVQ 3440(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20632, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc319 // smull2.16 [25 24 29]
+	WORD $0x4eb9bfd9 // addp.32 [25 30 25]
+	WORD $0x4eb985ad // add.32 [13 13 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ce // add.32 [14 14 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ef // add.32 [15 15 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20696, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98631 // add.32 [17 17 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98652 // add.32 [18 18 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98673 // add.32 [19 19 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20760, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986b5 // add.32 [21 21 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986d6 // add.32 [22 22 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986f7 // add.32 [23 23 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20572, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3456(R4), F25
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31a // smull2.16 [26 24 25]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba8484 // add.32 [4 4 26]
+	FMOVQ 3472(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac31b // smull2.16 [27 24 26]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3488(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31c // smull2.16 [28 24 27]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc854a // add.32 [10 10 28]
+	FMOVQ 3504(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20636, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31d // smull2.16 [29 24 25]
+	WORD $0x4ebdbfdd // addp.32 [29 30 29]
+	WORD $0x4ebd85ad // add.32 [13 13 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ce // add.32 [14 14 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ef // add.32 [15 15 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20700, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8631 // add.32 [17 17 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8652 // add.32 [18 18 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8673 // add.32 [19 19 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20764, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86b5 // add.32 [21 21 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86d6 // add.32 [22 22 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86f7 // add.32 [23 23 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20576, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3520(R4), F29
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc31c // smull2.16 [28 24 29]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc8484 // add.32 [4 4 28]
+	FMOVQ 3536(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc31b // smull2.16 [27 24 28]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3552(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31a // smull2.16 [26 24 27]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba854a // add.32 [10 10 26]
+	FMOVQ 3568(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20640, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc319 // smull2.16 [25 24 29]
+	WORD $0x4eb9bfd9 // addp.32 [25 30 25]
+	WORD $0x4eb985ad // add.32 [13 13 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ce // add.32 [14 14 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ef // add.32 [15 15 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20704, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98631 // add.32 [17 17 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98652 // add.32 [18 18 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98673 // add.32 [19 19 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20768, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986b5 // add.32 [21 21 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986d6 // add.32 [22 22 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986f7 // add.32 [23 23 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20580, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3584(R4), F25
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31a // smull2.16 [26 24 25]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba8484 // add.32 [4 4 26]
+	FMOVQ 3600(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac31b // smull2.16 [27 24 26]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3616(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31c // smull2.16 [28 24 27]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc854a // add.32 [10 10 28]
+	FMOVQ 3632(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20644, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31d // smull2.16 [29 24 25]
+	WORD $0x4ebdbfdd // addp.32 [29 30 29]
+	WORD $0x4ebd85ad // add.32 [13 13 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ce // add.32 [14 14 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ef // add.32 [15 15 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20708, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8631 // add.32 [17 17 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8652 // add.32 [18 18 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8673 // add.32 [19 19 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20772, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86b5 // add.32 [21 21 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86d6 // add.32 [22 22 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86f7 // add.32 [23 23 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20584, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3648(R4), F29
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc31c // smull2.16 [28 24 29]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc8484 // add.32 [4 4 28]
+	FMOVQ 3664(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc31b // smull2.16 [27 24 28]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3680(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31a // smull2.16 [26 24 27]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba854a // add.32 [10 10 26]
+	FMOVQ 3696(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20648, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc319 // smull2.16 [25 24 29]
+	WORD $0x4eb9bfd9 // addp.32 [25 30 25]
+	WORD $0x4eb985ad // add.32 [13 13 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ce // add.32 [14 14 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ef // add.32 [15 15 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20712, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98631 // add.32 [17 17 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98652 // add.32 [18 18 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98673 // add.32 [19 19 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20776, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986b5 // add.32 [21 21 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986d6 // add.32 [22 22 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986f7 // add.32 [23 23 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20588, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3712(R4), F25
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31a // smull2.16 [26 24 25]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba8484 // add.32 [4 4 26]
+	FMOVQ 3728(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac31b // smull2.16 [27 24 26]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3744(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31c // smull2.16 [28 24 27]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc854a // add.32 [10 10 28]
+	FMOVQ 3760(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20652, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31d // smull2.16 [29 24 25]
+	WORD $0x4ebdbfdd // addp.32 [29 30 29]
+	WORD $0x4ebd85ad // add.32 [13 13 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ce // add.32 [14 14 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ef // add.32 [15 15 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20716, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8631 // add.32 [17 17 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8652 // add.32 [18 18 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8673 // add.32 [19 19 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20780, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86b5 // add.32 [21 21 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86d6 // add.32 [22 22 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86f7 // add.32 [23 23 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20592, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3776(R4), F29
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc31c // smull2.16 [28 24 29]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc8484 // add.32 [4 4 28]
+	FMOVQ 3792(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc31b // smull2.16 [27 24 28]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3808(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31a // smull2.16 [26 24 27]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba854a // add.32 [10 10 26]
+	FMOVQ 3824(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20656, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc319 // smull2.16 [25 24 29]
+	WORD $0x4eb9bfd9 // addp.32 [25 30 25]
+	WORD $0x4eb985ad // add.32 [13 13 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ce // add.32 [14 14 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ef // add.32 [15 15 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20720, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98631 // add.32 [17 17 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98652 // add.32 [18 18 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98673 // add.32 [19 19 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20784, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986b5 // add.32 [21 21 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986d6 // add.32 [22 22 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986f7 // add.32 [23 23 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20596, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3840(R4), F25
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31a // smull2.16 [26 24 25]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba8484 // add.32 [4 4 26]
+	FMOVQ 3856(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac31b // smull2.16 [27 24 26]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3872(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31c // smull2.16 [28 24 27]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc854a // add.32 [10 10 28]
+	FMOVQ 3888(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20660, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31d // smull2.16 [29 24 25]
+	WORD $0x4ebdbfdd // addp.32 [29 30 29]
+	WORD $0x4ebd85ad // add.32 [13 13 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ce // add.32 [14 14 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ef // add.32 [15 15 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20724, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8631 // add.32 [17 17 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8652 // add.32 [18 18 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8673 // add.32 [19 19 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20788, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86b5 // add.32 [21 21 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86d6 // add.32 [22 22 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86f7 // add.32 [23 23 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20600, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3904(R4), F29
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc31c // smull2.16 [28 24 29]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc8484 // add.32 [4 4 28]
+	FMOVQ 3920(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc31b // smull2.16 [27 24 28]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 3936(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31a // smull2.16 [26 24 27]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba854a // add.32 [10 10 26]
+	FMOVQ 3952(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20664, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc31e // smull.16 [30 24 29]
+	WORD $0x4e7dc319 // smull2.16 [25 24 29]
+	WORD $0x4eb9bfd9 // addp.32 [25 30 25]
+	WORD $0x4eb985ad // add.32 [13 13 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ce // add.32 [14 14 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb985ef // add.32 [15 15 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20728, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98631 // add.32 [17 17 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98652 // add.32 [18 18 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb98673 // add.32 [19 19 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20792, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e7dc319 // smull.16 [25 24 29]
+	WORD $0x4e7dc31e // smull2.16 [30 24 29]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986b5 // add.32 [21 21 25]
+	WORD $0x0e7cc319 // smull.16 [25 24 28]
+	WORD $0x4e7cc31e // smull2.16 [30 24 28]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986d6 // add.32 [22 22 25]
+	WORD $0x0e7bc319 // smull.16 [25 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebf39 // addp.32 [25 25 30]
+	WORD $0x4eb986f7 // add.32 [23 23 25]
+	WORD $0x0e7ac319 // smull.16 [25 24 26]
+	WORD $0x4e7ac318 // smull2.16 [24 24 26]
+	WORD $0x4eb8bf38 // addp.32 [24 25 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	ADD $20604, R0, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 3968(R4), F25
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31a // smull2.16 [26 24 25]
+	WORD $0x4ebabfda // addp.32 [26 30 26]
+	WORD $0x4eba8484 // add.32 [4 4 26]
+	FMOVQ 3984(R4), F26
+	WORD $0x0e7ac31e // smull.16 [30 24 26]
+	WORD $0x4e7ac31b // smull2.16 [27 24 26]
+	WORD $0x4ebbbfdb // addp.32 [27 30 27]
+	WORD $0x4ebb84e7 // add.32 [7 7 27]
+	FMOVQ 4000(R4), F27
+	WORD $0x0e7bc31e // smull.16 [30 24 27]
+	WORD $0x4e7bc31c // smull2.16 [28 24 27]
+	WORD $0x4ebcbfdc // addp.32 [28 30 28]
+	WORD $0x4ebc854a // add.32 [10 10 28]
+	FMOVQ 4016(R4), F28
+	WORD $0x0e7cc31e // smull.16 [30 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfd8 // addp.32 [24 30 24]
+	WORD $0x4eb88442 // add.32 [2 2 24]
+	ADD $20668, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31e // smull.16 [30 24 25]
+	WORD $0x4e79c31d // smull2.16 [29 24 25]
+	WORD $0x4ebdbfdd // addp.32 [29 30 29]
+	WORD $0x4ebd85ad // add.32 [13 13 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ce // add.32 [14 14 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd85ef // add.32 [15 15 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb8858c // add.32 [12 12 24]
+	ADD $20732, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8631 // add.32 [17 17 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8652 // add.32 [18 18 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd8673 // add.32 [19 19 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88610 // add.32 [16 16 24]
+	ADD $20796, R0, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x0e79c31d // smull.16 [29 24 25]
+	WORD $0x4e79c31e // smull2.16 [30 24 25]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86b5 // add.32 [21 21 29]
+	WORD $0x0e7ac31d // smull.16 [29 24 26]
+	WORD $0x4e7ac31e // smull2.16 [30 24 26]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86d6 // add.32 [22 22 29]
+	WORD $0x0e7bc31d // smull.16 [29 24 27]
+	WORD $0x4e7bc31e // smull2.16 [30 24 27]
+	WORD $0x4ebebfbd // addp.32 [29 29 30]
+	WORD $0x4ebd86f7 // add.32 [23 23 29]
+	WORD $0x0e7cc31d // smull.16 [29 24 28]
+	WORD $0x4e7cc318 // smull2.16 [24 24 28]
+	WORD $0x4eb8bfb8 // addp.32 [24 29 24]
+	WORD $0x4eb88694 // add.32 [20 20 24]
+	FMOVQ 48(R2), F24
+	WORD $0x4eb86484 // smax.32 [4 4 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	FMOVQ 4096(R4), F29
+	WORD $0x0e7dc09e // smull.16 [30 4 29]
+	WORD $0x4e7dc084 // smull2.16 [4 4 29]
+	WORD $0x4ea4bfc4 // addp.32 [4 30 4]
+	FMOVQ 20544(R0), F30
+	FMOVQ 2944(R4), F28
+	WORD $0x0e7cc3db // smull.16 [27 30 28]
+	WORD $0x4e7cc3de // smull2.16 [30 30 28]
+	WORD $0x4ebebf7b // addp.32 [27 27 30]
+	WORD $0x4ebb8484 // add.32 [4 4 27]
+	WORD $0x4eb864e7 // smax.32 [7 7 24]
+	WORD $0x6f3704e7 // ushr.32 [7 7]
+	FMOVQ 4112(R4), F27
+	WORD $0x0e7bc0fe // smull.16 [30 7 27]
+	WORD $0x4e7bc0e7 // smull2.16 [7 7 27]
+	WORD $0x4ea7bfc7 // addp.32 [7 30 7]
+	WORD $0x4ea78484 // add.32 [4 4 7]
+	FMOVQ 20560(R0), F7
+	FMOVQ 2960(R4), F30
+	WORD $0x0e7ec0fa // smull.16 [26 7 30]
+	WORD $0x4e7ec0e7 // smull2.16 [7 7 30]
+	WORD $0x4ea7bf47 // addp.32 [7 26 7]
+	WORD $0x4ea78484 // add.32 [4 4 7]
+	WORD $0x4eb86547 // smax.32 [7 10 24]
+	WORD $0x6f3704e7 // ushr.32 [7 7]
+	FMOVQ 4128(R4), F10
+	WORD $0x0e6ac0fa // smull.16 [26 7 10]
+	WORD $0x4e6ac0e7 // smull2.16 [7 7 10]
+	WORD $0x4ea7bf47 // addp.32 [7 26 7]
+	WORD $0x4ea78484 // add.32 [4 4 7]
+	FMOVQ 20576(R0), F7
+	FMOVQ 2976(R4), F26
+	WORD $0x0e7ac0f9 // smull.16 [25 7 26]
+	WORD $0x4e7ac0e7 // smull2.16 [7 7 26]
+	WORD $0x4ea7bf27 // addp.32 [7 25 7]
+	WORD $0x4ea78484 // add.32 [4 4 7]
+	WORD $0x4eb86442 // smax.32 [2 2 24]
+	WORD $0x6f370442 // ushr.32 [2 2]
+	FMOVQ 4144(R4), F7
+	WORD $0x0e67c059 // smull.16 [25 2 7]
+	WORD $0x4e67c042 // smull2.16 [2 2 7]
+	WORD $0x4ea2bf22 // addp.32 [2 25 2]
+	WORD $0x4ea28482 // add.32 [2 4 2]
+	FMOVQ 20592(R0), F4
+	FMOVQ 2992(R4), F25
+	WORD $0x0e79c08b // smull.16 [11 4 25]
+	WORD $0x4e79c084 // smull2.16 [4 4 25]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb865a4 // smax.32 [4 13 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e7dc08b // smull.16 [11 4 29]
+	WORD $0x4e7dc084 // smull2.16 [4 4 29]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20608(R0), F4
+	WORD $0x0e7cc08b // smull.16 [11 4 28]
+	WORD $0x4e7cc084 // smull2.16 [4 4 28]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb865c4 // smax.32 [4 14 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e7bc08b // smull.16 [11 4 27]
+	WORD $0x4e7bc084 // smull2.16 [4 4 27]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20624(R0), F4
+	WORD $0x0e7ec08b // smull.16 [11 4 30]
+	WORD $0x4e7ec084 // smull2.16 [4 4 30]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb865e4 // smax.32 [4 15 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e6ac08b // smull.16 [11 4 10]
+	WORD $0x4e6ac084 // smull2.16 [4 4 10]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20640(R0), F4
+	WORD $0x0e7ac08b // smull.16 [11 4 26]
+	WORD $0x4e7ac084 // smull2.16 [4 4 26]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb86584 // smax.32 [4 12 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e67c08b // smull.16 [11 4 7]
+	WORD $0x4e67c084 // smull2.16 [4 4 7]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20656(R0), F4
+	WORD $0x0e79c08b // smull.16 [11 4 25]
+	WORD $0x4e79c084 // smull2.16 [4 4 25]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ F2, 21056(R0)
+	WORD $0x4eb86622 // smax.32 [2 17 24]
+	WORD $0x6f370442 // ushr.32 [2 2]
+	WORD $0x0e7dc044 // smull.16 [4 2 29]
+	WORD $0x4e7dc042 // smull2.16 [2 2 29]
+	WORD $0x4ea2bc82 // addp.32 [2 4 2]
+	FMOVQ 20672(R0), F4
+	WORD $0x0e7cc08b // smull.16 [11 4 28]
+	WORD $0x4e7cc084 // smull2.16 [4 4 28]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb86644 // smax.32 [4 18 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e7bc08b // smull.16 [11 4 27]
+	WORD $0x4e7bc084 // smull2.16 [4 4 27]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20688(R0), F4
+	WORD $0x0e7ec08b // smull.16 [11 4 30]
+	WORD $0x4e7ec084 // smull2.16 [4 4 30]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb86664 // smax.32 [4 19 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e6ac08b // smull.16 [11 4 10]
+	WORD $0x4e6ac084 // smull2.16 [4 4 10]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20704(R0), F4
+	WORD $0x0e7ac08b // smull.16 [11 4 26]
+	WORD $0x4e7ac084 // smull2.16 [4 4 26]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb86604 // smax.32 [4 16 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e67c08b // smull.16 [11 4 7]
+	WORD $0x4e67c084 // smull2.16 [4 4 7]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20720(R0), F4
+	WORD $0x0e79c08b // smull.16 [11 4 25]
+	WORD $0x4e79c084 // smull2.16 [4 4 25]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb866a4 // smax.32 [4 21 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e7dc08b // smull.16 [11 4 29]
+	WORD $0x4e7dc084 // smull2.16 [4 4 29]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20736(R0), F4
+	WORD $0x0e7cc08b // smull.16 [11 4 28]
+	WORD $0x4e7cc084 // smull2.16 [4 4 28]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb866c4 // smax.32 [4 22 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e7bc08b // smull.16 [11 4 27]
+	WORD $0x4e7bc084 // smull2.16 [4 4 27]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20752(R0), F4
+	WORD $0x0e7ec08b // smull.16 [11 4 30]
+	WORD $0x4e7ec084 // smull2.16 [4 4 30]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb866e4 // smax.32 [4 23 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e6ac08b // smull.16 [11 4 10]
+	WORD $0x4e6ac084 // smull2.16 [4 4 10]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20768(R0), F4
+	WORD $0x0e7ac08b // smull.16 [11 4 26]
+	WORD $0x4e7ac084 // smull2.16 [4 4 26]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb86684 // smax.32 [4 20 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e67c08b // smull.16 [11 4 7]
+	WORD $0x4e67c084 // smull2.16 [4 4 7]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20784(R0), F4
+	WORD $0x0e79c08b // smull.16 [11 4 25]
+	WORD $0x4e79c084 // smull2.16 [4 4 25]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ F2, 21072(R0)
+	ADD $20800, R0, R8
+	VLD1R (R8), [V2.S4]
+	WORD $0x0e63c044 // smull.16 [4 2 3]
+	WORD $0x4e63c04b // smull2.16 [11 2 3]
+	WORD $0x4eabbc84 // addp.32 [4 4 11]
+	WORD $0x4ea48404 // add.32 [4 0 4]
+	WORD $0x0e66c04b // smull.16 [11 2 6]
+	WORD $0x4e66c04c // smull2.16 [12 2 6]
+	WORD $0x4eacbd6b // addp.32 [11 11 12]
+	WORD $0x4eab84ab // add.32 [11 5 11]
+	WORD $0x0e69c04c // smull.16 [12 2 9]
+	WORD $0x4e69c04d // smull2.16 [13 2 9]
+	WORD $0x4eadbd8c // addp.32 [12 12 13]
+	WORD $0x4eac850c // add.32 [12 8 12]
+	FMOVQ 3056(R4), F13
+	WORD $0x0e6dc04e // smull.16 [14 2 13]
+	WORD $0x4e6dc042 // smull2.16 [2 2 13]
+	WORD $0x4ea2bdc2 // addp.32 [2 14 2]
+	WORD $0x4ea28422 // add.32 [2 1 2]
+	ADD $20864, R0, R8
+	VLD1R (R8), [V14.S4]
+	WORD $0x0e63c1cf // smull.16 [15 14 3]
+	WORD $0x4e63c1d0 // smull2.16 [16 14 3]
+	WORD $0x4eb0bdef // addp.32 [15 15 16]
+	WORD $0x4eaf840f // add.32 [15 0 15]
+	WORD $0x0e66c1d0 // smull.16 [16 14 6]
+	WORD $0x4e66c1d1 // smull2.16 [17 14 6]
+	WORD $0x4eb1be10 // addp.32 [16 16 17]
+	WORD $0x4eb084b0 // add.32 [16 5 16]
+	WORD $0x0e69c1d1 // smull.16 [17 14 9]
+	WORD $0x4e69c1d2 // smull2.16 [18 14 9]
+	WORD $0x4eb2be31 // addp.32 [17 17 18]
+	WORD $0x4eb18511 // add.32 [17 8 17]
+	WORD $0x0e6dc1d2 // smull.16 [18 14 13]
+	WORD $0x4e6dc1ce // smull2.16 [14 14 13]
+	WORD $0x4eaebe4e // addp.32 [14 18 14]
+	WORD $0x4eae842e // add.32 [14 1 14]
+	ADD $20928, R0, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x0e63c253 // smull.16 [19 18 3]
+	WORD $0x4e63c254 // smull2.16 [20 18 3]
+	WORD $0x4eb4be73 // addp.32 [19 19 20]
+	WORD $0x4eb38413 // add.32 [19 0 19]
+	WORD $0x0e66c254 // smull.16 [20 18 6]
+	WORD $0x4e66c255 // smull2.16 [21 18 6]
+	WORD $0x4eb5be94 // addp.32 [20 20 21]
+	WORD $0x4eb484b4 // add.32 [20 5 20]
+	WORD $0x0e69c255 // smull.16 [21 18 9]
+	WORD $0x4e69c256 // smull2.16 [22 18 9]
+	WORD $0x4eb6beb5 // addp.32 [21 21 22]
+	WORD $0x4eb58515 // add.32 [21 8 21]
+	WORD $0x0e6dc256 // smull.16 [22 18 13]
+	WORD $0x4e6dc252 // smull2.16 [18 18 13]
+	WORD $0x4eb2bed2 // addp.32 [18 22 18]
+	WORD $0x4eb28432 // add.32 [18 1 18]
+	ADD $20992, R0, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x0e63c2d7 // smull.16 [23 22 3]
+	WORD $0x4e63c2c3 // smull2.16 [3 22 3]
+	WORD $0x4ea3bee3 // addp.32 [3 23 3]
 	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x0e66c183 // smull.16 [3 12 6]
-	WORD $0x4e66c186 // smull2.16 [6 12 6]
+	WORD $0x0e66c2c3 // smull.16 [3 22 6]
+	WORD $0x4e66c2c6 // smull2.16 [6 22 6]
 	WORD $0x4ea6bc63 // addp.32 [3 3 6]
 	WORD $0x4ea384a3 // add.32 [3 5 3]
-	WORD $0x0e69c185 // smull.16 [5 12 9]
-	WORD $0x4e69c186 // smull2.16 [6 12 9]
+	WORD $0x0e69c2c5 // smull.16 [5 22 9]
+	WORD $0x4e69c2c6 // smull2.16 [6 22 9]
 	WORD $0x4ea6bca5 // addp.32 [5 5 6]
 	WORD $0x4ea58505 // add.32 [5 8 5]
-	WORD $0x0e6bc186 // smull.16 [6 12 11]
-	WORD $0x4e6bc188 // smull2.16 [8 12 11]
+	WORD $0x0e6dc2c6 // smull.16 [6 22 13]
+	WORD $0x4e6dc2c8 // smull2.16 [8 22 13]
 	WORD $0x4ea8bcc6 // addp.32 [6 6 8]
 	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21236, R0, R8
+	ADD $20804, R0, R8
 	VLD1R (R8), [V6.S4]
 	FMOVQ 3072(R4), F8
 	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
+	WORD $0x4e68c0cd // smull2.16 [13 6 8]
+	WORD $0x4eadbd29 // addp.32 [9 9 13]
 	WORD $0x4ea98484 // add.32 [4 4 9]
 	FMOVQ 3088(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3104(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3120(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
+	WORD $0x0e69c0cd // smull.16 [13 6 9]
+	WORD $0x4e69c0d6 // smull2.16 [22 6 9]
+	WORD $0x4eb6bdad // addp.32 [13 13 22]
+	WORD $0x4ead856b // add.32 [11 11 13]
+	FMOVQ 3104(R4), F13
+	WORD $0x0e6dc0d6 // smull.16 [22 6 13]
+	WORD $0x4e6dc0d7 // smull2.16 [23 6 13]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3120(R4), F22
+	WORD $0x0e76c0d7 // smull.16 [23 6 22]
+	WORD $0x4e76c0c6 // smull2.16 [6 6 22]
+	WORD $0x4ea6bee6 // addp.32 [6 23 6]
 	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21300, R0, R8
+	ADD $20868, R0, R8
 	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
+	WORD $0x0e68c0d7 // smull.16 [23 6 8]
+	WORD $0x4e68c0d9 // smull2.16 [25 6 8]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e69c0d7 // smull.16 [23 6 9]
+	WORD $0x4e69c0d9 // smull2.16 [25 6 9]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e6dc0d7 // smull.16 [23 6 13]
+	WORD $0x4e6dc0d9 // smull2.16 [25 6 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c0d7 // smull.16 [23 6 22]
+	WORD $0x4e76c0c6 // smull2.16 [6 6 22]
+	WORD $0x4ea6bee6 // addp.32 [6 23 6]
+	WORD $0x4ea685c6 // add.32 [6 14 6]
+	ADD $20932, R0, R8
+	VLD1R (R8), [V14.S4]
+	WORD $0x0e68c1d7 // smull.16 [23 14 8]
+	WORD $0x4e68c1d9 // smull2.16 [25 14 8]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e69c1d7 // smull.16 [23 14 9]
+	WORD $0x4e69c1d9 // smull2.16 [25 14 9]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e6dc1d7 // smull.16 [23 14 13]
+	WORD $0x4e6dc1d9 // smull2.16 [25 14 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c1d7 // smull.16 [23 14 22]
+	WORD $0x4e76c1ce // smull2.16 [14 14 22]
+	WORD $0x4eaebeee // addp.32 [14 23 14]
+	WORD $0x4eae864e // add.32 [14 18 14]
+	ADD $20996, R0, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x0e68c257 // smull.16 [23 18 8]
+	WORD $0x4e68c248 // smull2.16 [8 18 8]
+	WORD $0x4ea8bee8 // addp.32 [8 23 8]
 	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
+	WORD $0x0e69c248 // smull.16 [8 18 9]
+	WORD $0x4e69c249 // smull2.16 [9 18 9]
 	WORD $0x4ea9bd08 // addp.32 [8 8 9]
 	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
+	WORD $0x0e6dc248 // smull.16 [8 18 13]
+	WORD $0x4e6dc249 // smull2.16 [9 18 13]
 	WORD $0x4ea9bd08 // addp.32 [8 8 9]
 	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21240, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3136(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3152(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3168(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3184(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21304, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
+	WORD $0x0e76c248 // smull.16 [8 18 22]
+	WORD $0x4e76c249 // smull2.16 [9 18 22]
 	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21244, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3200(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3216(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3232(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3248(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21308, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21248, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3264(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3280(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3296(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3312(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21312, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21252, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3328(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3344(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3360(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3376(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21316, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21256, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3392(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3408(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3424(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3440(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21320, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21260, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3456(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3472(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3488(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3504(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21324, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21264, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3520(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3536(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3552(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3568(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21328, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21268, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3584(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3600(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3616(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3632(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21332, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21272, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3648(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3664(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3680(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3696(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21336, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21276, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3712(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3728(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3744(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3760(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21340, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21280, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3776(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3792(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3808(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3824(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21344, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21284, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3840(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3856(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3872(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3888(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21348, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21288, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3904(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3920(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 3936(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 3952(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21352, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	ADD $21292, R0, R8
-	VLD1R (R8), [V6.S4]
-	FMOVQ 3968(R4), F8
-	WORD $0x0e68c0c9 // smull.16 [9 6 8]
-	WORD $0x4e68c0cb // smull2.16 [11 6 8]
-	WORD $0x4eabbd29 // addp.32 [9 9 11]
-	WORD $0x4ea98484 // add.32 [4 4 9]
-	FMOVQ 3984(R4), F9
-	WORD $0x0e69c0cb // smull.16 [11 6 9]
-	WORD $0x4e69c0cc // smull2.16 [12 6 9]
-	WORD $0x4eacbd6b // addp.32 [11 11 12]
-	WORD $0x4eab84e7 // add.32 [7 7 11]
-	FMOVQ 4000(R4), F11
-	WORD $0x0e6bc0cc // smull.16 [12 6 11]
-	WORD $0x4e6bc0cd // smull2.16 [13 6 11]
-	WORD $0x4eadbd8c // addp.32 [12 12 13]
-	WORD $0x4eac854a // add.32 [10 10 12]
-	FMOVQ 4016(R4), F12
-	WORD $0x0e6cc0cd // smull.16 [13 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bda6 // addp.32 [6 13 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	ADD $21356, R0, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e68c0cd // smull.16 [13 6 8]
-	WORD $0x4e68c0c8 // smull2.16 [8 6 8]
-	WORD $0x4ea8bda8 // addp.32 [8 13 8]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x0e69c0c8 // smull.16 [8 6 9]
-	WORD $0x4e69c0c9 // smull2.16 [9 6 9]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x0e6bc0c8 // smull.16 [8 6 11]
-	WORD $0x4e6bc0c9 // smull2.16 [9 6 11]
-	WORD $0x4ea9bd08 // addp.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	WORD $0x0e6cc0c8 // smull.16 [8 6 12]
-	WORD $0x4e6cc0c6 // smull2.16 [6 6 12]
-	WORD $0x4ea6bd06 // addp.32 [6 8 6]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	FMOVQ 48(R2), F6
-	WORD $0x4ea66484 // smax.32 [4 4 6]
+	WORD $0x4ea88421 // add.32 [1 1 8]
+	ADD $20808, R0, R8
+	VLD1R (R8), [V8.S4]
+	FMOVQ 3136(R4), F9
+	WORD $0x0e69c10d // smull.16 [13 8 9]
+	WORD $0x4e69c112 // smull2.16 [18 8 9]
+	WORD $0x4eb2bdad // addp.32 [13 13 18]
+	WORD $0x4ead8484 // add.32 [4 4 13]
+	FMOVQ 3152(R4), F13
+	WORD $0x0e6dc112 // smull.16 [18 8 13]
+	WORD $0x4e6dc116 // smull2.16 [22 8 13]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3168(R4), F18
+	WORD $0x0e72c116 // smull.16 [22 8 18]
+	WORD $0x4e72c117 // smull2.16 [23 8 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3184(R4), F22
+	WORD $0x0e76c117 // smull.16 [23 8 22]
+	WORD $0x4e76c108 // smull2.16 [8 8 22]
+	WORD $0x4ea8bee8 // addp.32 [8 23 8]
+	WORD $0x4ea88442 // add.32 [2 2 8]
+	ADD $20872, R0, R8
+	VLD1R (R8), [V8.S4]
+	WORD $0x0e69c117 // smull.16 [23 8 9]
+	WORD $0x4e69c119 // smull2.16 [25 8 9]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6dc117 // smull.16 [23 8 13]
+	WORD $0x4e6dc119 // smull2.16 [25 8 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c117 // smull.16 [23 8 18]
+	WORD $0x4e72c119 // smull2.16 [25 8 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c117 // smull.16 [23 8 22]
+	WORD $0x4e76c108 // smull2.16 [8 8 22]
+	WORD $0x4ea8bee8 // addp.32 [8 23 8]
+	WORD $0x4ea884c6 // add.32 [6 6 8]
+	ADD $20936, R0, R8
+	VLD1R (R8), [V8.S4]
+	WORD $0x0e69c117 // smull.16 [23 8 9]
+	WORD $0x4e69c119 // smull2.16 [25 8 9]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6dc117 // smull.16 [23 8 13]
+	WORD $0x4e6dc119 // smull2.16 [25 8 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c117 // smull.16 [23 8 18]
+	WORD $0x4e72c119 // smull2.16 [25 8 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c117 // smull.16 [23 8 22]
+	WORD $0x4e76c108 // smull2.16 [8 8 22]
+	WORD $0x4ea8bee8 // addp.32 [8 23 8]
+	WORD $0x4ea885c8 // add.32 [8 14 8]
+	ADD $21000, R0, R8
+	VLD1R (R8), [V14.S4]
+	WORD $0x0e69c1d7 // smull.16 [23 14 9]
+	WORD $0x4e69c1c9 // smull2.16 [9 14 9]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98400 // add.32 [0 0 9]
+	WORD $0x0e6dc1c9 // smull.16 [9 14 13]
+	WORD $0x4e6dc1cd // smull2.16 [13 14 13]
+	WORD $0x4eadbd29 // addp.32 [9 9 13]
+	WORD $0x4ea98463 // add.32 [3 3 9]
+	WORD $0x0e72c1c9 // smull.16 [9 14 18]
+	WORD $0x4e72c1cd // smull2.16 [13 14 18]
+	WORD $0x4eadbd29 // addp.32 [9 9 13]
+	WORD $0x4ea984a5 // add.32 [5 5 9]
+	WORD $0x0e76c1c9 // smull.16 [9 14 22]
+	WORD $0x4e76c1cd // smull2.16 [13 14 22]
+	WORD $0x4eadbd29 // addp.32 [9 9 13]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20812, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3200(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3216(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3232(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3248(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20876, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20940, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21004, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20816, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3264(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3280(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3296(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3312(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20880, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20944, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21008, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20820, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3328(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3344(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3360(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3376(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20884, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20948, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21012, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20824, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3392(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3408(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3424(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3440(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20888, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20952, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21016, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20828, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3456(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3472(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3488(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3504(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20892, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20956, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21020, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20832, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3520(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3536(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3552(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3568(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20896, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20960, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21024, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20836, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3584(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3600(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3616(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3632(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20900, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20964, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21028, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20840, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3648(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3664(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3680(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3696(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20904, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20968, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21032, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20844, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3712(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3728(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3744(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3760(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20908, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20972, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21036, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20848, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3776(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3792(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3808(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3824(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20912, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20976, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21040, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20852, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3840(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3856(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3872(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3888(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20916, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20980, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21044, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20856, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3904(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3920(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 3936(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 3952(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20920, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20984, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21048, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	ADD $20860, R0, R8
+	VLD1R (R8), [V9.S4]
+	FMOVQ 3968(R4), F13
+	WORD $0x0e6dc12e // smull.16 [14 9 13]
+	WORD $0x4e6dc132 // smull2.16 [18 9 13]
+	WORD $0x4eb2bdce // addp.32 [14 14 18]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	FMOVQ 3984(R4), F14
+	WORD $0x0e6ec132 // smull.16 [18 9 14]
+	WORD $0x4e6ec136 // smull2.16 [22 9 14]
+	WORD $0x4eb6be52 // addp.32 [18 18 22]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ 4000(R4), F18
+	WORD $0x0e72c136 // smull.16 [22 9 18]
+	WORD $0x4e72c137 // smull2.16 [23 9 18]
+	WORD $0x4eb7bed6 // addp.32 [22 22 23]
+	WORD $0x4eb6858c // add.32 [12 12 22]
+	FMOVQ 4016(R4), F22
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98442 // add.32 [2 2 9]
+	ADD $20924, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78610 // add.32 [16 16 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78631 // add.32 [17 17 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea984c6 // add.32 [6 6 9]
+	ADD $20988, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc139 // smull2.16 [25 9 13]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x0e6ec137 // smull.16 [23 9 14]
+	WORD $0x4e6ec139 // smull2.16 [25 9 14]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb78694 // add.32 [20 20 23]
+	WORD $0x0e72c137 // smull.16 [23 9 18]
+	WORD $0x4e72c139 // smull2.16 [25 9 18]
+	WORD $0x4eb9bef7 // addp.32 [23 23 25]
+	WORD $0x4eb786b5 // add.32 [21 21 23]
+	WORD $0x0e76c137 // smull.16 [23 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bee9 // addp.32 [9 23 9]
+	WORD $0x4ea98508 // add.32 [8 8 9]
+	ADD $21052, R0, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x0e6dc137 // smull.16 [23 9 13]
+	WORD $0x4e6dc12d // smull2.16 [13 9 13]
+	WORD $0x4eadbeed // addp.32 [13 23 13]
+	WORD $0x4ead8400 // add.32 [0 0 13]
+	WORD $0x0e6ec12d // smull.16 [13 9 14]
+	WORD $0x4e6ec12e // smull2.16 [14 9 14]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x0e72c12d // smull.16 [13 9 18]
+	WORD $0x4e72c12e // smull2.16 [14 9 18]
+	WORD $0x4eaebdad // addp.32 [13 13 14]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x0e76c12d // smull.16 [13 9 22]
+	WORD $0x4e76c129 // smull2.16 [9 9 22]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	WORD $0x4eb86484 // smax.32 [4 4 24]
 	WORD $0x6f370484 // ushr.32 [4 4]
-	FMOVQ 4096(R4), F8
-	WORD $0x0e68c089 // smull.16 [9 4 8]
-	WORD $0x4e68c084 // smull2.16 [4 4 8]
+	WORD $0x0e7dc089 // smull.16 [9 4 29]
+	WORD $0x4e7dc084 // smull2.16 [4 4 29]
 	WORD $0x4ea4bd24 // addp.32 [4 9 4]
-	FMOVQ 21232(R0), F9
-	FMOVQ 2944(R4), F11
-	WORD $0x0e6bc12c // smull.16 [12 9 11]
-	WORD $0x4e6bc129 // smull2.16 [9 9 11]
-	WORD $0x4ea9bd89 // addp.32 [9 12 9]
+	FMOVQ 20800(R0), F9
+	WORD $0x0e7cc12d // smull.16 [13 9 28]
+	WORD $0x4e7cc129 // smull2.16 [9 9 28]
+	WORD $0x4ea9bda9 // addp.32 [9 13 9]
 	WORD $0x4ea98484 // add.32 [4 4 9]
-	WORD $0x4ea664e7 // smax.32 [7 7 6]
-	WORD $0x6f3704e7 // ushr.32 [7 7]
-	FMOVQ 4112(R4), F9
-	WORD $0x0e69c0ec // smull.16 [12 7 9]
-	WORD $0x4e69c0e7 // smull2.16 [7 7 9]
-	WORD $0x4ea7bd87 // addp.32 [7 12 7]
-	WORD $0x4ea78484 // add.32 [4 4 7]
-	FMOVQ 21248(R0), F7
-	FMOVQ 2960(R4), F12
-	WORD $0x0e6cc0ed // smull.16 [13 7 12]
-	WORD $0x4e6cc0e7 // smull2.16 [7 7 12]
-	WORD $0x4ea7bda7 // addp.32 [7 13 7]
-	WORD $0x4ea78484 // add.32 [4 4 7]
-	WORD $0x4ea66547 // smax.32 [7 10 6]
-	WORD $0x6f3704e7 // ushr.32 [7 7]
-	FMOVQ 4128(R4), F10
-	WORD $0x0e6ac0ed // smull.16 [13 7 10]
-	WORD $0x4e6ac0e7 // smull2.16 [7 7 10]
-	WORD $0x4ea7bda7 // addp.32 [7 13 7]
-	WORD $0x4ea78484 // add.32 [4 4 7]
-	FMOVQ 21264(R0), F7
-	FMOVQ 2976(R4), F13
-	WORD $0x0e6dc0ee // smull.16 [14 7 13]
-	WORD $0x4e6dc0e7 // smull2.16 [7 7 13]
-	WORD $0x4ea7bdc7 // addp.32 [7 14 7]
-	WORD $0x4ea78484 // add.32 [4 4 7]
-	WORD $0x4ea66442 // smax.32 [2 2 6]
+	WORD $0x4eb86569 // smax.32 [9 11 24]
+	WORD $0x6f370529 // ushr.32 [9 9]
+	WORD $0x0e7bc12b // smull.16 [11 9 27]
+	WORD $0x4e7bc129 // smull2.16 [9 9 27]
+	WORD $0x4ea9bd69 // addp.32 [9 11 9]
+	WORD $0x4ea98484 // add.32 [4 4 9]
+	FMOVQ 20816(R0), F9
+	WORD $0x0e7ec12b // smull.16 [11 9 30]
+	WORD $0x4e7ec129 // smull2.16 [9 9 30]
+	WORD $0x4ea9bd69 // addp.32 [9 11 9]
+	WORD $0x4ea98484 // add.32 [4 4 9]
+	WORD $0x4eb86589 // smax.32 [9 12 24]
+	WORD $0x6f370529 // ushr.32 [9 9]
+	WORD $0x0e6ac12b // smull.16 [11 9 10]
+	WORD $0x4e6ac129 // smull2.16 [9 9 10]
+	WORD $0x4ea9bd69 // addp.32 [9 11 9]
+	WORD $0x4ea98484 // add.32 [4 4 9]
+	FMOVQ 20832(R0), F9
+	WORD $0x0e7ac12b // smull.16 [11 9 26]
+	WORD $0x4e7ac129 // smull2.16 [9 9 26]
+	WORD $0x4ea9bd69 // addp.32 [9 11 9]
+	WORD $0x4ea98484 // add.32 [4 4 9]
+	WORD $0x4eb86442 // smax.32 [2 2 24]
 	WORD $0x6f370442 // ushr.32 [2 2]
-	FMOVQ 4144(R4), F7
-	WORD $0x0e67c04e // smull.16 [14 2 7]
+	WORD $0x0e67c049 // smull.16 [9 2 7]
 	WORD $0x4e67c042 // smull2.16 [2 2 7]
-	WORD $0x4ea2bdc2 // addp.32 [2 14 2]
+	WORD $0x4ea2bd22 // addp.32 [2 9 2]
 	WORD $0x4ea28482 // add.32 [2 4 2]
-	FMOVQ 21280(R0), F4
-	FMOVQ 2992(R4), F14
-	WORD $0x0e6ec08f // smull.16 [15 4 14]
-	WORD $0x4e6ec084 // smull2.16 [4 4 14]
-	WORD $0x4ea4bde4 // addp.32 [4 15 4]
+	FMOVQ 20848(R0), F4
+	FMOVQ 2992(R4), F9
+	WORD $0x0e69c08b // smull.16 [11 4 9]
+	WORD $0x4e69c084 // smull2.16 [4 4 9]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
 	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x4ea66400 // smax.32 [0 0 6]
+	WORD $0x4eb865e4 // smax.32 [4 15 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e7dc08b // smull.16 [11 4 29]
+	WORD $0x4e7dc084 // smull2.16 [4 4 29]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20864(R0), F4
+	WORD $0x0e7cc08b // smull.16 [11 4 28]
+	WORD $0x4e7cc084 // smull2.16 [4 4 28]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb86604 // smax.32 [4 16 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e7bc08b // smull.16 [11 4 27]
+	WORD $0x4e7bc084 // smull2.16 [4 4 27]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20880(R0), F4
+	WORD $0x0e7ec08b // smull.16 [11 4 30]
+	WORD $0x4e7ec084 // smull2.16 [4 4 30]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb86624 // smax.32 [4 17 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e6ac08b // smull.16 [11 4 10]
+	WORD $0x4e6ac084 // smull2.16 [4 4 10]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20896(R0), F4
+	WORD $0x0e7ac08b // smull.16 [11 4 26]
+	WORD $0x4e7ac084 // smull2.16 [4 4 26]
+	WORD $0x4ea4bd64 // addp.32 [4 11 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb864c4 // smax.32 [4 6 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e67c086 // smull.16 [6 4 7]
+	WORD $0x4e67c084 // smull2.16 [4 4 7]
+	WORD $0x4ea4bcc4 // addp.32 [4 6 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20912(R0), F4
+	WORD $0x0e69c086 // smull.16 [6 4 9]
+	WORD $0x4e69c084 // smull2.16 [4 4 9]
+	WORD $0x4ea4bcc4 // addp.32 [4 6 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ F2, 21088(R0)
+	WORD $0x4eb86662 // smax.32 [2 19 24]
+	WORD $0x6f370442 // ushr.32 [2 2]
+	WORD $0x0e7dc044 // smull.16 [4 2 29]
+	WORD $0x4e7dc042 // smull2.16 [2 2 29]
+	WORD $0x4ea2bc82 // addp.32 [2 4 2]
+	FMOVQ 20928(R0), F4
+	WORD $0x0e7cc086 // smull.16 [6 4 28]
+	WORD $0x4e7cc084 // smull2.16 [4 4 28]
+	WORD $0x4ea4bcc4 // addp.32 [4 6 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb86684 // smax.32 [4 20 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e7bc086 // smull.16 [6 4 27]
+	WORD $0x4e7bc084 // smull2.16 [4 4 27]
+	WORD $0x4ea4bcc4 // addp.32 [4 6 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20944(R0), F4
+	WORD $0x0e7ec086 // smull.16 [6 4 30]
+	WORD $0x4e7ec084 // smull2.16 [4 4 30]
+	WORD $0x4ea4bcc4 // addp.32 [4 6 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb866a4 // smax.32 [4 21 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e6ac086 // smull.16 [6 4 10]
+	WORD $0x4e6ac084 // smull2.16 [4 4 10]
+	WORD $0x4ea4bcc4 // addp.32 [4 6 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20960(R0), F4
+	WORD $0x0e7ac086 // smull.16 [6 4 26]
+	WORD $0x4e7ac084 // smull2.16 [4 4 26]
+	WORD $0x4ea4bcc4 // addp.32 [4 6 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb86504 // smax.32 [4 8 24]
+	WORD $0x6f370484 // ushr.32 [4 4]
+	WORD $0x0e67c086 // smull.16 [6 4 7]
+	WORD $0x4e67c084 // smull2.16 [4 4 7]
+	WORD $0x4ea4bcc4 // addp.32 [4 6 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	FMOVQ 20976(R0), F4
+	WORD $0x0e69c086 // smull.16 [6 4 9]
+	WORD $0x4e69c084 // smull2.16 [4 4 9]
+	WORD $0x4ea4bcc4 // addp.32 [4 6 4]
+	WORD $0x4ea48442 // add.32 [2 2 4]
+	WORD $0x4eb86400 // smax.32 [0 0 24]
 	WORD $0x6f370400 // ushr.32 [0 0]
-	WORD $0x0e68c004 // smull.16 [4 0 8]
-	WORD $0x4e68c000 // smull2.16 [0 0 8]
+	WORD $0x0e7dc004 // smull.16 [4 0 29]
+	WORD $0x4e7dc000 // smull2.16 [0 0 29]
 	WORD $0x4ea0bc80 // addp.32 [0 4 0]
 	WORD $0x4ea08440 // add.32 [0 2 0]
-	FMOVQ 21296(R0), F2
-	WORD $0x0e6bc044 // smull.16 [4 2 11]
-	WORD $0x4e6bc042 // smull2.16 [2 2 11]
+	FMOVQ 20992(R0), F2
+	WORD $0x0e7cc044 // smull.16 [4 2 28]
+	WORD $0x4e7cc042 // smull2.16 [2 2 28]
 	WORD $0x4ea2bc82 // addp.32 [2 4 2]
 	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4ea66462 // smax.32 [2 3 6]
+	WORD $0x4eb86462 // smax.32 [2 3 24]
 	WORD $0x6f370442 // ushr.32 [2 2]
-	WORD $0x0e69c043 // smull.16 [3 2 9]
-	WORD $0x4e69c042 // smull2.16 [2 2 9]
+	WORD $0x0e7bc043 // smull.16 [3 2 27]
+	WORD $0x4e7bc042 // smull2.16 [2 2 27]
 	WORD $0x4ea2bc62 // addp.32 [2 3 2]
 	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 21312(R0), F2
-	WORD $0x0e6cc043 // smull.16 [3 2 12]
-	WORD $0x4e6cc042 // smull2.16 [2 2 12]
+	FMOVQ 21008(R0), F2
+	WORD $0x0e7ec043 // smull.16 [3 2 30]
+	WORD $0x4e7ec042 // smull2.16 [2 2 30]
 	WORD $0x4ea2bc62 // addp.32 [2 3 2]
 	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4ea664a2 // smax.32 [2 5 6]
+	WORD $0x4eb864a2 // smax.32 [2 5 24]
 	WORD $0x6f370442 // ushr.32 [2 2]
 	WORD $0x0e6ac043 // smull.16 [3 2 10]
 	WORD $0x4e6ac042 // smull2.16 [2 2 10]
 	WORD $0x4ea2bc62 // addp.32 [2 3 2]
 	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 21328(R0), F2
-	WORD $0x0e6dc043 // smull.16 [3 2 13]
-	WORD $0x4e6dc042 // smull2.16 [2 2 13]
+	FMOVQ 21024(R0), F2
+	WORD $0x0e7ac043 // smull.16 [3 2 26]
+	WORD $0x4e7ac042 // smull2.16 [2 2 26]
 	WORD $0x4ea2bc62 // addp.32 [2 3 2]
 	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4ea66421 // smax.32 [1 1 6]
+	WORD $0x4eb86421 // smax.32 [1 1 24]
 	WORD $0x6f370421 // ushr.32 [1 1]
 	WORD $0x0e67c022 // smull.16 [2 1 7]
 	WORD $0x4e67c021 // smull2.16 [1 1 7]
 	WORD $0x4ea1bc41 // addp.32 [1 2 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
-	FMOVQ 21344(R0), F1
-	WORD $0x0e6ec022 // smull.16 [2 1 14]
-	WORD $0x4e6ec021 // smull2.16 [1 1 14]
+	FMOVQ 21040(R0), F1
+	WORD $0x0e69c022 // smull.16 [2 1 9]
+	WORD $0x4e69c021 // smull2.16 [1 1 9]
 	WORD $0x4ea1bc41 // addp.32 [1 2 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
+	FMOVQ F0, 21104(R0)
+	ADD $21056, R0, R8
+	VLD1R (R8), [V0.S4]
+	ADD $21060, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	ADD $21064, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	ADD $21068, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
 	FMOVQ F0, 0(R1)
+	ADD $21072, R0, R8
+	VLD1R (R8), [V0.S4]
+	ADD $21076, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	ADD $21080, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	ADD $21084, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	FMOVQ F0, 16(R1)
+	ADD $21088, R0, R8
+	VLD1R (R8), [V0.S4]
+	ADD $21092, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	ADD $21096, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	ADD $21100, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	FMOVQ F0, 32(R1)
+	ADD $21104, R0, R8
+	VLD1R (R8), [V0.S4]
+	ADD $21108, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	ADD $21112, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	ADD $21116, R0, R8
+	VLD1R (R8), [V1.S4]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	FMOVQ F0, 48(R1)
 	RET
 DATA neonLowData<>+0(SB)/8, $0xffffffffffffffff
 DATA neonLowData<>+8(SB)/8, $0xffffffffffffffff
@@ -66141,97 +70773,71 @@ DATA neonLowData<>+6144(SB)/8, $0x9000900090009
 DATA neonLowData<>+6152(SB)/8, $0x9000900090009
 DATA neonLowData<>+6160(SB)/8, $0xc100c100c100c1
 DATA neonLowData<>+6168(SB)/8, $0xc100c100c100c1
-DATA neonLowData<>+6176(SB)/8, $0x218021802180218
-DATA neonLowData<>+6184(SB)/8, $0x218021802180218
-DATA neonLowData<>+6192(SB)/8, $0x36f036f036f036f
-DATA neonLowData<>+6200(SB)/8, $0x36f036f036f036f
-DATA neonLowData<>+6208(SB)/8, $0x4c604c604c604c6
-DATA neonLowData<>+6216(SB)/8, $0x4c604c604c604c6
-DATA neonLowData<>+6224(SB)/8, $0x61d061d061d061d
-DATA neonLowData<>+6232(SB)/8, $0x61d061d061d061d
-DATA neonLowData<>+6240(SB)/8, $0x774077407740774
-DATA neonLowData<>+6248(SB)/8, $0x774077407740774
-DATA neonLowData<>+6256(SB)/8, $0x8cb08cb08cb08cb
-DATA neonLowData<>+6264(SB)/8, $0x8cb08cb08cb08cb
-DATA neonLowData<>+6272(SB)/8, $0xa220a220a220a22
-DATA neonLowData<>+6280(SB)/8, $0xa220a220a220a22
-DATA neonLowData<>+6288(SB)/8, $0xb480b480b480b48
-DATA neonLowData<>+6296(SB)/8, $0xb480b480b480b48
-DATA neonLowData<>+6304(SB)/8, $0xc6e0c6e0c6e0c6e
-DATA neonLowData<>+6312(SB)/8, $0xc6e0c6e0c6e0c6e
-DATA neonLowData<>+6320(SB)/8, $0xd940d940d940d94
-DATA neonLowData<>+6328(SB)/8, $0xd940d940d940d94
-DATA neonLowData<>+6336(SB)/8, $0xeba0eba0eba0eba
-DATA neonLowData<>+6344(SB)/8, $0xeba0eba0eba0eba
-DATA neonLowData<>+6352(SB)/8, $0xfe00fe00fe00fe0
-DATA neonLowData<>+6360(SB)/8, $0xfe00fe00fe00fe0
-DATA neonLowData<>+6368(SB)/8, $0x1106110611061106
-DATA neonLowData<>+6376(SB)/8, $0x1106110611061106
-DATA neonLowData<>+6384(SB)/8, $0x122c122c122c122c
-DATA neonLowData<>+6392(SB)/8, $0x122c122c122c122c
-DATA neonLowData<>+6400(SB)/8, $0x1352135213521352
-DATA neonLowData<>+6408(SB)/8, $0x1352135213521352
-DATA neonLowData<>+6416(SB)/8, $0x1478147814781478
-DATA neonLowData<>+6424(SB)/8, $0x1478147814781478
-DATA neonLowData<>+6432(SB)/8, $0x159e159e159e159e
-DATA neonLowData<>+6440(SB)/8, $0x159e159e159e159e
-DATA neonLowData<>+6448(SB)/8, $0x1602160216021602
-DATA neonLowData<>+6456(SB)/8, $0x1602160216021602
-DATA neonLowData<>+6464(SB)/8, $0x1666166616661666
-DATA neonLowData<>+6472(SB)/8, $0x1666166616661666
-DATA neonLowData<>+6480(SB)/8, $0x16ca16ca16ca16ca
-DATA neonLowData<>+6488(SB)/8, $0x16ca16ca16ca16ca
-DATA neonLowData<>+6496(SB)/8, $0x172e172e172e172e
-DATA neonLowData<>+6504(SB)/8, $0x172e172e172e172e
-DATA neonLowData<>+6512(SB)/8, $0x1792179217921792
-DATA neonLowData<>+6520(SB)/8, $0x1792179217921792
-DATA neonLowData<>+6528(SB)/8, $0x17f617f617f617f6
-DATA neonLowData<>+6536(SB)/8, $0x17f617f617f617f6
-DATA neonLowData<>+6544(SB)/8, $0x185a185a185a185a
-DATA neonLowData<>+6552(SB)/8, $0x185a185a185a185a
-DATA neonLowData<>+6560(SB)/8, $0x18be18be18be18be
-DATA neonLowData<>+6568(SB)/8, $0x18be18be18be18be
-DATA neonLowData<>+6576(SB)/8, $0x1922192219221922
-DATA neonLowData<>+6584(SB)/8, $0x1922192219221922
-DATA neonLowData<>+6592(SB)/8, $0x1d221d221d221d22
-DATA neonLowData<>+6600(SB)/8, $0x1d221d221d221d22
-DATA neonLowData<>+6608(SB)/8, $0x2122212221222122
-DATA neonLowData<>+6616(SB)/8, $0x2122212221222122
-DATA neonLowData<>+6624(SB)/8, $0x2522252225222522
-DATA neonLowData<>+6632(SB)/8, $0x2522252225222522
-DATA neonLowData<>+6640(SB)/8, $0x2922292229222922
-DATA neonLowData<>+6648(SB)/8, $0x2922292229222922
-DATA neonLowData<>+6656(SB)/8, $0x2d222d222d222d22
-DATA neonLowData<>+6664(SB)/8, $0x2d222d222d222d22
-DATA neonLowData<>+6672(SB)/8, $0x3122312231223122
-DATA neonLowData<>+6680(SB)/8, $0x3122312231223122
-DATA neonLowData<>+6688(SB)/8, $0x3522352235223522
-DATA neonLowData<>+6696(SB)/8, $0x3522352235223522
-DATA neonLowData<>+6704(SB)/8, $0x3922392239223922
-DATA neonLowData<>+6712(SB)/8, $0x3922392239223922
-DATA neonLowData<>+6720(SB)/8, $0x3d223d223d223d22
-DATA neonLowData<>+6728(SB)/8, $0x3d223d223d223d22
-DATA neonLowData<>+6736(SB)/8, $0x3d233d233d233d23
-DATA neonLowData<>+6744(SB)/8, $0x3d233d233d233d23
-DATA neonLowData<>+6752(SB)/8, $0x3d243d243d243d24
-DATA neonLowData<>+6760(SB)/8, $0x3d243d243d243d24
-DATA neonLowData<>+6768(SB)/8, $0x3d253d253d253d25
-DATA neonLowData<>+6776(SB)/8, $0x3d253d253d253d25
-DATA neonLowData<>+6784(SB)/8, $0x3d263d263d263d26
-DATA neonLowData<>+6792(SB)/8, $0x3d263d263d263d26
-DATA neonLowData<>+6800(SB)/8, $0x3d273d273d273d27
-DATA neonLowData<>+6808(SB)/8, $0x3d273d273d273d27
-DATA neonLowData<>+6816(SB)/8, $0x3d283d283d283d28
-DATA neonLowData<>+6824(SB)/8, $0x3d283d283d283d28
-DATA neonLowData<>+6832(SB)/8, $0x3d293d293d293d29
-DATA neonLowData<>+6840(SB)/8, $0x3d293d293d293d29
-DATA neonLowData<>+6848(SB)/8, $0x3d2a3d2a3d2a3d2a
-DATA neonLowData<>+6856(SB)/8, $0x3d2a3d2a3d2a3d2a
-DATA neonLowData<>+6864(SB)/8, $0x3d2b3d2b3d2b3d2b
-DATA neonLowData<>+6872(SB)/8, $0x3d2b3d2b3d2b3d2b
-DATA neonLowData<>+6880(SB)/8, $0x20000000200
-DATA neonLowData<>+6888(SB)/8, $0x20000000200
-GLOBL neonLowData<>(SB), RODATA|NOPTR, $6896
+DATA neonLowData<>+6176(SB)/8, $0x8cb08cb08cb08cb
+DATA neonLowData<>+6184(SB)/8, $0x8cb08cb08cb08cb
+DATA neonLowData<>+6192(SB)/8, $0x10d510d510d510d5
+DATA neonLowData<>+6200(SB)/8, $0x10d510d510d510d5
+DATA neonLowData<>+6208(SB)/8, $0x18df18df18df18df
+DATA neonLowData<>+6216(SB)/8, $0x18df18df18df18df
+DATA neonLowData<>+6224(SB)/8, $0x20e920e920e920e9
+DATA neonLowData<>+6232(SB)/8, $0x20e920e920e920e9
+DATA neonLowData<>+6240(SB)/8, $0x28f328f328f328f3
+DATA neonLowData<>+6248(SB)/8, $0x28f328f328f328f3
+DATA neonLowData<>+6256(SB)/8, $0x30fd30fd30fd30fd
+DATA neonLowData<>+6264(SB)/8, $0x30fd30fd30fd30fd
+DATA neonLowData<>+6272(SB)/8, $0x3907390739073907
+DATA neonLowData<>+6280(SB)/8, $0x3907390739073907
+DATA neonLowData<>+6288(SB)/8, $0x3cef3cef3cef3cef
+DATA neonLowData<>+6296(SB)/8, $0x3cef3cef3cef3cef
+DATA neonLowData<>+6304(SB)/8, $0x40d740d740d740d7
+DATA neonLowData<>+6312(SB)/8, $0x40d740d740d740d7
+DATA neonLowData<>+6320(SB)/8, $0x44bf44bf44bf44bf
+DATA neonLowData<>+6328(SB)/8, $0x44bf44bf44bf44bf
+DATA neonLowData<>+6336(SB)/8, $0x48a748a748a748a7
+DATA neonLowData<>+6344(SB)/8, $0x48a748a748a748a7
+DATA neonLowData<>+6352(SB)/8, $0x590f590f590f590f
+DATA neonLowData<>+6360(SB)/8, $0x590f590f590f590f
+DATA neonLowData<>+6368(SB)/8, $0x5ff35ff35ff35ff3
+DATA neonLowData<>+6376(SB)/8, $0x5ff35ff35ff35ff3
+DATA neonLowData<>+6384(SB)/8, $0x63f363f363f363f3
+DATA neonLowData<>+6392(SB)/8, $0x63f363f363f363f3
+DATA neonLowData<>+6400(SB)/8, $0x67f367f367f367f3
+DATA neonLowData<>+6408(SB)/8, $0x67f367f367f367f3
+DATA neonLowData<>+6416(SB)/8, $0x6bf36bf36bf36bf3
+DATA neonLowData<>+6424(SB)/8, $0x6bf36bf36bf36bf3
+DATA neonLowData<>+6432(SB)/8, $0x6ff36ff36ff36ff3
+DATA neonLowData<>+6440(SB)/8, $0x6ff36ff36ff36ff3
+DATA neonLowData<>+6448(SB)/8, $0x73f373f373f373f3
+DATA neonLowData<>+6456(SB)/8, $0x73f373f373f373f3
+DATA neonLowData<>+6464(SB)/8, $0x77f377f377f377f3
+DATA neonLowData<>+6472(SB)/8, $0x77f377f377f377f3
+DATA neonLowData<>+6480(SB)/8, $0x7bf37bf37bf37bf3
+DATA neonLowData<>+6488(SB)/8, $0x7bf37bf37bf37bf3
+DATA neonLowData<>+6496(SB)/8, $0x7ff37ff37ff37ff3
+DATA neonLowData<>+6504(SB)/8, $0x7ff37ff37ff37ff3
+DATA neonLowData<>+6512(SB)/8, $0x83f383f383f383f3
+DATA neonLowData<>+6520(SB)/8, $0x83f383f383f383f3
+DATA neonLowData<>+6528(SB)/8, $0x83f483f483f483f4
+DATA neonLowData<>+6536(SB)/8, $0x83f483f483f483f4
+DATA neonLowData<>+6544(SB)/8, $0x83f583f583f583f5
+DATA neonLowData<>+6552(SB)/8, $0x83f583f583f583f5
+DATA neonLowData<>+6560(SB)/8, $0x83f683f683f683f6
+DATA neonLowData<>+6568(SB)/8, $0x83f683f683f683f6
+DATA neonLowData<>+6576(SB)/8, $0x83f783f783f783f7
+DATA neonLowData<>+6584(SB)/8, $0x83f783f783f783f7
+DATA neonLowData<>+6592(SB)/8, $0x83f883f883f883f8
+DATA neonLowData<>+6600(SB)/8, $0x83f883f883f883f8
+DATA neonLowData<>+6608(SB)/8, $0x83f983f983f983f9
+DATA neonLowData<>+6616(SB)/8, $0x83f983f983f983f9
+DATA neonLowData<>+6624(SB)/8, $0x83fa83fa83fa83fa
+DATA neonLowData<>+6632(SB)/8, $0x83fa83fa83fa83fa
+DATA neonLowData<>+6640(SB)/8, $0x83fb83fb83fb83fb
+DATA neonLowData<>+6648(SB)/8, $0x83fb83fb83fb83fb
+DATA neonLowData<>+6656(SB)/8, $0x83fc83fc83fc83fc
+DATA neonLowData<>+6664(SB)/8, $0x83fc83fc83fc83fc
+DATA neonLowData<>+6672(SB)/8, $0x20000000200
+DATA neonLowData<>+6680(SB)/8, $0x20000000200
+GLOBL neonLowData<>(SB), RODATA|NOPTR, $6688
 
 TEXT ·neonLowGather(SB), NOSPLIT, $0-48
 	MOVD frame+0(FP), R0
@@ -118907,399 +123513,388 @@ l808:
 	WORD $0x4ea21e82 // orr.8 [2 20 2]
 	FMOVQ F2, 51840(R1)
 	FMOVQ 0(R2), F2
-	WORD $0x4e601c42 // bic.8 [2 2 0]
-	WORD $0x4e631c04 // bic.8 [4 0 3]
-	WORD $0x4ea41c42 // orr.8 [2 2 4]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	WORD $0x4e651c64 // bic.8 [4 3 5]
-	WORD $0x4e671ca6 // bic.8 [6 5 7]
+	WORD $0x4e601c44 // bic.8 [4 2 0]
+	WORD $0x4e631c06 // bic.8 [6 0 3]
 	WORD $0x4ea61c84 // orr.8 [4 4 6]
 	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x4e691ce4 // bic.8 [4 7 9]
-	WORD $0x4e6b1d26 // bic.8 [6 9 11]
+	WORD $0x4e651c66 // bic.8 [6 3 5]
+	WORD $0x4e671ca8 // bic.8 [8 5 7]
+	WORD $0x4ea81cc6 // orr.8 [6 6 8]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e691ce6 // bic.8 [6 7 9]
+	WORD $0x4e6b1d28 // bic.8 [8 9 11]
+	WORD $0x4ea81cc6 // orr.8 [6 6 8]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e6d1d66 // bic.8 [6 11 13]
+	WORD $0x4e6f1da8 // bic.8 [8 13 15]
+	WORD $0x4ea81cc6 // orr.8 [6 6 8]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e711de6 // bic.8 [6 15 17]
+	WORD $0x4e731e28 // bic.8 [8 17 19]
+	WORD $0x4ea81cc6 // orr.8 [6 6 8]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6e202884 // uaddlp.8 [4 4]
+	WORD $0x6e602884 // uaddlp.16 [4 4]
+	FMOVQ 3120(R0), F6
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	FMOVQ 96(R2), F6
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4f305486 // shl.32 [6 4]
 	WORD $0x4ea61c84 // orr.8 [4 4 6]
+	FMOVQ F4, 14240(R0)
+	WORD $0x6f3f0404 // ushr.32 [4 0]
+	WORD $0x4e601c84 // bic.8 [4 4 0]
 	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x4e6d1d64 // bic.8 [4 11 13]
-	WORD $0x4e6f1da6 // bic.8 [6 13 15]
+	WORD $0x6f3f0466 // ushr.32 [6 3]
+	WORD $0x4e631cc6 // bic.8 [6 6 3]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6f3f04a6 // ushr.32 [6 5]
+	WORD $0x4e651cc6 // bic.8 [6 6 5]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6f3f04e6 // ushr.32 [6 7]
+	WORD $0x4e671cc6 // bic.8 [6 6 7]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6f3f0526 // ushr.32 [6 9]
+	WORD $0x4e691cc6 // bic.8 [6 6 9]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6f3f0566 // ushr.32 [6 11]
+	WORD $0x4e6b1cc6 // bic.8 [6 6 11]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6f3f05a6 // ushr.32 [6 13]
+	WORD $0x4e6d1cc6 // bic.8 [6 6 13]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6f3f05e6 // ushr.32 [6 15]
+	WORD $0x4e6f1cc6 // bic.8 [6 6 15]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6f3f0626 // ushr.32 [6 17]
+	WORD $0x4e711cc6 // bic.8 [6 6 17]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6f3f0666 // ushr.32 [6 19]
+	WORD $0x4e731cc6 // bic.8 [6 6 19]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6e202884 // uaddlp.8 [4 4]
+	WORD $0x6e602884 // uaddlp.16 [4 4]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	FMOVQ 112(R2), F6
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4f305486 // shl.32 [6 4]
 	WORD $0x4ea61c84 // orr.8 [4 4 6]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x4e711de4 // bic.8 [4 15 17]
-	WORD $0x4e731e26 // bic.8 [6 17 19]
-	WORD $0x4ea61c84 // orr.8 [4 4 6]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x6e202842 // uaddlp.8 [2 2]
-	WORD $0x6e602842 // uaddlp.16 [2 2]
-	FMOVQ 3120(R0), F4
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x4ea28442 // add.32 [2 2 2]
-	FMOVQ 96(R2), F4
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x4f305444 // shl.32 [4 2]
-	WORD $0x4ea41c42 // orr.8 [2 2 4]
-	FMOVQ F2, 14240(R0)
-	WORD $0x6f3f0402 // ushr.32 [2 0]
-	WORD $0x4e601c42 // bic.8 [2 2 0]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	WORD $0x6f3f0464 // ushr.32 [4 3]
-	WORD $0x4e631c84 // bic.8 [4 4 3]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x6f3f04a4 // ushr.32 [4 5]
-	WORD $0x4e651c84 // bic.8 [4 4 5]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x6f3f04e4 // ushr.32 [4 7]
-	WORD $0x4e671c84 // bic.8 [4 4 7]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x6f3f0524 // ushr.32 [4 9]
-	WORD $0x4e691c84 // bic.8 [4 4 9]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x6f3f0564 // ushr.32 [4 11]
-	WORD $0x4e6b1c84 // bic.8 [4 4 11]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x6f3f05a4 // ushr.32 [4 13]
-	WORD $0x4e6d1c84 // bic.8 [4 4 13]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x6f3f05e4 // ushr.32 [4 15]
-	WORD $0x4e6f1c84 // bic.8 [4 4 15]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x6f3f0624 // ushr.32 [4 17]
-	WORD $0x4e711c84 // bic.8 [4 4 17]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x6f3f0664 // ushr.32 [4 19]
-	WORD $0x4e731c84 // bic.8 [4 4 19]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x6e202842 // uaddlp.8 [2 2]
-	WORD $0x6e602842 // uaddlp.16 [2 2]
-	WORD $0x4ea28442 // add.32 [2 2 2]
-	FMOVQ 112(R2), F4
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x4f305444 // shl.32 [4 2]
-	WORD $0x4ea41c42 // orr.8 [2 2 4]
-	FMOVQ F2, 14272(R0)
-	WORD $0x4e205800 // cnt.8 [0 0]
-	WORD $0x4e205862 // cnt.8 [2 3]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4e2058a2 // cnt.8 [2 5]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4e2058e2 // cnt.8 [2 7]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4e205922 // cnt.8 [2 9]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4e205962 // cnt.8 [2 11]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4e2059a2 // cnt.8 [2 13]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4e2059e2 // cnt.8 [2 15]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4e205a22 // cnt.8 [2 17]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4e205a62 // cnt.8 [2 19]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x6e202800 // uaddlp.8 [0 0]
-	WORD $0x6e602800 // uaddlp.16 [0 0]
-	WORD $0x6ea08420 // sub.32 [0 1 0]
-	WORD $0x4f305401 // shl.32 [1 0]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ F0, 14304(R0)
-	FMOVQ 2272(R0), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e211c02 // eor.8 [2 0 1]
-	WORD $0x4ea28443 // add.32 [3 2 2]
-	WORD $0x4e231c43 // and.8 [3 2 3]
-	WORD $0x6e231c44 // eor.8 [4 2 3]
-	FMOVQ 128(R2), F5
-	WORD $0x4e251c84 // and.8 [4 4 5]
-	WORD $0x4ea48444 // add.32 [4 2 4]
-	WORD $0x6e251c84 // eor.8 [4 4 5]
-	WORD $0x4e241c42 // and.8 [2 2 4]
-	FMOVQ 2288(R0), F4
-	WORD $0x4e221c82 // and.8 [2 4 2]
-	FMOVQ 2304(R0), F6
-	WORD $0x4e261c00 // and.8 [0 0 6]
-	WORD $0x6e211c87 // eor.8 [7 4 1]
-	WORD $0x4ea784e8 // add.32 [8 7 7]
-	WORD $0x4e281ce8 // and.8 [8 7 8]
-	WORD $0x6e281ce9 // eor.8 [9 7 8]
-	WORD $0x4e251d29 // and.8 [9 9 5]
-	WORD $0x4ea984e9 // add.32 [9 7 9]
-	WORD $0x6e251d29 // eor.8 [9 9 5]
-	WORD $0x4e291ce7 // and.8 [7 7 9]
-	WORD $0x4e271c07 // and.8 [7 0 7]
-	WORD $0x4ea71c42 // orr.8 [2 2 7]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	WORD $0x4f225467 // shl.32 [7 3]
-	WORD $0x4e271c67 // and.8 [7 3 7]
-	WORD $0x6e271c63 // eor.8 [3 3 7]
-	WORD $0x4f2254e9 // shl.32 [9 7]
-	WORD $0x4e291ce9 // and.8 [9 7 9]
-	WORD $0x6e291c63 // eor.8 [3 3 9]
-	WORD $0x4e231c83 // and.8 [3 4 3]
-	WORD $0x4f22550a // shl.32 [10 8]
-	WORD $0x4e2a1d0a // and.8 [10 8 10]
-	WORD $0x6e2a1d08 // eor.8 [8 8 10]
-	WORD $0x4f22554b // shl.32 [11 10]
-	WORD $0x4e2b1d4b // and.8 [11 10 11]
-	WORD $0x6e2b1d08 // eor.8 [8 8 11]
-	WORD $0x4e281c08 // and.8 [8 0 8]
-	WORD $0x4ea81c63 // orr.8 [3 3 8]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4e271c83 // and.8 [3 4 7]
-	WORD $0x4e2a1c07 // and.8 [7 0 10]
-	WORD $0x4ea71c63 // orr.8 [3 3 7]
-	WORD $0x4e205863 // cnt.8 [3 3]
-	WORD $0x4f225463 // shl.32 [3 3]
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	FMOVQ 2320(R0), F3
-	WORD $0x4e231c87 // and.8 [7 4 3]
-	WORD $0x6e211cc8 // eor.8 [8 6 1]
-	WORD $0x4ea8850a // add.32 [10 8 8]
-	WORD $0x4e2a1d0a // and.8 [10 8 10]
-	WORD $0x6e2a1d0c // eor.8 [12 8 10]
-	WORD $0x4e251d8c // and.8 [12 12 5]
-	WORD $0x4eac850c // add.32 [12 8 12]
-	WORD $0x6e251d8c // eor.8 [12 12 5]
-	WORD $0x4e2c1d08 // and.8 [8 8 12]
-	WORD $0x4e281ce8 // and.8 [8 7 8]
-	FMOVQ 2336(R0), F12
+	FMOVQ F4, 14272(R0)
+	WORD $0x4e205804 // cnt.8 [4 0]
+	WORD $0x4e205866 // cnt.8 [6 3]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e2058a6 // cnt.8 [6 5]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e2058e6 // cnt.8 [6 7]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e205926 // cnt.8 [6 9]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e205966 // cnt.8 [6 11]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e2059a6 // cnt.8 [6 13]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e2059e6 // cnt.8 [6 15]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e205a26 // cnt.8 [6 17]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4e205a66 // cnt.8 [6 19]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x6e202884 // uaddlp.8 [4 4]
+	WORD $0x6e602884 // uaddlp.16 [4 4]
+	WORD $0x6ea48421 // sub.32 [1 1 4]
+	WORD $0x4f305424 // shl.32 [4 1]
+	WORD $0x4ea41c21 // orr.8 [1 1 4]
+	FMOVQ F1, 14304(R0)
+	WORD $0x6e221c01 // eor.8 [1 0 2]
+	WORD $0x4ea18424 // add.32 [4 1 1]
+	WORD $0x4e241c24 // and.8 [4 1 4]
+	WORD $0x6e241c26 // eor.8 [6 1 4]
+	FMOVQ 128(R2), F8
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4ea68426 // add.32 [6 1 6]
+	WORD $0x6e281cc6 // eor.8 [6 6 8]
+	WORD $0x4e261c21 // and.8 [1 1 6]
+	WORD $0x4e211c61 // and.8 [1 3 1]
+	WORD $0x4e251c00 // and.8 [0 0 5]
+	WORD $0x6e221c66 // eor.8 [6 3 2]
+	WORD $0x4ea684ca // add.32 [10 6 6]
+	WORD $0x4e2a1cca // and.8 [10 6 10]
+	WORD $0x6e2a1ccc // eor.8 [12 6 10]
+	WORD $0x4e281d8c // and.8 [12 12 8]
+	WORD $0x4eac84cc // add.32 [12 6 12]
+	WORD $0x6e281d8c // eor.8 [12 12 8]
 	WORD $0x4e2c1cc6 // and.8 [6 6 12]
-	WORD $0x6e211c6d // eor.8 [13 3 1]
-	WORD $0x4ead85ae // add.32 [14 13 13]
-	WORD $0x4e2e1dae // and.8 [14 13 14]
-	WORD $0x6e2e1daf // eor.8 [15 13 14]
-	WORD $0x4e251def // and.8 [15 15 5]
-	WORD $0x4eaf85af // add.32 [15 13 15]
-	WORD $0x6e251def // eor.8 [15 15 5]
-	WORD $0x4e2f1dad // and.8 [13 13 15]
-	WORD $0x4e2d1ccd // and.8 [13 6 13]
-	WORD $0x4ead1d08 // orr.8 [8 8 13]
-	WORD $0x4e205908 // cnt.8 [8 8]
-	WORD $0x4ea88442 // add.32 [2 2 8]
-	WORD $0x4f225548 // shl.32 [8 10]
-	WORD $0x4e281d48 // and.8 [8 10 8]
-	WORD $0x6e281d4a // eor.8 [10 10 8]
-	WORD $0x4f22550d // shl.32 [13 8]
-	WORD $0x4e2d1d0d // and.8 [13 8 13]
-	WORD $0x6e2d1d4a // eor.8 [10 10 13]
-	WORD $0x4e2a1cea // and.8 [10 7 10]
-	WORD $0x4f2255cf // shl.32 [15 14]
-	WORD $0x4e2f1dcf // and.8 [15 14 15]
-	WORD $0x6e2f1dce // eor.8 [14 14 15]
-	WORD $0x4f2255f0 // shl.32 [16 15]
-	WORD $0x4e301df0 // and.8 [16 15 16]
-	WORD $0x6e301dce // eor.8 [14 14 16]
-	WORD $0x4e2e1cce // and.8 [14 6 14]
-	WORD $0x4eae1d4a // orr.8 [10 10 14]
-	WORD $0x4e20594a // cnt.8 [10 10]
-	WORD $0x4eaa854a // add.32 [10 10 10]
-	WORD $0x4eaa8442 // add.32 [2 2 10]
-	WORD $0x4e281ce8 // and.8 [8 7 8]
-	WORD $0x4e2f1cca // and.8 [10 6 15]
-	WORD $0x4eaa1d08 // orr.8 [8 8 10]
-	WORD $0x4e205908 // cnt.8 [8 8]
-	WORD $0x4f225508 // shl.32 [8 8]
-	WORD $0x4ea88442 // add.32 [2 2 8]
-	FMOVQ 2352(R0), F8
-	WORD $0x4e281c63 // and.8 [3 3 8]
-	WORD $0x6e211d8a // eor.8 [10 12 1]
-	WORD $0x4eaa854e // add.32 [14 10 10]
+	WORD $0x4e261c06 // and.8 [6 0 6]
+	WORD $0x4ea61c21 // orr.8 [1 1 6]
+	WORD $0x4e205821 // cnt.8 [1 1]
+	WORD $0x4f225486 // shl.32 [6 4]
+	WORD $0x4e261c86 // and.8 [6 4 6]
+	WORD $0x6e261c84 // eor.8 [4 4 6]
+	WORD $0x4f2254cc // shl.32 [12 6]
+	WORD $0x4e2c1ccc // and.8 [12 6 12]
+	WORD $0x6e2c1c84 // eor.8 [4 4 12]
+	WORD $0x4e241c64 // and.8 [4 3 4]
+	WORD $0x4f22554e // shl.32 [14 10]
 	WORD $0x4e2e1d4e // and.8 [14 10 14]
-	WORD $0x6e2e1d4f // eor.8 [15 10 14]
-	WORD $0x4e251def // and.8 [15 15 5]
-	WORD $0x4eaf854f // add.32 [15 10 15]
-	WORD $0x6e251def // eor.8 [15 15 5]
-	WORD $0x4e2f1d4a // and.8 [10 10 15]
-	WORD $0x4e2a1c6a // and.8 [10 3 10]
-	FMOVQ 2368(R0), F15
-	WORD $0x4e2f1d8c // and.8 [12 12 15]
-	WORD $0x6e211d11 // eor.8 [17 8 1]
-	WORD $0x4eb18632 // add.32 [18 17 17]
-	WORD $0x4e321e32 // and.8 [18 17 18]
-	WORD $0x6e321e33 // eor.8 [19 17 18]
-	WORD $0x4e251e73 // and.8 [19 19 5]
-	WORD $0x4eb38633 // add.32 [19 17 19]
-	WORD $0x6e251e73 // eor.8 [19 19 5]
-	WORD $0x4e331e31 // and.8 [17 17 19]
-	WORD $0x4e311d91 // and.8 [17 12 17]
-	WORD $0x4eb11d4a // orr.8 [10 10 17]
-	WORD $0x4e20594a // cnt.8 [10 10]
-	WORD $0x4eaa8442 // add.32 [2 2 10]
-	WORD $0x4f2255ca // shl.32 [10 14]
-	WORD $0x4e2a1dca // and.8 [10 14 10]
-	WORD $0x6e2a1dce // eor.8 [14 14 10]
-	WORD $0x4f225551 // shl.32 [17 10]
-	WORD $0x4e311d51 // and.8 [17 10 17]
-	WORD $0x6e311dce // eor.8 [14 14 17]
-	WORD $0x4e2e1c6e // and.8 [14 3 14]
-	WORD $0x4f225653 // shl.32 [19 18]
-	WORD $0x4e331e53 // and.8 [19 18 19]
-	WORD $0x6e331e52 // eor.8 [18 18 19]
-	WORD $0x4f225674 // shl.32 [20 19]
-	WORD $0x4e341e74 // and.8 [20 19 20]
-	WORD $0x6e341e52 // eor.8 [18 18 20]
-	WORD $0x4e321d92 // and.8 [18 12 18]
-	WORD $0x4eb21dce // orr.8 [14 14 18]
-	WORD $0x4e2059ce // cnt.8 [14 14]
-	WORD $0x4eae85ce // add.32 [14 14 14]
-	WORD $0x4eae8442 // add.32 [2 2 14]
-	WORD $0x4e2a1c6a // and.8 [10 3 10]
-	WORD $0x4e331d8e // and.8 [14 12 19]
-	WORD $0x4eae1d4a // orr.8 [10 10 14]
-	WORD $0x4e20594a // cnt.8 [10 10]
-	WORD $0x4f22554a // shl.32 [10 10]
-	WORD $0x4eaa8442 // add.32 [2 2 10]
-	FMOVQ 2384(R0), F10
-	WORD $0x4e2a1d08 // and.8 [8 8 10]
-	WORD $0x6e211dee // eor.8 [14 15 1]
+	WORD $0x6e2e1d4a // eor.8 [10 10 14]
+	WORD $0x4f2255d0 // shl.32 [16 14]
+	WORD $0x4e301dd0 // and.8 [16 14 16]
+	WORD $0x6e301d4a // eor.8 [10 10 16]
+	WORD $0x4e2a1c0a // and.8 [10 0 10]
+	WORD $0x4eaa1c84 // orr.8 [4 4 10]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4ea48421 // add.32 [1 1 4]
+	WORD $0x4e261c64 // and.8 [4 3 6]
+	WORD $0x4e2e1c06 // and.8 [6 0 14]
+	WORD $0x4ea61c84 // orr.8 [4 4 6]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x4f225484 // shl.32 [4 4]
+	WORD $0x4ea48421 // add.32 [1 1 4]
+	WORD $0x4e271c64 // and.8 [4 3 7]
+	WORD $0x6e221ca6 // eor.8 [6 5 2]
+	WORD $0x4ea684ca // add.32 [10 6 6]
+	WORD $0x4e2a1cca // and.8 [10 6 10]
+	WORD $0x6e2a1cce // eor.8 [14 6 10]
+	WORD $0x4e281dce // and.8 [14 14 8]
+	WORD $0x4eae84ce // add.32 [14 6 14]
+	WORD $0x6e281dce // eor.8 [14 14 8]
+	WORD $0x4e2e1cc6 // and.8 [6 6 14]
+	WORD $0x4e261c86 // and.8 [6 4 6]
+	WORD $0x4e291ca5 // and.8 [5 5 9]
+	WORD $0x6e221cee // eor.8 [14 7 2]
 	WORD $0x4eae85d2 // add.32 [18 14 14]
 	WORD $0x4e321dd2 // and.8 [18 14 18]
-	WORD $0x6e321dd3 // eor.8 [19 14 18]
-	WORD $0x4e251e73 // and.8 [19 19 5]
-	WORD $0x4eb385d3 // add.32 [19 14 19]
-	WORD $0x6e251e73 // eor.8 [19 19 5]
-	WORD $0x4e331dce // and.8 [14 14 19]
-	WORD $0x4e2e1d0e // and.8 [14 8 14]
-	FMOVQ 2400(R0), F19
-	WORD $0x4e331def // and.8 [15 15 19]
-	WORD $0x6e211d55 // eor.8 [21 10 1]
-	WORD $0x4eb586b6 // add.32 [22 21 21]
-	WORD $0x4e361eb6 // and.8 [22 21 22]
-	WORD $0x6e361eb7 // eor.8 [23 21 22]
-	WORD $0x4e251ef7 // and.8 [23 23 5]
-	WORD $0x4eb786b7 // add.32 [23 21 23]
-	WORD $0x6e251ef7 // eor.8 [23 23 5]
-	WORD $0x4e371eb5 // and.8 [21 21 23]
-	WORD $0x4e351df5 // and.8 [21 15 21]
-	WORD $0x4eb51dce // orr.8 [14 14 21]
-	WORD $0x4e2059ce // cnt.8 [14 14]
-	WORD $0x4eae8442 // add.32 [2 2 14]
-	WORD $0x4f22564e // shl.32 [14 18]
-	WORD $0x4e2e1e4e // and.8 [14 18 14]
-	WORD $0x6e2e1e52 // eor.8 [18 18 14]
-	WORD $0x4f2255d5 // shl.32 [21 14]
-	WORD $0x4e351dd5 // and.8 [21 14 21]
+	WORD $0x6e321dd4 // eor.8 [20 14 18]
+	WORD $0x4e281e94 // and.8 [20 20 8]
+	WORD $0x4eb485d4 // add.32 [20 14 20]
+	WORD $0x6e281e94 // eor.8 [20 20 8]
+	WORD $0x4e341dce // and.8 [14 14 20]
+	WORD $0x4e2e1cae // and.8 [14 5 14]
+	WORD $0x4eae1cc6 // orr.8 [6 6 14]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4ea68421 // add.32 [1 1 6]
+	WORD $0x4f225546 // shl.32 [6 10]
+	WORD $0x4e261d46 // and.8 [6 10 6]
+	WORD $0x6e261d4a // eor.8 [10 10 6]
+	WORD $0x4f2254ce // shl.32 [14 6]
+	WORD $0x4e2e1cce // and.8 [14 6 14]
+	WORD $0x6e2e1d4a // eor.8 [10 10 14]
+	WORD $0x4e2a1c8a // and.8 [10 4 10]
+	WORD $0x4f225654 // shl.32 [20 18]
+	WORD $0x4e341e54 // and.8 [20 18 20]
+	WORD $0x6e341e52 // eor.8 [18 18 20]
+	WORD $0x4f225695 // shl.32 [21 20]
+	WORD $0x4e351e95 // and.8 [21 20 21]
 	WORD $0x6e351e52 // eor.8 [18 18 21]
-	WORD $0x4e321d12 // and.8 [18 8 18]
+	WORD $0x4e321cb2 // and.8 [18 5 18]
+	WORD $0x4eb21d4a // orr.8 [10 10 18]
+	WORD $0x4e20594a // cnt.8 [10 10]
+	WORD $0x4eaa854a // add.32 [10 10 10]
+	WORD $0x4eaa8421 // add.32 [1 1 10]
+	WORD $0x4e261c86 // and.8 [6 4 6]
+	WORD $0x4e341caa // and.8 [10 5 20]
+	WORD $0x4eaa1cc6 // orr.8 [6 6 10]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4f2254c6 // shl.32 [6 6]
+	WORD $0x4ea68421 // add.32 [1 1 6]
+	WORD $0x4e2b1ce6 // and.8 [6 7 11]
+	WORD $0x6e221d27 // eor.8 [7 9 2]
+	WORD $0x4ea784ea // add.32 [10 7 7]
+	WORD $0x4e2a1cea // and.8 [10 7 10]
+	WORD $0x6e2a1cf2 // eor.8 [18 7 10]
+	WORD $0x4e281e52 // and.8 [18 18 8]
+	WORD $0x4eb284f2 // add.32 [18 7 18]
+	WORD $0x6e281e52 // eor.8 [18 18 8]
+	WORD $0x4e321ce7 // and.8 [7 7 18]
+	WORD $0x4e271cc7 // and.8 [7 6 7]
+	WORD $0x4e2d1d29 // and.8 [9 9 13]
+	WORD $0x6e221d72 // eor.8 [18 11 2]
+	WORD $0x4eb28654 // add.32 [20 18 18]
+	WORD $0x4e341e54 // and.8 [20 18 20]
+	WORD $0x6e341e56 // eor.8 [22 18 20]
+	WORD $0x4e281ed6 // and.8 [22 22 8]
+	WORD $0x4eb68656 // add.32 [22 18 22]
+	WORD $0x6e281ed6 // eor.8 [22 22 8]
+	WORD $0x4e361e52 // and.8 [18 18 22]
+	WORD $0x4e321d32 // and.8 [18 9 18]
+	WORD $0x4eb21ce7 // orr.8 [7 7 18]
+	WORD $0x4e2058e7 // cnt.8 [7 7]
+	WORD $0x4ea78421 // add.32 [1 1 7]
+	WORD $0x4f225547 // shl.32 [7 10]
+	WORD $0x4e271d47 // and.8 [7 10 7]
+	WORD $0x6e271d4a // eor.8 [10 10 7]
+	WORD $0x4f2254f2 // shl.32 [18 7]
+	WORD $0x4e321cf2 // and.8 [18 7 18]
+	WORD $0x6e321d4a // eor.8 [10 10 18]
+	WORD $0x4e2a1cca // and.8 [10 6 10]
+	WORD $0x4f225696 // shl.32 [22 20]
+	WORD $0x4e361e96 // and.8 [22 20 22]
+	WORD $0x6e361e94 // eor.8 [20 20 22]
 	WORD $0x4f2256d7 // shl.32 [23 22]
 	WORD $0x4e371ed7 // and.8 [23 22 23]
-	WORD $0x6e371ed6 // eor.8 [22 22 23]
-	WORD $0x4f2256f8 // shl.32 [24 23]
-	WORD $0x4e381ef8 // and.8 [24 23 24]
+	WORD $0x6e371e94 // eor.8 [20 20 23]
+	WORD $0x4e341d34 // and.8 [20 9 20]
+	WORD $0x4eb41d4a // orr.8 [10 10 20]
+	WORD $0x4e20594a // cnt.8 [10 10]
+	WORD $0x4eaa854a // add.32 [10 10 10]
+	WORD $0x4eaa8421 // add.32 [1 1 10]
+	WORD $0x4e271cc7 // and.8 [7 6 7]
+	WORD $0x4e361d2a // and.8 [10 9 22]
+	WORD $0x4eaa1ce7 // orr.8 [7 7 10]
+	WORD $0x4e2058e7 // cnt.8 [7 7]
+	WORD $0x4f2254e7 // shl.32 [7 7]
+	WORD $0x4ea78421 // add.32 [1 1 7]
+	WORD $0x4e2f1d67 // and.8 [7 11 15]
+	WORD $0x6e221daa // eor.8 [10 13 2]
+	WORD $0x4eaa854b // add.32 [11 10 10]
+	WORD $0x4e2b1d4b // and.8 [11 10 11]
+	WORD $0x6e2b1d54 // eor.8 [20 10 11]
+	WORD $0x4e281e94 // and.8 [20 20 8]
+	WORD $0x4eb48554 // add.32 [20 10 20]
+	WORD $0x6e281e94 // eor.8 [20 20 8]
+	WORD $0x4e341d4a // and.8 [10 10 20]
+	WORD $0x4e2a1cea // and.8 [10 7 10]
+	WORD $0x4e311dad // and.8 [13 13 17]
+	WORD $0x6e221df4 // eor.8 [20 15 2]
+	WORD $0x4eb48696 // add.32 [22 20 20]
+	WORD $0x4e361e96 // and.8 [22 20 22]
+	WORD $0x6e361e98 // eor.8 [24 20 22]
+	WORD $0x4e281f18 // and.8 [24 24 8]
+	WORD $0x4eb88698 // add.32 [24 20 24]
+	WORD $0x6e281f18 // eor.8 [24 24 8]
+	WORD $0x4e381e94 // and.8 [20 20 24]
+	WORD $0x4e341db4 // and.8 [20 13 20]
+	WORD $0x4eb41d4a // orr.8 [10 10 20]
+	WORD $0x4e20594a // cnt.8 [10 10]
+	WORD $0x4eaa8421 // add.32 [1 1 10]
+	WORD $0x4f22556a // shl.32 [10 11]
+	WORD $0x4e2a1d6a // and.8 [10 11 10]
+	WORD $0x6e2a1d6b // eor.8 [11 11 10]
+	WORD $0x4f225554 // shl.32 [20 10]
+	WORD $0x4e341d54 // and.8 [20 10 20]
+	WORD $0x6e341d6b // eor.8 [11 11 20]
+	WORD $0x4e2b1ceb // and.8 [11 7 11]
+	WORD $0x4f2256d8 // shl.32 [24 22]
+	WORD $0x4e381ed8 // and.8 [24 22 24]
 	WORD $0x6e381ed6 // eor.8 [22 22 24]
+	WORD $0x4f225719 // shl.32 [25 24]
+	WORD $0x4e391f19 // and.8 [25 24 25]
+	WORD $0x6e391ed6 // eor.8 [22 22 25]
+	WORD $0x4e361db6 // and.8 [22 13 22]
+	WORD $0x4eb61d6b // orr.8 [11 11 22]
+	WORD $0x4e20596b // cnt.8 [11 11]
+	WORD $0x4eab856b // add.32 [11 11 11]
+	WORD $0x4eab8421 // add.32 [1 1 11]
+	WORD $0x4e2a1cea // and.8 [10 7 10]
+	WORD $0x4e381dab // and.8 [11 13 24]
+	WORD $0x4eab1d4a // orr.8 [10 10 11]
+	WORD $0x4e20594a // cnt.8 [10 10]
+	WORD $0x4f22554a // shl.32 [10 10]
+	WORD $0x4eaa8421 // add.32 [1 1 10]
+	WORD $0x4e331dea // and.8 [10 15 19]
+	WORD $0x6e221e2b // eor.8 [11 17 2]
+	WORD $0x4eab856f // add.32 [15 11 11]
+	WORD $0x4e2f1d6f // and.8 [15 11 15]
+	WORD $0x6e2f1d76 // eor.8 [22 11 15]
+	WORD $0x4e281ed6 // and.8 [22 22 8]
+	WORD $0x4eb68576 // add.32 [22 11 22]
+	WORD $0x6e281ed6 // eor.8 [22 22 8]
+	WORD $0x4e361d6b // and.8 [11 11 22]
+	WORD $0x4e2b1d4b // and.8 [11 10 11]
+	WORD $0x6e221e62 // eor.8 [2 19 2]
+	WORD $0x4ea28453 // add.32 [19 2 2]
+	WORD $0x4e331c53 // and.8 [19 2 19]
+	WORD $0x6e331c56 // eor.8 [22 2 19]
+	WORD $0x4e281ed6 // and.8 [22 22 8]
+	WORD $0x4eb68456 // add.32 [22 2 22]
+	WORD $0x6e281ec8 // eor.8 [8 22 8]
+	WORD $0x4e281c42 // and.8 [2 2 8]
+	WORD $0x4e221e22 // and.8 [2 17 2]
+	WORD $0x4ea21d62 // orr.8 [2 11 2]
+	WORD $0x4e205842 // cnt.8 [2 2]
+	WORD $0x4ea28421 // add.32 [1 1 2]
+	WORD $0x4f2255e2 // shl.32 [2 15]
+	WORD $0x4e221de2 // and.8 [2 15 2]
+	WORD $0x6e221de8 // eor.8 [8 15 2]
+	WORD $0x4f22544b // shl.32 [11 2]
+	WORD $0x4e2b1c4b // and.8 [11 2 11]
+	WORD $0x6e2b1d08 // eor.8 [8 8 11]
+	WORD $0x4e281d48 // and.8 [8 10 8]
+	WORD $0x4f22566f // shl.32 [15 19]
+	WORD $0x4e2f1e6f // and.8 [15 19 15]
+	WORD $0x6e2f1e73 // eor.8 [19 19 15]
+	WORD $0x4f2255f6 // shl.32 [22 15]
 	WORD $0x4e361df6 // and.8 [22 15 22]
-	WORD $0x4eb61e52 // orr.8 [18 18 22]
-	WORD $0x4e205a52 // cnt.8 [18 18]
-	WORD $0x4eb28652 // add.32 [18 18 18]
-	WORD $0x4eb28442 // add.32 [2 2 18]
-	WORD $0x4e2e1d0e // and.8 [14 8 14]
-	WORD $0x4e371df2 // and.8 [18 15 23]
-	WORD $0x4eb21dce // orr.8 [14 14 18]
-	WORD $0x4e2059ce // cnt.8 [14 14]
-	WORD $0x4f2255ce // shl.32 [14 14]
-	WORD $0x4eae8442 // add.32 [2 2 14]
-	FMOVQ 2416(R0), F14
-	WORD $0x4e2e1d4a // and.8 [10 10 14]
-	WORD $0x6e211e72 // eor.8 [18 19 1]
-	WORD $0x4eb28656 // add.32 [22 18 18]
-	WORD $0x4e361e56 // and.8 [22 18 22]
-	WORD $0x6e361e57 // eor.8 [23 18 22]
-	WORD $0x4e251ef7 // and.8 [23 23 5]
-	WORD $0x4eb78657 // add.32 [23 18 23]
-	WORD $0x6e251ef7 // eor.8 [23 23 5]
-	WORD $0x4e371e52 // and.8 [18 18 23]
-	WORD $0x4e321d52 // and.8 [18 10 18]
-	WORD $0x6e211dc1 // eor.8 [1 14 1]
-	WORD $0x4ea1842e // add.32 [14 1 1]
-	WORD $0x4e2e1c2e // and.8 [14 1 14]
-	WORD $0x6e2e1c37 // eor.8 [23 1 14]
-	WORD $0x4e251ef7 // and.8 [23 23 5]
-	WORD $0x4eb78437 // add.32 [23 1 23]
-	WORD $0x6e251ee5 // eor.8 [5 23 5]
-	WORD $0x4e251c21 // and.8 [1 1 5]
-	WORD $0x4e211e61 // and.8 [1 19 1]
-	WORD $0x4ea11e41 // orr.8 [1 18 1]
-	WORD $0x4e205821 // cnt.8 [1 1]
-	WORD $0x4ea18441 // add.32 [1 2 1]
-	WORD $0x4f2256c2 // shl.32 [2 22]
-	WORD $0x4e221ec2 // and.8 [2 22 2]
-	WORD $0x6e221ec5 // eor.8 [5 22 2]
-	WORD $0x4f225452 // shl.32 [18 2]
-	WORD $0x4e321c52 // and.8 [18 2 18]
-	WORD $0x6e321ca5 // eor.8 [5 5 18]
-	WORD $0x4e251d45 // and.8 [5 10 5]
-	WORD $0x4f2255d6 // shl.32 [22 14]
-	WORD $0x4e361dd6 // and.8 [22 14 22]
-	WORD $0x6e361dce // eor.8 [14 14 22]
-	WORD $0x4f2256d7 // shl.32 [23 22]
-	WORD $0x4e371ed7 // and.8 [23 22 23]
-	WORD $0x6e371dce // eor.8 [14 14 23]
-	WORD $0x4e2e1e6e // and.8 [14 19 14]
-	WORD $0x4eae1ca5 // orr.8 [5 5 14]
-	WORD $0x4e2058a5 // cnt.8 [5 5]
-	WORD $0x4ea584a5 // add.32 [5 5 5]
-	WORD $0x4ea58421 // add.32 [1 1 5]
+	WORD $0x6e361e73 // eor.8 [19 19 22]
+	WORD $0x4e331e33 // and.8 [19 17 19]
+	WORD $0x4eb31d08 // orr.8 [8 8 19]
+	WORD $0x4e205908 // cnt.8 [8 8]
+	WORD $0x4ea88508 // add.32 [8 8 8]
+	WORD $0x4ea88421 // add.32 [1 1 8]
 	WORD $0x6e202821 // uaddlp.8 [1 1]
 	WORD $0x6e602821 // uaddlp.16 [1 1]
 	WORD $0x4e221d42 // and.8 [2 10 2]
-	WORD $0x4e361e65 // and.8 [5 19 22]
-	WORD $0x4ea51c42 // orr.8 [2 2 5]
+	WORD $0x4e2f1e28 // and.8 [8 17 15]
+	WORD $0x4ea81c42 // orr.8 [2 2 8]
 	WORD $0x4e205842 // cnt.8 [2 2]
 	WORD $0x4f225442 // shl.32 [2 2]
 	WORD $0x6e202842 // uaddlp.8 [2 2]
 	WORD $0x6e602842 // uaddlp.16 [2 2]
 	WORD $0x4ea28421 // add.32 [1 1 2]
 	FMOVQ F1, 3648(R0)
-	WORD $0x4f225521 // shl.32 [1 9]
-	WORD $0x4e211d21 // and.8 [1 9 1]
-	WORD $0x4e211c81 // and.8 [1 4 1]
-	WORD $0x4f225562 // shl.32 [2 11]
-	WORD $0x4e221d62 // and.8 [2 11 2]
+	WORD $0x4f225581 // shl.32 [1 12]
+	WORD $0x4e211d81 // and.8 [1 12 1]
+	WORD $0x4e211c61 // and.8 [1 3 1]
+	WORD $0x4f225602 // shl.32 [2 16]
+	WORD $0x4e221e02 // and.8 [2 16 2]
 	WORD $0x4e221c00 // and.8 [0 0 2]
 	WORD $0x4ea01c20 // orr.8 [0 1 0]
-	WORD $0x4f2255a1 // shl.32 [1 13]
-	WORD $0x4e211da1 // and.8 [1 13 1]
-	WORD $0x4e211ce1 // and.8 [1 7 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4f225601 // shl.32 [1 16]
-	WORD $0x4e211e01 // and.8 [1 16 1]
-	WORD $0x4e211cc1 // and.8 [1 6 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4f225621 // shl.32 [1 17]
-	WORD $0x4e211e21 // and.8 [1 17 1]
-	WORD $0x4e211c61 // and.8 [1 3 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4f225681 // shl.32 [1 20]
-	WORD $0x4e211e81 // and.8 [1 20 1]
-	WORD $0x4e211d81 // and.8 [1 12 1]
+	WORD $0x4f2255c1 // shl.32 [1 14]
+	WORD $0x4e211dc1 // and.8 [1 14 1]
+	WORD $0x4e211c81 // and.8 [1 4 1]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	WORD $0x4f2256a1 // shl.32 [1 21]
 	WORD $0x4e211ea1 // and.8 [1 21 1]
-	WORD $0x4e211d01 // and.8 [1 8 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4f225701 // shl.32 [1 24]
-	WORD $0x4e211f01 // and.8 [1 24 1]
-	WORD $0x4e211de1 // and.8 [1 15 1]
+	WORD $0x4e211ca1 // and.8 [1 5 1]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	WORD $0x4f225641 // shl.32 [1 18]
 	WORD $0x4e211e41 // and.8 [1 18 1]
-	WORD $0x4e211d41 // and.8 [1 10 1]
+	WORD $0x4e211cc1 // and.8 [1 6 1]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	WORD $0x4f2256e1 // shl.32 [1 23]
 	WORD $0x4e211ee1 // and.8 [1 23 1]
-	WORD $0x4e211e61 // and.8 [1 19 1]
+	WORD $0x4e211d21 // and.8 [1 9 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x4f225681 // shl.32 [1 20]
+	WORD $0x4e211e81 // and.8 [1 20 1]
+	WORD $0x4e211ce1 // and.8 [1 7 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x4f225721 // shl.32 [1 25]
+	WORD $0x4e211f21 // and.8 [1 25 1]
+	WORD $0x4e211da1 // and.8 [1 13 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x4f225561 // shl.32 [1 11]
+	WORD $0x4e211d61 // and.8 [1 11 1]
+	WORD $0x4e211d41 // and.8 [1 10 1]
+	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x4f2256c1 // shl.32 [1 22]
+	WORD $0x4e211ec1 // and.8 [1 22 1]
+	WORD $0x4e211e21 // and.8 [1 17 1]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	WORD $0x6ea0a41f // umaxp.32 [31 0 0]
 	FMOVD F31, R8
@@ -119632,2835 +124227,2250 @@ l810:
 	FMOVQ 144(R2), F1
 	WORD $0x4ea18402 // add.32 [2 0 1]
 	WORD $0x4e221c02 // and.8 [2 0 2]
-	WORD $0x4e205842 // cnt.8 [2 2]
-	FMOVQ 2288(R0), F3
-	WORD $0x4ea18464 // add.32 [4 3 1]
-	WORD $0x4e241c64 // and.8 [4 3 4]
-	WORD $0x4e205884 // cnt.8 [4 4]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	FMOVQ 2304(R0), F4
+	WORD $0x4e205843 // cnt.8 [3 2]
+	FMOVQ 2288(R0), F4
 	WORD $0x4ea18485 // add.32 [5 4 1]
 	WORD $0x4e251c85 // and.8 [5 4 5]
-	WORD $0x4e2058a5 // cnt.8 [5 5]
-	WORD $0x4ea58442 // add.32 [2 2 5]
-	FMOVQ 2320(R0), F5
-	WORD $0x4ea184a6 // add.32 [6 5 1]
-	WORD $0x4e261ca6 // and.8 [6 5 6]
-	WORD $0x4e2058c6 // cnt.8 [6 6]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	FMOVQ 2336(R0), F6
+	WORD $0x4e2058a6 // cnt.8 [6 5]
+	WORD $0x4ea68463 // add.32 [3 3 6]
+	FMOVQ 2304(R0), F6
 	WORD $0x4ea184c7 // add.32 [7 6 1]
 	WORD $0x4e271cc7 // and.8 [7 6 7]
-	WORD $0x4e2058e7 // cnt.8 [7 7]
-	WORD $0x4ea78442 // add.32 [2 2 7]
-	FMOVQ 2352(R0), F7
-	WORD $0x4ea184e8 // add.32 [8 7 1]
-	WORD $0x4e281ce8 // and.8 [8 7 8]
-	WORD $0x4e205908 // cnt.8 [8 8]
-	WORD $0x4ea88442 // add.32 [2 2 8]
-	FMOVQ 2368(R0), F8
+	WORD $0x4e2058e8 // cnt.8 [8 7]
+	WORD $0x4ea88463 // add.32 [3 3 8]
+	FMOVQ 2320(R0), F8
 	WORD $0x4ea18509 // add.32 [9 8 1]
 	WORD $0x4e291d09 // and.8 [9 8 9]
-	WORD $0x4e205929 // cnt.8 [9 9]
-	WORD $0x4ea98442 // add.32 [2 2 9]
-	FMOVQ 2384(R0), F9
-	WORD $0x4ea1852a // add.32 [10 9 1]
-	WORD $0x4e2a1d2a // and.8 [10 9 10]
-	WORD $0x4e20594a // cnt.8 [10 10]
-	WORD $0x4eaa8442 // add.32 [2 2 10]
-	FMOVQ 2400(R0), F10
+	WORD $0x4e20592a // cnt.8 [10 9]
+	WORD $0x4eaa8463 // add.32 [3 3 10]
+	FMOVQ 2336(R0), F10
 	WORD $0x4ea1854b // add.32 [11 10 1]
 	WORD $0x4e2b1d4b // and.8 [11 10 11]
-	WORD $0x4e20596b // cnt.8 [11 11]
-	WORD $0x4eab8442 // add.32 [2 2 11]
-	FMOVQ 2416(R0), F11
-	WORD $0x4ea1856c // add.32 [12 11 1]
-	WORD $0x4e2c1d6c // and.8 [12 11 12]
-	WORD $0x4e20598c // cnt.8 [12 12]
-	WORD $0x4eac8442 // add.32 [2 2 12]
-	WORD $0x6e202842 // uaddlp.8 [2 2]
-	WORD $0x6e602842 // uaddlp.16 [2 2]
-	WORD $0x4f30544c // shl.32 [12 2]
-	WORD $0x4eac1c42 // orr.8 [2 2 12]
-	FMOVQ F2, 14368(R0)
-	FMOVQ 2496(R0), F2
-	WORD $0x6ea24422 // ushl.32 [2 1 2]
-	FMOVQ 0(R2), F12
-	WORD $0x4eac8442 // add.32 [2 2 12]
-	WORD $0x6e201c40 // eor.8 [0 2 0]
-	FMOVQ 2512(R0), F2
-	WORD $0x6ea24422 // ushl.32 [2 1 2]
-	WORD $0x4eac8442 // add.32 [2 2 12]
-	WORD $0x6e231c42 // eor.8 [2 2 3]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 2528(R0), F2
-	WORD $0x6ea24422 // ushl.32 [2 1 2]
-	WORD $0x4eac8442 // add.32 [2 2 12]
-	WORD $0x6e241c42 // eor.8 [2 2 4]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 2544(R0), F2
-	WORD $0x6ea24422 // ushl.32 [2 1 2]
-	WORD $0x4eac8442 // add.32 [2 2 12]
-	WORD $0x6e251c42 // eor.8 [2 2 5]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 2560(R0), F2
-	WORD $0x6ea24422 // ushl.32 [2 1 2]
-	WORD $0x4eac8442 // add.32 [2 2 12]
-	WORD $0x6e261c42 // eor.8 [2 2 6]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 2576(R0), F2
-	WORD $0x6ea24422 // ushl.32 [2 1 2]
-	WORD $0x4eac8442 // add.32 [2 2 12]
-	WORD $0x6e271c42 // eor.8 [2 2 7]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 2592(R0), F2
-	WORD $0x6ea24422 // ushl.32 [2 1 2]
-	WORD $0x4eac8442 // add.32 [2 2 12]
-	WORD $0x6e281c42 // eor.8 [2 2 8]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 2608(R0), F2
-	WORD $0x6ea24422 // ushl.32 [2 1 2]
-	WORD $0x4eac8442 // add.32 [2 2 12]
-	WORD $0x6e291c42 // eor.8 [2 2 9]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	WORD $0x4e20596c // cnt.8 [12 11]
+	WORD $0x4eac8463 // add.32 [3 3 12]
+	FMOVQ 2352(R0), F12
+	WORD $0x4ea1858d // add.32 [13 12 1]
+	WORD $0x4e2d1d8d // and.8 [13 12 13]
+	WORD $0x4e2059ae // cnt.8 [14 13]
+	WORD $0x4eae8463 // add.32 [3 3 14]
+	FMOVQ 2368(R0), F14
+	WORD $0x4ea185cf // add.32 [15 14 1]
+	WORD $0x4e2f1dcf // and.8 [15 14 15]
+	WORD $0x4e2059f0 // cnt.8 [16 15]
+	WORD $0x4eb08463 // add.32 [3 3 16]
+	FMOVQ 2384(R0), F16
+	WORD $0x4ea18611 // add.32 [17 16 1]
+	WORD $0x4e311e11 // and.8 [17 16 17]
+	WORD $0x4e205a32 // cnt.8 [18 17]
+	WORD $0x4eb28463 // add.32 [3 3 18]
+	FMOVQ 2400(R0), F18
+	WORD $0x4ea18653 // add.32 [19 18 1]
+	WORD $0x4e331e53 // and.8 [19 18 19]
+	WORD $0x4e205a74 // cnt.8 [20 19]
+	WORD $0x4eb48463 // add.32 [3 3 20]
+	FMOVQ 2416(R0), F20
+	WORD $0x4ea18695 // add.32 [21 20 1]
+	WORD $0x4e351e95 // and.8 [21 20 21]
+	WORD $0x4e205ab6 // cnt.8 [22 21]
+	WORD $0x4eb68463 // add.32 [3 3 22]
+	WORD $0x6e202863 // uaddlp.8 [3 3]
+	WORD $0x6e602863 // uaddlp.16 [3 3]
+	WORD $0x4f305476 // shl.32 [22 3]
+	WORD $0x4eb61c63 // orr.8 [3 3 22]
+	FMOVQ F3, 14368(R0)
+	FMOVQ 2496(R0), F3
+	WORD $0x6ea34436 // ushl.32 [22 1 3]
+	FMOVQ 0(R2), F23
+	WORD $0x4eb786d6 // add.32 [22 22 23]
+	WORD $0x6e201ed6 // eor.8 [22 22 0]
+	FMOVQ 2512(R0), F24
+	WORD $0x6eb84439 // ushl.32 [25 1 24]
+	WORD $0x4eb78739 // add.32 [25 25 23]
+	WORD $0x6e241f39 // eor.8 [25 25 4]
+	WORD $0x4eb91eda // orr.8 [26 22 25]
+	FMOVQ 2528(R0), F27
+	WORD $0x6ebb443c // ushl.32 [28 1 27]
+	WORD $0x4eb7879c // add.32 [28 28 23]
+	WORD $0x6e261f9c // eor.8 [28 28 6]
+	WORD $0x4ebc1f5a // orr.8 [26 26 28]
+	FMOVQ 2544(R0), F29
+	WORD $0x6ebd443e // ushl.32 [30 1 29]
+	WORD $0x4eb787de // add.32 [30 30 23]
+	WORD $0x6e281fde // eor.8 [30 30 8]
+	WORD $0x4ebe1f5a // orr.8 [26 26 30]
+	FMOVQ F21, 1216(R0)
+	FMOVQ 2560(R0), F21
+	FMOVQ F19, 1232(R0)
+	WORD $0x6eb54433 // ushl.32 [19 1 21]
+	WORD $0x4eb78673 // add.32 [19 19 23]
+	WORD $0x6e2a1e73 // eor.8 [19 19 10]
+	WORD $0x4eb31f5a // orr.8 [26 26 19]
+	FMOVQ F17, 1248(R0)
+	FMOVQ 2576(R0), F17
+	FMOVQ F15, 1264(R0)
+	WORD $0x6eb1442f // ushl.32 [15 1 17]
+	WORD $0x4eb785ef // add.32 [15 15 23]
+	WORD $0x6e2c1def // eor.8 [15 15 12]
+	WORD $0x4eaf1f5a // orr.8 [26 26 15]
+	FMOVQ F13, 1280(R0)
+	FMOVQ 2592(R0), F13
+	FMOVQ F11, 1296(R0)
+	WORD $0x6ead442b // ushl.32 [11 1 13]
+	WORD $0x4eb7856b // add.32 [11 11 23]
+	WORD $0x6e2e1d6b // eor.8 [11 11 14]
+	WORD $0x4eab1f5a // orr.8 [26 26 11]
+	FMOVQ F9, 1312(R0)
+	FMOVQ 2608(R0), F9
+	FMOVQ F7, 1328(R0)
+	WORD $0x6ea94427 // ushl.32 [7 1 9]
+	WORD $0x4eb784e7 // add.32 [7 7 23]
+	WORD $0x6e301ce7 // eor.8 [7 7 16]
+	WORD $0x4ea71f5a // orr.8 [26 26 7]
+	FMOVQ F2, 1344(R0)
 	FMOVQ 2624(R0), F2
-	WORD $0x6ea24422 // ushl.32 [2 1 2]
-	WORD $0x4eac8442 // add.32 [2 2 12]
-	WORD $0x6e2a1c42 // eor.8 [2 2 10]
-	WORD $0x4ea21c00 // orr.8 [0 0 2]
-	FMOVQ 2640(R0), F2
-	WORD $0x6ea24421 // ushl.32 [1 1 2]
-	WORD $0x4eac8421 // add.32 [1 1 12]
-	WORD $0x6e2b1c21 // eor.8 [1 1 11]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4e205800 // cnt.8 [0 0]
-	WORD $0x6e202800 // uaddlp.8 [0 0]
-	WORD $0x6e602800 // uaddlp.16 [0 0]
-	WORD $0x4f305401 // shl.32 [1 0]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ F0, 14400(R0)
-	FMOVQ 2512(R0), F0
-	FMOVQ 2496(R0), F1
-	WORD $0x6ea18401 // sub.32 [1 0 1]
-	FMOVQ 160(R2), F2
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	FMOVQ 176(R2), F3
-	WORD $0x6ea36c21 // umin.32 [1 1 3]
-	FMOVQ 192(R2), F4
-	WORD $0x4e010081 // tbl.8 [1 4 1]
-	FMOVQ 2528(R0), F5
-	WORD $0x6ea084a0 // sub.32 [0 5 0]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x6ea36c00 // umin.32 [0 0 3]
-	WORD $0x4e000080 // tbl.8 [0 4 0]
-	WORD $0x4ea01c20 // orr.8 [0 1 0]
-	FMOVQ 2544(R0), F1
-	WORD $0x6ea58425 // sub.32 [5 1 5]
-	WORD $0x4ea284a5 // add.32 [5 5 2]
-	WORD $0x6ea36ca5 // umin.32 [5 5 3]
-	WORD $0x4e050085 // tbl.8 [5 4 5]
-	WORD $0x4ea51c00 // orr.8 [0 0 5]
-	FMOVQ 2560(R0), F5
-	WORD $0x6ea184a1 // sub.32 [1 5 1]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x6ea36c21 // umin.32 [1 1 3]
-	WORD $0x4e010081 // tbl.8 [1 4 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2576(R0), F1
-	WORD $0x6ea58425 // sub.32 [5 1 5]
-	WORD $0x4ea284a5 // add.32 [5 5 2]
-	WORD $0x6ea36ca5 // umin.32 [5 5 3]
-	WORD $0x4e050085 // tbl.8 [5 4 5]
-	WORD $0x4ea51c00 // orr.8 [0 0 5]
-	FMOVQ 2592(R0), F5
-	WORD $0x6ea184a1 // sub.32 [1 5 1]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x6ea36c21 // umin.32 [1 1 3]
-	WORD $0x4e010081 // tbl.8 [1 4 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2608(R0), F1
-	WORD $0x6ea58425 // sub.32 [5 1 5]
-	WORD $0x4ea284a5 // add.32 [5 5 2]
-	WORD $0x6ea36ca5 // umin.32 [5 5 3]
-	WORD $0x4e050085 // tbl.8 [5 4 5]
-	WORD $0x4ea51c00 // orr.8 [0 0 5]
-	FMOVQ 2624(R0), F5
-	WORD $0x6ea184a1 // sub.32 [1 5 1]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x6ea36c21 // umin.32 [1 1 3]
-	WORD $0x4e010081 // tbl.8 [1 4 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2640(R0), F1
-	WORD $0x6ea58421 // sub.32 [1 1 5]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x6ea36c21 // umin.32 [1 1 3]
-	WORD $0x4e010081 // tbl.8 [1 4 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 208(R2), F1
-	WORD $0x4e211c01 // and.8 [1 0 1]
-	FMOVQ 224(R2), F2
-	WORD $0x4e010041 // tbl.8 [1 2 1]
-	WORD $0x6f3c0400 // ushr.32 [0 0]
-	WORD $0x4ea08420 // add.32 [0 1 0]
-	WORD $0x4f305401 // shl.32 [1 0]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ F0, 14432(R0)
-	FMOVQ 2496(R0), F0
-	FMOVQ 2512(R0), F1
-	WORD $0x4ea16402 // smax.32 [2 0 1]
-	FMOVQ 2528(R0), F3
-	WORD $0x4ea36442 // smax.32 [2 2 3]
-	FMOVQ 2544(R0), F4
-	WORD $0x4ea46442 // smax.32 [2 2 4]
-	FMOVQ 2560(R0), F5
-	WORD $0x4ea56442 // smax.32 [2 2 5]
-	FMOVQ 2576(R0), F6
-	WORD $0x4ea66442 // smax.32 [2 2 6]
-	FMOVQ 2592(R0), F7
-	WORD $0x4ea76442 // smax.32 [2 2 7]
-	FMOVQ 2608(R0), F8
-	WORD $0x4ea86442 // smax.32 [2 2 8]
-	FMOVQ 2624(R0), F9
-	WORD $0x4ea96442 // smax.32 [2 2 9]
-	FMOVQ 2640(R0), F10
-	WORD $0x4eaa6442 // smax.32 [2 2 10]
-	WORD $0x4f30544b // shl.32 [11 2]
-	WORD $0x4eab1c42 // orr.8 [2 2 11]
-	FMOVQ F2, 14464(R0)
-	WORD $0x4ea18402 // add.32 [2 0 1]
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x4ea58442 // add.32 [2 2 5]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x4ea78442 // add.32 [2 2 7]
-	WORD $0x4ea88442 // add.32 [2 2 8]
-	WORD $0x4ea98442 // add.32 [2 2 9]
-	WORD $0x4eaa8442 // add.32 [2 2 10]
-	WORD $0x4f30544b // shl.32 [11 2]
-	WORD $0x4eab1c42 // orr.8 [2 2 11]
-	FMOVQ F2, 14496(R0)
-	WORD $0x6ea08420 // sub.32 [0 1 0]
-	WORD $0x4ea0b800 // abs.32 [0 0]
-	WORD $0x6ea18461 // sub.32 [1 3 1]
-	WORD $0x4ea0b821 // abs.32 [1 1]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x6ea38481 // sub.32 [1 4 3]
-	WORD $0x4ea0b821 // abs.32 [1 1]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x6ea484a1 // sub.32 [1 5 4]
-	WORD $0x4ea0b821 // abs.32 [1 1]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x6ea584c1 // sub.32 [1 6 5]
-	WORD $0x4ea0b821 // abs.32 [1 1]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x6ea684e1 // sub.32 [1 7 6]
-	WORD $0x4ea0b821 // abs.32 [1 1]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x6ea78501 // sub.32 [1 8 7]
-	WORD $0x4ea0b821 // abs.32 [1 1]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x6ea88521 // sub.32 [1 9 8]
-	WORD $0x4ea0b821 // abs.32 [1 1]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x6ea98541 // sub.32 [1 10 9]
-	WORD $0x4ea0b821 // abs.32 [1 1]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x4f305401 // shl.32 [1 0]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ F0, 14528(R0)
-	FMOVQ 2272(R0), F0
-	FMOVQ 2288(R0), F1
-	WORD $0x4e211c02 // and.8 [2 0 1]
-	WORD $0x6e211c03 // eor.8 [3 0 1]
-	FMOVQ 2304(R0), F4
-	WORD $0x4e241c65 // and.8 [5 3 4]
-	WORD $0x4e251c46 // and.8 [6 2 5]
-	WORD $0x6e251c42 // eor.8 [2 2 5]
-	WORD $0x6e241c63 // eor.8 [3 3 4]
-	FMOVQ 2320(R0), F5
-	WORD $0x4e251c67 // and.8 [7 3 5]
-	WORD $0x4e271c48 // and.8 [8 2 7]
-	WORD $0x4e281cc9 // and.8 [9 6 8]
-	WORD $0x6e281cc6 // eor.8 [6 6 8]
-	WORD $0x6e271c42 // eor.8 [2 2 7]
-	WORD $0x6e251c63 // eor.8 [3 3 5]
-	FMOVQ 2336(R0), F7
-	WORD $0x4e271c68 // and.8 [8 3 7]
-	WORD $0x4e281c4a // and.8 [10 2 8]
+	FMOVQ F5, 1360(R0)
+	WORD $0x6ea24425 // ushl.32 [5 1 2]
+	WORD $0x4eb784a5 // add.32 [5 5 23]
+	WORD $0x6e321ca5 // eor.8 [5 5 18]
+	WORD $0x4ea51f5a // orr.8 [26 26 5]
+	FMOVQ F5, 1376(R0)
+	FMOVQ 2640(R0), F5
+	WORD $0x6ea54421 // ushl.32 [1 1 5]
+	WORD $0x4eb78421 // add.32 [1 1 23]
+	WORD $0x6e341c21 // eor.8 [1 1 20]
+	WORD $0x4ea11f5a // orr.8 [26 26 1]
+	WORD $0x4e205b57 // cnt.8 [23 26]
+	WORD $0x6e202af7 // uaddlp.8 [23 23]
+	WORD $0x6e602af7 // uaddlp.16 [23 23]
+	FMOVQ F1, 1392(R0)
+	WORD $0x4f3056e1 // shl.32 [1 23]
+	WORD $0x4ea11ee1 // orr.8 [1 23 1]
+	FMOVQ F1, 14400(R0)
+	WORD $0x6ea38701 // sub.32 [1 24 3]
+	FMOVQ 160(R2), F23
+	FMOVQ F7, 1408(R0)
+	WORD $0x4eb78427 // add.32 [7 1 23]
+	FMOVQ F11, 1424(R0)
+	FMOVQ 176(R2), F11
+	WORD $0x6eab6ce7 // umin.32 [7 7 11]
+	FMOVQ F15, 1440(R0)
+	FMOVQ 192(R2), F15
+	WORD $0x4e0701e7 // tbl.8 [7 15 7]
+	FMOVQ F19, 1456(R0)
+	WORD $0x6eb88773 // sub.32 [19 27 24]
+	FMOVQ F30, 1472(R0)
+	WORD $0x4eb7867e // add.32 [30 19 23]
+	WORD $0x6eab6fde // umin.32 [30 30 11]
+	WORD $0x4e1e01fe // tbl.8 [30 15 30]
+	WORD $0x4ebe1ce7 // orr.8 [7 7 30]
+	WORD $0x6ebb87be // sub.32 [30 29 27]
+	FMOVQ F28, 1488(R0)
+	WORD $0x4eb787dc // add.32 [28 30 23]
+	WORD $0x6eab6f9c // umin.32 [28 28 11]
+	WORD $0x4e1c01fc // tbl.8 [28 15 28]
+	WORD $0x4ebc1ce7 // orr.8 [7 7 28]
+	WORD $0x6ebd86bc // sub.32 [28 21 29]
+	FMOVQ F25, 1504(R0)
+	WORD $0x4eb78799 // add.32 [25 28 23]
+	WORD $0x6eab6f39 // umin.32 [25 25 11]
+	WORD $0x4e1901f9 // tbl.8 [25 15 25]
+	WORD $0x4eb91ce7 // orr.8 [7 7 25]
+	WORD $0x6eb58639 // sub.32 [25 17 21]
+	FMOVQ F22, 1520(R0)
+	WORD $0x4eb78736 // add.32 [22 25 23]
+	WORD $0x6eab6ed6 // umin.32 [22 22 11]
+	WORD $0x4e1601f6 // tbl.8 [22 15 22]
+	WORD $0x4eb61ce7 // orr.8 [7 7 22]
+	WORD $0x6eb185b6 // sub.32 [22 13 17]
+	WORD $0x4eb786d4 // add.32 [20 22 23]
+	WORD $0x6eab6e94 // umin.32 [20 20 11]
+	WORD $0x4e1401f4 // tbl.8 [20 15 20]
+	WORD $0x4eb41ce7 // orr.8 [7 7 20]
+	WORD $0x6ead8534 // sub.32 [20 9 13]
+	WORD $0x4eb78692 // add.32 [18 20 23]
+	WORD $0x6eab6e52 // umin.32 [18 18 11]
+	WORD $0x4e1201f2 // tbl.8 [18 15 18]
+	WORD $0x4eb21ce7 // orr.8 [7 7 18]
+	WORD $0x6ea98452 // sub.32 [18 2 9]
+	WORD $0x4eb78650 // add.32 [16 18 23]
+	WORD $0x6eab6e10 // umin.32 [16 16 11]
+	WORD $0x4e1001f0 // tbl.8 [16 15 16]
+	WORD $0x4eb01ce7 // orr.8 [7 7 16]
+	WORD $0x6ea284b0 // sub.32 [16 5 2]
+	WORD $0x4eb78617 // add.32 [23 16 23]
+	WORD $0x6eab6ef7 // umin.32 [23 23 11]
+	WORD $0x4e1701ef // tbl.8 [15 15 23]
+	WORD $0x4eaf1ce7 // orr.8 [7 7 15]
+	FMOVQ 208(R2), F15
+	WORD $0x4e2f1cf7 // and.8 [23 7 15]
+	FMOVQ 224(R2), F11
+	WORD $0x4e17016b // tbl.8 [11 11 23]
+	WORD $0x6f3c04e7 // ushr.32 [7 7]
+	WORD $0x4ea78567 // add.32 [7 11 7]
+	WORD $0x4f3054eb // shl.32 [11 7]
+	WORD $0x4eab1ce7 // orr.8 [7 7 11]
+	FMOVQ F7, 14432(R0)
+	WORD $0x4eb86467 // smax.32 [7 3 24]
+	WORD $0x4ebb64e7 // smax.32 [7 7 27]
+	WORD $0x4ebd64e7 // smax.32 [7 7 29]
+	WORD $0x4eb564e7 // smax.32 [7 7 21]
+	WORD $0x4eb164e7 // smax.32 [7 7 17]
+	WORD $0x4ead64e7 // smax.32 [7 7 13]
+	WORD $0x4ea964e7 // smax.32 [7 7 9]
+	WORD $0x4ea264e7 // smax.32 [7 7 2]
+	WORD $0x4ea564e7 // smax.32 [7 7 5]
+	WORD $0x4f3054eb // shl.32 [11 7]
+	WORD $0x4eab1ceb // orr.8 [11 7 11]
+	FMOVQ F11, 14464(R0)
+	WORD $0x4eb8846b // add.32 [11 3 24]
+	WORD $0x4ebb856b // add.32 [11 11 27]
+	WORD $0x4ebd856b // add.32 [11 11 29]
+	WORD $0x4eb5856b // add.32 [11 11 21]
+	WORD $0x4eb1856b // add.32 [11 11 17]
+	WORD $0x4ead856b // add.32 [11 11 13]
+	WORD $0x4ea9856b // add.32 [11 11 9]
+	WORD $0x4ea2856b // add.32 [11 11 2]
+	WORD $0x4ea5856b // add.32 [11 11 5]
+	WORD $0x4f305577 // shl.32 [23 11]
+	WORD $0x4eb71d6b // orr.8 [11 11 23]
+	FMOVQ F11, 14496(R0)
+	WORD $0x4ea0b82b // abs.32 [11 1]
+	WORD $0x4ea0ba77 // abs.32 [23 19]
+	WORD $0x4eb7856b // add.32 [11 11 23]
+	WORD $0x4ea0bbd7 // abs.32 [23 30]
+	WORD $0x4eb7856b // add.32 [11 11 23]
+	WORD $0x4ea0bb97 // abs.32 [23 28]
+	WORD $0x4eb7856b // add.32 [11 11 23]
+	WORD $0x4ea0bb37 // abs.32 [23 25]
+	WORD $0x4eb7856b // add.32 [11 11 23]
+	WORD $0x4ea0bad7 // abs.32 [23 22]
+	WORD $0x4eb7856b // add.32 [11 11 23]
+	WORD $0x4ea0ba97 // abs.32 [23 20]
+	WORD $0x4eb7856b // add.32 [11 11 23]
+	WORD $0x4ea0ba57 // abs.32 [23 18]
+	WORD $0x4eb7856b // add.32 [11 11 23]
+	WORD $0x4ea0ba17 // abs.32 [23 16]
+	WORD $0x4eb7856b // add.32 [11 11 23]
+	WORD $0x4f305577 // shl.32 [23 11]
+	WORD $0x4eb71d6b // orr.8 [11 11 23]
+	FMOVQ F11, 14528(R0)
+	WORD $0x4e241c0b // and.8 [11 0 4]
+	WORD $0x6e241c17 // eor.8 [23 0 4]
+	WORD $0x4e261ee4 // and.8 [4 23 6]
+	WORD $0x4e241d60 // and.8 [0 11 4]
+	WORD $0x6e241d64 // eor.8 [4 11 4]
+	WORD $0x6e261eeb // eor.8 [11 23 6]
+	WORD $0x4e281d77 // and.8 [23 11 8]
+	WORD $0x4e371c86 // and.8 [6 4 23]
+	FMOVQ F16, 1536(R0)
+	WORD $0x4e261c10 // and.8 [16 0 6]
+	WORD $0x6e261c00 // eor.8 [0 0 6]
+	WORD $0x6e371c84 // eor.8 [4 4 23]
+	WORD $0x6e281d66 // eor.8 [6 11 8]
 	WORD $0x4e2a1ccb // and.8 [11 6 10]
-	WORD $0x6e2b1d29 // eor.8 [9 9 11]
+	WORD $0x4e2b1c97 // and.8 [23 4 11]
+	WORD $0x4e371c08 // and.8 [8 0 23]
+	WORD $0x6e281e08 // eor.8 [8 16 8]
+	WORD $0x6e371c00 // eor.8 [0 0 23]
+	WORD $0x6e2b1c84 // eor.8 [4 4 11]
 	WORD $0x6e2a1cc6 // eor.8 [6 6 10]
-	WORD $0x6e281c42 // eor.8 [2 2 8]
-	WORD $0x6e271c63 // eor.8 [3 3 7]
-	FMOVQ 2352(R0), F8
-	WORD $0x4e281c6a // and.8 [10 3 8]
-	WORD $0x4e2a1c4b // and.8 [11 2 10]
-	WORD $0x4e2b1ccc // and.8 [12 6 11]
-	WORD $0x6e2c1d29 // eor.8 [9 9 12]
-	WORD $0x6e2b1cc6 // eor.8 [6 6 11]
-	WORD $0x6e2a1c42 // eor.8 [2 2 10]
-	WORD $0x6e281c63 // eor.8 [3 3 8]
-	FMOVQ 2368(R0), F10
-	WORD $0x4e2a1c6b // and.8 [11 3 10]
-	WORD $0x4e2b1c4c // and.8 [12 2 11]
-	WORD $0x4e2c1ccd // and.8 [13 6 12]
-	WORD $0x6e2d1d29 // eor.8 [9 9 13]
+	WORD $0x4e2c1ccb // and.8 [11 6 12]
+	WORD $0x4e2b1c90 // and.8 [16 4 11]
+	WORD $0x4e301c17 // and.8 [23 0 16]
+	WORD $0x6e371d08 // eor.8 [8 8 23]
+	WORD $0x6e301c00 // eor.8 [0 0 16]
+	WORD $0x6e2b1c84 // eor.8 [4 4 11]
 	WORD $0x6e2c1cc6 // eor.8 [6 6 12]
-	WORD $0x6e2b1c42 // eor.8 [2 2 11]
-	WORD $0x6e2a1c63 // eor.8 [3 3 10]
-	FMOVQ 2384(R0), F11
-	WORD $0x4e2b1c6c // and.8 [12 3 11]
-	WORD $0x4e2c1c4d // and.8 [13 2 12]
-	WORD $0x4e2d1cce // and.8 [14 6 13]
-	WORD $0x6e2e1d29 // eor.8 [9 9 14]
-	WORD $0x6e2d1cc6 // eor.8 [6 6 13]
-	WORD $0x6e2c1c42 // eor.8 [2 2 12]
-	WORD $0x6e2b1c63 // eor.8 [3 3 11]
-	FMOVQ 2400(R0), F12
-	WORD $0x4e2c1c6d // and.8 [13 3 12]
-	WORD $0x4e2d1c4e // and.8 [14 2 13]
-	WORD $0x4e2e1ccf // and.8 [15 6 14]
-	WORD $0x6e2f1d29 // eor.8 [9 9 15]
+	WORD $0x4e2e1ccb // and.8 [11 6 14]
+	WORD $0x4e2b1c90 // and.8 [16 4 11]
+	WORD $0x4e301c17 // and.8 [23 0 16]
+	WORD $0x6e371d08 // eor.8 [8 8 23]
+	WORD $0x6e301c00 // eor.8 [0 0 16]
+	WORD $0x6e2b1c84 // eor.8 [4 4 11]
 	WORD $0x6e2e1cc6 // eor.8 [6 6 14]
-	WORD $0x6e2d1c42 // eor.8 [2 2 13]
-	WORD $0x6e2c1c63 // eor.8 [3 3 12]
-	FMOVQ 2416(R0), F13
-	WORD $0x4e2d1c6e // and.8 [14 3 13]
-	WORD $0x4e2e1c4f // and.8 [15 2 14]
-	WORD $0x4e2f1cc6 // and.8 [6 6 15]
-	WORD $0x6e261d26 // eor.8 [6 9 6]
-	WORD $0x6e2e1c42 // eor.8 [2 2 14]
-	FMOVQ 144(R2), F9
-	FMOVQ 2496(R0), F14
-	WORD $0x6eae452e // ushl.32 [14 9 14]
-	FMOVQ 0(R2), F15
-	WORD $0x4eaf85ce // add.32 [14 14 15]
-	WORD $0x6e201dc0 // eor.8 [0 14 0]
-	FMOVQ 2512(R0), F14
-	WORD $0x6eae452e // ushl.32 [14 9 14]
-	WORD $0x4eaf85ce // add.32 [14 14 15]
-	WORD $0x6e211dc1 // eor.8 [1 14 1]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2528(R0), F1
-	WORD $0x6ea14521 // ushl.32 [1 9 1]
-	WORD $0x4eaf8421 // add.32 [1 1 15]
-	WORD $0x6e241c21 // eor.8 [1 1 4]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2544(R0), F1
-	WORD $0x6ea14521 // ushl.32 [1 9 1]
-	WORD $0x4eaf8421 // add.32 [1 1 15]
-	WORD $0x6e251c21 // eor.8 [1 1 5]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2560(R0), F1
-	WORD $0x6ea14521 // ushl.32 [1 9 1]
-	WORD $0x4eaf8421 // add.32 [1 1 15]
-	WORD $0x6e271c21 // eor.8 [1 1 7]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2576(R0), F1
-	WORD $0x6ea14521 // ushl.32 [1 9 1]
-	WORD $0x4eaf8421 // add.32 [1 1 15]
-	WORD $0x6e281c21 // eor.8 [1 1 8]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2592(R0), F1
-	WORD $0x6ea14521 // ushl.32 [1 9 1]
-	WORD $0x4eaf8421 // add.32 [1 1 15]
-	WORD $0x6e2a1c21 // eor.8 [1 1 10]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2608(R0), F1
-	WORD $0x6ea14521 // ushl.32 [1 9 1]
-	WORD $0x4eaf8421 // add.32 [1 1 15]
-	WORD $0x6e2b1c21 // eor.8 [1 1 11]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2624(R0), F1
-	WORD $0x6ea14521 // ushl.32 [1 9 1]
-	WORD $0x4eaf8421 // add.32 [1 1 15]
-	WORD $0x6e2c1c21 // eor.8 [1 1 12]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ 2640(R0), F1
-	WORD $0x6ea14521 // ushl.32 [1 9 1]
-	WORD $0x4eaf8421 // add.32 [1 1 15]
-	WORD $0x6e2d1c21 // eor.8 [1 1 13]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	WORD $0x4ea01c40 // orr.8 [0 2 0]
-	WORD $0x4e601cc0 // bic.8 [0 6 0]
-	WORD $0x4e205801 // cnt.8 [1 0]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	WORD $0x6e602821 // uaddlp.16 [1 1]
-	WORD $0x4f305422 // shl.32 [2 1]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	FMOVQ F1, 14560(R0)
-	WORD $0x6e2d1c61 // eor.8 [1 3 13]
-	WORD $0x4e211c00 // and.8 [0 0 1]
-	WORD $0x4e205800 // cnt.8 [0 0]
-	WORD $0x6e202800 // uaddlp.8 [0 0]
-	WORD $0x6e602800 // uaddlp.16 [0 0]
-	WORD $0x4f305401 // shl.32 [1 0]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ F0, 14592(R0)
-	FMOVQ 2496(R0), F0
-	FMOVQ 2640(R0), F1
-	WORD $0x4ea18402 // add.32 [2 0 1]
-	WORD $0x4f305443 // shl.32 [3 2]
-	WORD $0x4ea31c42 // orr.8 [2 2 3]
-	FMOVQ F2, 14624(R0)
-	FMOVQ 2512(R0), F2
-	FMOVQ 2624(R0), F3
-	WORD $0x4ea38444 // add.32 [4 2 3]
-	WORD $0x4f305485 // shl.32 [5 4]
-	WORD $0x4ea51c84 // orr.8 [4 4 5]
-	FMOVQ F4, 14656(R0)
-	FMOVQ 2528(R0), F4
-	FMOVQ 2608(R0), F5
-	WORD $0x4ea58486 // add.32 [6 4 5]
-	WORD $0x4f3054c7 // shl.32 [7 6]
-	WORD $0x4ea71cc6 // orr.8 [6 6 7]
-	FMOVQ F6, 14688(R0)
-	FMOVQ 3120(R0), F6
-	FMOVQ 240(R2), F7
-	WORD $0x6ea72cc7 // uqsub.32 [7 6 7]
-	WORD $0x6ea72c08 // uqsub.32 [8 0 7]
-	WORD $0x6ea72c49 // uqsub.32 [9 2 7]
-	WORD $0x4ea98508 // add.32 [8 8 9]
-	WORD $0x6ea72c89 // uqsub.32 [9 4 7]
-	WORD $0x4ea98508 // add.32 [8 8 9]
-	FMOVQ 2544(R0), F9
-	WORD $0x6ea72d2a // uqsub.32 [10 9 7]
-	WORD $0x4eaa8508 // add.32 [8 8 10]
-	FMOVQ 2560(R0), F10
-	WORD $0x6ea72d4b // uqsub.32 [11 10 7]
-	WORD $0x4eab8508 // add.32 [8 8 11]
-	FMOVQ 2576(R0), F11
-	WORD $0x6ea72d6c // uqsub.32 [12 11 7]
-	WORD $0x4eac8508 // add.32 [8 8 12]
-	FMOVQ 2592(R0), F12
-	WORD $0x6ea72d8d // uqsub.32 [13 12 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72cad // uqsub.32 [13 5 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72c6d // uqsub.32 [13 3 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72c27 // uqsub.32 [7 1 7]
-	WORD $0x4ea78507 // add.32 [7 8 7]
-	WORD $0x4f3054e8 // shl.32 [8 7]
-	WORD $0x4ea81ce7 // orr.8 [7 7 8]
-	FMOVQ F7, 14720(R0)
-	FMOVQ 160(R2), F7
-	WORD $0x6ea72cc7 // uqsub.32 [7 6 7]
-	WORD $0x6ea72c08 // uqsub.32 [8 0 7]
-	WORD $0x6ea72c4d // uqsub.32 [13 2 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72c8d // uqsub.32 [13 4 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72d2d // uqsub.32 [13 9 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72d4d // uqsub.32 [13 10 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72d6d // uqsub.32 [13 11 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72d8d // uqsub.32 [13 12 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72cad // uqsub.32 [13 5 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72c6d // uqsub.32 [13 3 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72c27 // uqsub.32 [7 1 7]
-	WORD $0x4ea78507 // add.32 [7 8 7]
-	WORD $0x4f3054e8 // shl.32 [8 7]
-	WORD $0x4ea81ce7 // orr.8 [7 7 8]
-	FMOVQ F7, 14752(R0)
-	FMOVQ 256(R2), F7
-	WORD $0x6ea72cc7 // uqsub.32 [7 6 7]
-	WORD $0x6ea72c08 // uqsub.32 [8 0 7]
-	WORD $0x6ea72c4d // uqsub.32 [13 2 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72c8d // uqsub.32 [13 4 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72d2d // uqsub.32 [13 9 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72d4d // uqsub.32 [13 10 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72d6d // uqsub.32 [13 11 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72d8d // uqsub.32 [13 12 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72cad // uqsub.32 [13 5 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72c6d // uqsub.32 [13 3 7]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	WORD $0x6ea72c27 // uqsub.32 [7 1 7]
-	WORD $0x4ea78507 // add.32 [7 8 7]
-	WORD $0x4f3054e8 // shl.32 [8 7]
-	WORD $0x4ea81ce7 // orr.8 [7 7 8]
-	FMOVQ F7, 14784(R0)
-	FMOVQ 272(R2), F7
-	WORD $0x6ea72cc6 // uqsub.32 [6 6 7]
-	WORD $0x6ea62c00 // uqsub.32 [0 0 6]
-	WORD $0x6ea62c42 // uqsub.32 [2 2 6]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x6ea62c82 // uqsub.32 [2 4 6]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x6ea62d22 // uqsub.32 [2 9 6]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x6ea62d42 // uqsub.32 [2 10 6]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x6ea62d62 // uqsub.32 [2 11 6]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x6ea62d82 // uqsub.32 [2 12 6]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x6ea62ca2 // uqsub.32 [2 5 6]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x6ea62c62 // uqsub.32 [2 3 6]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x6ea62c21 // uqsub.32 [1 1 6]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x4f305401 // shl.32 [1 0]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
-	FMOVQ F0, 14816(R0)
-	FMOVQ 144(R2), F0
-	FMOVQ 2496(R0), F1
-	WORD $0x6ea14402 // ushl.32 [2 0 1]
-	FMOVQ 0(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	FMOVQ 2272(R0), F4
-	WORD $0x6e241c42 // eor.8 [2 2 4]
-	FMOVQ 2512(R0), F5
-	WORD $0x6ea54406 // ushl.32 [6 0 5]
-	WORD $0x4ea384c6 // add.32 [6 6 3]
-	FMOVQ 2288(R0), F7
-	WORD $0x6e271cc6 // eor.8 [6 6 7]
-	WORD $0x4ea61c48 // orr.8 [8 2 6]
-	FMOVQ 2528(R0), F9
-	WORD $0x6ea9440a // ushl.32 [10 0 9]
-	WORD $0x4ea3854a // add.32 [10 10 3]
-	FMOVQ 2304(R0), F11
-	WORD $0x6e2b1d4a // eor.8 [10 10 11]
-	WORD $0x4eaa1d08 // orr.8 [8 8 10]
-	FMOVQ 2544(R0), F12
-	WORD $0x6eac440d // ushl.32 [13 0 12]
-	WORD $0x4ea385ad // add.32 [13 13 3]
-	FMOVQ 2320(R0), F14
-	WORD $0x6e2e1dad // eor.8 [13 13 14]
-	WORD $0x4ead1d08 // orr.8 [8 8 13]
-	FMOVQ 2560(R0), F15
-	WORD $0x6eaf4410 // ushl.32 [16 0 15]
-	WORD $0x4ea38610 // add.32 [16 16 3]
-	FMOVQ 2336(R0), F17
-	WORD $0x6e311e10 // eor.8 [16 16 17]
-	WORD $0x4eb01d08 // orr.8 [8 8 16]
-	FMOVQ 2576(R0), F18
-	WORD $0x6eb24413 // ushl.32 [19 0 18]
-	WORD $0x4ea38673 // add.32 [19 19 3]
-	FMOVQ 2352(R0), F20
-	WORD $0x6e341e73 // eor.8 [19 19 20]
-	WORD $0x4eb31d08 // orr.8 [8 8 19]
-	FMOVQ 2592(R0), F21
-	WORD $0x6eb54416 // ushl.32 [22 0 21]
-	WORD $0x4ea386d6 // add.32 [22 22 3]
-	FMOVQ 2368(R0), F23
-	WORD $0x6e371ed6 // eor.8 [22 22 23]
-	WORD $0x4eb61d08 // orr.8 [8 8 22]
-	FMOVQ 2608(R0), F24
-	WORD $0x6eb84419 // ushl.32 [25 0 24]
-	WORD $0x4ea38739 // add.32 [25 25 3]
-	FMOVQ 2384(R0), F26
-	WORD $0x6e3a1f39 // eor.8 [25 25 26]
-	WORD $0x4eb91d08 // orr.8 [8 8 25]
-	FMOVQ 2624(R0), F27
-	WORD $0x6ebb441c // ushl.32 [28 0 27]
-	WORD $0x4ea3879c // add.32 [28 28 3]
-	FMOVQ 2400(R0), F29
-	WORD $0x6e3d1f9c // eor.8 [28 28 29]
-	WORD $0x4ebc1d08 // orr.8 [8 8 28]
-	FMOVQ 2640(R0), F30
-	WORD $0x6ebe441d // ushl.32 [29 0 30]
-	WORD $0x4ea387a3 // add.32 [3 29 3]
-	FMOVQ 2416(R0), F29
-	WORD $0x6e3d1c63 // eor.8 [3 3 29]
-	WORD $0x4ea31d08 // orr.8 [8 8 3]
-	WORD $0x6ea06d1d // umin.32 [29 8 0]
-	WORD $0x4f3057ba // shl.32 [26 29]
-	WORD $0x4eba1fba // orr.8 [26 29 26]
-	FMOVQ F26, 14848(R0)
-	WORD $0x6ea06c42 // umin.32 [2 2 0]
-	WORD $0x6ea06cc6 // umin.32 [6 6 0]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x6ea06d46 // umin.32 [6 10 0]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x6ea06da6 // umin.32 [6 13 0]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x6ea06e06 // umin.32 [6 16 0]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x6ea06e66 // umin.32 [6 19 0]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x6ea06ec6 // umin.32 [6 22 0]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x6ea06f26 // umin.32 [6 25 0]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x6ea06f86 // umin.32 [6 28 0]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x6ea06c63 // umin.32 [3 3 0]
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f305443 // shl.32 [3 2]
-	WORD $0x4ea31c42 // orr.8 [2 2 3]
-	FMOVQ F2, 14880(R0)
-	WORD $0x6ea04902 // clz.32 [2 8]
-	FMOVQ 32(R2), F3
-	WORD $0x6ea28462 // sub.32 [2 3 2]
-	WORD $0x4f305443 // shl.32 [3 2]
-	WORD $0x4ea31c43 // orr.8 [3 2 3]
-	FMOVQ F3, 14912(R0)
-	WORD $0x4ea56423 // smax.32 [3 1 5]
-	WORD $0x4ea96463 // smax.32 [3 3 9]
-	WORD $0x4eac6463 // smax.32 [3 3 12]
-	WORD $0x4eaf6463 // smax.32 [3 3 15]
-	WORD $0x4eb26463 // smax.32 [3 3 18]
-	WORD $0x4eb56463 // smax.32 [3 3 21]
-	WORD $0x4eb86463 // smax.32 [3 3 24]
-	WORD $0x4ebb6463 // smax.32 [3 3 27]
-	WORD $0x4ebe6463 // smax.32 [3 3 30]
-	WORD $0x6ea28463 // sub.32 [3 3 2]
-	FMOVQ 112(R2), F6
-	WORD $0x4ea69c63 // mul.32 [3 3 6]
-	WORD $0x6ea22c21 // uqsub.32 [1 1 2]
-	WORD $0x6ea22ca5 // uqsub.32 [5 5 2]
-	WORD $0x4ea58421 // add.32 [1 1 5]
-	WORD $0x6ea22d25 // uqsub.32 [5 9 2]
-	WORD $0x4ea58421 // add.32 [1 1 5]
-	WORD $0x6ea22d85 // uqsub.32 [5 12 2]
-	WORD $0x4ea58421 // add.32 [1 1 5]
-	WORD $0x6ea22de5 // uqsub.32 [5 15 2]
-	WORD $0x4ea58421 // add.32 [1 1 5]
-	WORD $0x6ea22e45 // uqsub.32 [5 18 2]
-	WORD $0x4ea58421 // add.32 [1 1 5]
-	WORD $0x6ea22ea5 // uqsub.32 [5 21 2]
-	WORD $0x4ea58421 // add.32 [1 1 5]
-	WORD $0x6ea22f05 // uqsub.32 [5 24 2]
-	WORD $0x4ea58421 // add.32 [1 1 5]
-	WORD $0x6ea22f65 // uqsub.32 [5 27 2]
-	WORD $0x4ea58421 // add.32 [1 1 5]
-	WORD $0x6ea22fc2 // uqsub.32 [2 30 2]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x6ea18461 // sub.32 [1 3 1]
-	WORD $0x4ea19fa1 // mul.32 [1 29 1]
-	WORD $0x4f305422 // shl.32 [2 1]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	FMOVQ F1, 14944(R0)
-	WORD $0x4ea08481 // add.32 [1 4 0]
-	WORD $0x4e211c81 // and.8 [1 4 1]
-	WORD $0x4ea084e2 // add.32 [2 7 0]
-	WORD $0x4e221ce2 // and.8 [2 7 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	WORD $0x4ea08562 // add.32 [2 11 0]
-	WORD $0x4e221d62 // and.8 [2 11 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	WORD $0x4ea085c2 // add.32 [2 14 0]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	WORD $0x4ea08622 // add.32 [2 17 0]
-	WORD $0x4e221e22 // and.8 [2 17 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	WORD $0x4ea08682 // add.32 [2 20 0]
-	WORD $0x4e221e82 // and.8 [2 20 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	WORD $0x4ea086e2 // add.32 [2 23 0]
-	WORD $0x4e221ee2 // and.8 [2 23 2]
-	WORD $0x4ea21c21 // orr.8 [1 1 2]
-	FMOVQ 2384(R0), F2
-	WORD $0x4ea08443 // add.32 [3 2 0]
-	WORD $0x4e231c43 // and.8 [3 2 3]
-	WORD $0x4ea31c21 // orr.8 [1 1 3]
-	FMOVQ 2400(R0), F3
-	WORD $0x4ea08465 // add.32 [5 3 0]
-	WORD $0x4e251c65 // and.8 [5 3 5]
-	WORD $0x4ea51c21 // orr.8 [1 1 5]
-	FMOVQ 2416(R0), F5
-	WORD $0x4ea084a0 // add.32 [0 5 0]
-	WORD $0x4e201ca0 // and.8 [0 5 0]
-	WORD $0x4ea01c20 // orr.8 [0 1 0]
-	WORD $0x4e205801 // cnt.8 [1 0]
-	WORD $0x6e202821 // uaddlp.8 [1 1]
-	WORD $0x6e602821 // uaddlp.16 [1 1]
-	WORD $0x4f305428 // shl.32 [8 1]
-	WORD $0x4ea81c28 // orr.8 [8 1 8]
-	FMOVQ F8, 14976(R0)
-	WORD $0x4ea69c21 // mul.32 [1 1 6]
-	WORD $0x6e271c86 // eor.8 [6 4 7]
-	WORD $0x6e2b1cc8 // eor.8 [8 6 11]
-	WORD $0x6e2e1d09 // eor.8 [9 8 14]
-	WORD $0x6e311d2a // eor.8 [10 9 17]
-	WORD $0x6e341d4c // eor.8 [12 10 20]
-	WORD $0x6e371d8d // eor.8 [13 12 23]
-	WORD $0x6e221daf // eor.8 [15 13 2]
-	WORD $0x6e231df0 // eor.8 [16 15 3]
-	WORD $0x6e251e12 // eor.8 [18 16 5]
-	WORD $0x4e321c12 // and.8 [18 0 18]
-	WORD $0x4e205a52 // cnt.8 [18 18]
-	WORD $0x4e271c84 // and.8 [4 4 7]
-	WORD $0x4e2b1cc6 // and.8 [6 6 11]
-	WORD $0x6e261c87 // eor.8 [7 4 6]
-	WORD $0x4e2e1d08 // and.8 [8 8 14]
-	WORD $0x6e281ceb // eor.8 [11 7 8]
-	WORD $0x4e311d29 // and.8 [9 9 17]
-	WORD $0x6e291d6e // eor.8 [14 11 9]
-	WORD $0x4e341d4a // and.8 [10 10 20]
-	WORD $0x6e2a1dd1 // eor.8 [17 14 10]
-	WORD $0x4e371d8c // and.8 [12 12 23]
-	WORD $0x6e2c1e33 // eor.8 [19 17 12]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6e221e6d // eor.8 [13 19 2]
-	WORD $0x4e231de3 // and.8 [3 15 3]
-	WORD $0x6e231daf // eor.8 [15 13 3]
-	WORD $0x4e251e05 // and.8 [5 16 5]
-	WORD $0x6e251df0 // eor.8 [16 15 5]
-	WORD $0x4e301c10 // and.8 [16 0 16]
-	WORD $0x4e205a10 // cnt.8 [16 16]
-	WORD $0x4eb08610 // add.32 [16 16 16]
+	FMOVQ 2384(R0), F11
+	WORD $0x4e2b1cd0 // and.8 [16 6 11]
+	WORD $0x4e301c97 // and.8 [23 4 16]
+	WORD $0x4e371c0e // and.8 [14 0 23]
+	WORD $0x6e2e1d08 // eor.8 [8 8 14]
+	WORD $0x6e371c00 // eor.8 [0 0 23]
+	WORD $0x6e301c84 // eor.8 [4 4 16]
+	WORD $0x6e2b1cc6 // eor.8 [6 6 11]
+	FMOVQ 2400(R0), F14
+	WORD $0x4e2e1cd0 // and.8 [16 6 14]
+	WORD $0x4e301c97 // and.8 [23 4 16]
+	WORD $0x4e371c0b // and.8 [11 0 23]
+	WORD $0x6e2b1d08 // eor.8 [8 8 11]
+	WORD $0x6e371c00 // eor.8 [0 0 23]
+	WORD $0x6e301c84 // eor.8 [4 4 16]
+	WORD $0x6e2e1cc6 // eor.8 [6 6 14]
+	FMOVQ 2416(R0), F11
+	WORD $0x4e2b1cd0 // and.8 [16 6 11]
+	WORD $0x4e301c97 // and.8 [23 4 16]
+	WORD $0x4e371c0e // and.8 [14 0 23]
+	WORD $0x6e2e1d08 // eor.8 [8 8 14]
+	WORD $0x6e301c84 // eor.8 [4 4 16]
+	WORD $0x4eba1c8e // orr.8 [14 4 26]
+	WORD $0x4e6e1d0e // bic.8 [14 8 14]
+	WORD $0x4e2059d0 // cnt.8 [16 14]
+	WORD $0x6e202a10 // uaddlp.8 [16 16]
+	WORD $0x6e602a10 // uaddlp.16 [16 16]
+	WORD $0x4f30560c // shl.32 [12 16]
+	WORD $0x4eac1e0c // orr.8 [12 16 12]
+	FMOVQ F12, 14560(R0)
+	WORD $0x6e2b1cc6 // eor.8 [6 6 11]
+	WORD $0x4e261dcc // and.8 [12 14 6]
+	WORD $0x4e20598c // cnt.8 [12 12]
+	WORD $0x6e20298c // uaddlp.8 [12 12]
+	WORD $0x6e60298c // uaddlp.16 [12 12]
+	WORD $0x4f30558e // shl.32 [14 12]
+	WORD $0x4eae1d8c // orr.8 [12 12 14]
+	FMOVQ F12, 14592(R0)
+	WORD $0x4ea5846c // add.32 [12 3 5]
+	WORD $0x4f30558e // shl.32 [14 12]
+	WORD $0x4eae1d8c // orr.8 [12 12 14]
+	FMOVQ F12, 14624(R0)
+	WORD $0x4ea2870c // add.32 [12 24 2]
+	WORD $0x4f30558e // shl.32 [14 12]
+	WORD $0x4eae1d8c // orr.8 [12 12 14]
+	FMOVQ F12, 14656(R0)
+	WORD $0x4ea9876c // add.32 [12 27 9]
+	WORD $0x4f30558e // shl.32 [14 12]
+	WORD $0x4eae1d8c // orr.8 [12 12 14]
+	FMOVQ F12, 14688(R0)
+	FMOVQ 3120(R0), F12
+	FMOVQ 240(R2), F14
+	WORD $0x6eae2d90 // uqsub.32 [16 12 14]
+	WORD $0x6eb02c6b // uqsub.32 [11 3 16]
+	WORD $0x6eb02f0a // uqsub.32 [10 24 16]
+	WORD $0x4eaa856a // add.32 [10 11 10]
+	WORD $0x6eb02f6b // uqsub.32 [11 27 16]
+	WORD $0x4eab854a // add.32 [10 10 11]
+	WORD $0x6eb02fab // uqsub.32 [11 29 16]
+	WORD $0x4eab854a // add.32 [10 10 11]
+	FMOVQ F11, 1552(R0)
+	WORD $0x6eb02eab // uqsub.32 [11 21 16]
+	WORD $0x4eab854a // add.32 [10 10 11]
+	FMOVQ F11, 1568(R0)
+	WORD $0x6eb02e2b // uqsub.32 [11 17 16]
+	WORD $0x4eab854a // add.32 [10 10 11]
+	FMOVQ F11, 1584(R0)
+	WORD $0x6eb02dab // uqsub.32 [11 13 16]
+	WORD $0x4eab854a // add.32 [10 10 11]
+	WORD $0x6eb02d2b // uqsub.32 [11 9 16]
+	WORD $0x4eab854a // add.32 [10 10 11]
+	WORD $0x6eb02c4b // uqsub.32 [11 2 16]
+	WORD $0x4eab854a // add.32 [10 10 11]
+	WORD $0x6eb02cab // uqsub.32 [11 5 16]
+	WORD $0x4eab854a // add.32 [10 10 11]
+	WORD $0x4f30554b // shl.32 [11 10]
+	WORD $0x4eab1d4a // orr.8 [10 10 11]
+	FMOVQ F10, 14720(R0)
+	FMOVQ 160(R2), F10
+	WORD $0x6eaa2d8b // uqsub.32 [11 12 10]
+	WORD $0x6eab2c70 // uqsub.32 [16 3 11]
+	WORD $0x6eab2f0e // uqsub.32 [14 24 11]
+	WORD $0x4eae860e // add.32 [14 16 14]
+	WORD $0x6eab2f70 // uqsub.32 [16 27 11]
+	WORD $0x4eb085ce // add.32 [14 14 16]
+	WORD $0x6eab2fb0 // uqsub.32 [16 29 11]
+	WORD $0x4eb085ce // add.32 [14 14 16]
+	WORD $0x6eab2eb0 // uqsub.32 [16 21 11]
+	WORD $0x4eb085ce // add.32 [14 14 16]
+	WORD $0x6eab2e30 // uqsub.32 [16 17 11]
+	WORD $0x4eb085ce // add.32 [14 14 16]
+	WORD $0x6eab2db0 // uqsub.32 [16 13 11]
+	WORD $0x4eb085ce // add.32 [14 14 16]
+	WORD $0x6eab2d30 // uqsub.32 [16 9 11]
+	WORD $0x4eb085ce // add.32 [14 14 16]
+	WORD $0x6eab2c50 // uqsub.32 [16 2 11]
+	WORD $0x4eb085ce // add.32 [14 14 16]
+	WORD $0x6eab2cab // uqsub.32 [11 5 11]
+	WORD $0x4eab85cb // add.32 [11 14 11]
+	WORD $0x4f30556e // shl.32 [14 11]
+	WORD $0x4eae1d6b // orr.8 [11 11 14]
+	FMOVQ F11, 14752(R0)
+	FMOVQ 256(R2), F11
+	WORD $0x6eab2d8e // uqsub.32 [14 12 11]
+	WORD $0x6eae2c70 // uqsub.32 [16 3 14]
+	FMOVQ F18, 1600(R0)
+	WORD $0x6eae2f12 // uqsub.32 [18 24 14]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	WORD $0x6eae2f72 // uqsub.32 [18 27 14]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	WORD $0x6eae2fb2 // uqsub.32 [18 29 14]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	WORD $0x6eae2eb2 // uqsub.32 [18 21 14]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	WORD $0x6eae2e32 // uqsub.32 [18 17 14]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	WORD $0x6eae2db2 // uqsub.32 [18 13 14]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	FMOVQ F18, 1616(R0)
+	WORD $0x6eae2d32 // uqsub.32 [18 9 14]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	WORD $0x6eae2c52 // uqsub.32 [18 2 14]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	WORD $0x6eae2cae // uqsub.32 [14 5 14]
+	WORD $0x4eae860e // add.32 [14 16 14]
+	WORD $0x4f3055d0 // shl.32 [16 14]
+	WORD $0x4eb01dce // orr.8 [14 14 16]
+	FMOVQ F14, 14784(R0)
+	FMOVQ 272(R2), F14
+	WORD $0x6eae2d90 // uqsub.32 [16 12 14]
+	WORD $0x6eb02c72 // uqsub.32 [18 3 16]
+	WORD $0x6eb02f0e // uqsub.32 [14 24 16]
+	WORD $0x4eae864e // add.32 [14 18 14]
+	WORD $0x6eb02f72 // uqsub.32 [18 27 16]
+	WORD $0x4eb285ce // add.32 [14 14 18]
+	WORD $0x6eb02fb2 // uqsub.32 [18 29 16]
+	WORD $0x4eb285ce // add.32 [14 14 18]
+	WORD $0x6eb02eac // uqsub.32 [12 21 16]
+	WORD $0x4eac85ce // add.32 [14 14 12]
+	FMOVQ F12, 1632(R0)
+	WORD $0x6eb02e2c // uqsub.32 [12 17 16]
+	WORD $0x4eac85ce // add.32 [14 14 12]
+	FMOVQ F12, 1648(R0)
+	WORD $0x6eb02dac // uqsub.32 [12 13 16]
+	WORD $0x4eac85cc // add.32 [12 14 12]
+	WORD $0x6eb02d2e // uqsub.32 [14 9 16]
+	WORD $0x4eae858c // add.32 [12 12 14]
+	WORD $0x6eb02c4e // uqsub.32 [14 2 16]
+	WORD $0x4eae858c // add.32 [12 12 14]
+	WORD $0x6eb02cae // uqsub.32 [14 5 16]
+	WORD $0x4eae858c // add.32 [12 12 14]
+	WORD $0x4f30558e // shl.32 [14 12]
+	WORD $0x4eae1d8c // orr.8 [12 12 14]
+	FMOVQ F12, 14816(R0)
+	FMOVQ 144(R2), F12
+	WORD $0x6eac6f4e // umin.32 [14 26 12]
+	WORD $0x4f3055d0 // shl.32 [16 14]
+	WORD $0x4eb01dd0 // orr.8 [16 14 16]
+	FMOVQ F16, 14848(R0)
+	FMOVQ 1520(R0), F16
+	WORD $0x6eac6e10 // umin.32 [16 16 12]
+	FMOVQ F18, 1664(R0)
+	FMOVQ 1504(R0), F18
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	FMOVQ 1488(R0), F18
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	FMOVQ 1472(R0), F18
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	FMOVQ 1456(R0), F18
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	FMOVQ 1440(R0), F18
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	FMOVQ 1424(R0), F18
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	FMOVQ 1408(R0), F18
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	FMOVQ 1376(R0), F18
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	FMOVQ 1392(R0), F18
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb28610 // add.32 [16 16 18]
+	WORD $0x4f305612 // shl.32 [18 16]
+	WORD $0x4eb21e10 // orr.8 [16 16 18]
+	FMOVQ F16, 14880(R0)
+	WORD $0x6ea04b50 // clz.32 [16 26]
+	FMOVQ 32(R2), F18
+	WORD $0x6eb08650 // sub.32 [16 18 16]
+	WORD $0x4f30561a // shl.32 [26 16]
+	WORD $0x4eba1e1a // orr.8 [26 16 26]
+	FMOVQ F26, 14912(R0)
+	WORD $0x6eb084e7 // sub.32 [7 7 16]
+	FMOVQ 112(R2), F26
+	WORD $0x4eba9ce7 // mul.32 [7 7 26]
+	WORD $0x6eb02c72 // uqsub.32 [18 3 16]
+	FMOVQ F20, 1680(R0)
+	WORD $0x6eb02f14 // uqsub.32 [20 24 16]
+	WORD $0x4eb48652 // add.32 [18 18 20]
+	WORD $0x6eb02f74 // uqsub.32 [20 27 16]
+	WORD $0x4eb48652 // add.32 [18 18 20]
+	WORD $0x6eb02fb4 // uqsub.32 [20 29 16]
+	WORD $0x4eb48652 // add.32 [18 18 20]
+	WORD $0x6eb02eb4 // uqsub.32 [20 21 16]
+	WORD $0x4eb48652 // add.32 [18 18 20]
+	WORD $0x6eb02e34 // uqsub.32 [20 17 16]
+	WORD $0x4eb48652 // add.32 [18 18 20]
+	WORD $0x6eb02db4 // uqsub.32 [20 13 16]
+	WORD $0x4eb48652 // add.32 [18 18 20]
+	WORD $0x6eb02d34 // uqsub.32 [20 9 16]
+	WORD $0x4eb48652 // add.32 [18 18 20]
+	WORD $0x6eb02c54 // uqsub.32 [20 2 16]
+	WORD $0x4eb48652 // add.32 [18 18 20]
+	WORD $0x6eb02cb0 // uqsub.32 [16 5 16]
 	WORD $0x4eb08650 // add.32 [16 18 16]
-	WORD $0x4e261c84 // and.8 [4 4 6]
-	WORD $0x4e281ce6 // and.8 [6 7 8]
-	WORD $0x6e261c87 // eor.8 [7 4 6]
-	WORD $0x4e291d68 // and.8 [8 11 9]
-	WORD $0x6e281ce9 // eor.8 [9 7 8]
-	WORD $0x4e2a1dca // and.8 [10 14 10]
-	WORD $0x6e2a1d2b // eor.8 [11 9 10]
-	WORD $0x4e2c1e2c // and.8 [12 17 12]
-	WORD $0x6e2c1d6e // eor.8 [14 11 12]
-	WORD $0x4e221e62 // and.8 [2 19 2]
-	WORD $0x6e221dd1 // eor.8 [17 14 2]
-	WORD $0x4e231da3 // and.8 [3 13 3]
-	WORD $0x6e231e2d // eor.8 [13 17 3]
-	WORD $0x4e251de5 // and.8 [5 15 5]
-	WORD $0x6e251daf // eor.8 [15 13 5]
-	WORD $0x4e2f1c0f // and.8 [15 0 15]
-	WORD $0x4e2059ef // cnt.8 [15 15]
-	WORD $0x4f2255ef // shl.32 [15 15]
-	WORD $0x4eaf860f // add.32 [15 16 15]
-	WORD $0x4e261c84 // and.8 [4 4 6]
-	WORD $0x4e281ce6 // and.8 [6 7 8]
-	WORD $0x6e261c84 // eor.8 [4 4 6]
-	WORD $0x4e2a1d26 // and.8 [6 9 10]
-	WORD $0x6e261c84 // eor.8 [4 4 6]
-	WORD $0x4e2c1d66 // and.8 [6 11 12]
-	WORD $0x6e261c84 // eor.8 [4 4 6]
-	WORD $0x4e221dc2 // and.8 [2 14 2]
-	WORD $0x6e221c82 // eor.8 [2 4 2]
-	WORD $0x4e231e23 // and.8 [3 17 3]
-	WORD $0x6e231c42 // eor.8 [2 2 3]
-	WORD $0x4e251da3 // and.8 [3 13 5]
-	WORD $0x6e231c42 // eor.8 [2 2 3]
-	WORD $0x4e221c00 // and.8 [0 0 2]
+	WORD $0x6eb084e7 // sub.32 [7 7 16]
+	WORD $0x4ea79dc7 // mul.32 [7 14 7]
+	WORD $0x4f3054ee // shl.32 [14 7]
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ F7, 14944(R0)
+	FMOVQ 1344(R0), F7
+	FMOVQ 1360(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 1328(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 1312(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 1296(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 1280(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 1264(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 1248(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 1232(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	FMOVQ 1216(R0), F14
+	WORD $0x4eae1ce7 // orr.8 [7 7 14]
+	WORD $0x4e2058ee // cnt.8 [14 7]
+	WORD $0x6e2029ce // uaddlp.8 [14 14]
+	WORD $0x6e6029ce // uaddlp.16 [14 14]
+	WORD $0x4f3055d0 // shl.32 [16 14]
+	WORD $0x4eb01dd0 // orr.8 [16 14 16]
+	FMOVQ F16, 14976(R0)
+	WORD $0x4eba9dce // mul.32 [14 14 26]
+	WORD $0x4e261ce6 // and.8 [6 7 6]
+	WORD $0x4e2058c6 // cnt.8 [6 6]
+	WORD $0x4e241ce4 // and.8 [4 7 4]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4ea484c4 // add.32 [4 6 4]
+	WORD $0x6e371c00 // eor.8 [0 0 23]
+	WORD $0x4e201ce0 // and.8 [0 7 0]
 	WORD $0x4e205800 // cnt.8 [0 0]
-	WORD $0x4f235400 // shl.32 [0 0]
-	WORD $0x4ea085e0 // add.32 [0 15 0]
+	WORD $0x4f225400 // shl.32 [0 0]
+	WORD $0x4ea08480 // add.32 [0 4 0]
+	WORD $0x4e281ce4 // and.8 [4 7 8]
+	WORD $0x4e205884 // cnt.8 [4 4]
+	WORD $0x4f235484 // shl.32 [4 4]
+	WORD $0x4ea48400 // add.32 [0 0 4]
 	WORD $0x6e202800 // uaddlp.8 [0 0]
 	WORD $0x6e602800 // uaddlp.16 [0 0]
-	WORD $0x6ea08420 // sub.32 [0 1 0]
-	WORD $0x4f305401 // shl.32 [1 0]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x6ea085c0 // sub.32 [0 14 0]
+	WORD $0x4f305404 // shl.32 [4 0]
+	WORD $0x4ea41c00 // orr.8 [0 0 4]
 	FMOVQ F0, 15008(R0)
 	FMOVQ 16(R2), F0
-	FMOVQ 2512(R0), F1
-	WORD $0x4ea16c02 // smin.32 [2 0 1]
-	FMOVQ 2496(R0), F3
-	WORD $0x6ea32c42 // uqsub.32 [2 2 3]
-	FMOVQ 2528(R0), F4
-	WORD $0x4ea46c63 // smin.32 [3 3 4]
-	WORD $0x6ea12c63 // uqsub.32 [3 3 1]
-	WORD $0x4ea38445 // add.32 [5 2 3]
-	FMOVQ 2544(R0), F6
-	WORD $0x4ea66c21 // smin.32 [1 1 6]
-	WORD $0x6ea42c21 // uqsub.32 [1 1 4]
-	WORD $0x4ea184a5 // add.32 [5 5 1]
-	FMOVQ 2560(R0), F7
-	WORD $0x4ea76c84 // smin.32 [4 4 7]
-	WORD $0x6ea62c84 // uqsub.32 [4 4 6]
-	WORD $0x4ea484a5 // add.32 [5 5 4]
-	FMOVQ 2576(R0), F8
-	WORD $0x4ea86cc6 // smin.32 [6 6 8]
-	WORD $0x6ea72cc6 // uqsub.32 [6 6 7]
-	WORD $0x4ea684a5 // add.32 [5 5 6]
-	FMOVQ 2592(R0), F9
-	WORD $0x4ea96ce7 // smin.32 [7 7 9]
-	WORD $0x6ea82ce7 // uqsub.32 [7 7 8]
-	WORD $0x4ea784a5 // add.32 [5 5 7]
-	FMOVQ 2608(R0), F10
-	WORD $0x4eaa6d08 // smin.32 [8 8 10]
-	WORD $0x6ea92d08 // uqsub.32 [8 8 9]
-	WORD $0x4ea884a5 // add.32 [5 5 8]
-	FMOVQ 2624(R0), F11
-	WORD $0x4eab6d29 // smin.32 [9 9 11]
-	WORD $0x6eaa2d29 // uqsub.32 [9 9 10]
-	WORD $0x4ea984a5 // add.32 [5 5 9]
-	FMOVQ 2640(R0), F12
-	WORD $0x4eac6d4a // smin.32 [10 10 12]
-	WORD $0x6eab2d4a // uqsub.32 [10 10 11]
-	WORD $0x4eaa84a5 // add.32 [5 5 10]
-	WORD $0x4ea06d60 // smin.32 [0 11 0]
-	WORD $0x6eac2c00 // uqsub.32 [0 0 12]
-	WORD $0x4ea084a5 // add.32 [5 5 0]
-	WORD $0x4f3054ab // shl.32 [11 5]
-	WORD $0x4eab1ca5 // orr.8 [5 5 11]
+	WORD $0x4eb86c04 // smin.32 [4 0 24]
+	WORD $0x6ea32c84 // uqsub.32 [4 4 3]
+	WORD $0x4ebb6c66 // smin.32 [6 3 27]
+	WORD $0x6eb82cc6 // uqsub.32 [6 6 24]
+	WORD $0x4ea68487 // add.32 [7 4 6]
+	WORD $0x4ebd6f08 // smin.32 [8 24 29]
+	WORD $0x6ebb2d08 // uqsub.32 [8 8 27]
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	WORD $0x4eb56f6e // smin.32 [14 27 21]
+	WORD $0x6ebd2dce // uqsub.32 [14 14 29]
+	WORD $0x4eae84e7 // add.32 [7 7 14]
+	WORD $0x4eb16fb0 // smin.32 [16 29 17]
+	WORD $0x6eb52e10 // uqsub.32 [16 16 21]
+	WORD $0x4eb084e7 // add.32 [7 7 16]
+	WORD $0x4ead6eb2 // smin.32 [18 21 13]
+	WORD $0x6eb12e52 // uqsub.32 [18 18 17]
+	WORD $0x4eb284e7 // add.32 [7 7 18]
+	WORD $0x4ea96e34 // smin.32 [20 17 9]
+	WORD $0x6ead2e94 // uqsub.32 [20 20 13]
+	WORD $0x4eb484e7 // add.32 [7 7 20]
+	WORD $0x4ea26db7 // smin.32 [23 13 2]
+	WORD $0x6ea92ef7 // uqsub.32 [23 23 9]
+	WORD $0x4eb784e7 // add.32 [7 7 23]
+	WORD $0x4ea56d3a // smin.32 [26 9 5]
+	WORD $0x6ea22f5a // uqsub.32 [26 26 2]
+	WORD $0x4eba84e7 // add.32 [7 7 26]
+	WORD $0x4ea06c40 // smin.32 [0 2 0]
+	WORD $0x6ea52c00 // uqsub.32 [0 0 5]
+	WORD $0x4ea084e7 // add.32 [7 7 0]
+	WORD $0x4f3054e5 // shl.32 [5 7]
+	WORD $0x4ea51ce5 // orr.8 [5 7 5]
 	FMOVQ F5, 15040(R0)
-	WORD $0x4ea08445 // add.32 [5 2 0]
-	WORD $0x4f3054ab // shl.32 [11 5]
-	WORD $0x4eab1ca5 // orr.8 [5 5 11]
+	WORD $0x4ea08485 // add.32 [5 4 0]
+	WORD $0x4f3054a7 // shl.32 [7 5]
+	WORD $0x4ea71ca5 // orr.8 [5 5 7]
 	FMOVQ F5, 15072(R0)
-	FMOVQ 160(R2), F5
-	WORD $0x4ea56c42 // smin.32 [2 2 5]
-	FMOVQ 144(R2), F11
-	WORD $0x4eab8442 // add.32 [2 2 11]
-	FMOVQ 304(R2), F12
-	WORD $0x4eac9c42 // mul.32 [2 2 12]
-	FMOVQ 320(R2), F13
-	WORD $0x4ead8442 // add.32 [2 2 13]
-	FMOVQ 288(R2), F14
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4ea56c63 // smin.32 [3 3 5]
-	WORD $0x4eab8463 // add.32 [3 3 11]
-	WORD $0x4eac9c63 // mul.32 [3 3 12]
-	WORD $0x4ead8463 // add.32 [3 3 13]
-	WORD $0x4e0301c3 // tbl.8 [3 14 3]
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4ea56c21 // smin.32 [1 1 5]
-	WORD $0x4eab8421 // add.32 [1 1 11]
-	WORD $0x4eac9c21 // mul.32 [1 1 12]
-	WORD $0x4ead8421 // add.32 [1 1 13]
-	WORD $0x4e0101c1 // tbl.8 [1 14 1]
-	WORD $0x4ea18441 // add.32 [1 2 1]
-	WORD $0x4ea56c82 // smin.32 [2 4 5]
-	WORD $0x4eab8442 // add.32 [2 2 11]
-	WORD $0x4eac9c42 // mul.32 [2 2 12]
-	WORD $0x4ead8442 // add.32 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x4ea56cc2 // smin.32 [2 6 5]
-	WORD $0x4eab8442 // add.32 [2 2 11]
-	WORD $0x4eac9c42 // mul.32 [2 2 12]
-	WORD $0x4ead8442 // add.32 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x4ea56ce2 // smin.32 [2 7 5]
-	WORD $0x4eab8442 // add.32 [2 2 11]
-	WORD $0x4eac9c42 // mul.32 [2 2 12]
-	WORD $0x4ead8442 // add.32 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x4ea56d02 // smin.32 [2 8 5]
-	WORD $0x4eab8442 // add.32 [2 2 11]
-	WORD $0x4eac9c42 // mul.32 [2 2 12]
-	WORD $0x4ead8442 // add.32 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x4ea56d22 // smin.32 [2 9 5]
-	WORD $0x4eab8442 // add.32 [2 2 11]
-	WORD $0x4eac9c42 // mul.32 [2 2 12]
-	WORD $0x4ead8442 // add.32 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x4ea56d42 // smin.32 [2 10 5]
-	WORD $0x4eab8442 // add.32 [2 2 11]
-	WORD $0x4eac9c42 // mul.32 [2 2 12]
-	WORD $0x4ead8442 // add.32 [2 2 13]
-	WORD $0x4e0201c2 // tbl.8 [2 14 2]
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	WORD $0x4ea56c00 // smin.32 [0 0 5]
-	WORD $0x4eab8400 // add.32 [0 0 11]
-	WORD $0x4eac9c00 // mul.32 [0 0 12]
-	WORD $0x4ead8400 // add.32 [0 0 13]
-	WORD $0x4e0001c0 // tbl.8 [0 14 0]
-	WORD $0x4ea08420 // add.32 [0 1 0]
-	FMOVQ 208(R2), F1
-	WORD $0x4e211c02 // and.8 [2 0 1]
-	WORD $0x4f305443 // shl.32 [3 2]
-	WORD $0x4ea31c42 // orr.8 [2 2 3]
+	WORD $0x4eaa6c84 // smin.32 [4 4 10]
+	WORD $0x4eac8484 // add.32 [4 4 12]
+	FMOVQ 304(R2), F5
+	WORD $0x4ea59c84 // mul.32 [4 4 5]
+	FMOVQ 320(R2), F7
+	WORD $0x4ea78484 // add.32 [4 4 7]
+	FMOVQ 288(R2), F2
+	WORD $0x4e040044 // tbl.8 [4 2 4]
+	WORD $0x4eaa6cc6 // smin.32 [6 6 10]
+	WORD $0x4eac84c6 // add.32 [6 6 12]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4eaa6d06 // smin.32 [6 8 10]
+	WORD $0x4eac84c6 // add.32 [6 6 12]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4eaa6dc6 // smin.32 [6 14 10]
+	WORD $0x4eac84c6 // add.32 [6 6 12]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4eaa6e06 // smin.32 [6 16 10]
+	WORD $0x4eac84c6 // add.32 [6 6 12]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4eaa6e46 // smin.32 [6 18 10]
+	WORD $0x4eac84c6 // add.32 [6 6 12]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4eaa6e86 // smin.32 [6 20 10]
+	WORD $0x4eac84c6 // add.32 [6 6 12]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4eaa6ee6 // smin.32 [6 23 10]
+	WORD $0x4eac84c6 // add.32 [6 6 12]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4eaa6f46 // smin.32 [6 26 10]
+	WORD $0x4eac84c6 // add.32 [6 6 12]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4ea68484 // add.32 [4 4 6]
+	WORD $0x4eaa6c00 // smin.32 [0 0 10]
+	WORD $0x4eac8400 // add.32 [0 0 12]
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	WORD $0x4ea78400 // add.32 [0 0 7]
+	WORD $0x4e000040 // tbl.8 [0 2 0]
+	WORD $0x4ea08480 // add.32 [0 4 0]
+	WORD $0x4e2f1c02 // and.8 [2 0 15]
+	WORD $0x4f305444 // shl.32 [4 2]
+	WORD $0x4ea41c42 // orr.8 [2 2 4]
 	FMOVQ F2, 15104(R0)
 	WORD $0x6f3c0400 // ushr.32 [0 0]
-	WORD $0x4e211c00 // and.8 [0 0 1]
-	WORD $0x4f305401 // shl.32 [1 0]
-	WORD $0x4ea11c01 // orr.8 [1 0 1]
-	FMOVQ F1, 15136(R0)
-	WORD $0x6eab6c00 // umin.32 [0 0 11]
-	WORD $0x4f305401 // shl.32 [1 0]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	WORD $0x4e2f1c00 // and.8 [0 0 15]
+	WORD $0x4f305402 // shl.32 [2 0]
+	WORD $0x4ea21c02 // orr.8 [2 0 2]
+	FMOVQ F2, 15136(R0)
+	WORD $0x6eac6c00 // umin.32 [0 0 12]
+	WORD $0x4f305402 // shl.32 [2 0]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
 	FMOVQ F0, 15168(R0)
-	FMOVQ 2512(R0), F0
-	FMOVQ 2496(R0), F1
-	WORD $0x6ea18401 // sub.32 [1 0 1]
-	FMOVQ 256(R2), F2
-	WORD $0x4ea28421 // add.32 [1 1 2]
-	FMOVQ 144(R2), F3
-	WORD $0x4ea36421 // smax.32 [1 1 3]
-	FMOVQ 336(R2), F4
-	WORD $0x4ea46c21 // smin.32 [1 1 4]
-	FMOVQ 304(R2), F5
-	WORD $0x4ea59c21 // mul.32 [1 1 5]
-	FMOVQ 320(R2), F6
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	FMOVQ 352(R2), F7
-	WORD $0x4e0100e8 // tbl.8 [8 7 1]
-	FMOVQ 2528(R0), F9
-	WORD $0x6ea08520 // sub.32 [0 9 0]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4ea36400 // smax.32 [0 0 3]
-	WORD $0x4ea46c00 // smin.32 [0 0 4]
+	WORD $0x4eab8420 // add.32 [0 1 11]
+	WORD $0x4eac6400 // smax.32 [0 0 12]
+	FMOVQ 336(R2), F1
+	WORD $0x4ea16c00 // smin.32 [0 0 1]
 	WORD $0x4ea59c00 // mul.32 [0 0 5]
-	WORD $0x4ea68400 // add.32 [0 0 6]
-	WORD $0x4e0000ea // tbl.8 [10 7 0]
-	WORD $0x4eaa8508 // add.32 [8 8 10]
-	FMOVQ 2544(R0), F10
-	WORD $0x6ea98549 // sub.32 [9 10 9]
-	WORD $0x4ea28529 // add.32 [9 9 2]
-	WORD $0x4ea36529 // smax.32 [9 9 3]
-	WORD $0x4ea46d29 // smin.32 [9 9 4]
-	WORD $0x4ea59d29 // mul.32 [9 9 5]
-	WORD $0x4ea68529 // add.32 [9 9 6]
-	WORD $0x4e0900eb // tbl.8 [11 7 9]
-	WORD $0x4eab8508 // add.32 [8 8 11]
-	FMOVQ 2560(R0), F11
-	WORD $0x6eaa856a // sub.32 [10 11 10]
-	WORD $0x4ea2854a // add.32 [10 10 2]
-	WORD $0x4ea3654a // smax.32 [10 10 3]
-	WORD $0x4ea46d4a // smin.32 [10 10 4]
-	WORD $0x4ea59d4a // mul.32 [10 10 5]
-	WORD $0x4ea6854a // add.32 [10 10 6]
-	WORD $0x4e0a00ec // tbl.8 [12 7 10]
-	WORD $0x4eac8508 // add.32 [8 8 12]
-	FMOVQ 2576(R0), F12
-	WORD $0x6eab858b // sub.32 [11 12 11]
-	WORD $0x4ea2856b // add.32 [11 11 2]
-	WORD $0x4ea3656b // smax.32 [11 11 3]
-	WORD $0x4ea46d6b // smin.32 [11 11 4]
-	WORD $0x4ea59d6b // mul.32 [11 11 5]
-	WORD $0x4ea6856b // add.32 [11 11 6]
-	WORD $0x4e0b00ed // tbl.8 [13 7 11]
-	WORD $0x4ead8508 // add.32 [8 8 13]
-	FMOVQ 2592(R0), F13
-	WORD $0x6eac85ac // sub.32 [12 13 12]
-	WORD $0x4ea2858c // add.32 [12 12 2]
-	WORD $0x4ea3658c // smax.32 [12 12 3]
-	WORD $0x4ea46d8c // smin.32 [12 12 4]
-	WORD $0x4ea59d8c // mul.32 [12 12 5]
-	WORD $0x4ea6858c // add.32 [12 12 6]
-	WORD $0x4e0c00ee // tbl.8 [14 7 12]
-	WORD $0x4eae8508 // add.32 [8 8 14]
-	FMOVQ 2608(R0), F14
-	WORD $0x6ead85cd // sub.32 [13 14 13]
-	WORD $0x4ea285ad // add.32 [13 13 2]
-	WORD $0x4ea365ad // smax.32 [13 13 3]
-	WORD $0x4ea46dad // smin.32 [13 13 4]
-	WORD $0x4ea59dad // mul.32 [13 13 5]
-	WORD $0x4ea685ad // add.32 [13 13 6]
-	WORD $0x4e0d00ef // tbl.8 [15 7 13]
-	WORD $0x4eaf8508 // add.32 [8 8 15]
-	FMOVQ 2624(R0), F15
-	WORD $0x6eae85ee // sub.32 [14 15 14]
-	WORD $0x4ea285ce // add.32 [14 14 2]
-	WORD $0x4ea365ce // smax.32 [14 14 3]
-	WORD $0x4ea46dce // smin.32 [14 14 4]
+	WORD $0x4ea78400 // add.32 [0 0 7]
+	FMOVQ 352(R2), F2
+	WORD $0x4e000044 // tbl.8 [4 2 0]
+	WORD $0x4eab8666 // add.32 [6 19 11]
+	WORD $0x4eac64c6 // smax.32 [6 6 12]
+	WORD $0x4ea16cc6 // smin.32 [6 6 1]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4e060048 // tbl.8 [8 2 6]
+	WORD $0x4ea88484 // add.32 [4 4 8]
+	WORD $0x4eab87c8 // add.32 [8 30 11]
+	WORD $0x4eac6508 // smax.32 [8 8 12]
+	WORD $0x4ea16d08 // smin.32 [8 8 1]
+	WORD $0x4ea59d08 // mul.32 [8 8 5]
+	WORD $0x4ea78508 // add.32 [8 8 7]
+	WORD $0x4e08004e // tbl.8 [14 2 8]
+	WORD $0x4eae8484 // add.32 [4 4 14]
+	WORD $0x4eab878e // add.32 [14 28 11]
+	WORD $0x4eac65ce // smax.32 [14 14 12]
+	WORD $0x4ea16dce // smin.32 [14 14 1]
 	WORD $0x4ea59dce // mul.32 [14 14 5]
-	WORD $0x4ea685ce // add.32 [14 14 6]
-	WORD $0x4e0e00f0 // tbl.8 [16 7 14]
-	WORD $0x4eb08508 // add.32 [8 8 16]
-	FMOVQ 2640(R0), F16
-	WORD $0x6eaf860f // sub.32 [15 16 15]
-	WORD $0x4ea285e2 // add.32 [2 15 2]
-	WORD $0x4ea36442 // smax.32 [2 2 3]
-	WORD $0x4ea46c42 // smin.32 [2 2 4]
-	WORD $0x4ea59c42 // mul.32 [2 2 5]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x4e0200e4 // tbl.8 [4 7 2]
-	WORD $0x4ea48504 // add.32 [4 8 4]
-	FMOVQ 208(R2), F5
-	WORD $0x4e251c86 // and.8 [6 4 5]
-	WORD $0x6ea62c67 // uqsub.32 [7 3 6]
-	WORD $0x6ea36ce7 // umin.32 [7 7 3]
-	WORD $0x4f3054e8 // shl.32 [8 7]
-	WORD $0x4ea81ce7 // orr.8 [7 7 8]
-	FMOVQ F7, 15200(R0)
-	FMOVQ 368(R2), F7
-	WORD $0x4e0100e8 // tbl.8 [8 7 1]
-	FMOVQ 384(R2), F15
-	WORD $0x4e0001f0 // tbl.8 [16 15 0]
-	WORD $0x4e301d08 // and.8 [8 8 16]
-	WORD $0x4e0000f0 // tbl.8 [16 7 0]
-	WORD $0x4e0901f1 // tbl.8 [17 15 9]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4eb08508 // add.32 [8 8 16]
-	WORD $0x4e0900f0 // tbl.8 [16 7 9]
-	WORD $0x4e0a01f1 // tbl.8 [17 15 10]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4eb08508 // add.32 [8 8 16]
-	WORD $0x4e0a00f0 // tbl.8 [16 7 10]
-	WORD $0x4e0b01f1 // tbl.8 [17 15 11]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4eb08508 // add.32 [8 8 16]
-	WORD $0x4e0b00f0 // tbl.8 [16 7 11]
-	WORD $0x4e0c01f1 // tbl.8 [17 15 12]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4eb08508 // add.32 [8 8 16]
-	WORD $0x4e0c00f0 // tbl.8 [16 7 12]
-	WORD $0x4e0d01f1 // tbl.8 [17 15 13]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4eb08508 // add.32 [8 8 16]
-	WORD $0x4e0d00f0 // tbl.8 [16 7 13]
-	WORD $0x4e0e01f1 // tbl.8 [17 15 14]
-	WORD $0x4e311e10 // and.8 [16 16 17]
-	WORD $0x4eb08508 // add.32 [8 8 16]
-	WORD $0x4e0e00e7 // tbl.8 [7 7 14]
-	WORD $0x4e0201ef // tbl.8 [15 15 2]
-	WORD $0x4e2f1ce7 // and.8 [7 7 15]
-	WORD $0x4ea78507 // add.32 [7 8 7]
-	WORD $0x4e251ce8 // and.8 [8 7 5]
-	WORD $0x6f38048f // ushr.32 [15 4]
-	WORD $0x4e251def // and.8 [15 15 5]
-	WORD $0x4eaf8510 // add.32 [16 8 15]
-	WORD $0x6eb02c71 // uqsub.32 [17 3 16]
-	WORD $0x6ea36e31 // umin.32 [17 17 3]
-	WORD $0x6f3c04f2 // ushr.32 [18 7]
-	WORD $0x4e251e52 // and.8 [18 18 5]
-	WORD $0x6f3c0493 // ushr.32 [19 4]
-	WORD $0x4e251e73 // and.8 [19 19 5]
-	WORD $0x4eb38654 // add.32 [20 18 19]
-	WORD $0x6eb42c75 // uqsub.32 [21 3 20]
-	WORD $0x6ea36eb5 // umin.32 [21 21 3]
-	WORD $0x4eb58631 // add.32 [17 17 21]
-	WORD $0x4f305635 // shl.32 [21 17]
-	WORD $0x4eb51e31 // orr.8 [17 17 21]
-	FMOVQ F17, 15232(R0)
-	FMOVQ 240(R2), F17
-	WORD $0x6ea62e35 // uqsub.32 [21 17 6]
-	WORD $0x6ea36eb5 // umin.32 [21 21 3]
-	WORD $0x4f3056b6 // shl.32 [22 21]
-	WORD $0x4eb61eb5 // orr.8 [21 21 22]
-	FMOVQ F21, 15264(R0)
-	WORD $0x6eb02e30 // uqsub.32 [16 17 16]
-	WORD $0x6ea36e10 // umin.32 [16 16 3]
-	WORD $0x6eb42e31 // uqsub.32 [17 17 20]
-	WORD $0x6ea36e23 // umin.32 [3 17 3]
-	WORD $0x4ea38603 // add.32 [3 16 3]
-	WORD $0x4f305470 // shl.32 [16 3]
-	WORD $0x4eb01c63 // orr.8 [3 3 16]
-	FMOVQ F3, 15296(R0)
-	WORD $0x4f3054c3 // shl.32 [3 6]
-	WORD $0x4ea31cc3 // orr.8 [3 6 3]
-	FMOVQ F3, 15328(R0)
-	WORD $0x4eaf8663 // add.32 [3 19 15]
-	WORD $0x4f305466 // shl.32 [6 3]
-	WORD $0x4ea61c63 // orr.8 [3 3 6]
-	FMOVQ F3, 15360(R0)
-	WORD $0x6f340483 // ushr.32 [3 4]
-	WORD $0x4e251c63 // and.8 [3 3 5]
-	WORD $0x4f305464 // shl.32 [4 3]
-	WORD $0x4ea41c63 // orr.8 [3 3 4]
-	FMOVQ F3, 15392(R0)
-	FMOVQ 400(R2), F3
-	WORD $0x4e010061 // tbl.8 [1 3 1]
+	WORD $0x4ea785ce // add.32 [14 14 7]
+	WORD $0x4e0e0050 // tbl.8 [16 2 14]
+	WORD $0x4eb08484 // add.32 [4 4 16]
+	WORD $0x4eab8730 // add.32 [16 25 11]
+	WORD $0x4eac6610 // smax.32 [16 16 12]
+	WORD $0x4ea16e10 // smin.32 [16 16 1]
+	WORD $0x4ea59e10 // mul.32 [16 16 5]
+	WORD $0x4ea78610 // add.32 [16 16 7]
+	WORD $0x4e100052 // tbl.8 [18 2 16]
+	WORD $0x4eb28484 // add.32 [4 4 18]
+	WORD $0x4eab86d2 // add.32 [18 22 11]
+	WORD $0x4eac6652 // smax.32 [18 18 12]
+	WORD $0x4ea16e52 // smin.32 [18 18 1]
+	WORD $0x4ea59e52 // mul.32 [18 18 5]
+	WORD $0x4ea78652 // add.32 [18 18 7]
+	WORD $0x4e120053 // tbl.8 [19 2 18]
+	WORD $0x4eb38484 // add.32 [4 4 19]
+	FMOVQ 1680(R0), F19
+	WORD $0x4eab8673 // add.32 [19 19 11]
+	WORD $0x4eac6673 // smax.32 [19 19 12]
+	WORD $0x4ea16e73 // smin.32 [19 19 1]
+	WORD $0x4ea59e73 // mul.32 [19 19 5]
+	WORD $0x4ea78673 // add.32 [19 19 7]
+	WORD $0x4e130054 // tbl.8 [20 2 19]
+	WORD $0x4eb48484 // add.32 [4 4 20]
+	FMOVQ 1600(R0), F20
+	WORD $0x4eab8694 // add.32 [20 20 11]
+	WORD $0x4eac6694 // smax.32 [20 20 12]
+	WORD $0x4ea16e94 // smin.32 [20 20 1]
+	WORD $0x4ea59e94 // mul.32 [20 20 5]
+	WORD $0x4ea78694 // add.32 [20 20 7]
+	WORD $0x4e140056 // tbl.8 [22 2 20]
+	WORD $0x4eb68484 // add.32 [4 4 22]
+	FMOVQ 1536(R0), F22
+	WORD $0x4eab86cb // add.32 [11 22 11]
+	WORD $0x4eac656b // smax.32 [11 11 12]
+	WORD $0x4ea16d61 // smin.32 [1 11 1]
+	WORD $0x4ea59c21 // mul.32 [1 1 5]
+	WORD $0x4ea78421 // add.32 [1 1 7]
+	WORD $0x4e010042 // tbl.8 [2 2 1]
+	WORD $0x4ea28482 // add.32 [2 4 2]
+	WORD $0x4e2f1c44 // and.8 [4 2 15]
+	WORD $0x6ea42d85 // uqsub.32 [5 12 4]
+	WORD $0x6eac6ca5 // umin.32 [5 5 12]
+	WORD $0x4f3054a7 // shl.32 [7 5]
+	WORD $0x4ea71ca5 // orr.8 [5 5 7]
+	FMOVQ F5, 15200(R0)
+	FMOVQ 368(R2), F5
+	WORD $0x4e0000a7 // tbl.8 [7 5 0]
+	FMOVQ 384(R2), F11
+	WORD $0x4e060176 // tbl.8 [22 11 6]
+	WORD $0x4e361ce7 // and.8 [7 7 22]
+	WORD $0x4e0600b6 // tbl.8 [22 5 6]
+	WORD $0x4e080177 // tbl.8 [23 11 8]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4eb684e7 // add.32 [7 7 22]
+	WORD $0x4e0800b6 // tbl.8 [22 5 8]
+	WORD $0x4e0e0177 // tbl.8 [23 11 14]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4eb684e7 // add.32 [7 7 22]
+	WORD $0x4e0e00b6 // tbl.8 [22 5 14]
+	WORD $0x4e100177 // tbl.8 [23 11 16]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4eb684e7 // add.32 [7 7 22]
+	WORD $0x4e1000b6 // tbl.8 [22 5 16]
+	WORD $0x4e120177 // tbl.8 [23 11 18]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4eb684e7 // add.32 [7 7 22]
+	WORD $0x4e1200b6 // tbl.8 [22 5 18]
+	WORD $0x4e130177 // tbl.8 [23 11 19]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4eb684e7 // add.32 [7 7 22]
+	WORD $0x4e1300b6 // tbl.8 [22 5 19]
+	WORD $0x4e140177 // tbl.8 [23 11 20]
+	WORD $0x4e371ed6 // and.8 [22 22 23]
+	WORD $0x4eb684e7 // add.32 [7 7 22]
+	WORD $0x4e1400a5 // tbl.8 [5 5 20]
+	WORD $0x4e01016b // tbl.8 [11 11 1]
+	WORD $0x4e2b1ca5 // and.8 [5 5 11]
+	WORD $0x4ea584e5 // add.32 [5 7 5]
+	WORD $0x4e2f1ca7 // and.8 [7 5 15]
+	WORD $0x6f38044b // ushr.32 [11 2]
+	WORD $0x4e2f1d6b // and.8 [11 11 15]
+	WORD $0x4eab84f6 // add.32 [22 7 11]
+	WORD $0x6eb62d97 // uqsub.32 [23 12 22]
+	WORD $0x6eac6ef7 // umin.32 [23 23 12]
+	WORD $0x6f3c04b9 // ushr.32 [25 5]
+	WORD $0x4e2f1f39 // and.8 [25 25 15]
+	WORD $0x6f3c045a // ushr.32 [26 2]
+	WORD $0x4e2f1f5a // and.8 [26 26 15]
+	WORD $0x4eba873c // add.32 [28 25 26]
+	WORD $0x6ebc2d9e // uqsub.32 [30 12 28]
+	WORD $0x6eac6fde // umin.32 [30 30 12]
+	WORD $0x4ebe86f7 // add.32 [23 23 30]
+	WORD $0x4f3056fe // shl.32 [30 23]
+	WORD $0x4ebe1ef7 // orr.8 [23 23 30]
+	FMOVQ F23, 15232(R0)
+	FMOVQ 240(R2), F23
+	WORD $0x6ea42efe // uqsub.32 [30 23 4]
+	WORD $0x6eac6fde // umin.32 [30 30 12]
+	WORD $0x4f3057ca // shl.32 [10 30]
+	WORD $0x4eaa1fca // orr.8 [10 30 10]
+	FMOVQ F10, 15264(R0)
+	WORD $0x6eb62eea // uqsub.32 [10 23 22]
+	WORD $0x6eac6d4a // umin.32 [10 10 12]
+	WORD $0x6ebc2ef6 // uqsub.32 [22 23 28]
+	WORD $0x6eac6ed6 // umin.32 [22 22 12]
+	WORD $0x4eb6854a // add.32 [10 10 22]
+	WORD $0x4f305556 // shl.32 [22 10]
+	WORD $0x4eb61d4a // orr.8 [10 10 22]
+	FMOVQ F10, 15296(R0)
+	WORD $0x4f30548a // shl.32 [10 4]
+	WORD $0x4eaa1c84 // orr.8 [4 4 10]
+	FMOVQ F4, 15328(R0)
+	WORD $0x4eab8744 // add.32 [4 26 11]
+	WORD $0x4f30548a // shl.32 [10 4]
+	WORD $0x4eaa1c84 // orr.8 [4 4 10]
+	FMOVQ F4, 15360(R0)
+	WORD $0x6f340442 // ushr.32 [2 2]
+	WORD $0x4e2f1c42 // and.8 [2 2 15]
+	WORD $0x4f305444 // shl.32 [4 2]
+	WORD $0x4ea41c42 // orr.8 [2 2 4]
+	FMOVQ F2, 15392(R0)
+	FMOVQ 400(R2), F2
+	WORD $0x4e000040 // tbl.8 [0 2 0]
 	FMOVQ 416(R2), F4
-	WORD $0x4e000086 // tbl.8 [6 4 0]
-	WORD $0x4e261c21 // and.8 [1 1 6]
-	WORD $0x4e000060 // tbl.8 [0 3 0]
-	WORD $0x4e090086 // tbl.8 [6 4 9]
-	WORD $0x4e261c00 // and.8 [0 0 6]
-	WORD $0x4ea08420 // add.32 [0 1 0]
-	WORD $0x4e090061 // tbl.8 [1 3 9]
-	WORD $0x4e0a0086 // tbl.8 [6 4 10]
-	WORD $0x4e261c21 // and.8 [1 1 6]
+	WORD $0x4e06008a // tbl.8 [10 4 6]
+	WORD $0x4e2a1c00 // and.8 [0 0 10]
+	WORD $0x4e060046 // tbl.8 [6 2 6]
+	WORD $0x4e08008a // tbl.8 [10 4 8]
+	WORD $0x4e2a1cc6 // and.8 [6 6 10]
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4e080046 // tbl.8 [6 2 8]
+	WORD $0x4e0e0088 // tbl.8 [8 4 14]
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4e0e0046 // tbl.8 [6 2 14]
+	WORD $0x4e100088 // tbl.8 [8 4 16]
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4e100046 // tbl.8 [6 2 16]
+	WORD $0x4e120088 // tbl.8 [8 4 18]
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4e120046 // tbl.8 [6 2 18]
+	WORD $0x4e130088 // tbl.8 [8 4 19]
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4e130046 // tbl.8 [6 2 19]
+	WORD $0x4e140088 // tbl.8 [8 4 20]
+	WORD $0x4e281cc6 // and.8 [6 6 8]
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4e140042 // tbl.8 [2 2 20]
+	WORD $0x4e010081 // tbl.8 [1 4 1]
+	WORD $0x4e211c41 // and.8 [1 2 1]
 	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x4e0a0061 // tbl.8 [1 3 10]
-	WORD $0x4e0b0086 // tbl.8 [6 4 11]
-	WORD $0x4e261c21 // and.8 [1 1 6]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x4e0b0061 // tbl.8 [1 3 11]
-	WORD $0x4e0c0086 // tbl.8 [6 4 12]
-	WORD $0x4e261c21 // and.8 [1 1 6]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x4e0c0061 // tbl.8 [1 3 12]
-	WORD $0x4e0d0086 // tbl.8 [6 4 13]
-	WORD $0x4e261c21 // and.8 [1 1 6]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x4e0d0061 // tbl.8 [1 3 13]
-	WORD $0x4e0e0086 // tbl.8 [6 4 14]
-	WORD $0x4e261c21 // and.8 [1 1 6]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x4e0e0061 // tbl.8 [1 3 14]
-	WORD $0x4e020082 // tbl.8 [2 4 2]
-	WORD $0x4e221c21 // and.8 [1 1 2]
-	WORD $0x4ea18400 // add.32 [0 0 1]
-	WORD $0x4e251c01 // and.8 [1 0 5]
+	WORD $0x4e2f1c01 // and.8 [1 0 15]
 	WORD $0x4f305422 // shl.32 [2 1]
 	WORD $0x4ea21c21 // orr.8 [1 1 2]
 	FMOVQ F1, 15424(R0)
 	WORD $0x6f3c0401 // ushr.32 [1 0]
-	WORD $0x4e251c21 // and.8 [1 1 5]
+	WORD $0x4e2f1c21 // and.8 [1 1 15]
 	WORD $0x4f305422 // shl.32 [2 1]
 	WORD $0x4ea21c21 // orr.8 [1 1 2]
 	FMOVQ F1, 15456(R0)
 	WORD $0x6f380400 // ushr.32 [0 0]
-	WORD $0x4e251c00 // and.8 [0 0 5]
+	WORD $0x4e2f1c00 // and.8 [0 0 15]
 	WORD $0x4f305401 // shl.32 [1 0]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	FMOVQ F0, 15488(R0)
-	WORD $0x4eb28500 // add.32 [0 8 18]
+	WORD $0x4eb984e0 // add.32 [0 7 25]
 	WORD $0x4f305401 // shl.32 [1 0]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	FMOVQ F0, 15520(R0)
-	WORD $0x6f3804e0 // ushr.32 [0 7]
-	WORD $0x4e251c00 // and.8 [0 0 5]
-	WORD $0x6f3404e1 // ushr.32 [1 7]
-	WORD $0x4e251c21 // and.8 [1 1 5]
+	WORD $0x6f3804a0 // ushr.32 [0 5]
+	WORD $0x4e2f1c00 // and.8 [0 0 15]
+	WORD $0x6f3404a1 // ushr.32 [1 5]
+	WORD $0x4e2f1c21 // and.8 [1 1 15]
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x4f305401 // shl.32 [1 0]
 	WORD $0x4ea11c00 // orr.8 [0 0 1]
 	FMOVQ F0, 15552(R0)
-	FMOVQ 3120(R0), F0
-	FMOVQ 240(R2), F1
-	WORD $0x6ea12c01 // uqsub.32 [1 0 1]
-	FMOVQ 2544(R0), F2
-	WORD $0x6ea12c43 // uqsub.32 [3 2 1]
-	FMOVQ 2560(R0), F4
-	WORD $0x6ea12c85 // uqsub.32 [5 4 1]
-	WORD $0x4ea58463 // add.32 [3 3 5]
-	FMOVQ 2576(R0), F5
-	WORD $0x6ea12ca1 // uqsub.32 [1 5 1]
-	WORD $0x4ea18461 // add.32 [1 3 1]
-	FMOVQ 144(R2), F3
-	WORD $0x6ea32c03 // uqsub.32 [3 0 3]
-	FMOVQ 2592(R0), F6
-	WORD $0x6ea32cc3 // uqsub.32 [3 6 3]
-	WORD $0x4ea38421 // add.32 [1 1 3]
-	WORD $0x4f305423 // shl.32 [3 1]
-	WORD $0x4ea31c21 // orr.8 [1 1 3]
-	FMOVQ F1, 15584(R0)
-	FMOVQ 272(R2), F1
-	WORD $0x6ea12c01 // uqsub.32 [1 0 1]
-	WORD $0x6ea12c42 // uqsub.32 [2 2 1]
-	WORD $0x6ea12c83 // uqsub.32 [3 4 1]
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x6ea12ca1 // uqsub.32 [1 5 1]
-	WORD $0x4ea18441 // add.32 [1 2 1]
-	FMOVQ 256(R2), F2
-	WORD $0x6ea22c00 // uqsub.32 [0 0 2]
-	WORD $0x6ea02cc0 // uqsub.32 [0 6 0]
-	WORD $0x4ea08420 // add.32 [0 1 0]
-	WORD $0x4f305401 // shl.32 [1 0]
-	WORD $0x4ea11c00 // orr.8 [0 0 1]
+	FMOVQ 1552(R0), F0
+	FMOVQ 1568(R0), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	FMOVQ 1584(R0), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	FMOVQ 3120(R0), F1
+	WORD $0x6eac2c22 // uqsub.32 [2 1 12]
+	WORD $0x6ea22da2 // uqsub.32 [2 13 2]
+	WORD $0x4ea28400 // add.32 [0 0 2]
+	WORD $0x4f305402 // shl.32 [2 0]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
+	FMOVQ F0, 15584(R0)
+	FMOVQ 1664(R0), F0
+	FMOVQ 1632(R0), F2
+	WORD $0x4ea28400 // add.32 [0 0 2]
+	FMOVQ 1648(R0), F2
+	WORD $0x4ea28400 // add.32 [0 0 2]
+	FMOVQ 1616(R0), F2
+	WORD $0x4ea28400 // add.32 [0 0 2]
+	WORD $0x4f305402 // shl.32 [2 0]
+	WORD $0x4ea21c00 // orr.8 [0 0 2]
 	FMOVQ F0, 15616(R0)
-	FMOVQ 144(R2), F0
-	FMOVQ 2496(R0), F1
-	WORD $0x6ea14402 // ushl.32 [2 0 1]
-	FMOVQ 0(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	FMOVQ 2272(R0), F4
-	WORD $0x6e241c42 // eor.8 [2 2 4]
-	WORD $0x6ea04842 // clz.32 [2 2]
-	FMOVQ 32(R2), F4
-	WORD $0x6ea28482 // sub.32 [2 4 2]
-	FMOVQ 3120(R0), F5
-	WORD $0x4ea56c21 // smin.32 [1 1 5]
-	WORD $0x4ea16c42 // smin.32 [2 2 1]
-	WORD $0x6ea06c46 // umin.32 [6 2 0]
-	WORD $0x6ea28427 // sub.32 [7 1 2]
-	FMOVQ 272(R2), F8
-	WORD $0x4ea86ce7 // smin.32 [7 7 8]
-	WORD $0x4ea79cc7 // mul.32 [7 6 7]
-	FMOVQ F7, 18624(R0)
-	WORD $0x4ea08427 // add.32 [7 1 0]
-	WORD $0x4ea79c29 // mul.32 [9 1 7]
-	WORD $0x6f3f0529 // ushr.32 [9 9]
-	WORD $0x4ea28529 // add.32 [9 9 2]
-	FMOVQ F9, 18848(R0)
-	FMOVQ 2512(R0), F9
-	WORD $0x6ea9440a // ushl.32 [10 0 9]
-	WORD $0x4ea3854a // add.32 [10 10 3]
-	FMOVQ 2288(R0), F11
-	WORD $0x6e2b1d4a // eor.8 [10 10 11]
-	WORD $0x6ea0494a // clz.32 [10 10]
-	WORD $0x6eaa848a // sub.32 [10 4 10]
-	WORD $0x4ea56d29 // smin.32 [9 9 5]
-	WORD $0x4ea96d4a // smin.32 [10 10 9]
-	WORD $0x4eaa644b // smax.32 [11 2 10]
-	FMOVQ 2528(R0), F12
-	WORD $0x6eac440d // ushl.32 [13 0 12]
-	WORD $0x4ea385ad // add.32 [13 13 3]
-	FMOVQ 2304(R0), F14
-	WORD $0x6e2e1dad // eor.8 [13 13 14]
-	WORD $0x6ea049ad // clz.32 [13 13]
-	WORD $0x6ead848d // sub.32 [13 4 13]
-	WORD $0x4ea56d8c // smin.32 [12 12 5]
-	WORD $0x4eac6dad // smin.32 [13 13 12]
-	WORD $0x4ead656b // smax.32 [11 11 13]
-	FMOVQ 2544(R0), F14
-	WORD $0x6eae440f // ushl.32 [15 0 14]
-	WORD $0x4ea385ef // add.32 [15 15 3]
-	FMOVQ 2320(R0), F16
-	WORD $0x6e301def // eor.8 [15 15 16]
-	WORD $0x6ea049ef // clz.32 [15 15]
-	WORD $0x6eaf848f // sub.32 [15 4 15]
-	WORD $0x4ea56dce // smin.32 [14 14 5]
-	WORD $0x4eae6def // smin.32 [15 15 14]
-	WORD $0x4eaf656b // smax.32 [11 11 15]
-	FMOVQ 2560(R0), F16
-	WORD $0x6eb04411 // ushl.32 [17 0 16]
-	WORD $0x4ea38631 // add.32 [17 17 3]
-	FMOVQ 2336(R0), F18
-	WORD $0x6e321e31 // eor.8 [17 17 18]
-	WORD $0x6ea04a31 // clz.32 [17 17]
-	WORD $0x6eb18491 // sub.32 [17 4 17]
-	WORD $0x4ea56e10 // smin.32 [16 16 5]
-	WORD $0x4eb06e31 // smin.32 [17 17 16]
-	WORD $0x4eb1656b // smax.32 [11 11 17]
-	FMOVQ 2576(R0), F18
-	WORD $0x6eb24413 // ushl.32 [19 0 18]
-	WORD $0x4ea38673 // add.32 [19 19 3]
-	FMOVQ 2352(R0), F20
-	WORD $0x6e341e73 // eor.8 [19 19 20]
-	WORD $0x6ea04a73 // clz.32 [19 19]
-	WORD $0x6eb38493 // sub.32 [19 4 19]
-	WORD $0x4ea56e52 // smin.32 [18 18 5]
-	WORD $0x4eb26e73 // smin.32 [19 19 18]
-	WORD $0x4eb3656b // smax.32 [11 11 19]
-	FMOVQ 2592(R0), F20
-	WORD $0x6eb44415 // ushl.32 [21 0 20]
-	WORD $0x4ea386b5 // add.32 [21 21 3]
-	FMOVQ 2368(R0), F22
-	WORD $0x6e361eb5 // eor.8 [21 21 22]
-	WORD $0x6ea04ab5 // clz.32 [21 21]
-	WORD $0x6eb58495 // sub.32 [21 4 21]
-	WORD $0x4ea56e94 // smin.32 [20 20 5]
-	WORD $0x4eb46eb5 // smin.32 [21 21 20]
-	WORD $0x4eb5656b // smax.32 [11 11 21]
-	FMOVQ 2608(R0), F22
-	WORD $0x6eb64417 // ushl.32 [23 0 22]
-	WORD $0x4ea386f7 // add.32 [23 23 3]
-	FMOVQ 2384(R0), F24
-	WORD $0x6e381ef7 // eor.8 [23 23 24]
-	WORD $0x6ea04af7 // clz.32 [23 23]
-	WORD $0x6eb78497 // sub.32 [23 4 23]
-	WORD $0x4ea56ed6 // smin.32 [22 22 5]
-	WORD $0x4eb66ef7 // smin.32 [23 23 22]
-	WORD $0x4eb7656b // smax.32 [11 11 23]
-	FMOVQ 2624(R0), F24
-	WORD $0x6eb84419 // ushl.32 [25 0 24]
-	WORD $0x4ea38739 // add.32 [25 25 3]
-	FMOVQ 2400(R0), F26
-	WORD $0x6e3a1f39 // eor.8 [25 25 26]
-	WORD $0x6ea04b39 // clz.32 [25 25]
-	WORD $0x6eb98499 // sub.32 [25 4 25]
-	WORD $0x4ea56f18 // smin.32 [24 24 5]
-	WORD $0x4eb86f39 // smin.32 [25 25 24]
-	WORD $0x4eb9656b // smax.32 [11 11 25]
-	FMOVQ 2640(R0), F26
-	WORD $0x6eba441b // ushl.32 [27 0 26]
-	WORD $0x4ea3877b // add.32 [27 27 3]
-	FMOVQ 2416(R0), F28
-	WORD $0x6e3c1f7b // eor.8 [27 27 28]
-	WORD $0x6ea04b7b // clz.32 [27 27]
-	WORD $0x6ebb8484 // sub.32 [4 4 27]
-	WORD $0x4ea56f45 // smin.32 [5 26 5]
-	WORD $0x4ea56c84 // smin.32 [4 4 5]
-	WORD $0x4ea4656b // smax.32 [11 11 4]
-	WORD $0x6eab2ce7 // uqsub.32 [7 7 11]
-	WORD $0x4ea86ce7 // smin.32 [7 7 8]
-	WORD $0x6eab8c42 // cmeq.32 [2 2 11]
-	WORD $0x4f2254c6 // shl.32 [6 6]
-	WORD $0x4e261c42 // and.8 [2 2 6]
-	WORD $0x4ea284e2 // add.32 [2 7 2]
-	FMOVQ F2, 19072(R0)
-	FMOVQ 160(R2), F2
-	WORD $0x4ea28526 // add.32 [6 9 2]
-	WORD $0x6ea12cc6 // uqsub.32 [6 6 1]
-	FMOVQ 176(R2), F7
-	WORD $0x4ea76cc6 // smin.32 [6 6 7]
-	FMOVQ F6, 19296(R0)
-	WORD $0x6ea06d46 // umin.32 [6 10 0]
-	WORD $0x6eaa853a // sub.32 [26 9 10]
-	WORD $0x4ea86f5a // smin.32 [26 26 8]
-	WORD $0x4eba9cda // mul.32 [26 6 26]
-	FMOVQ F26, 18640(R0)
-	WORD $0x4ea0853a // add.32 [26 9 0]
-	WORD $0x4eba9d3b // mul.32 [27 9 26]
-	WORD $0x6f3f077b // ushr.32 [27 27]
-	WORD $0x4eaa877b // add.32 [27 27 10]
-	FMOVQ F27, 18864(R0)
-	WORD $0x6eab2f5a // uqsub.32 [26 26 11]
-	WORD $0x4ea86f5a // smin.32 [26 26 8]
-	WORD $0x6eab8d4a // cmeq.32 [10 10 11]
-	WORD $0x4f2254c6 // shl.32 [6 6]
-	WORD $0x4e261d46 // and.8 [6 10 6]
-	WORD $0x4ea68746 // add.32 [6 26 6]
-	FMOVQ F6, 19088(R0)
-	WORD $0x4ea28586 // add.32 [6 12 2]
-	WORD $0x6ea92cc6 // uqsub.32 [6 6 9]
-	WORD $0x4ea76cc6 // smin.32 [6 6 7]
-	FMOVQ F6, 19312(R0)
-	WORD $0x6ea06da6 // umin.32 [6 13 0]
-	WORD $0x6ead858a // sub.32 [10 12 13]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x4eaa9cca // mul.32 [10 6 10]
-	FMOVQ F10, 18656(R0)
-	WORD $0x4ea0858a // add.32 [10 12 0]
-	WORD $0x4eaa9d9a // mul.32 [26 12 10]
-	WORD $0x6f3f075a // ushr.32 [26 26]
-	WORD $0x4ead875a // add.32 [26 26 13]
-	FMOVQ F26, 18880(R0)
-	WORD $0x6eab2d4a // uqsub.32 [10 10 11]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x6eab8dad // cmeq.32 [13 13 11]
-	WORD $0x4f2254c6 // shl.32 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4ea68546 // add.32 [6 10 6]
-	FMOVQ F6, 19104(R0)
-	WORD $0x4ea285c6 // add.32 [6 14 2]
-	WORD $0x6eac2cc6 // uqsub.32 [6 6 12]
-	WORD $0x4ea76cc6 // smin.32 [6 6 7]
-	FMOVQ F6, 19328(R0)
-	WORD $0x6ea06de6 // umin.32 [6 15 0]
-	WORD $0x6eaf85ca // sub.32 [10 14 15]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x4eaa9cca // mul.32 [10 6 10]
-	FMOVQ F10, 18672(R0)
-	WORD $0x4ea085ca // add.32 [10 14 0]
-	WORD $0x4eaa9dcd // mul.32 [13 14 10]
-	WORD $0x6f3f05ad // ushr.32 [13 13]
-	WORD $0x4eaf85ad // add.32 [13 13 15]
-	FMOVQ F13, 18896(R0)
-	WORD $0x6eab2d4a // uqsub.32 [10 10 11]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x6eab8ded // cmeq.32 [13 15 11]
-	WORD $0x4f2254c6 // shl.32 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4ea68546 // add.32 [6 10 6]
-	FMOVQ F6, 19120(R0)
-	WORD $0x4ea28606 // add.32 [6 16 2]
-	WORD $0x6eae2cc6 // uqsub.32 [6 6 14]
-	WORD $0x4ea76cc6 // smin.32 [6 6 7]
-	FMOVQ F6, 19344(R0)
-	WORD $0x6ea06e26 // umin.32 [6 17 0]
-	WORD $0x6eb1860a // sub.32 [10 16 17]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x4eaa9cca // mul.32 [10 6 10]
-	FMOVQ F10, 18688(R0)
-	WORD $0x4ea0860a // add.32 [10 16 0]
-	WORD $0x4eaa9e0d // mul.32 [13 16 10]
-	WORD $0x6f3f05ad // ushr.32 [13 13]
-	WORD $0x4eb185ad // add.32 [13 13 17]
-	FMOVQ F13, 18912(R0)
-	WORD $0x6eab2d4a // uqsub.32 [10 10 11]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x6eab8e2d // cmeq.32 [13 17 11]
-	WORD $0x4f2254c6 // shl.32 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4ea68546 // add.32 [6 10 6]
-	FMOVQ F6, 19136(R0)
-	WORD $0x4ea28646 // add.32 [6 18 2]
-	WORD $0x6eb02cc6 // uqsub.32 [6 6 16]
-	WORD $0x4ea76cc6 // smin.32 [6 6 7]
-	FMOVQ F6, 19360(R0)
-	WORD $0x6ea06e66 // umin.32 [6 19 0]
-	WORD $0x6eb3864a // sub.32 [10 18 19]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x4eaa9cca // mul.32 [10 6 10]
-	FMOVQ F10, 18704(R0)
-	WORD $0x4ea0864a // add.32 [10 18 0]
-	WORD $0x4eaa9e4d // mul.32 [13 18 10]
-	WORD $0x6f3f05ad // ushr.32 [13 13]
-	WORD $0x4eb385ad // add.32 [13 13 19]
-	FMOVQ F13, 18928(R0)
-	WORD $0x6eab2d4a // uqsub.32 [10 10 11]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x6eab8e6d // cmeq.32 [13 19 11]
-	WORD $0x4f2254c6 // shl.32 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4ea68546 // add.32 [6 10 6]
-	FMOVQ F6, 19152(R0)
-	WORD $0x4ea28686 // add.32 [6 20 2]
-	WORD $0x6eb22cc6 // uqsub.32 [6 6 18]
-	WORD $0x4ea76cc6 // smin.32 [6 6 7]
-	FMOVQ F6, 19376(R0)
-	WORD $0x6ea06ea6 // umin.32 [6 21 0]
-	WORD $0x6eb5868a // sub.32 [10 20 21]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x4eaa9cca // mul.32 [10 6 10]
-	FMOVQ F10, 18720(R0)
-	WORD $0x4ea0868a // add.32 [10 20 0]
-	WORD $0x4eaa9e8d // mul.32 [13 20 10]
-	WORD $0x6f3f05ad // ushr.32 [13 13]
-	WORD $0x4eb585ad // add.32 [13 13 21]
-	FMOVQ F13, 18944(R0)
-	WORD $0x6eab2d4a // uqsub.32 [10 10 11]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x6eab8ead // cmeq.32 [13 21 11]
-	WORD $0x4f2254c6 // shl.32 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4ea68546 // add.32 [6 10 6]
-	FMOVQ F6, 19168(R0)
-	WORD $0x4ea286c6 // add.32 [6 22 2]
-	WORD $0x6eb42cc6 // uqsub.32 [6 6 20]
-	WORD $0x4ea76cc6 // smin.32 [6 6 7]
-	FMOVQ F6, 19392(R0)
-	WORD $0x6ea06ee6 // umin.32 [6 23 0]
-	WORD $0x6eb786ca // sub.32 [10 22 23]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x4eaa9cca // mul.32 [10 6 10]
-	FMOVQ F10, 18736(R0)
-	WORD $0x4ea086ca // add.32 [10 22 0]
-	WORD $0x4eaa9ecd // mul.32 [13 22 10]
-	WORD $0x6f3f05ad // ushr.32 [13 13]
-	WORD $0x4eb785ad // add.32 [13 13 23]
-	FMOVQ F13, 18960(R0)
-	WORD $0x6eab2d4a // uqsub.32 [10 10 11]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x6eab8eed // cmeq.32 [13 23 11]
-	WORD $0x4f2254c6 // shl.32 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4ea68546 // add.32 [6 10 6]
-	FMOVQ F6, 19184(R0)
-	WORD $0x4ea28706 // add.32 [6 24 2]
-	WORD $0x6eb62cc6 // uqsub.32 [6 6 22]
-	WORD $0x4ea76cc6 // smin.32 [6 6 7]
-	FMOVQ F6, 19408(R0)
-	WORD $0x6ea06f26 // umin.32 [6 25 0]
-	WORD $0x6eb9870a // sub.32 [10 24 25]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x4eaa9cca // mul.32 [10 6 10]
-	FMOVQ F10, 18752(R0)
-	WORD $0x4ea0870a // add.32 [10 24 0]
-	WORD $0x4eaa9f0d // mul.32 [13 24 10]
-	WORD $0x6f3f05ad // ushr.32 [13 13]
-	WORD $0x4eb985ad // add.32 [13 13 25]
-	FMOVQ F13, 18976(R0)
-	WORD $0x6eab2d4a // uqsub.32 [10 10 11]
-	WORD $0x4ea86d4a // smin.32 [10 10 8]
-	WORD $0x6eab8f2d // cmeq.32 [13 25 11]
-	WORD $0x4f2254c6 // shl.32 [6 6]
-	WORD $0x4e261da6 // and.8 [6 13 6]
-	WORD $0x4ea68546 // add.32 [6 10 6]
-	FMOVQ F6, 19200(R0)
-	WORD $0x4ea284a2 // add.32 [2 5 2]
-	WORD $0x6eb82c42 // uqsub.32 [2 2 24]
-	WORD $0x4ea76c42 // smin.32 [2 2 7]
-	FMOVQ F2, 19424(R0)
-	WORD $0x6ea06c82 // umin.32 [2 4 0]
-	WORD $0x6ea484a6 // sub.32 [6 5 4]
-	WORD $0x4ea86cc6 // smin.32 [6 6 8]
-	WORD $0x4ea69c46 // mul.32 [6 2 6]
-	FMOVQ F6, 18768(R0)
-	WORD $0x4ea084a6 // add.32 [6 5 0]
-	WORD $0x4ea69ca7 // mul.32 [7 5 6]
+	FMOVQ 1520(R0), F0
+	WORD $0x6ea04800 // clz.32 [0 0]
+	FMOVQ 32(R2), F2
+	WORD $0x6ea08440 // sub.32 [0 2 0]
+	WORD $0x4ea16c63 // smin.32 [3 3 1]
+	WORD $0x4ea36c00 // smin.32 [0 0 3]
+	WORD $0x6eac6c04 // umin.32 [4 0 12]
+	WORD $0x6ea08465 // sub.32 [5 3 0]
+	FMOVQ 272(R2), F6
+	WORD $0x4ea66ca5 // smin.32 [5 5 6]
+	WORD $0x4ea59c85 // mul.32 [5 4 5]
+	FMOVQ F5, 17792(R0)
+	WORD $0x4eac8465 // add.32 [5 3 12]
+	WORD $0x4ea59c67 // mul.32 [7 3 5]
 	WORD $0x6f3f04e7 // ushr.32 [7 7]
-	WORD $0x4ea484e7 // add.32 [7 7 4]
-	FMOVQ F7, 18992(R0)
-	WORD $0x6eab2cc6 // uqsub.32 [6 6 11]
-	WORD $0x4ea86cc6 // smin.32 [6 6 8]
-	WORD $0x6eab8c84 // cmeq.32 [4 4 11]
-	WORD $0x4f225442 // shl.32 [2 2]
-	WORD $0x4e221c82 // and.8 [2 4 2]
-	WORD $0x4ea284c2 // add.32 [2 6 2]
-	FMOVQ F2, 19216(R0)
-	WORD $0x6ea02d62 // uqsub.32 [2 11 0]
-	WORD $0x6ea24402 // ushl.32 [2 0 2]
-	FMOVQ F2, 19488(R0)
-	WORD $0x4ea96c24 // smin.32 [4 1 9]
-	WORD $0x4eac6c84 // smin.32 [4 4 12]
-	WORD $0x4eae6c84 // smin.32 [4 4 14]
-	WORD $0x4eb06c84 // smin.32 [4 4 16]
-	WORD $0x4eb26c84 // smin.32 [4 4 18]
-	WORD $0x4eb46c84 // smin.32 [4 4 20]
-	WORD $0x4eb66c84 // smin.32 [4 4 22]
-	WORD $0x4eb86c84 // smin.32 [4 4 24]
+	WORD $0x4ea084e7 // add.32 [7 7 0]
+	FMOVQ F7, 18016(R0)
+	FMOVQ 1504(R0), F7
+	WORD $0x6ea048e7 // clz.32 [7 7]
+	WORD $0x6ea78447 // sub.32 [7 2 7]
+	WORD $0x4ea16f08 // smin.32 [8 24 1]
+	WORD $0x4ea86ce7 // smin.32 [7 7 8]
+	WORD $0x4ea7640a // smax.32 [10 0 7]
+	FMOVQ 1488(R0), F11
+	WORD $0x6ea0496b // clz.32 [11 11]
+	WORD $0x6eab844b // sub.32 [11 2 11]
+	WORD $0x4ea16f6e // smin.32 [14 27 1]
+	WORD $0x4eae6d6b // smin.32 [11 11 14]
+	WORD $0x4eab654a // smax.32 [10 10 11]
+	FMOVQ 1472(R0), F15
+	WORD $0x6ea049ef // clz.32 [15 15]
+	WORD $0x6eaf844f // sub.32 [15 2 15]
+	WORD $0x4ea16fb0 // smin.32 [16 29 1]
+	WORD $0x4eb06def // smin.32 [15 15 16]
+	WORD $0x4eaf654a // smax.32 [10 10 15]
+	FMOVQ 1456(R0), F18
+	WORD $0x6ea04a52 // clz.32 [18 18]
+	WORD $0x6eb28452 // sub.32 [18 2 18]
+	WORD $0x4ea16eb3 // smin.32 [19 21 1]
+	WORD $0x4eb36e52 // smin.32 [18 18 19]
+	WORD $0x4eb2654a // smax.32 [10 10 18]
+	FMOVQ 1440(R0), F20
+	WORD $0x6ea04a94 // clz.32 [20 20]
+	WORD $0x6eb48454 // sub.32 [20 2 20]
+	WORD $0x4ea16e31 // smin.32 [17 17 1]
+	WORD $0x4eb16e94 // smin.32 [20 20 17]
+	WORD $0x4eb4654a // smax.32 [10 10 20]
+	FMOVQ 1424(R0), F21
+	WORD $0x6ea04ab5 // clz.32 [21 21]
+	WORD $0x6eb58455 // sub.32 [21 2 21]
+	WORD $0x4ea16dad // smin.32 [13 13 1]
+	WORD $0x4ead6eb5 // smin.32 [21 21 13]
+	WORD $0x4eb5654a // smax.32 [10 10 21]
+	FMOVQ 1408(R0), F22
+	WORD $0x6ea04ad6 // clz.32 [22 22]
+	WORD $0x6eb68456 // sub.32 [22 2 22]
+	WORD $0x4ea16d29 // smin.32 [9 9 1]
+	WORD $0x4ea96ed6 // smin.32 [22 22 9]
+	WORD $0x4eb6654a // smax.32 [10 10 22]
+	FMOVQ 1376(R0), F23
+	WORD $0x6ea04af7 // clz.32 [23 23]
+	WORD $0x6eb78457 // sub.32 [23 2 23]
+	FMOVQ 2624(R0), F24
+	WORD $0x4ea16f18 // smin.32 [24 24 1]
+	WORD $0x4eb86ef7 // smin.32 [23 23 24]
+	WORD $0x4eb7654a // smax.32 [10 10 23]
+	FMOVQ 1392(R0), F25
+	WORD $0x6ea04b39 // clz.32 [25 25]
+	WORD $0x6eb98442 // sub.32 [2 2 25]
+	FMOVQ 2640(R0), F25
+	WORD $0x4ea16f21 // smin.32 [1 25 1]
+	WORD $0x4ea16c42 // smin.32 [2 2 1]
+	WORD $0x4ea2654a // smax.32 [10 10 2]
+	WORD $0x6eaa2ca5 // uqsub.32 [5 5 10]
+	WORD $0x4ea66ca5 // smin.32 [5 5 6]
+	WORD $0x6eaa8c00 // cmeq.32 [0 0 10]
+	WORD $0x4f225484 // shl.32 [4 4]
+	WORD $0x4e241c00 // and.8 [0 0 4]
+	WORD $0x4ea084a0 // add.32 [0 5 0]
+	FMOVQ F0, 18240(R0)
+	FMOVQ 160(R2), F0
+	WORD $0x4ea08504 // add.32 [4 8 0]
+	WORD $0x6ea32c84 // uqsub.32 [4 4 3]
+	FMOVQ 176(R2), F5
 	WORD $0x4ea56c84 // smin.32 [4 4 5]
-	WORD $0x6ea44404 // ushl.32 [4 0 4]
-	FMOVQ F4, 19536(R0)
-	WORD $0x4ea96421 // smax.32 [1 1 9]
-	WORD $0x4eac6421 // smax.32 [1 1 12]
-	WORD $0x4eae6421 // smax.32 [1 1 14]
-	WORD $0x4eb06421 // smax.32 [1 1 16]
-	WORD $0x4eb26421 // smax.32 [1 1 18]
-	WORD $0x4eb46421 // smax.32 [1 1 20]
-	WORD $0x4eb66421 // smax.32 [1 1 22]
-	WORD $0x4eb86421 // smax.32 [1 1 24]
-	WORD $0x4ea56421 // smax.32 [1 1 5]
-	WORD $0x6ea14400 // ushl.32 [0 0 1]
-	WORD $0x4ea38400 // add.32 [0 0 3]
+	FMOVQ F4, 18464(R0)
+	WORD $0x6eac6ce4 // umin.32 [4 7 12]
+	WORD $0x6ea78519 // sub.32 [25 8 7]
+	WORD $0x4ea66f39 // smin.32 [25 25 6]
+	WORD $0x4eb99c99 // mul.32 [25 4 25]
+	FMOVQ F25, 17808(R0)
+	WORD $0x4eac8519 // add.32 [25 8 12]
+	WORD $0x4eb99d1a // mul.32 [26 8 25]
+	WORD $0x6f3f075a // ushr.32 [26 26]
+	WORD $0x4ea7875a // add.32 [26 26 7]
+	FMOVQ F26, 18032(R0)
+	WORD $0x6eaa2f39 // uqsub.32 [25 25 10]
+	WORD $0x4ea66f39 // smin.32 [25 25 6]
+	WORD $0x6eaa8ce7 // cmeq.32 [7 7 10]
+	WORD $0x4f225484 // shl.32 [4 4]
+	WORD $0x4e241ce4 // and.8 [4 7 4]
+	WORD $0x4ea48724 // add.32 [4 25 4]
+	FMOVQ F4, 18256(R0)
+	WORD $0x4ea085c4 // add.32 [4 14 0]
+	WORD $0x6ea82c84 // uqsub.32 [4 4 8]
+	WORD $0x4ea56c84 // smin.32 [4 4 5]
+	FMOVQ F4, 18480(R0)
+	WORD $0x6eac6d64 // umin.32 [4 11 12]
+	WORD $0x6eab85c7 // sub.32 [7 14 11]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x4ea79c87 // mul.32 [7 4 7]
+	FMOVQ F7, 17824(R0)
+	WORD $0x4eac85c7 // add.32 [7 14 12]
+	WORD $0x4ea79dd9 // mul.32 [25 14 7]
+	WORD $0x6f3f0739 // ushr.32 [25 25]
+	WORD $0x4eab8739 // add.32 [25 25 11]
+	FMOVQ F25, 18048(R0)
+	WORD $0x6eaa2ce7 // uqsub.32 [7 7 10]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x6eaa8d6b // cmeq.32 [11 11 10]
+	WORD $0x4f225484 // shl.32 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4ea484e4 // add.32 [4 7 4]
+	FMOVQ F4, 18272(R0)
+	WORD $0x4ea08604 // add.32 [4 16 0]
+	WORD $0x6eae2c84 // uqsub.32 [4 4 14]
+	WORD $0x4ea56c84 // smin.32 [4 4 5]
+	FMOVQ F4, 18496(R0)
+	WORD $0x6eac6de4 // umin.32 [4 15 12]
+	WORD $0x6eaf8607 // sub.32 [7 16 15]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x4ea79c87 // mul.32 [7 4 7]
+	FMOVQ F7, 17840(R0)
+	WORD $0x4eac8607 // add.32 [7 16 12]
+	WORD $0x4ea79e0b // mul.32 [11 16 7]
+	WORD $0x6f3f056b // ushr.32 [11 11]
+	WORD $0x4eaf856b // add.32 [11 11 15]
+	FMOVQ F11, 18064(R0)
+	WORD $0x6eaa2ce7 // uqsub.32 [7 7 10]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x6eaa8deb // cmeq.32 [11 15 10]
+	WORD $0x4f225484 // shl.32 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4ea484e4 // add.32 [4 7 4]
+	FMOVQ F4, 18288(R0)
+	WORD $0x4ea08664 // add.32 [4 19 0]
+	WORD $0x6eb02c84 // uqsub.32 [4 4 16]
+	WORD $0x4ea56c84 // smin.32 [4 4 5]
+	FMOVQ F4, 18512(R0)
+	WORD $0x6eac6e44 // umin.32 [4 18 12]
+	WORD $0x6eb28667 // sub.32 [7 19 18]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x4ea79c87 // mul.32 [7 4 7]
+	FMOVQ F7, 17856(R0)
+	WORD $0x4eac8667 // add.32 [7 19 12]
+	WORD $0x4ea79e6b // mul.32 [11 19 7]
+	WORD $0x6f3f056b // ushr.32 [11 11]
+	WORD $0x4eb2856b // add.32 [11 11 18]
+	FMOVQ F11, 18080(R0)
+	WORD $0x6eaa2ce7 // uqsub.32 [7 7 10]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x6eaa8e4b // cmeq.32 [11 18 10]
+	WORD $0x4f225484 // shl.32 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4ea484e4 // add.32 [4 7 4]
+	FMOVQ F4, 18304(R0)
+	WORD $0x4ea08624 // add.32 [4 17 0]
+	WORD $0x6eb32c84 // uqsub.32 [4 4 19]
+	WORD $0x4ea56c84 // smin.32 [4 4 5]
+	FMOVQ F4, 18528(R0)
+	WORD $0x6eac6e84 // umin.32 [4 20 12]
+	WORD $0x6eb48627 // sub.32 [7 17 20]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x4ea79c87 // mul.32 [7 4 7]
+	FMOVQ F7, 17872(R0)
+	WORD $0x4eac8627 // add.32 [7 17 12]
+	WORD $0x4ea79e2b // mul.32 [11 17 7]
+	WORD $0x6f3f056b // ushr.32 [11 11]
+	WORD $0x4eb4856b // add.32 [11 11 20]
+	FMOVQ F11, 18096(R0)
+	WORD $0x6eaa2ce7 // uqsub.32 [7 7 10]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x6eaa8e8b // cmeq.32 [11 20 10]
+	WORD $0x4f225484 // shl.32 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4ea484e4 // add.32 [4 7 4]
+	FMOVQ F4, 18320(R0)
+	WORD $0x4ea085a4 // add.32 [4 13 0]
+	WORD $0x6eb12c84 // uqsub.32 [4 4 17]
+	WORD $0x4ea56c84 // smin.32 [4 4 5]
+	FMOVQ F4, 18544(R0)
+	WORD $0x6eac6ea4 // umin.32 [4 21 12]
+	WORD $0x6eb585a7 // sub.32 [7 13 21]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x4ea79c87 // mul.32 [7 4 7]
+	FMOVQ F7, 17888(R0)
+	WORD $0x4eac85a7 // add.32 [7 13 12]
+	WORD $0x4ea79dab // mul.32 [11 13 7]
+	WORD $0x6f3f056b // ushr.32 [11 11]
+	WORD $0x4eb5856b // add.32 [11 11 21]
+	FMOVQ F11, 18112(R0)
+	WORD $0x6eaa2ce7 // uqsub.32 [7 7 10]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x6eaa8eab // cmeq.32 [11 21 10]
+	WORD $0x4f225484 // shl.32 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4ea484e4 // add.32 [4 7 4]
+	FMOVQ F4, 18336(R0)
+	WORD $0x4ea08524 // add.32 [4 9 0]
+	WORD $0x6ead2c84 // uqsub.32 [4 4 13]
+	WORD $0x4ea56c84 // smin.32 [4 4 5]
+	FMOVQ F4, 18560(R0)
+	WORD $0x6eac6ec4 // umin.32 [4 22 12]
+	WORD $0x6eb68527 // sub.32 [7 9 22]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x4ea79c87 // mul.32 [7 4 7]
+	FMOVQ F7, 17904(R0)
+	WORD $0x4eac8527 // add.32 [7 9 12]
+	WORD $0x4ea79d2b // mul.32 [11 9 7]
+	WORD $0x6f3f056b // ushr.32 [11 11]
+	WORD $0x4eb6856b // add.32 [11 11 22]
+	FMOVQ F11, 18128(R0)
+	WORD $0x6eaa2ce7 // uqsub.32 [7 7 10]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x6eaa8ecb // cmeq.32 [11 22 10]
+	WORD $0x4f225484 // shl.32 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4ea484e4 // add.32 [4 7 4]
+	FMOVQ F4, 18352(R0)
+	WORD $0x4ea08704 // add.32 [4 24 0]
+	WORD $0x6ea92c84 // uqsub.32 [4 4 9]
+	WORD $0x4ea56c84 // smin.32 [4 4 5]
+	FMOVQ F4, 18576(R0)
+	WORD $0x6eac6ee4 // umin.32 [4 23 12]
+	WORD $0x6eb78707 // sub.32 [7 24 23]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x4ea79c87 // mul.32 [7 4 7]
+	FMOVQ F7, 17920(R0)
+	WORD $0x4eac8707 // add.32 [7 24 12]
+	WORD $0x4ea79f0b // mul.32 [11 24 7]
+	WORD $0x6f3f056b // ushr.32 [11 11]
+	WORD $0x4eb7856b // add.32 [11 11 23]
+	FMOVQ F11, 18144(R0)
+	WORD $0x6eaa2ce7 // uqsub.32 [7 7 10]
+	WORD $0x4ea66ce7 // smin.32 [7 7 6]
+	WORD $0x6eaa8eeb // cmeq.32 [11 23 10]
+	WORD $0x4f225484 // shl.32 [4 4]
+	WORD $0x4e241d64 // and.8 [4 11 4]
+	WORD $0x4ea484e4 // add.32 [4 7 4]
+	FMOVQ F4, 18368(R0)
+	WORD $0x4ea08420 // add.32 [0 1 0]
+	WORD $0x6eb82c00 // uqsub.32 [0 0 24]
+	WORD $0x4ea56c00 // smin.32 [0 0 5]
+	FMOVQ F0, 18592(R0)
+	WORD $0x6eac6c40 // umin.32 [0 2 12]
+	WORD $0x6ea28424 // sub.32 [4 1 2]
+	WORD $0x4ea66c84 // smin.32 [4 4 6]
+	WORD $0x4ea49c04 // mul.32 [4 0 4]
+	FMOVQ F4, 17936(R0)
+	WORD $0x4eac8424 // add.32 [4 1 12]
+	WORD $0x4ea49c25 // mul.32 [5 1 4]
+	WORD $0x6f3f04a5 // ushr.32 [5 5]
+	WORD $0x4ea284a5 // add.32 [5 5 2]
+	FMOVQ F5, 18160(R0)
+	WORD $0x6eaa2c84 // uqsub.32 [4 4 10]
+	WORD $0x4ea66c84 // smin.32 [4 4 6]
+	WORD $0x6eaa8c42 // cmeq.32 [2 2 10]
+	WORD $0x4f225400 // shl.32 [0 0]
+	WORD $0x4e201c40 // and.8 [0 2 0]
+	WORD $0x4ea08480 // add.32 [0 4 0]
+	FMOVQ F0, 18384(R0)
+	WORD $0x6eac2d40 // uqsub.32 [0 10 12]
+	WORD $0x6ea04580 // ushl.32 [0 12 0]
+	FMOVQ 2272(R0), F2
+	WORD $0x4e201c44 // and.8 [4 2 0]
+	WORD $0x6eac6c84 // umin.32 [4 4 12]
+	WORD $0x4ea48485 // add.32 [5 4 4]
+	FMOVQ 2288(R0), F6
+	WORD $0x4e201cc7 // and.8 [7 6 0]
+	WORD $0x6eac6ce7 // umin.32 [7 7 12]
+	WORD $0x4ea784a5 // add.32 [5 5 7]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	FMOVQ 2304(R0), F10
+	WORD $0x4e201d4b // and.8 [11 10 0]
+	WORD $0x6eac6d6b // umin.32 [11 11 12]
+	WORD $0x4eab84a5 // add.32 [5 5 11]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	FMOVQ 2320(R0), F15
+	WORD $0x4e201df2 // and.8 [18 15 0]
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb284a5 // add.32 [5 5 18]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	FMOVQ 2336(R0), F20
+	WORD $0x4e201e95 // and.8 [21 20 0]
+	WORD $0x6eac6eb5 // umin.32 [21 21 12]
+	WORD $0x4eb584a5 // add.32 [5 5 21]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	FMOVQ 2352(R0), F22
+	WORD $0x4e201ed7 // and.8 [23 22 0]
+	WORD $0x6eac6ef7 // umin.32 [23 23 12]
+	WORD $0x4eb784a5 // add.32 [5 5 23]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	FMOVQ 2368(R0), F25
+	WORD $0x4e201f3a // and.8 [26 25 0]
+	WORD $0x6eac6f5a // umin.32 [26 26 12]
+	WORD $0x4eba84a5 // add.32 [5 5 26]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	FMOVQ 2384(R0), F27
+	WORD $0x4e201f7c // and.8 [28 27 0]
+	WORD $0x6eac6f9c // umin.32 [28 28 12]
+	WORD $0x4ebc84a5 // add.32 [5 5 28]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	FMOVQ 2400(R0), F29
+	WORD $0x4e201fbe // and.8 [30 29 0]
+	WORD $0x6eac6fde // umin.32 [30 30 12]
+	WORD $0x4ebe84a5 // add.32 [5 5 30]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	FMOVQ 2416(R0), F29
+	FMOVQ F0, 1216(R0)
+	WORD $0x4e201fa0 // and.8 [0 29 0]
+	WORD $0x6eac6c00 // umin.32 [0 0 12]
+	WORD $0x4ea084a5 // add.32 [5 5 0]
+	FMOVQ F5, 18656(R0)
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ebe8400 // add.32 [0 0 30]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ebc8400 // add.32 [0 0 28]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eba8400 // add.32 [0 0 26]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eb78400 // add.32 [0 0 23]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eb58400 // add.32 [0 0 21]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eb28400 // add.32 [0 0 18]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eab8400 // add.32 [0 0 11]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea78400 // add.32 [0 0 7]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	FMOVQ F0, 18800(R0)
+	WORD $0x4ea86c60 // smin.32 [0 3 8]
+	WORD $0x4eae6c00 // smin.32 [0 0 14]
+	WORD $0x4eb06c00 // smin.32 [0 0 16]
+	WORD $0x4eb36c00 // smin.32 [0 0 19]
+	WORD $0x4eb16c00 // smin.32 [0 0 17]
+	WORD $0x4ead6c00 // smin.32 [0 0 13]
+	WORD $0x4ea96c00 // smin.32 [0 0 9]
+	WORD $0x4eb86c00 // smin.32 [0 0 24]
+	WORD $0x4ea16c00 // smin.32 [0 0 1]
+	WORD $0x6ea04580 // ushl.32 [0 12 0]
+	WORD $0x4e201c44 // and.8 [4 2 0]
+	WORD $0x6eac6c84 // umin.32 [4 4 12]
+	WORD $0x4ea48485 // add.32 [5 4 4]
+	WORD $0x4e201cc7 // and.8 [7 6 0]
+	WORD $0x6eac6ce7 // umin.32 [7 7 12]
+	WORD $0x4ea784a5 // add.32 [5 5 7]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e201d4b // and.8 [11 10 0]
+	WORD $0x6eac6d6b // umin.32 [11 11 12]
+	WORD $0x4eab84a5 // add.32 [5 5 11]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e201df2 // and.8 [18 15 0]
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb284a5 // add.32 [5 5 18]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e201e95 // and.8 [21 20 0]
+	WORD $0x6eac6eb5 // umin.32 [21 21 12]
+	WORD $0x4eb584a5 // add.32 [5 5 21]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e201ed7 // and.8 [23 22 0]
+	WORD $0x6eac6ef7 // umin.32 [23 23 12]
+	WORD $0x4eb784a5 // add.32 [5 5 23]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e201f3a // and.8 [26 25 0]
+	WORD $0x6eac6f5a // umin.32 [26 26 12]
+	WORD $0x4eba84a5 // add.32 [5 5 26]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e201f7c // and.8 [28 27 0]
+	WORD $0x6eac6f9c // umin.32 [28 28 12]
+	WORD $0x4ebc84a5 // add.32 [5 5 28]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	FMOVQ 2400(R0), F30
+	WORD $0x4e201fde // and.8 [30 30 0]
+	WORD $0x6eac6fde // umin.32 [30 30 12]
+	WORD $0x4ebe84a5 // add.32 [5 5 30]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	FMOVQ F0, 1232(R0)
+	WORD $0x4e201fa0 // and.8 [0 29 0]
+	WORD $0x6eac6c00 // umin.32 [0 0 12]
+	WORD $0x4ea084a5 // add.32 [5 5 0]
+	FMOVQ F5, 18704(R0)
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ebe8400 // add.32 [0 0 30]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ebc8400 // add.32 [0 0 28]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eba8400 // add.32 [0 0 26]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eb78400 // add.32 [0 0 23]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eb58400 // add.32 [0 0 21]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eb28400 // add.32 [0 0 18]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eab8400 // add.32 [0 0 11]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea78400 // add.32 [0 0 7]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	FMOVQ F0, 18848(R0)
+	WORD $0x4ea86460 // smax.32 [0 3 8]
+	WORD $0x4eae6400 // smax.32 [0 0 14]
+	WORD $0x4eb06400 // smax.32 [0 0 16]
+	WORD $0x4eb36400 // smax.32 [0 0 19]
+	WORD $0x4eb16400 // smax.32 [0 0 17]
+	WORD $0x4ead6400 // smax.32 [0 0 13]
+	WORD $0x4ea96400 // smax.32 [0 0 9]
+	WORD $0x4eb86400 // smax.32 [0 0 24]
+	WORD $0x4ea16400 // smax.32 [0 0 1]
+	WORD $0x6ea04580 // ushl.32 [0 12 0]
+	FMOVQ 0(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x6f3f0401 // ushr.32 [1 0]
 	WORD $0x6e211c00 // eor.8 [0 0 1]
-	FMOVQ F0, 19584(R0)
-	WORD $0x4ea28441 // add.32 [1 2 2]
-	FMOVQ F1, 19504(R0)
-	WORD $0x4ea48481 // add.32 [1 4 4]
-	FMOVQ F1, 19552(R0)
-	WORD $0x6f3f0401 // ushr.32 [1 0]
-	FMOVQ F1, 19600(R0)
-	WORD $0x4f225441 // shl.32 [1 2]
-	FMOVQ F1, 19520(R0)
-	WORD $0x4f225481 // shl.32 [1 4]
-	FMOVQ F1, 19568(R0)
+	WORD $0x4e201c41 // and.8 [1 2 0]
+	WORD $0x6eac6c21 // umin.32 [1 1 12]
+	WORD $0x4ea18423 // add.32 [3 1 1]
+	WORD $0x4e201cc4 // and.8 [4 6 0]
+	WORD $0x6eac6c84 // umin.32 [4 4 12]
+	WORD $0x4ea48463 // add.32 [3 3 4]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4e201d45 // and.8 [5 10 0]
+	WORD $0x6eac6ca5 // umin.32 [5 5 12]
+	WORD $0x4ea58463 // add.32 [3 3 5]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4e201de7 // and.8 [7 15 0]
+	WORD $0x6eac6ce7 // umin.32 [7 7 12]
+	WORD $0x4ea78463 // add.32 [3 3 7]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4e201e88 // and.8 [8 20 0]
+	WORD $0x6eac6d08 // umin.32 [8 8 12]
+	WORD $0x4ea88463 // add.32 [3 3 8]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4e201ec9 // and.8 [9 22 0]
+	WORD $0x6eac6d29 // umin.32 [9 9 12]
+	WORD $0x4ea98463 // add.32 [3 3 9]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4e201f2b // and.8 [11 25 0]
+	WORD $0x6eac6d6b // umin.32 [11 11 12]
+	WORD $0x4eab8463 // add.32 [3 3 11]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4e201f6d // and.8 [13 27 0]
+	WORD $0x6eac6dad // umin.32 [13 13 12]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	FMOVQ 2400(R0), F14
+	WORD $0x4e201dd0 // and.8 [16 14 0]
+	WORD $0x6eac6e10 // umin.32 [16 16 12]
+	WORD $0x4eb08463 // add.32 [3 3 16]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4e201fb1 // and.8 [17 29 0]
+	WORD $0x6eac6e31 // umin.32 [17 17 12]
+	WORD $0x4eb18463 // add.32 [3 3 17]
+	FMOVQ F3, 18752(R0)
+	WORD $0x4eb18623 // add.32 [3 17 17]
+	WORD $0x4eb08463 // add.32 [3 3 16]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4eab8463 // add.32 [3 3 11]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ea98463 // add.32 [3 3 9]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ea88463 // add.32 [3 3 8]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ea78463 // add.32 [3 3 7]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ea58463 // add.32 [3 3 5]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ea48463 // add.32 [3 3 4]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ea18461 // add.32 [1 3 1]
+	FMOVQ F1, 18896(R0)
+	FMOVQ 1216(R0), F1
+	WORD $0x4ea18423 // add.32 [3 1 1]
+	WORD $0x4e231c44 // and.8 [4 2 3]
+	WORD $0x6eac6c84 // umin.32 [4 4 12]
+	WORD $0x4ea48485 // add.32 [5 4 4]
+	WORD $0x4e231cc7 // and.8 [7 6 3]
+	WORD $0x6eac6ce7 // umin.32 [7 7 12]
+	WORD $0x4ea784a5 // add.32 [5 5 7]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e231d48 // and.8 [8 10 3]
+	WORD $0x6eac6d08 // umin.32 [8 8 12]
+	WORD $0x4ea884a5 // add.32 [5 5 8]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e231de9 // and.8 [9 15 3]
+	WORD $0x6eac6d29 // umin.32 [9 9 12]
+	WORD $0x4ea984a5 // add.32 [5 5 9]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e231e8b // and.8 [11 20 3]
+	WORD $0x6eac6d6b // umin.32 [11 11 12]
+	WORD $0x4eab84a5 // add.32 [5 5 11]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e231ecd // and.8 [13 22 3]
+	WORD $0x6eac6dad // umin.32 [13 13 12]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e231f30 // and.8 [16 25 3]
+	WORD $0x6eac6e10 // umin.32 [16 16 12]
+	WORD $0x4eb084a5 // add.32 [5 5 16]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e231f71 // and.8 [17 27 3]
+	WORD $0x6eac6e31 // umin.32 [17 17 12]
+	WORD $0x4eb184a5 // add.32 [5 5 17]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e231dd2 // and.8 [18 14 3]
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb284a5 // add.32 [5 5 18]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e231fa3 // and.8 [3 29 3]
+	WORD $0x6eac6c63 // umin.32 [3 3 12]
+	WORD $0x4ea384a5 // add.32 [5 5 3]
+	FMOVQ F5, 18672(R0)
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4eb28463 // add.32 [3 3 18]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4eb18463 // add.32 [3 3 17]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4eb08463 // add.32 [3 3 16]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ead8463 // add.32 [3 3 13]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4eab8463 // add.32 [3 3 11]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ea98463 // add.32 [3 3 9]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ea88463 // add.32 [3 3 8]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ea78463 // add.32 [3 3 7]
+	WORD $0x4ea38463 // add.32 [3 3 3]
+	WORD $0x4ea48463 // add.32 [3 3 4]
+	FMOVQ F3, 18816(R0)
+	FMOVQ 1232(R0), F3
+	WORD $0x4ea38464 // add.32 [4 3 3]
+	WORD $0x4e241c45 // and.8 [5 2 4]
+	WORD $0x6eac6ca5 // umin.32 [5 5 12]
+	WORD $0x4ea584a7 // add.32 [7 5 5]
+	WORD $0x4e241cc8 // and.8 [8 6 4]
+	WORD $0x6eac6d08 // umin.32 [8 8 12]
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241d49 // and.8 [9 10 4]
+	WORD $0x6eac6d29 // umin.32 [9 9 12]
+	WORD $0x4ea984e7 // add.32 [7 7 9]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241deb // and.8 [11 15 4]
+	WORD $0x6eac6d6b // umin.32 [11 11 12]
+	WORD $0x4eab84e7 // add.32 [7 7 11]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241e8d // and.8 [13 20 4]
+	WORD $0x6eac6dad // umin.32 [13 13 12]
+	WORD $0x4ead84e7 // add.32 [7 7 13]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241ed0 // and.8 [16 22 4]
+	WORD $0x6eac6e10 // umin.32 [16 16 12]
+	WORD $0x4eb084e7 // add.32 [7 7 16]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241f31 // and.8 [17 25 4]
+	WORD $0x6eac6e31 // umin.32 [17 17 12]
+	WORD $0x4eb184e7 // add.32 [7 7 17]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241f72 // and.8 [18 27 4]
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb284e7 // add.32 [7 7 18]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241dd3 // and.8 [19 14 4]
+	WORD $0x6eac6e73 // umin.32 [19 19 12]
+	WORD $0x4eb384e7 // add.32 [7 7 19]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241fa4 // and.8 [4 29 4]
+	WORD $0x6eac6c84 // umin.32 [4 4 12]
+	WORD $0x4ea484e7 // add.32 [7 7 4]
+	FMOVQ F7, 18720(R0)
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4eb38484 // add.32 [4 4 19]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4eb28484 // add.32 [4 4 18]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4eb18484 // add.32 [4 4 17]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4eb08484 // add.32 [4 4 16]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4ead8484 // add.32 [4 4 13]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4eab8484 // add.32 [4 4 11]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4ea98484 // add.32 [4 4 9]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4ea88484 // add.32 [4 4 8]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4ea58484 // add.32 [4 4 5]
+	FMOVQ F4, 18864(R0)
+	WORD $0x6f3f0404 // ushr.32 [4 0]
+	WORD $0x4e241c45 // and.8 [5 2 4]
+	WORD $0x6eac6ca5 // umin.32 [5 5 12]
+	WORD $0x4ea584a7 // add.32 [7 5 5]
+	WORD $0x4e241cc8 // and.8 [8 6 4]
+	WORD $0x6eac6d08 // umin.32 [8 8 12]
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241d49 // and.8 [9 10 4]
+	WORD $0x6eac6d29 // umin.32 [9 9 12]
+	WORD $0x4ea984e7 // add.32 [7 7 9]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241deb // and.8 [11 15 4]
+	WORD $0x6eac6d6b // umin.32 [11 11 12]
+	WORD $0x4eab84e7 // add.32 [7 7 11]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241e8d // and.8 [13 20 4]
+	WORD $0x6eac6dad // umin.32 [13 13 12]
+	WORD $0x4ead84e7 // add.32 [7 7 13]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241ed0 // and.8 [16 22 4]
+	WORD $0x6eac6e10 // umin.32 [16 16 12]
+	WORD $0x4eb084e7 // add.32 [7 7 16]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241f31 // and.8 [17 25 4]
+	WORD $0x6eac6e31 // umin.32 [17 17 12]
+	WORD $0x4eb184e7 // add.32 [7 7 17]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241f72 // and.8 [18 27 4]
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb284e7 // add.32 [7 7 18]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241dd3 // and.8 [19 14 4]
+	WORD $0x6eac6e73 // umin.32 [19 19 12]
+	WORD $0x4eb384e7 // add.32 [7 7 19]
+	WORD $0x4ea784e7 // add.32 [7 7 7]
+	WORD $0x4e241fa4 // and.8 [4 29 4]
+	WORD $0x6eac6c84 // umin.32 [4 4 12]
+	WORD $0x4ea484e7 // add.32 [7 7 4]
+	FMOVQ F7, 18768(R0)
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4eb38484 // add.32 [4 4 19]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4eb28484 // add.32 [4 4 18]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4eb18484 // add.32 [4 4 17]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4eb08484 // add.32 [4 4 16]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4ead8484 // add.32 [4 4 13]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4eab8484 // add.32 [4 4 11]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4ea98484 // add.32 [4 4 9]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4ea88484 // add.32 [4 4 8]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4ea58484 // add.32 [4 4 5]
+	FMOVQ F4, 18912(R0)
+	WORD $0x4f225421 // shl.32 [1 1]
+	WORD $0x4e211c44 // and.8 [4 2 1]
+	WORD $0x6eac6c84 // umin.32 [4 4 12]
+	WORD $0x4ea48485 // add.32 [5 4 4]
+	WORD $0x4e211cc7 // and.8 [7 6 1]
+	WORD $0x6eac6ce7 // umin.32 [7 7 12]
+	WORD $0x4ea784a5 // add.32 [5 5 7]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e211d48 // and.8 [8 10 1]
+	WORD $0x6eac6d08 // umin.32 [8 8 12]
+	WORD $0x4ea884a5 // add.32 [5 5 8]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e211de9 // and.8 [9 15 1]
+	WORD $0x6eac6d29 // umin.32 [9 9 12]
+	WORD $0x4ea984a5 // add.32 [5 5 9]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e211e8b // and.8 [11 20 1]
+	WORD $0x6eac6d6b // umin.32 [11 11 12]
+	WORD $0x4eab84a5 // add.32 [5 5 11]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e211ecd // and.8 [13 22 1]
+	WORD $0x6eac6dad // umin.32 [13 13 12]
+	WORD $0x4ead84a5 // add.32 [5 5 13]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e211f30 // and.8 [16 25 1]
+	WORD $0x6eac6e10 // umin.32 [16 16 12]
+	WORD $0x4eb084a5 // add.32 [5 5 16]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e211f71 // and.8 [17 27 1]
+	WORD $0x6eac6e31 // umin.32 [17 17 12]
+	WORD $0x4eb184a5 // add.32 [5 5 17]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e211dd2 // and.8 [18 14 1]
+	WORD $0x6eac6e52 // umin.32 [18 18 12]
+	WORD $0x4eb284a5 // add.32 [5 5 18]
+	WORD $0x4ea584a5 // add.32 [5 5 5]
+	WORD $0x4e211fa1 // and.8 [1 29 1]
+	WORD $0x6eac6c21 // umin.32 [1 1 12]
+	WORD $0x4ea184a5 // add.32 [5 5 1]
+	FMOVQ F5, 18688(R0)
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4eb28421 // add.32 [1 1 18]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4eb18421 // add.32 [1 1 17]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4eb08421 // add.32 [1 1 16]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ead8421 // add.32 [1 1 13]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4eab8421 // add.32 [1 1 11]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea88421 // add.32 [1 1 8]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea78421 // add.32 [1 1 7]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea48421 // add.32 [1 1 4]
+	FMOVQ F1, 18832(R0)
+	WORD $0x4f225461 // shl.32 [1 3]
+	WORD $0x4e211c43 // and.8 [3 2 1]
+	WORD $0x6eac6c63 // umin.32 [3 3 12]
+	WORD $0x4ea38464 // add.32 [4 3 3]
+	WORD $0x4e211cc5 // and.8 [5 6 1]
+	WORD $0x6eac6ca5 // umin.32 [5 5 12]
+	WORD $0x4ea58484 // add.32 [4 4 5]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4e211d47 // and.8 [7 10 1]
+	WORD $0x6eac6ce7 // umin.32 [7 7 12]
+	WORD $0x4ea78484 // add.32 [4 4 7]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4e211de8 // and.8 [8 15 1]
+	WORD $0x6eac6d08 // umin.32 [8 8 12]
+	WORD $0x4ea88484 // add.32 [4 4 8]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4e211e89 // and.8 [9 20 1]
+	WORD $0x6eac6d29 // umin.32 [9 9 12]
+	WORD $0x4ea98484 // add.32 [4 4 9]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4e211ecb // and.8 [11 22 1]
+	WORD $0x6eac6d6b // umin.32 [11 11 12]
+	WORD $0x4eab8484 // add.32 [4 4 11]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4e211f2d // and.8 [13 25 1]
+	WORD $0x6eac6dad // umin.32 [13 13 12]
+	WORD $0x4ead8484 // add.32 [4 4 13]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4e211f70 // and.8 [16 27 1]
+	WORD $0x6eac6e10 // umin.32 [16 16 12]
+	WORD $0x4eb08484 // add.32 [4 4 16]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4e211dd1 // and.8 [17 14 1]
+	WORD $0x6eac6e31 // umin.32 [17 17 12]
+	WORD $0x4eb18484 // add.32 [4 4 17]
+	WORD $0x4ea48484 // add.32 [4 4 4]
+	WORD $0x4e211fa1 // and.8 [1 29 1]
+	WORD $0x6eac6c21 // umin.32 [1 1 12]
+	WORD $0x4ea18484 // add.32 [4 4 1]
+	FMOVQ F4, 18736(R0)
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4eb18421 // add.32 [1 1 17]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4eb08421 // add.32 [1 1 16]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ead8421 // add.32 [1 1 13]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4eab8421 // add.32 [1 1 11]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea98421 // add.32 [1 1 9]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea88421 // add.32 [1 1 8]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea78421 // add.32 [1 1 7]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea58421 // add.32 [1 1 5]
+	WORD $0x4ea18421 // add.32 [1 1 1]
+	WORD $0x4ea38421 // add.32 [1 1 3]
+	FMOVQ F1, 18880(R0)
 	WORD $0x6f3e0400 // ushr.32 [0 0]
-	FMOVQ F0, 19616(R0)
-	FMOVQ 19296(R0), F0
-	FMOVQ 336(R2), F1
-	WORD $0x4ea19c02 // mul.32 [2 0 1]
-	FMOVQ 19312(R0), F3
+	WORD $0x4e201c41 // and.8 [1 2 0]
+	WORD $0x6eac6c21 // umin.32 [1 1 12]
+	WORD $0x4ea18422 // add.32 [2 1 1]
+	WORD $0x4e201cc3 // and.8 [3 6 0]
+	WORD $0x6eac6c63 // umin.32 [3 3 12]
 	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4ea19c42 // mul.32 [2 2 1]
-	FMOVQ 19328(R0), F4
+	WORD $0x4ea28442 // add.32 [2 2 2]
+	WORD $0x4e201d44 // and.8 [4 10 0]
+	WORD $0x6eac6c84 // umin.32 [4 4 12]
 	WORD $0x4ea48442 // add.32 [2 2 4]
-	FMOVQ 6128(R2), F5
+	WORD $0x4ea28442 // add.32 [2 2 2]
+	WORD $0x4e201de5 // and.8 [5 15 0]
+	WORD $0x6eac6ca5 // umin.32 [5 5 12]
 	WORD $0x4ea58442 // add.32 [2 2 5]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 15680(R0)
-	WORD $0x4ea19c62 // mul.32 [2 3 1]
-	WORD $0x4ea48442 // add.32 [2 2 4]
-	WORD $0x4ea19c42 // mul.32 [2 2 1]
-	FMOVQ 19344(R0), F5
-	WORD $0x4ea58442 // add.32 [2 2 5]
-	FMOVQ 6144(R2), F6
+	WORD $0x4ea28442 // add.32 [2 2 2]
+	WORD $0x4e201e86 // and.8 [6 20 0]
+	WORD $0x6eac6cc6 // umin.32 [6 6 12]
 	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 15712(R0)
-	WORD $0x4ea19c82 // mul.32 [2 4 1]
-	WORD $0x4ea58442 // add.32 [2 2 5]
-	WORD $0x4ea19c42 // mul.32 [2 2 1]
-	FMOVQ 19360(R0), F6
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	FMOVQ 6160(R2), F7
+	WORD $0x4ea28442 // add.32 [2 2 2]
+	WORD $0x4e201ec7 // and.8 [7 22 0]
+	WORD $0x6eac6ce7 // umin.32 [7 7 12]
 	WORD $0x4ea78442 // add.32 [2 2 7]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 15744(R0)
-	WORD $0x4ea19ca2 // mul.32 [2 5 1]
-	WORD $0x4ea68442 // add.32 [2 2 6]
-	WORD $0x4ea19c42 // mul.32 [2 2 1]
-	FMOVQ 19376(R0), F7
-	WORD $0x4ea78442 // add.32 [2 2 7]
-	FMOVQ 6176(R2), F8
+	WORD $0x4ea28442 // add.32 [2 2 2]
+	WORD $0x4e201f28 // and.8 [8 25 0]
+	WORD $0x6eac6d08 // umin.32 [8 8 12]
 	WORD $0x4ea88442 // add.32 [2 2 8]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 15776(R0)
-	WORD $0x4ea19cc2 // mul.32 [2 6 1]
-	WORD $0x4ea78442 // add.32 [2 2 7]
-	WORD $0x4ea19c42 // mul.32 [2 2 1]
-	FMOVQ 19392(R0), F8
-	WORD $0x4ea88442 // add.32 [2 2 8]
-	FMOVQ 6192(R2), F9
+	WORD $0x4ea28442 // add.32 [2 2 2]
+	WORD $0x4e201f69 // and.8 [9 27 0]
+	WORD $0x6eac6d29 // umin.32 [9 9 12]
 	WORD $0x4ea98442 // add.32 [2 2 9]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 15808(R0)
-	WORD $0x4ea19ce2 // mul.32 [2 7 1]
-	WORD $0x4ea88442 // add.32 [2 2 8]
-	WORD $0x4ea19c42 // mul.32 [2 2 1]
-	FMOVQ 19408(R0), F9
-	WORD $0x4ea98442 // add.32 [2 2 9]
-	FMOVQ 6208(R2), F10
+	WORD $0x4ea28442 // add.32 [2 2 2]
+	WORD $0x4e201dca // and.8 [10 14 0]
+	WORD $0x6eac6d4a // umin.32 [10 10 12]
 	WORD $0x4eaa8442 // add.32 [2 2 10]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 15840(R0)
-	WORD $0x4ea19d02 // mul.32 [2 8 1]
-	WORD $0x4ea98442 // add.32 [2 2 9]
-	WORD $0x4ea19c42 // mul.32 [2 2 1]
-	FMOVQ 19424(R0), F10
-	WORD $0x4eaa8442 // add.32 [2 2 10]
-	FMOVQ 6224(R2), F11
-	WORD $0x4eab8442 // add.32 [2 2 11]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 15872(R0)
-	FMOVQ 18624(R0), F2
-	WORD $0x4ea19c42 // mul.32 [2 2 1]
-	WORD $0x4ea19c42 // mul.32 [2 2 1]
+	WORD $0x4ea28442 // add.32 [2 2 2]
+	WORD $0x4e201fa0 // and.8 [0 29 0]
+	WORD $0x6eac6c00 // umin.32 [0 0 12]
 	WORD $0x4ea08442 // add.32 [2 2 0]
-	FMOVQ 6240(R2), F11
-	WORD $0x4eab8442 // add.32 [2 2 11]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 15904(R0)
-	FMOVQ 18640(R0), F2
-	WORD $0x4ea19c42 // mul.32 [2 2 1]
-	WORD $0x4ea08440 // add.32 [0 2 0]
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	FMOVQ 6256(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 15936(R0)
-	FMOVQ 18656(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea48400 // add.32 [0 0 4]
-	FMOVQ 6272(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 15968(R0)
-	FMOVQ 18672(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea48400 // add.32 [0 0 4]
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea58400 // add.32 [0 0 5]
-	FMOVQ 6288(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16000(R0)
-	FMOVQ 18688(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea58400 // add.32 [0 0 5]
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ F2, 18784(R0)
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4eaa8400 // add.32 [0 0 10]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea98400 // add.32 [0 0 9]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea88400 // add.32 [0 0 8]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea78400 // add.32 [0 0 7]
+	WORD $0x4ea08400 // add.32 [0 0 0]
 	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	WORD $0x4ea08400 // add.32 [0 0 0]
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	FMOVQ F0, 18928(R0)
+	FMOVQ 17808(R0), F0
+	FMOVQ 336(R2), F1
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18464(R0), F2
+	WORD $0x4ea28400 // add.32 [0 0 2]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18480(R0), F3
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18496(R0), F4
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	FMOVQ 6128(R2), F5
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 15680(R0)
+	FMOVQ 17824(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18512(R0), F3
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	FMOVQ 6144(R2), F5
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 15712(R0)
+	FMOVQ 17840(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18528(R0), F4
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	FMOVQ 6160(R2), F5
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 15744(R0)
+	FMOVQ 17856(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18544(R0), F3
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	FMOVQ 6176(R2), F5
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 15776(R0)
+	FMOVQ 17872(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18560(R0), F4
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	FMOVQ 6192(R2), F5
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 15808(R0)
+	FMOVQ 17888(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18576(R0), F3
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	FMOVQ 6208(R2), F5
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 15840(R0)
+	FMOVQ 17904(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18592(R0), F4
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	FMOVQ 6224(R2), F5
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 15872(R0)
+	FMOVQ 18256(R0), F0
+	FMOVQ 112(R2), F5
+	WORD $0x4ea59c06 // mul.32 [6 0 5]
+	FMOVQ 18272(R0), F7
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	FMOVQ 18288(R0), F7
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	FMOVQ 6240(R2), F8
+	WORD $0x4ea884c6 // add.32 [6 6 8]
+	WORD $0x4f2654c6 // shl.32 [6 6]
+	FMOVQ F6, 15904(R0)
+	WORD $0x4ea59ce6 // mul.32 [6 7 5]
+	FMOVQ 18304(R0), F7
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	FMOVQ 18320(R0), F7
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	FMOVQ 6256(R2), F8
+	WORD $0x4ea884c6 // add.32 [6 6 8]
+	WORD $0x4f2654c6 // shl.32 [6 6]
+	FMOVQ F6, 15936(R0)
+	WORD $0x4ea59ce6 // mul.32 [6 7 5]
+	FMOVQ 18336(R0), F7
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	FMOVQ 18352(R0), F7
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	FMOVQ 6272(R2), F8
+	WORD $0x4ea884c6 // add.32 [6 6 8]
+	WORD $0x4f2654c6 // shl.32 [6 6]
+	FMOVQ F6, 15968(R0)
+	WORD $0x4ea59ce6 // mul.32 [6 7 5]
+	FMOVQ 18368(R0), F7
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4ea59cc6 // mul.32 [6 6 5]
+	FMOVQ 18384(R0), F7
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	FMOVQ 6288(R2), F7
+	WORD $0x4ea784c6 // add.32 [6 6 7]
+	WORD $0x4f2654c6 // shl.32 [6 6]
+	FMOVQ F6, 16000(R0)
+	FMOVQ 17792(R0), F6
+	WORD $0x4ea19cc6 // mul.32 [6 6 1]
+	WORD $0x4ea284c2 // add.32 [2 6 2]
+	WORD $0x4ea59c42 // mul.32 [2 2 5]
+	FMOVQ 18240(R0), F6
+	WORD $0x4ea68442 // add.32 [2 2 6]
+	WORD $0x4ea59c42 // mul.32 [2 2 5]
+	WORD $0x4ea08440 // add.32 [0 2 0]
 	FMOVQ 6304(R2), F2
 	WORD $0x4ea28400 // add.32 [0 0 2]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 16032(R0)
-	FMOVQ 18704(R0), F0
+	FMOVQ 17920(R0), F0
 	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4ea38400 // add.32 [0 0 3]
 	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea78400 // add.32 [0 0 7]
-	FMOVQ 6320(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	FMOVQ 176(R2), F1
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 17936(R0), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	FMOVQ 6320(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 16064(R0)
-	FMOVQ 18720(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea78400 // add.32 [0 0 7]
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	FMOVQ 6336(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
+	FMOVQ 18656(R0), F0
+	FMOVQ 6336(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 16096(R0)
-	FMOVQ 18736(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea88400 // add.32 [0 0 8]
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea98400 // add.32 [0 0 9]
-	FMOVQ 6352(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
+	FMOVQ 18672(R0), F0
+	FMOVQ 6352(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 16128(R0)
-	FMOVQ 18752(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4ea98400 // add.32 [0 0 9]
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4eaa8400 // add.32 [0 0 10]
-	FMOVQ 6368(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
+	FMOVQ 18688(R0), F0
+	FMOVQ 6368(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 16160(R0)
-	FMOVQ 18768(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	WORD $0x4eaa8400 // add.32 [0 0 10]
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18704(R0), F0
 	FMOVQ 6384(R2), F1
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x4f265400 // shl.32 [0 0]
 	FMOVQ F0, 16192(R0)
-	FMOVQ 19072(R0), F0
-	FMOVQ 112(R2), F1
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 19088(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6400(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16224(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19104(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6416(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16256(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19120(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6432(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16288(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19136(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6448(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16320(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19152(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6464(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16352(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19168(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6480(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16384(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19184(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6496(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16416(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19200(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6512(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16448(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19216(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6528(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16480(R0)
-	FMOVQ 2272(R0), F0
-	FMOVQ 19488(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	FMOVQ 144(R2), F4
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2288(R0), F5
-	WORD $0x4e221ca6 // and.8 [6 5 2]
-	WORD $0x6ea46cc6 // umin.32 [6 6 4]
-	WORD $0x4ea68463 // add.32 [3 3 6]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2304(R0), F6
-	WORD $0x4e221cc7 // and.8 [7 6 2]
-	WORD $0x6ea46ce7 // umin.32 [7 7 4]
-	WORD $0x4ea78463 // add.32 [3 3 7]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2320(R0), F7
-	WORD $0x4e221ce8 // and.8 [8 7 2]
-	WORD $0x6ea46d08 // umin.32 [8 8 4]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2336(R0), F8
-	WORD $0x4e221d09 // and.8 [9 8 2]
-	WORD $0x6ea46d29 // umin.32 [9 9 4]
-	WORD $0x4ea98463 // add.32 [3 3 9]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2352(R0), F9
-	WORD $0x4e221d2a // and.8 [10 9 2]
-	WORD $0x6ea46d4a // umin.32 [10 10 4]
-	WORD $0x4eaa8463 // add.32 [3 3 10]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2368(R0), F10
-	WORD $0x4e221d4b // and.8 [11 10 2]
-	WORD $0x6ea46d6b // umin.32 [11 11 4]
-	WORD $0x4eab8463 // add.32 [3 3 11]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2384(R0), F11
-	WORD $0x4e221d6c // and.8 [12 11 2]
-	WORD $0x6ea46d8c // umin.32 [12 12 4]
-	WORD $0x4eac8463 // add.32 [3 3 12]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2400(R0), F12
-	WORD $0x4e221d8d // and.8 [13 12 2]
-	WORD $0x6ea46dad // umin.32 [13 13 4]
-	WORD $0x4ead8463 // add.32 [3 3 13]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2416(R0), F13
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6544(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 16512(R0)
-	FMOVQ 19504(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6560(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 16544(R0)
-	FMOVQ 19520(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6576(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 16576(R0)
-	FMOVQ 19536(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6592(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 16608(R0)
-	FMOVQ 19552(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6608(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 16640(R0)
-	FMOVQ 19568(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6624(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 16672(R0)
-	FMOVQ 19584(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6640(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 16704(R0)
-	FMOVQ 19600(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6656(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 16736(R0)
-	FMOVQ 19616(R0), F2
-	WORD $0x4e221c00 // and.8 [0 0 2]
-	WORD $0x6ea46c00 // umin.32 [0 0 4]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221ca3 // and.8 [3 5 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221cc3 // and.8 [3 6 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221ce3 // and.8 [3 7 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221d03 // and.8 [3 8 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221d23 // and.8 [3 9 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221d43 // and.8 [3 10 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221d63 // and.8 [3 11 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221d83 // and.8 [3 12 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6672(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16768(R0)
-	FMOVQ 18848(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6688(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16800(R0)
-	FMOVQ 18864(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6704(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16832(R0)
-	FMOVQ 18880(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6720(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16864(R0)
-	FMOVQ 18896(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6736(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16896(R0)
-	FMOVQ 18912(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6752(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16928(R0)
-	FMOVQ 18928(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6768(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16960(R0)
-	FMOVQ 18944(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6784(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 16992(R0)
-	FMOVQ 18960(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6800(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17024(R0)
-	FMOVQ 18976(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6816(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17056(R0)
-	FMOVQ 18992(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6832(R2), F1
+	FMOVQ 18720(R0), F0
+	FMOVQ 6400(R2), F1
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17088(R0)
-	FMOVQ 176(R2), F0
-	FMOVQ 19424(R0), F1
-	WORD $0x6ea18401 // sub.32 [1 0 1]
-	FMOVQ 336(R2), F2
-	WORD $0x4ea29c23 // mul.32 [3 1 2]
-	FMOVQ 19408(R0), F4
-	WORD $0x6ea48404 // sub.32 [4 0 4]
-	WORD $0x4ea48463 // add.32 [3 3 4]
-	WORD $0x4ea29c63 // mul.32 [3 3 2]
-	FMOVQ 19392(R0), F5
-	WORD $0x6ea58405 // sub.32 [5 0 5]
-	WORD $0x4ea58463 // add.32 [3 3 5]
+	FMOVQ F0, 16224(R0)
+	FMOVQ 18736(R0), F0
+	FMOVQ 6416(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16256(R0)
+	FMOVQ 18752(R0), F0
+	FMOVQ 6432(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16288(R0)
+	FMOVQ 18768(R0), F0
+	FMOVQ 6448(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16320(R0)
+	FMOVQ 18784(R0), F0
+	FMOVQ 6464(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16352(R0)
+	FMOVQ 18016(R0), F0
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	FMOVQ 6480(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16384(R0)
+	FMOVQ 18032(R0), F0
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	FMOVQ 6496(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16416(R0)
+	FMOVQ 18048(R0), F0
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	FMOVQ 6512(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16448(R0)
+	FMOVQ 18064(R0), F0
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	FMOVQ 6528(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16480(R0)
+	FMOVQ 18080(R0), F0
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	FMOVQ 6544(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16512(R0)
+	FMOVQ 18096(R0), F0
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	FMOVQ 6560(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16544(R0)
+	FMOVQ 18112(R0), F0
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	FMOVQ 6576(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16576(R0)
+	FMOVQ 18128(R0), F0
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	FMOVQ 6592(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16608(R0)
+	FMOVQ 18144(R0), F0
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	FMOVQ 6608(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16640(R0)
+	FMOVQ 18160(R0), F0
+	WORD $0x4ea59c00 // mul.32 [0 0 5]
+	FMOVQ 6624(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16672(R0)
+	FMOVQ 17920(R0), F0
+	FMOVQ 336(R2), F1
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 176(R2), F2
+	FMOVQ 18592(R0), F3
+	WORD $0x6ea38443 // sub.32 [3 2 3]
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18576(R0), F4
+	WORD $0x6ea48444 // sub.32 [4 2 4]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18560(R0), F5
+	WORD $0x6ea58445 // sub.32 [5 2 5]
+	WORD $0x4ea58400 // add.32 [0 0 5]
 	FMOVQ 6128(R2), F6
-	WORD $0x4ea68463 // add.32 [3 3 6]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17152(R0)
-	WORD $0x4ea29c83 // mul.32 [3 4 2]
-	WORD $0x4ea58463 // add.32 [3 3 5]
-	WORD $0x4ea29c63 // mul.32 [3 3 2]
-	FMOVQ 19376(R0), F6
-	WORD $0x6ea68406 // sub.32 [6 0 6]
-	WORD $0x4ea68463 // add.32 [3 3 6]
-	FMOVQ 6144(R2), F7
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16736(R0)
+	FMOVQ 17904(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18544(R0), F4
+	WORD $0x6ea48444 // sub.32 [4 2 4]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	FMOVQ 6144(R2), F6
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16768(R0)
+	FMOVQ 17888(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18528(R0), F5
+	WORD $0x6ea58445 // sub.32 [5 2 5]
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	FMOVQ 6160(R2), F6
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16800(R0)
+	FMOVQ 17872(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18512(R0), F4
+	WORD $0x6ea48444 // sub.32 [4 2 4]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	FMOVQ 6176(R2), F6
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16832(R0)
+	FMOVQ 17856(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18496(R0), F5
+	WORD $0x6ea58445 // sub.32 [5 2 5]
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	FMOVQ 6192(R2), F6
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16864(R0)
+	FMOVQ 17840(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18480(R0), F4
+	WORD $0x6ea48444 // sub.32 [4 2 4]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	FMOVQ 6208(R2), F6
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16896(R0)
+	FMOVQ 17824(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	FMOVQ 18464(R0), F5
+	WORD $0x6ea58445 // sub.32 [5 2 5]
+	WORD $0x4ea58400 // add.32 [0 0 5]
+	FMOVQ 6224(R2), F6
+	WORD $0x4ea68400 // add.32 [0 0 6]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 16928(R0)
+	FMOVQ 18368(R0), F0
+	FMOVQ 112(R2), F6
+	WORD $0x4ea69c07 // mul.32 [7 0 6]
+	FMOVQ 18352(R0), F8
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	WORD $0x4ea69ce7 // mul.32 [7 7 6]
+	FMOVQ 18336(R0), F8
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	FMOVQ 6240(R2), F9
+	WORD $0x4ea984e7 // add.32 [7 7 9]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 16960(R0)
+	WORD $0x4ea69d07 // mul.32 [7 8 6]
+	FMOVQ 18320(R0), F8
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	WORD $0x4ea69ce7 // mul.32 [7 7 6]
+	FMOVQ 18304(R0), F8
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	FMOVQ 6256(R2), F9
+	WORD $0x4ea984e7 // add.32 [7 7 9]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 16992(R0)
+	WORD $0x4ea69d07 // mul.32 [7 8 6]
+	FMOVQ 18288(R0), F8
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	WORD $0x4ea69ce7 // mul.32 [7 7 6]
+	FMOVQ 18272(R0), F8
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	FMOVQ 6272(R2), F9
+	WORD $0x4ea984e7 // add.32 [7 7 9]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 17024(R0)
+	WORD $0x4ea69d07 // mul.32 [7 8 6]
+	FMOVQ 18256(R0), F8
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	WORD $0x4ea69ce7 // mul.32 [7 7 6]
+	FMOVQ 18240(R0), F8
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	FMOVQ 6288(R2), F8
+	WORD $0x4ea884e7 // add.32 [7 7 8]
+	WORD $0x4f2654e7 // shl.32 [7 7]
+	FMOVQ F7, 17056(R0)
+	FMOVQ 17936(R0), F7
+	WORD $0x4ea19ce7 // mul.32 [7 7 1]
+	WORD $0x4ea384e3 // add.32 [3 7 3]
+	WORD $0x4ea69c63 // mul.32 [3 3 6]
+	FMOVQ 18384(R0), F7
 	WORD $0x4ea78463 // add.32 [3 3 7]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17184(R0)
-	WORD $0x4ea29ca3 // mul.32 [3 5 2]
-	WORD $0x4ea68463 // add.32 [3 3 6]
-	WORD $0x4ea29c63 // mul.32 [3 3 2]
-	FMOVQ 19360(R0), F7
-	WORD $0x6ea78407 // sub.32 [7 0 7]
-	WORD $0x4ea78463 // add.32 [3 3 7]
-	FMOVQ 6160(R2), F8
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17216(R0)
-	WORD $0x4ea29cc3 // mul.32 [3 6 2]
-	WORD $0x4ea78463 // add.32 [3 3 7]
-	WORD $0x4ea29c63 // mul.32 [3 3 2]
-	FMOVQ 19344(R0), F8
-	WORD $0x6ea88408 // sub.32 [8 0 8]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	FMOVQ 6176(R2), F9
-	WORD $0x4ea98463 // add.32 [3 3 9]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17248(R0)
-	WORD $0x4ea29ce3 // mul.32 [3 7 2]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x4ea29c63 // mul.32 [3 3 2]
-	FMOVQ 19328(R0), F9
-	WORD $0x6ea98409 // sub.32 [9 0 9]
-	WORD $0x4ea98463 // add.32 [3 3 9]
-	FMOVQ 6192(R2), F10
-	WORD $0x4eaa8463 // add.32 [3 3 10]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17280(R0)
-	WORD $0x4ea29d03 // mul.32 [3 8 2]
-	WORD $0x4ea98463 // add.32 [3 3 9]
-	WORD $0x4ea29c63 // mul.32 [3 3 2]
-	FMOVQ 19312(R0), F10
-	WORD $0x6eaa840a // sub.32 [10 0 10]
-	WORD $0x4eaa8463 // add.32 [3 3 10]
-	FMOVQ 6208(R2), F11
-	WORD $0x4eab8463 // add.32 [3 3 11]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17312(R0)
-	WORD $0x4ea29d23 // mul.32 [3 9 2]
-	WORD $0x4eaa8463 // add.32 [3 3 10]
-	WORD $0x4ea29c63 // mul.32 [3 3 2]
-	FMOVQ 19296(R0), F11
-	WORD $0x6eab8400 // sub.32 [0 0 11]
-	WORD $0x4ea08463 // add.32 [3 3 0]
-	FMOVQ 6224(R2), F11
-	WORD $0x4eab8463 // add.32 [3 3 11]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17344(R0)
-	FMOVQ 18768(R0), F3
-	WORD $0x4ea29c63 // mul.32 [3 3 2]
-	WORD $0x4ea29c63 // mul.32 [3 3 2]
-	WORD $0x4ea18463 // add.32 [3 3 1]
-	FMOVQ 6240(R2), F11
-	WORD $0x4eab8463 // add.32 [3 3 11]
-	WORD $0x4f265463 // shl.32 [3 3]
-	FMOVQ F3, 17376(R0)
-	FMOVQ 18752(R0), F3
-	WORD $0x4ea29c63 // mul.32 [3 3 2]
-	WORD $0x4ea18461 // add.32 [1 3 1]
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea48421 // add.32 [1 1 4]
-	FMOVQ 6256(R2), F3
-	WORD $0x4ea38421 // add.32 [1 1 3]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 17408(R0)
-	FMOVQ 18736(R0), F1
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea48421 // add.32 [1 1 4]
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea58421 // add.32 [1 1 5]
-	FMOVQ 6272(R2), F3
-	WORD $0x4ea38421 // add.32 [1 1 3]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 17440(R0)
-	FMOVQ 18720(R0), F1
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea58421 // add.32 [1 1 5]
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	FMOVQ 6288(R2), F3
-	WORD $0x4ea38421 // add.32 [1 1 3]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 17472(R0)
-	FMOVQ 18704(R0), F1
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea68421 // add.32 [1 1 6]
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea78421 // add.32 [1 1 7]
+	WORD $0x4ea69c63 // mul.32 [3 3 6]
+	WORD $0x4ea08460 // add.32 [0 3 0]
 	FMOVQ 6304(R2), F3
-	WORD $0x4ea38421 // add.32 [1 1 3]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 17504(R0)
-	FMOVQ 18688(R0), F1
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea78421 // add.32 [1 1 7]
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea88421 // add.32 [1 1 8]
-	FMOVQ 6320(R2), F3
-	WORD $0x4ea38421 // add.32 [1 1 3]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 17536(R0)
-	FMOVQ 18672(R0), F1
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea88421 // add.32 [1 1 8]
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea98421 // add.32 [1 1 9]
-	FMOVQ 6336(R2), F3
-	WORD $0x4ea38421 // add.32 [1 1 3]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 17568(R0)
-	FMOVQ 18656(R0), F1
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea98421 // add.32 [1 1 9]
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4eaa8421 // add.32 [1 1 10]
-	FMOVQ 6352(R2), F3
-	WORD $0x4ea38421 // add.32 [1 1 3]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 17600(R0)
-	FMOVQ 18640(R0), F1
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4eaa8421 // add.32 [1 1 10]
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea08421 // add.32 [1 1 0]
-	FMOVQ 6368(R2), F3
-	WORD $0x4ea38421 // add.32 [1 1 3]
-	WORD $0x4f265421 // shl.32 [1 1]
-	FMOVQ F1, 17632(R0)
-	FMOVQ 18624(R0), F1
-	WORD $0x4ea29c21 // mul.32 [1 1 2]
-	WORD $0x4ea08420 // add.32 [0 1 0]
+	WORD $0x4ea38400 // add.32 [0 0 3]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17088(R0)
+	FMOVQ 17808(R0), F0
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea48400 // add.32 [0 0 4]
+	WORD $0x4ea19c00 // mul.32 [0 0 1]
+	WORD $0x4ea58400 // add.32 [0 0 5]
 	WORD $0x4ea29c00 // mul.32 [0 0 2]
+	FMOVQ 17792(R0), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	FMOVQ 6320(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17120(R0)
+	FMOVQ 18800(R0), F0
+	FMOVQ 6336(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17152(R0)
+	FMOVQ 18816(R0), F0
+	FMOVQ 6352(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17184(R0)
+	FMOVQ 18832(R0), F0
+	FMOVQ 6368(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17216(R0)
+	FMOVQ 18848(R0), F0
 	FMOVQ 6384(R2), F1
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17664(R0)
-	FMOVQ 19216(R0), F0
-	FMOVQ 112(R2), F1
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 19200(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6400(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17696(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19184(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6416(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17728(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19168(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6432(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17760(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19152(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6448(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17792(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19136(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6464(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17824(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19120(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6480(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17856(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19104(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6496(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17888(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19088(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6512(R2), F3
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17920(R0)
-	WORD $0x4ea19c40 // mul.32 [0 2 1]
-	FMOVQ 19072(R0), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6528(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 17952(R0)
-	FMOVQ 2416(R0), F0
-	FMOVQ 19488(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	FMOVQ 144(R2), F4
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2400(R0), F5
-	WORD $0x4e221ca6 // and.8 [6 5 2]
-	WORD $0x6ea46cc6 // umin.32 [6 6 4]
-	WORD $0x4ea68463 // add.32 [3 3 6]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2384(R0), F6
-	WORD $0x4e221cc7 // and.8 [7 6 2]
-	WORD $0x6ea46ce7 // umin.32 [7 7 4]
-	WORD $0x4ea78463 // add.32 [3 3 7]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2368(R0), F7
-	WORD $0x4e221ce8 // and.8 [8 7 2]
-	WORD $0x6ea46d08 // umin.32 [8 8 4]
-	WORD $0x4ea88463 // add.32 [3 3 8]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2352(R0), F8
-	WORD $0x4e221d09 // and.8 [9 8 2]
-	WORD $0x6ea46d29 // umin.32 [9 9 4]
-	WORD $0x4ea98463 // add.32 [3 3 9]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2336(R0), F9
-	WORD $0x4e221d2a // and.8 [10 9 2]
-	WORD $0x6ea46d4a // umin.32 [10 10 4]
-	WORD $0x4eaa8463 // add.32 [3 3 10]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2320(R0), F10
-	WORD $0x4e221d4b // and.8 [11 10 2]
-	WORD $0x6ea46d6b // umin.32 [11 11 4]
-	WORD $0x4eab8463 // add.32 [3 3 11]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2304(R0), F11
-	WORD $0x4e221d6c // and.8 [12 11 2]
-	WORD $0x6ea46d8c // umin.32 [12 12 4]
-	WORD $0x4eac8463 // add.32 [3 3 12]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2288(R0), F12
-	WORD $0x4e221d8d // and.8 [13 12 2]
-	WORD $0x6ea46dad // umin.32 [13 13 4]
-	WORD $0x4ead8463 // add.32 [3 3 13]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	FMOVQ 2272(R0), F13
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6544(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 17984(R0)
-	FMOVQ 19504(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6560(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18016(R0)
-	FMOVQ 19520(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6576(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18048(R0)
-	FMOVQ 19536(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6592(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18080(R0)
-	FMOVQ 19552(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6608(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18112(R0)
-	FMOVQ 19568(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6624(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18144(R0)
-	FMOVQ 19584(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6640(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18176(R0)
-	FMOVQ 19600(R0), F2
-	WORD $0x4e221c03 // and.8 [3 0 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cae // and.8 [14 5 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cce // and.8 [14 6 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221cee // and.8 [14 7 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d0e // and.8 [14 8 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d2e // and.8 [14 9 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d4e // and.8 [14 10 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d6e // and.8 [14 11 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221d8e // and.8 [14 12 2]
-	WORD $0x6ea46dce // umin.32 [14 14 4]
-	WORD $0x4eae8463 // add.32 [3 3 14]
-	WORD $0x4ea38463 // add.32 [3 3 3]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28462 // add.32 [2 3 2]
-	FMOVQ 6656(R2), F3
-	WORD $0x4ea38442 // add.32 [2 2 3]
-	WORD $0x4f265442 // shl.32 [2 2]
-	FMOVQ F2, 18208(R0)
-	FMOVQ 19616(R0), F2
-	WORD $0x4e221c00 // and.8 [0 0 2]
-	WORD $0x6ea46c00 // umin.32 [0 0 4]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221ca3 // and.8 [3 5 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221cc3 // and.8 [3 6 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221ce3 // and.8 [3 7 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221d03 // and.8 [3 8 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221d23 // and.8 [3 9 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221d43 // and.8 [3 10 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221d63 // and.8 [3 11 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221d83 // and.8 [3 12 2]
-	WORD $0x6ea46c63 // umin.32 [3 3 4]
-	WORD $0x4ea38400 // add.32 [0 0 3]
-	WORD $0x4ea08400 // add.32 [0 0 0]
-	WORD $0x4e221da2 // and.8 [2 13 2]
-	WORD $0x6ea46c42 // umin.32 [2 2 4]
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	FMOVQ 6672(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18240(R0)
-	FMOVQ 18992(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6688(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18272(R0)
-	FMOVQ 18976(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6704(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18304(R0)
-	FMOVQ 18960(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6720(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18336(R0)
-	FMOVQ 18944(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6736(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18368(R0)
-	FMOVQ 18928(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6752(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18400(R0)
-	FMOVQ 18912(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6768(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18432(R0)
-	FMOVQ 18896(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6784(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18464(R0)
-	FMOVQ 18880(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6800(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18496(R0)
+	FMOVQ F0, 17248(R0)
 	FMOVQ 18864(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6816(R2), F2
-	WORD $0x4ea28400 // add.32 [0 0 2]
-	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18528(R0)
-	FMOVQ 18848(R0), F0
-	WORD $0x4ea19c00 // mul.32 [0 0 1]
-	FMOVQ 6832(R2), F1
+	FMOVQ 6400(R2), F1
 	WORD $0x4ea18400 // add.32 [0 0 1]
 	WORD $0x4f265400 // shl.32 [0 0]
-	FMOVQ F0, 18560(R0)
+	FMOVQ F0, 17280(R0)
+	FMOVQ 18880(R0), F0
+	FMOVQ 6416(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17312(R0)
+	FMOVQ 18896(R0), F0
+	FMOVQ 6432(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17344(R0)
+	FMOVQ 18912(R0), F0
+	FMOVQ 6448(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17376(R0)
+	FMOVQ 18928(R0), F0
+	FMOVQ 6464(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17408(R0)
+	FMOVQ 18160(R0), F0
+	WORD $0x4ea69c00 // mul.32 [0 0 6]
+	FMOVQ 6480(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17440(R0)
+	FMOVQ 18144(R0), F0
+	WORD $0x4ea69c00 // mul.32 [0 0 6]
+	FMOVQ 6496(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17472(R0)
+	FMOVQ 18128(R0), F0
+	WORD $0x4ea69c00 // mul.32 [0 0 6]
+	FMOVQ 6512(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17504(R0)
+	FMOVQ 18112(R0), F0
+	WORD $0x4ea69c00 // mul.32 [0 0 6]
+	FMOVQ 6528(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17536(R0)
+	FMOVQ 18096(R0), F0
+	WORD $0x4ea69c00 // mul.32 [0 0 6]
+	FMOVQ 6544(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17568(R0)
+	FMOVQ 18080(R0), F0
+	WORD $0x4ea69c00 // mul.32 [0 0 6]
+	FMOVQ 6560(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17600(R0)
+	FMOVQ 18064(R0), F0
+	WORD $0x4ea69c00 // mul.32 [0 0 6]
+	FMOVQ 6576(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17632(R0)
+	FMOVQ 18048(R0), F0
+	WORD $0x4ea69c00 // mul.32 [0 0 6]
+	FMOVQ 6592(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17664(R0)
+	FMOVQ 18032(R0), F0
+	WORD $0x4ea69c00 // mul.32 [0 0 6]
+	FMOVQ 6608(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17696(R0)
+	FMOVQ 18016(R0), F0
+	WORD $0x4ea69c00 // mul.32 [0 0 6]
+	FMOVQ 6624(R2), F1
+	WORD $0x4ea18400 // add.32 [0 0 1]
+	WORD $0x4f265400 // shl.32 [0 0]
+	FMOVQ F0, 17728(R0)
 	RET
 DATA neonTallData<>+0(SB)/8, $0xffffffffffffffff
 DATA neonTallData<>+8(SB)/8, $0xffffffffffffffff
@@ -123230,95 +127240,69 @@ DATA neonTallData<>+6112(SB)/8, $0x900000009
 DATA neonTallData<>+6120(SB)/8, $0x900000009
 DATA neonTallData<>+6128(SB)/8, $0xc1000000c1
 DATA neonTallData<>+6136(SB)/8, $0xc1000000c1
-DATA neonTallData<>+6144(SB)/8, $0x21800000218
-DATA neonTallData<>+6152(SB)/8, $0x21800000218
-DATA neonTallData<>+6160(SB)/8, $0x36f0000036f
-DATA neonTallData<>+6168(SB)/8, $0x36f0000036f
-DATA neonTallData<>+6176(SB)/8, $0x4c6000004c6
-DATA neonTallData<>+6184(SB)/8, $0x4c6000004c6
-DATA neonTallData<>+6192(SB)/8, $0x61d0000061d
-DATA neonTallData<>+6200(SB)/8, $0x61d0000061d
-DATA neonTallData<>+6208(SB)/8, $0x77400000774
-DATA neonTallData<>+6216(SB)/8, $0x77400000774
-DATA neonTallData<>+6224(SB)/8, $0x8cb000008cb
-DATA neonTallData<>+6232(SB)/8, $0x8cb000008cb
-DATA neonTallData<>+6240(SB)/8, $0xa2200000a22
-DATA neonTallData<>+6248(SB)/8, $0xa2200000a22
-DATA neonTallData<>+6256(SB)/8, $0xb4800000b48
-DATA neonTallData<>+6264(SB)/8, $0xb4800000b48
-DATA neonTallData<>+6272(SB)/8, $0xc6e00000c6e
-DATA neonTallData<>+6280(SB)/8, $0xc6e00000c6e
-DATA neonTallData<>+6288(SB)/8, $0xd9400000d94
-DATA neonTallData<>+6296(SB)/8, $0xd9400000d94
-DATA neonTallData<>+6304(SB)/8, $0xeba00000eba
-DATA neonTallData<>+6312(SB)/8, $0xeba00000eba
-DATA neonTallData<>+6320(SB)/8, $0xfe000000fe0
-DATA neonTallData<>+6328(SB)/8, $0xfe000000fe0
-DATA neonTallData<>+6336(SB)/8, $0x110600001106
-DATA neonTallData<>+6344(SB)/8, $0x110600001106
-DATA neonTallData<>+6352(SB)/8, $0x122c0000122c
-DATA neonTallData<>+6360(SB)/8, $0x122c0000122c
-DATA neonTallData<>+6368(SB)/8, $0x135200001352
-DATA neonTallData<>+6376(SB)/8, $0x135200001352
-DATA neonTallData<>+6384(SB)/8, $0x147800001478
-DATA neonTallData<>+6392(SB)/8, $0x147800001478
-DATA neonTallData<>+6400(SB)/8, $0x159e0000159e
-DATA neonTallData<>+6408(SB)/8, $0x159e0000159e
-DATA neonTallData<>+6416(SB)/8, $0x160200001602
-DATA neonTallData<>+6424(SB)/8, $0x160200001602
-DATA neonTallData<>+6432(SB)/8, $0x166600001666
-DATA neonTallData<>+6440(SB)/8, $0x166600001666
-DATA neonTallData<>+6448(SB)/8, $0x16ca000016ca
-DATA neonTallData<>+6456(SB)/8, $0x16ca000016ca
-DATA neonTallData<>+6464(SB)/8, $0x172e0000172e
-DATA neonTallData<>+6472(SB)/8, $0x172e0000172e
-DATA neonTallData<>+6480(SB)/8, $0x179200001792
-DATA neonTallData<>+6488(SB)/8, $0x179200001792
-DATA neonTallData<>+6496(SB)/8, $0x17f6000017f6
-DATA neonTallData<>+6504(SB)/8, $0x17f6000017f6
-DATA neonTallData<>+6512(SB)/8, $0x185a0000185a
-DATA neonTallData<>+6520(SB)/8, $0x185a0000185a
-DATA neonTallData<>+6528(SB)/8, $0x18be000018be
-DATA neonTallData<>+6536(SB)/8, $0x18be000018be
-DATA neonTallData<>+6544(SB)/8, $0x192200001922
-DATA neonTallData<>+6552(SB)/8, $0x192200001922
-DATA neonTallData<>+6560(SB)/8, $0x1d2200001d22
-DATA neonTallData<>+6568(SB)/8, $0x1d2200001d22
-DATA neonTallData<>+6576(SB)/8, $0x212200002122
-DATA neonTallData<>+6584(SB)/8, $0x212200002122
-DATA neonTallData<>+6592(SB)/8, $0x252200002522
-DATA neonTallData<>+6600(SB)/8, $0x252200002522
-DATA neonTallData<>+6608(SB)/8, $0x292200002922
-DATA neonTallData<>+6616(SB)/8, $0x292200002922
-DATA neonTallData<>+6624(SB)/8, $0x2d2200002d22
-DATA neonTallData<>+6632(SB)/8, $0x2d2200002d22
-DATA neonTallData<>+6640(SB)/8, $0x312200003122
-DATA neonTallData<>+6648(SB)/8, $0x312200003122
-DATA neonTallData<>+6656(SB)/8, $0x352200003522
-DATA neonTallData<>+6664(SB)/8, $0x352200003522
-DATA neonTallData<>+6672(SB)/8, $0x392200003922
-DATA neonTallData<>+6680(SB)/8, $0x392200003922
-DATA neonTallData<>+6688(SB)/8, $0x3d2200003d22
-DATA neonTallData<>+6696(SB)/8, $0x3d2200003d22
-DATA neonTallData<>+6704(SB)/8, $0x3d2300003d23
-DATA neonTallData<>+6712(SB)/8, $0x3d2300003d23
-DATA neonTallData<>+6720(SB)/8, $0x3d2400003d24
-DATA neonTallData<>+6728(SB)/8, $0x3d2400003d24
-DATA neonTallData<>+6736(SB)/8, $0x3d2500003d25
-DATA neonTallData<>+6744(SB)/8, $0x3d2500003d25
-DATA neonTallData<>+6752(SB)/8, $0x3d2600003d26
-DATA neonTallData<>+6760(SB)/8, $0x3d2600003d26
-DATA neonTallData<>+6768(SB)/8, $0x3d2700003d27
-DATA neonTallData<>+6776(SB)/8, $0x3d2700003d27
-DATA neonTallData<>+6784(SB)/8, $0x3d2800003d28
-DATA neonTallData<>+6792(SB)/8, $0x3d2800003d28
-DATA neonTallData<>+6800(SB)/8, $0x3d2900003d29
-DATA neonTallData<>+6808(SB)/8, $0x3d2900003d29
-DATA neonTallData<>+6816(SB)/8, $0x3d2a00003d2a
-DATA neonTallData<>+6824(SB)/8, $0x3d2a00003d2a
-DATA neonTallData<>+6832(SB)/8, $0x3d2b00003d2b
-DATA neonTallData<>+6840(SB)/8, $0x3d2b00003d2b
-GLOBL neonTallData<>(SB), RODATA|NOPTR, $6848
+DATA neonTallData<>+6144(SB)/8, $0x8cb000008cb
+DATA neonTallData<>+6152(SB)/8, $0x8cb000008cb
+DATA neonTallData<>+6160(SB)/8, $0x10d5000010d5
+DATA neonTallData<>+6168(SB)/8, $0x10d5000010d5
+DATA neonTallData<>+6176(SB)/8, $0x18df000018df
+DATA neonTallData<>+6184(SB)/8, $0x18df000018df
+DATA neonTallData<>+6192(SB)/8, $0x20e9000020e9
+DATA neonTallData<>+6200(SB)/8, $0x20e9000020e9
+DATA neonTallData<>+6208(SB)/8, $0x28f3000028f3
+DATA neonTallData<>+6216(SB)/8, $0x28f3000028f3
+DATA neonTallData<>+6224(SB)/8, $0x30fd000030fd
+DATA neonTallData<>+6232(SB)/8, $0x30fd000030fd
+DATA neonTallData<>+6240(SB)/8, $0x390700003907
+DATA neonTallData<>+6248(SB)/8, $0x390700003907
+DATA neonTallData<>+6256(SB)/8, $0x3cef00003cef
+DATA neonTallData<>+6264(SB)/8, $0x3cef00003cef
+DATA neonTallData<>+6272(SB)/8, $0x40d7000040d7
+DATA neonTallData<>+6280(SB)/8, $0x40d7000040d7
+DATA neonTallData<>+6288(SB)/8, $0x44bf000044bf
+DATA neonTallData<>+6296(SB)/8, $0x44bf000044bf
+DATA neonTallData<>+6304(SB)/8, $0x48a7000048a7
+DATA neonTallData<>+6312(SB)/8, $0x48a7000048a7
+DATA neonTallData<>+6320(SB)/8, $0x590f0000590f
+DATA neonTallData<>+6328(SB)/8, $0x590f0000590f
+DATA neonTallData<>+6336(SB)/8, $0x5ff300005ff3
+DATA neonTallData<>+6344(SB)/8, $0x5ff300005ff3
+DATA neonTallData<>+6352(SB)/8, $0x63f3000063f3
+DATA neonTallData<>+6360(SB)/8, $0x63f3000063f3
+DATA neonTallData<>+6368(SB)/8, $0x67f3000067f3
+DATA neonTallData<>+6376(SB)/8, $0x67f3000067f3
+DATA neonTallData<>+6384(SB)/8, $0x6bf300006bf3
+DATA neonTallData<>+6392(SB)/8, $0x6bf300006bf3
+DATA neonTallData<>+6400(SB)/8, $0x6ff300006ff3
+DATA neonTallData<>+6408(SB)/8, $0x6ff300006ff3
+DATA neonTallData<>+6416(SB)/8, $0x73f3000073f3
+DATA neonTallData<>+6424(SB)/8, $0x73f3000073f3
+DATA neonTallData<>+6432(SB)/8, $0x77f3000077f3
+DATA neonTallData<>+6440(SB)/8, $0x77f3000077f3
+DATA neonTallData<>+6448(SB)/8, $0x7bf300007bf3
+DATA neonTallData<>+6456(SB)/8, $0x7bf300007bf3
+DATA neonTallData<>+6464(SB)/8, $0x7ff300007ff3
+DATA neonTallData<>+6472(SB)/8, $0x7ff300007ff3
+DATA neonTallData<>+6480(SB)/8, $0x83f3000083f3
+DATA neonTallData<>+6488(SB)/8, $0x83f3000083f3
+DATA neonTallData<>+6496(SB)/8, $0x83f4000083f4
+DATA neonTallData<>+6504(SB)/8, $0x83f4000083f4
+DATA neonTallData<>+6512(SB)/8, $0x83f5000083f5
+DATA neonTallData<>+6520(SB)/8, $0x83f5000083f5
+DATA neonTallData<>+6528(SB)/8, $0x83f6000083f6
+DATA neonTallData<>+6536(SB)/8, $0x83f6000083f6
+DATA neonTallData<>+6544(SB)/8, $0x83f7000083f7
+DATA neonTallData<>+6552(SB)/8, $0x83f7000083f7
+DATA neonTallData<>+6560(SB)/8, $0x83f8000083f8
+DATA neonTallData<>+6568(SB)/8, $0x83f8000083f8
+DATA neonTallData<>+6576(SB)/8, $0x83f9000083f9
+DATA neonTallData<>+6584(SB)/8, $0x83f9000083f9
+DATA neonTallData<>+6592(SB)/8, $0x83fa000083fa
+DATA neonTallData<>+6600(SB)/8, $0x83fa000083fa
+DATA neonTallData<>+6608(SB)/8, $0x83fb000083fb
+DATA neonTallData<>+6616(SB)/8, $0x83fb000083fb
+DATA neonTallData<>+6624(SB)/8, $0x83fc000083fc
+DATA neonTallData<>+6632(SB)/8, $0x83fc000083fc
+GLOBL neonTallData<>(SB), RODATA|NOPTR, $6640
 
 TEXT ·neonTallGather(SB), NOSPLIT, $0-48
 	MOVD frame+0(FP), R0

@@ -1,17 +1,21 @@
 package main
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"stackwright/weights/network"
+)
 
 // The routine describe gives the critic's inputs, which package network defines. Beside the features there are
 // patterns. A pattern is a few small digits that describe a part of the board, and its number picks a row of weights.
+// The rows are those of a network.Joined.
 
 // The ranges of the patterns' digits.
 const (
 	mostStep    = 3 // a greater step between columns, up or down, counts as this
 	stepDigits  = 2*mostStep + 1
 	mostCover   = 5 // cells over a hole
-	coverDigits = mostCover + 1
-	digDigits   = 10
 	patternRows = 9 // rows of the board that are patterns themselves
 )
 
@@ -19,7 +23,7 @@ const (
 var unseen = []string{"lines", "eroded_cells", "landing_height", "landing_squared"}
 
 // describe plays each lane's move, and lays out the critic's inputs for the board that follows.
-// Each part is a run of its own, which keeps few values alive.
+// The features and the digits are one run, since they share much of their work.
 func (v *view) describe() {
 	v.play()
 	row := 0
@@ -38,12 +42,11 @@ func (v *view) describe() {
 				put(v.pack(value, value))
 			}
 		}
-		v.flush(nil)
 	}
 	v.storeDigits()
-	for _, mirrored := range []bool{false, true} {
+	for _, m := range v.images() {
 		row++ // the bag's
-		for _, index := range v.patterns(mirrored) {
+		for _, index := range m.patterns() {
 			indexes := v.toWords(index)
 			put(v.eachHalf(func(i int) *node { return v.shiftWords(opShiftLeft, indexes[i], log2(netRowBytes)) }))
 		}
@@ -74,7 +77,7 @@ func (v *view) storeDigits() {
 	topRow := v.xor(stackRows, v.shr(stackRows, 1))
 	for k := range 3 {
 		for group, row := range []*node{v.shl(holeRow, k), v.shl(lowestRow, k), v.shr(topRow, k)} {
-			v.store(v.variable("patternRows", patternRows, 3*group+k), row)
+			v.storeCells(3*group+k, row)
 		}
 	}
 	v.flush(nil)
@@ -109,6 +112,8 @@ type image struct {
 	mirrored bool
 }
 
+func (v *view) images() []image { return []image{{view: v}, {view: v, mirrored: true}} }
+
 // column returns the board's column that is the image's column i.
 func (m image) column(i int) int {
 	if m.mirrored {
@@ -117,55 +122,55 @@ func (m image) column(i int) int {
 	return i
 }
 
-func (m image) digit(name string, i int) *node { return m.load(m.perColumn(name, m.column(i))) }
+// ofColumn returns what storeDigitsOf stored under that name, for the image's column i.
+func (m image) ofColumn(name string, i int) *node { return m.load(m.perColumn(name, m.column(i))) }
 
-// stepDigit is that of the step from the image's column i to the next. At a wall it is 0.
-func (m image) stepDigit(i int) *node {
+func (m image) digit(d network.Digit) *node {
 	switch {
-	case i < 0 || i+1 >= columns:
-		return m.num(0)
+	case d.Kind == network.Cover:
+		return m.ofColumn("cover", d.Column)
+	case d.Kind == network.Dig:
+		return m.ofColumn("dig", d.Column)
 	case m.mirrored: // the board's step starts at the other column, and goes the other way
-		return m.sub(m.num(stepDigits-1), m.digit("step", i+1))
+		return m.sub(m.num(stepDigits-1), m.ofColumn("step", d.Column))
 	}
-	return m.digit("step", i)
+	return m.ofColumn("step", d.Column-1)
 }
 
-// cellsIn returns the image's cells in one of the pattern rows, as a binary number.
-func (m image) cellsIn(k int) *node {
-	row := m.load(m.variable("patternRows", patternRows, k))
-	filled := each(0, columns-1, func(i int) *node { return m.flag(m.and(m.col(m.column(i)), row)) })
-	return all(func(high, low *node) *node { return m.add(m.shl(high, 1), low) }, filled...)
+// cells is where the image's cells in one of the pattern rows are kept.
+func (m image) cells(k int) address {
+	return m.variable(fmt.Sprint("cells", m.mirrored), patternRows, k)
 }
 
-// inRadix returns the number with those digits, the highest first.
-func (b *builder) inRadix(radix int, digits ...*node) *node {
-	return all(func(high, low *node) *node { return b.add(b.mul(high, b.num(radix)), low) }, digits...)
+// storeCells stores both images' cells in a row of the board, as binary numbers.
+func (v *view) storeCells(k int, row *node) {
+	for _, m := range v.images() {
+		filled := each(0, columns-1, func(i int) *node { return m.flag(m.and(m.col(m.column(i)), row)) })
+		v.store(m.cells(k), all(func(high, low *node) *node { return m.add(m.shl(high, 1), low) }, filled...))
+	}
 }
 
-// patterns returns the network's row for each pattern of the board, or of its mirror image.
-func (v *view) patterns(mirrored bool) (rows []*node) {
-	m := image{view: v, mirrored: mirrored}
-	firstRow := netPatterns
-	add := func(size int, index *node) {
-		rows = append(rows, v.plus(index, firstRow))
-		firstRow += size
+// form returns the number that a table's digits make.
+func (m image) form(table network.Table) *node {
+	form := m.digit(table.Digits[0])
+	for _, d := range table.Digits[1:] {
+		form = m.add(m.times(form, d.Forms()), m.digit(d))
 	}
-	for i := range columns - 3 {
-		index := v.inRadix(stepDigits, m.stepDigit(i), m.stepDigit(i+1), m.stepDigit(i+2))
-		add(stepDigits*stepDigits*stepDigits, index)
+	return form
+}
+
+// patterns returns the rows of a network.Joined that the image picks.
+func (m image) patterns() (rows []*node) {
+	for _, table := range network.JoinedTables {
+		rows = append(rows, m.plus(m.form(table.Table), table.FirstRow))
 	}
-	for i := range columns {
-		index := v.inRadix(stepDigits, m.digit("cover", i), m.stepDigit(i-1), m.stepDigit(i))
-		add(coverDigits*stepDigits*stepDigits, index)
-	}
-	for i := range columns - 1 {
-		add(digDigits*digDigits, v.inRadix(digDigits, m.digit("dig", i), m.digit("dig", i+1)))
-	}
+	firstRow := network.FirstUnjoinedRow
 	for k := range patternRows {
-		add(1<<columns, m.cellsIn(k))
+		rows = append(rows, m.plus(m.load(m.cells(k)), firstRow))
+		firstRow += 1 << columns
 	}
 	for i := range columns { // the columns' rows are interleaved, so that a taller board only adds rows at the end
-		add(1, v.mul(m.digit("shaft", i), v.num(columns)))
+		rows = append(rows, m.plus(m.times(m.ofColumn("shaft", i), columns), firstRow+i))
 	}
 	return rows
 }

@@ -2,10 +2,10 @@ package main
 
 // A board's description, for the critic, is rows of two registers, with a word for each lane. First come the
 // features, each in both halves of its word. Then come the patterns of the board, and those of its mirror image,
-// each as the offset in bytes of its row in the network. The first pattern of each is the bag's, which Go fills in.
+// each as the offset in bytes of its row in a network.Joined. The first pattern of each is the bag's, which Go fills in.
 const (
 	criticFeatures = 44
-	criticPatterns = 46
+	criticPatterns = 33
 	describedRows  = criticFeatures + 2*criticPatterns
 )
 
@@ -24,3 +24,6 @@ const (
 	netSecondOutput = netSecondBias + 1
 	netPatterns     = netSecondOutput + 1 + netBagRows
 )
+
+// assessedBoards is how many boards one call of a vector target's routine assess judges. It divides any count of lanes.
+const assessedBoards = 4

@@ -1,21 +1,47 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
-// The routine assess runs the critic's network, which package network defines, on one board.
+// The routine assess runs the critic's network, which package network defines, on assessedBoards boards.
 // Here a lane is not a board but a unit of the network, so a row of the network is a few registers.
+//
+// Its speed is bound by loads. So the boards go through together, and share the loads of the weights.
 
 const (
 	rowWords = netUnits / 2
 	images   = 2 // the board, and its mirror image
 )
 
-// assess has the board's description as its left list, and the network as its right.
-// Its result is a register whose words add up to the risk.
+// assess has the description of the first of its boards as its left list, and the network as its right.
+// Its result is a register for each board, with the risk in every word.
 func (b *builder) assess() {
 	b.firstLayer()
 	b.flush(nil)
-	b.store(address{space: inOut}, b.outputLayer(b.secondLayer()))
+
+	const together = 2 // the sums of more boards would not fit in the registers
+	partsOf := func(board int) address { return b.variable("riskParts", assessedBoards, board) }
+	for first := 0; first < assessedBoards; first += together {
+		sums := b.secondLayer(images*first, images*together)
+		for i := range together {
+			b.store(partsOf(first+i), b.outputLayer(first+i, sums[images*i:][:images]))
+		}
+	}
+	b.flush(nil)
+
+	for board := range assessedBoards {
+		parts := each(0, b.words-1, func(word int) *node { return b.spreadWord(partsOf(board), word) })
+		b.store(address{space: inOut, word: board * b.words}, all(b.addWords, parts...))
+	}
+}
+
+// spreadWord loads the word that lies so many after an address into every word of a register.
+func (b *builder) spreadWord(at address, word int) *node {
+	at.word += word
+	at.spread = true
+	return b.load(at)
 }
 
 // netRow returns the registers of a row of the network.
@@ -38,63 +64,85 @@ func (b *builder) inStep(op func(x, y *node) *node, xs, ys []*node) []*node {
 func (b *builder) addWords(x, y *node) *node { return b.onWords(opAdd, x, y) }
 func (b *builder) pairDot(x, y *node) *node  { return b.apply(opPairDot, x, y) }
 
-// firstUnits is where register r of an image's first layer is kept.
+// firstUnits is where register r of an image's first layer is kept. The images are counted through all the boards.
 func (b *builder) firstUnits(image, r int) address {
 	return b.variable(fmt.Sprint("units", image), rowWords/b.words, r)
 }
 
-// firstLayer stores each image's units. The features are the same in both, so they are weighed once.
+// describedWord returns the word of the description that holds one of its rows for a board.
+func (b *builder) describedWord(row, board int) int { return row*2*b.words + board }
+
+// firstLayer stores each image's units. The features are the same in a board's images, so they are weighed once.
+// That is mostly arithmetic, while adding the patterns' rows is mostly loads. They take turns, so that the CPU can do
+// both at once.
 func (b *builder) firstLayer() {
-	stride := 2 * b.words // of a row of the description
-	shared := b.netRow(netBias)
-	for f := range criticFeatures {
-		value := b.load(address{space: inLeft, word: f * stride, spread: true})
-		addWeighted := func(sum, weights *node) *node { return b.add(sum, b.mul(value, weights)) }
-		shared = b.inStep(addWeighted, shared, b.netRow(f))
-	}
-	for image := range images {
-		sums := shared
-		for p := range criticPatterns {
-			offsetAt := (criticFeatures + image*criticPatterns + p) * stride
-			sums = b.inStep(b.add, sums, b.netRowVia(0, 1+offsetAt))
+	const steps = assessedBoards * images * criticPatterns
+	featureSums := slices.Repeat([][]*node{b.netRow(netBias)}, assessedBoards)
+	var patternSums [assessedBoards * images][]*node
+	weighed := 0
+	for step := range steps {
+		image, pattern := step/criticPatterns, step%criticPatterns
+		row := b.patternRow(image, pattern)
+		if pattern > 0 {
+			row = b.inStep(b.add, patternSums[image], row)
 		}
+		patternSums[image] = row
+
+		for ; weighed < criticFeatures*(step+1)/steps; weighed++ {
+			b.weighFeature(weighed, featureSums)
+		}
+	}
+	for image := range patternSums {
+		sums := b.inStep(b.add, featureSums[image/images], patternSums[image])
 		for r, units := range b.inStep(b.max, sums, b.netRow(netFloor)) {
 			b.store(b.firstUnits(image, r), units)
 		}
 	}
 }
 
-// secondLayer returns each image's sums, of 32 bits. A word of the first layer is two units, and one operation
-// weighs both. The images go through together, which gives the CPU more sums to work on at once.
-func (b *builder) secondLayer() [images][]*node {
+// patternRow returns the row of the network that an image picks for a pattern.
+func (b *builder) patternRow(image, pattern int) []*node {
+	board, side := image/images, image%images
+	return b.netRowVia(0, 1+b.describedWord(criticFeatures+side*criticPatterns+pattern, board))
+}
+
+// weighFeature adds feature f, times its weights, to each board's sums.
+func (b *builder) weighFeature(f int, sums [][]*node) {
+	for board := range sums {
+		value := b.spreadWord(address{space: inLeft}, b.describedWord(f, board))
+		addWeighted := func(sum, weights *node) *node { return b.add(sum, b.mul(value, weights)) }
+		sums[board] = b.inStep(addWeighted, sums[board], b.netRow(f))
+	}
+}
+
+// secondLayer returns the sums, of 32 bits, of count images from the first.
+// A word of the first layer is two units, and one operation weighs both.
+func (b *builder) secondLayer(first, count int) [][]*node {
 	var biases []*node
 	for _, bias := range b.netRow(netSecondBias) { // the product widens it, and moves its point to that of the sums
 		biases = append(biases, b.pairDot(bias, b.word(1<<netUnitBits)))
 	}
-	sums := [images][]*node{biases, biases}
+	sums := slices.Repeat([][]*node{biases}, count)
 	for pair := range rowWords {
-		for image := range images {
-			at := b.firstUnits(image, 0)
-			at.word += pair
-			at.spread = true
-			units := b.load(at)
+		for i := range sums {
+			units := b.spreadWord(b.firstUnits(first+i, 0), pair)
 			addWeighted := func(sum, weights *node) *node { return b.addWords(sum, b.pairDot(units, weights)) }
-			sums[image] = b.inStep(addWeighted, sums[image], b.netRow(netSecond+pair))
+			sums[i] = b.inStep(addWeighted, sums[i], b.netRow(netSecond+pair))
 		}
 	}
 	return sums
 }
 
-// outputLayer weighs the units of both layers, in both images.
-func (b *builder) outputLayer(secondSums [images][]*node) *node {
+// outputLayer weighs the units of both layers, in both images of a board. The result's words add up to the risk.
+func (b *builder) outputLayer(board int, secondSums [][]*node) *node {
 	var parts []*node
 	for image, sums := range secondSums {
 		for r, sum := range sums {
 			rectified := b.onWords(opMax, sum, b.num(0))
 			secondUnits := b.shiftWords(opShiftRight, rectified, netUnitBits)
 			fromSecond := b.pairDot(secondUnits, b.netRow(netSecondOutput)[r])
-			fromFirst := b.pairDot(b.load(b.firstUnits(image, r)), b.netRow(netOutput)[r])
-			parts = append(parts, fromSecond, fromFirst)
+			firstUnits := b.load(b.firstUnits(images*board+image, r))
+			parts = append(parts, fromSecond, b.pairDot(firstUnits, b.netRow(netOutput)[r]))
 		}
 	}
 	return all(b.addWords, parts...)
