@@ -17,4 +17,5 @@
 //
 // A program has three users. Formula.Run interprets it for one move (run.go). Formula.Print writes it as source code
 // for a baked bot (print.go). The simulator runs it on many moves at once, in narrow lanes if FitsIn16Bits (narrow.go).
+// It computes beforehand the steps that no move changes (fixed.go).
 package formula
