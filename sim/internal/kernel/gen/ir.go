@@ -138,6 +138,11 @@ func (b *builder) store(at address, value *node) {
 	b.pending = append(b.pending, store{at: at, value: value})
 }
 
+// dropStores takes back the run's stores to a space, whose values only the run itself needed.
+func (b *builder) dropStores(to space) {
+	b.pending = slices.DeleteFunc(b.pending, func(s store) bool { return s.at.space == to })
+}
+
 // now has the values computed before any that a later store needs.
 // It orders a run that would otherwise keep too many values alive.
 func (b *builder) now(values ...*node) {

@@ -158,7 +158,10 @@ func (b *builder) untilEmpty(mask, result *node, step func(mask, result *node) (
 //
 // A number and its negative agree up to the lowest set bit, and differ above it. So n ^ -n is all the bits above
 // that one, and n | -n is those with the bit itself.
-func (b *builder) pairs(x, _ *node) *node {
+func (b *builder) pairs(x, y *node) *node {
+	if b.bits == 16 {
+		return b.pairsByHalves(x, y)
+	}
 	negative := func(n *node) *node { return b.sub(b.num(0), n) }
 	round := func(x, sum *node) (*node, *node) {
 		y := b.load(byX(b.inRow(inRight, 0, 0)))
@@ -169,6 +172,32 @@ func (b *builder) pairs(x, _ *node) *node {
 	}
 	rest, sum := round(x, b.num(0))
 	return b.untilEmpty(rest, sum, round)
+}
+
+// pairsByHalves is pairs for 16-bit lanes, with no branch to mispredict. The two rows of a pair lie in the lower and
+// the upper half of just one block of 2, 4, 8 or 16 rows. So it adds up, over all those blocks, the bits of x in the
+// lower half times those of y in the upper. Each byte holds the counts for its own rows.
+func (b *builder) pairsByHalves(x, y *node) *node {
+	const lowNibbles = 0x0f0f
+	ofLow := func(mask *node, f func(int) int) *node { return b.lookupTiny(b.and(mask, b.num(lowNibbles)), f) }
+	ofHigh := func(mask *node, f func(int) int) *node { return ofLow(b.shr(mask, 4), f) }
+
+	adjacent := b.and(b.and(x, b.shr(y, 1)), b.num(0x5555))
+	inTwos := ofLow(b.or(adjacent, b.shr(adjacent, 3)), onesIn) // the high nibble's bits go between the low one's
+
+	halves := b.or(b.and(x, b.num(0x3333)), b.and(y, b.num(0xcccc)))
+	product := func(nibble int) int { return onesIn(nibble&0b0011) * onesIn(nibble&0b1100) }
+	inFours := b.add(ofLow(halves, product), ofHigh(halves, product))
+
+	// The high byte of a product is the low byte of each factor times the high byte of the other, added up.
+	// So each of these three has its sum there, and too little in the low byte to carry.
+	lowerX, upperY := ofLow(x, onesIn), ofHigh(y, onesIn)
+	inNibbles := b.mul(b.add(inTwos, inFours), b.num(inBothBytes))
+	inEights := b.mul(lowerX, b.or(b.shl(upperY, 8), b.shr(upperY, 8)))
+	bytesOfX := b.add(lowerX, ofHigh(x, onesIn))
+	bytesOfY := b.add(upperY, ofLow(y, onesIn))
+	inSixteen := b.mul(bytesOfX, b.and(bytesOfY, b.num(0xff00)))
+	return b.shr(all(b.add, inNibbles, inEights, inSixteen), 8)
 }
 
 // runsBelow counts, for each bit of x, the unbroken bits of y just below it.

@@ -25,7 +25,7 @@ const (
 	opBelow      // the mask of the x lowest bits
 	opLength     // the number of bits needed to hold x, which is under 2^24
 	opLookup     // table[x], for x from 1 to 7, entries of 16 bits, and table[0] = 0
-	opLookupTiny // table[x], for 16 entries of 4 bits or 8 of 8 bits, and table[0] = 0
+	opLookupTiny // table[x], for 16 entries of 4 bits or 8 of 8 bits, and table[0] = 0; in 16 bits, of both bytes
 	opCount      // the set bits of all arguments, where one of argument i counts 2^table[i]
 	opCountNear  // the set bits of x, which all lie within four adjacent places
 

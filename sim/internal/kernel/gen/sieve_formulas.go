@@ -47,6 +47,7 @@ func (v *view) layOutDrops() {
 		for i := range v.width {
 			v.layOutColumn(i, func(operand space) address { return byX(v.inRow(operand, i, 0)) })
 		}
+		v.dropStores(inFrame) // sift drops the piece again
 	})
 }
 
