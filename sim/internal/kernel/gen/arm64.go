@@ -32,7 +32,7 @@ func (f *armBackend) emit(format string, args ...any) {
 // emitVector writes a vector instruction as a word, with its name for a reader.
 func (f *armBackend) emitVector(name string, laneBits, immediate int, registers ...int) {
 	word := encodeNEON(name, laneBits, immediate, registers...)
-	f.emit("WORD $%#08x // %s %d", word, neon(name, laneBits), registers)
+	f.emit("WORD $%#08x // %s", word, neon(name, laneBits))
 }
 
 // function starts a routine. It loads the pointers into those general registers, and the number into armNumber.
