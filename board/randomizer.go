@@ -92,7 +92,7 @@ type deal struct {
 // To deal is then one look-up, with no branch. Both arrays are longer than they need be, so that the compiler
 // can see that any byte indexes spans, and any number modulo dealTableSize indexes deals.
 type dealTable struct {
-	spans [256]struct{ first, count uint16 } // each state's part of deals
+	spans [256]struct{ first, count uint64 } // each state's part of deals
 	deals [dealTableSize]deal
 }
 
@@ -108,8 +108,8 @@ func buildDealTable() (table dealTable) {
 			one := []deal{{piece: p, next: state.after(p)}}
 			deals = append(deals, slices.Repeat(one, state.chances(p))...)
 		}
-		table.spans[state].first = uint16(used)
-		table.spans[state].count = uint16(len(deals))
+		table.spans[state].first = uint64(used)
+		table.spans[state].count = uint64(len(deals))
 		used += copy(table.deals[used:], deals)
 	}
 	return table

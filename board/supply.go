@@ -35,13 +35,16 @@ func (r Rules) NewSupply(seed Seed) Supply {
 // The simulator calls it for every piece, and it is just small enough for the compiler to inline:
 // one more variable would be too many.
 func (s *Supply) Deal() Piece {
-	span := &allDeals.spans[s.state]
+	span := allDeals.spans[s.state]
 	// The top 32 random bits, read as a fraction of the count, pick one of the span's deals. That saves a division.
-	dealt := allDeals.deals[(uint64(span.first)+(s.seed.Next()>>32*uint64(span.count))>>32)%dealTableSize]
+	dealt := allDeals.deals[(span.first+(s.seed.Next()>>32*span.count)>>32)%dealTableSize]
 	s.state = dealt.next
 	s.Piece = dealt.piece
 	return dealt.piece
 }
+
+// DealUniform is a quicker Deal for a supply whose randomiser is Uniform, which remembers nothing.
+func (s *Supply) DealUniform() { s.Piece = Piece(s.seed.below(Pieces)) }
 
 // Queue puts the piece just dealt at the back of a preview of that length, and takes the one at its front.
 func (s *Supply) Queue(preview int) {

@@ -80,22 +80,15 @@ func (d *dispenser) playOn(ctx context.Context, base *worker) {
 
 // playPool plays until the worker has no game left, or the context ends.
 func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
-	over := make([]int, 0, poolSize)
-	counter := w.counter // a copy, which the loop below can read without following w
+	room := new([poolSize]int)
 	countRows := objective.Of(w.rules.Objective).TakesPoints()
 	countDanger := objective.Of(w.rules.Objective).EarnsAttack
 	untilHandOver := d.turnsBetweenHandOvers
 	for len(w.games) > 0 && ctx.Err() == nil {
 		w.advance()
 		games := w.games
-		tallies := w.tallies[:len(games)] // which spares the bounds checks
-		over = over[:0]
-		for i := range games {
-			g := &games[i]
-			if counter.Count(&tallies[i].Tally, counter.Yield(g.Lines, g.Attack), g.Lost()) {
-				over = append(over, i)
-			}
-		}
+		tallies := w.tallies[:len(games)]
+		over := countTurn(w.counter, games, tallies, room)
 		if countRows {
 			for i := range games {
 				tallies[i].countRows(games[i].Lines)
@@ -118,6 +111,21 @@ func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
 			d.handOver(w)
 		}
 	}
+}
+
+// countTurn enters each game's last turn in its tally. It returns the indexes of those that are over, in the room given.
+// With no call in it, this loop keeps all its variables in registers.
+func countTurn(counter objective.Counter, games []kernel.Game, tallies []gameTally, room *[poolSize]int) (over []int) {
+	tallies = tallies[:len(games)] // which spares the bounds checks
+	count := 0
+	for i := range games {
+		g := &games[i]
+		if counter.Count(&tallies[i].Tally, counter.Yield(g.Lines, g.Attack), g.Lost()) {
+			room[count] = i
+			count++
+		}
+	}
+	return room[:count]
 }
 
 func (t *gameTally) countRows(lines uint8) {

@@ -88,8 +88,14 @@ func (w *worker) newGame(player int, seed board.Seed) kernel.Game {
 // advance takes every game of the pool through one turn.
 func (w *worker) advance() {
 	games := w.games
-	for i := range games {
-		games[i].Deal()
+	if w.rules.Randomizer == board.Uniform {
+		for i := range games {
+			games[i].DealUniform()
+		}
+	} else {
+		for i := range games {
+			games[i].Deal()
+		}
 	}
 	if preview := w.rules.Preview; preview > 0 {
 		for i := range games {

@@ -58,12 +58,13 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 
 // modeFor returns the least that the rater must do to play moves and give that extra.
 func (k *Kernel) modeFor(extra Extra) raterMode {
-	needsFormulas := extra == Values || extra == MoveRatings && k.hasMoveFormula
-	return raterMode{
-		placed:     true,
-		withValues: extra != Nothing,
-		onlyOfMove: extra != Values,
-		noFormulas: !needsFormulas,
+	switch {
+	case extra == Values:
+		return raterMode{placed: true, withValues: true}
+	case extra == MoveRatings && k.hasMoveFormula:
+		return raterMode{placed: true, withValues: true, onlyOfMove: true}
+	default:
+		return raterMode{placed: true, light: true}
 	}
 }
 
@@ -89,7 +90,10 @@ func (k *Kernel) noteExtra(games []Game, extra Extra) {
 	case MoveRatings:
 		for i, place := range k.places {
 			g := &games[o.Moves[place].Game()]
-			o.MoveRatings[place] = k.moveRating(g, i)
+			o.MoveRatings[place] = int32(k.outRow(outRating)[i])
+			if k.hasMoveFormula {
+				o.MoveRatings[place] = k.moveRating(g, i)
+			}
 			if k.seesFacts {
 				o.MoveRatings[place] += k.rateEvent(g.vector, k.listedEvent(games, i)).ofMove
 			}

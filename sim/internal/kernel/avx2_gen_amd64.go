@@ -71,6 +71,15 @@ func avx2LowSift17(frame *uint32, blocks uint64)
 func avx2LowSift18(frame *uint32, blocks uint64)
 
 //go:noescape
+func avx2LowTop4(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowTop8(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2LowPlay(frame, out *uint32, blocks uint64)
+
+//go:noescape
 func avx2LowRate(frame, out *uint32, blocks uint64)
 
 //go:noescape
@@ -89,12 +98,18 @@ func avx2LowAssess(frame, out, left, right *uint32, words uint64)
 func avx2LowGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var avx2Low = variant{
-	bits:           16,
-	words:          8,
-	heightAt:       2200,
-	siftedAt:       1952,
-	sumsAt:         2384,
-	describedAt:    7920,
+	bits:        16,
+	words:       8,
+	heightAt:    2136,
+	siftedAt:    1984,
+	sumsAt:      2320,
+	describedAt: 8080,
+	choosers: choosers{
+		topAt:    6800,
+		topFour:  avx2LowTop4,
+		topEight: avx2LowTop8,
+		play:     avx2LowPlay,
+	},
 	gather:         avx2LowGather,
 	prepare:        avx2LowPrepare,
 	rate:           avx2LowRate,
@@ -185,6 +200,15 @@ func avx2TallSift17(frame *uint32, blocks uint64)
 func avx2TallSift18(frame *uint32, blocks uint64)
 
 //go:noescape
+func avx2TallTop4(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallTop8(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx2TallPlay(frame, out *uint32, blocks uint64)
+
+//go:noescape
 func avx2TallRate(frame, out *uint32, blocks uint64)
 
 //go:noescape
@@ -200,12 +224,18 @@ func avx2TallDescribe(frame, out *uint32, blocks uint64)
 func avx2TallGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var avx2Tall = variant{
-	bits:           32,
-	words:          8,
-	heightAt:       1560,
-	siftedAt:       1344,
-	sumsAt:         1744,
-	describedAt:    7120,
+	bits:        32,
+	words:       8,
+	heightAt:    1488,
+	siftedAt:    1376,
+	sumsAt:      1672,
+	describedAt: 7200,
+	choosers: choosers{
+		topAt:    5992,
+		topFour:  avx2TallTop4,
+		topEight: avx2TallTop8,
+		play:     avx2TallPlay,
+	},
 	gather:         avx2TallGather,
 	prepare:        avx2TallPrepare,
 	rate:           avx2TallRate,

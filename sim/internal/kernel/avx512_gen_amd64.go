@@ -72,6 +72,15 @@ func avx512LowSift17(frame *uint32, blocks uint64)
 func avx512LowSift18(frame *uint32, blocks uint64)
 
 //go:noescape
+func avx512LowTop4(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowTop8(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512LowPlay(frame, out *uint32, blocks uint64)
+
+//go:noescape
 func avx512LowRate(frame, out *uint32, blocks uint64)
 
 //go:noescape
@@ -90,12 +99,18 @@ func avx512LowAssess(frame, out, left, right *uint32, words uint64)
 func avx512LowGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var avx512Low = variant{
-	bits:           16,
-	words:          16,
-	heightAt:       4400,
-	siftedAt:       3904,
-	sumsAt:         4768,
-	describedAt:    15840,
+	bits:        16,
+	words:       16,
+	heightAt:    4272,
+	siftedAt:    3968,
+	sumsAt:      4640,
+	describedAt: 16160,
+	choosers: choosers{
+		topAt:    13600,
+		topFour:  avx512LowTop4,
+		topEight: avx512LowTop8,
+		play:     avx512LowPlay,
+	},
 	gather:         avx512LowGather,
 	prepare:        avx512LowPrepare,
 	rate:           avx512LowRate,
@@ -186,6 +201,15 @@ func avx512TallSift17(frame *uint32, blocks uint64)
 func avx512TallSift18(frame *uint32, blocks uint64)
 
 //go:noescape
+func avx512TallTop4(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallTop8(frame *uint32, blocks uint64)
+
+//go:noescape
+func avx512TallPlay(frame, out *uint32, blocks uint64)
+
+//go:noescape
 func avx512TallRate(frame, out *uint32, blocks uint64)
 
 //go:noescape
@@ -201,12 +225,18 @@ func avx512TallDescribe(frame, out *uint32, blocks uint64)
 func avx512TallGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var avx512Tall = variant{
-	bits:           32,
-	words:          16,
-	heightAt:       3120,
-	siftedAt:       2688,
-	sumsAt:         3488,
-	describedAt:    14240,
+	bits:        32,
+	words:       16,
+	heightAt:    2976,
+	siftedAt:    2752,
+	sumsAt:      3344,
+	describedAt: 14400,
+	choosers: choosers{
+		topAt:    11984,
+		topFour:  avx512TallTop4,
+		topEight: avx512TallTop8,
+		play:     avx512TallPlay,
+	},
 	gather:         avx512TallGather,
 	prepare:        avx512TallPrepare,
 	rate:           avx512TallRate,

@@ -62,6 +62,26 @@ func (c *Candidate) StrikeOut() { *c = noCandidate }
 type Candidates struct {
 	all    []Candidate
 	starts []int // of each game's, and then the end
+	// sorted, if it is not 0, says that each game has just so many of its best moves, best first.
+	sorted int
+}
+
+// layOutSorted makes room for the best few moves of each of that many games.
+func (c *Candidates) layOutSorted(games, few int) {
+	c.starts = resize(c.starts, games+1)
+	for i := range c.starts {
+		c.starts[i] = i * few
+	}
+	c.sorted = few
+	c.makeRoom()
+}
+
+// appendBest appends up to keep of the legal moves of the games from first to before end, best first.
+func (c *Candidates) appendBest(kept []Candidate, first, end, keep int) []Candidate {
+	if c.sorted == keep && end == first+1 {
+		return append(kept, withoutIllegal(c.Of(first, end))...)
+	}
+	return Select(kept, c.Of(first, end), keep)
 }
 
 // layOut makes room for all the moves of each game's piece.
@@ -74,7 +94,11 @@ func (c *Candidates) layOut(games []Game) {
 }
 
 // begin starts a layout, which goes on with addGame for each game, and ends with makeRoom.
-func (c *Candidates) begin()            { c.starts = append(c.starts[:0], 0) }
+func (c *Candidates) begin() {
+	c.starts = append(c.starts[:0], 0)
+	c.sorted = 0
+}
+
 func (c *Candidates) addGame(moves int) { c.starts = append(c.starts, c.count()+moves) }
 func (c *Candidates) makeRoom()         { c.all = resize(c.all, c.count()) }
 

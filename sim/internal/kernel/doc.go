@@ -22,7 +22,8 @@
 // memory that the routines share with Go.
 //
 // Most built-in features are computed by the routines, in blocks of a few. Any other feature is run from its formula,
-// an operation at a time over many moves (program.go, linker.go), and added to the ratings (formulas.go).
+// an operation at a time over many moves (program.go). linker.go builds the programs for the sieve (sieve_formulas.go)
+// and for the rater's results (list_formulas.go).
 //
 // Under a way to move other than the straight drop, package board lists where each piece can rest (reach.go). The
 // drops among those go through the same stages, and the others go to the rater as pieces already placed (placed.go).
@@ -31,9 +32,10 @@
 // up by the move's event (events.go). For such a player, as for any that the sieve cannot serve, Rate lists just the
 // moves that can be reached, and gives them all to the rater (listed.go).
 //
-// A search needs more than the best move. It calls Rate (candidates.go) and Keep, which selects the best (sorting.go),
-// plays them (apply.go), and may merge those that end alike (merge.go). A player with a critic has its best few moves
-// judged by a network (critic.go).
+// A search needs more than the best move. It calls Rate (candidates.go), or RateBest if it wants only a few (top.go).
+// Then Keep selects the best (sorting.go), plays them (apply.go), and may merge those that end alike (merge.go). For
+// its last piece RateAhead is quicker (ahead.go). A player with a critic has its best few moves judged by a network
+// (critic.go).
 //
 // Which move is best, and which clear rows, cannot be predicted, and a mispredicted branch costs as much as dozens of
 // instructions. So the hot loops here use arithmetic in place of branches. Most often they take the sign bit of a

@@ -28,20 +28,23 @@ type variant struct {
 	describedAt int // the critic's inputs
 
 	// gather copies the board, the move and the weights of an entry for each lane to the frame's inputs.
+	// If moves is nil, it leaves the move out.
 	gather         func(frame, entries, games, moves, weights *uint32, groups uint64)
 	prepare        sieve   // computes the features of the boards, ahead of sift
 	sift           []sieve // for each distinct turn of each piece
 	rate           routine // the rater
 	rateWithValues routine // the rater that also gives the features' values
 	describe       routine // plays the moves, and gives the critic's inputs
-	lists          map[string]listRoutine
 
-	// These join formulas to the sieve: see gen/sieve_formulas.go.
-	boards     [pieceCells + 1]routine // by the width of the piece; 0 gives the boards before the move
-	pieces     [pieceCells]routine     // by that width, less one
-	addFormula listRoutine
-	rerank     listRoutine
-	formula    formulaRoutines
+	formula formulaRoutines
+	choosers
+}
+
+// choosers are the routines that only a search needs: see gen/choosers.go.
+type choosers struct {
+	topAt             int     // the offset of each game's best quiet moves
+	topFour, topEight sieve   // keep that many of those
+	play              routine // a rater for legal moves, which weighs only the move features
 }
 
 // The indexes of a kernel's engines.
@@ -57,30 +60,29 @@ type engine struct {
 	lanes int
 	frame []uint32
 	turns [board.Pieces][]turn
+
+	emptyTop []uint32 // see siftTop
 }
 
 // turn is one distinct turn of a piece, ready for the sieve.
 type turn struct {
 	sift    sieve
-	index   int     // its place in the variant's sift
-	move    *uint32 // a register with the code of its first placement in every lane
-	columns int     // that it can be dropped in
+	index   int // its place in the variant's sift
+	columns int // that it can be dropped in
 }
 
 func newEngine(v *variant) *engine {
 	e := &engine{variant: v, lanes: v.words * 32 / v.bits, frame: aligned(frameRegisters * v.words)}
+	e.emptyTop = emptyTop(e.lanes)
 	nextSieve := 0
 	for p := range board.Piece(board.Pieces) {
 		for _, at := range p.Placements() {
 			if at.Column != 0 {
 				continue // a distinct turn has one placement in column 0
 			}
-			move := aligned(board.Width * v.words)
-			e.fill(move, placementCode(at))
 			e.turns[p] = append(e.turns[p], turn{
 				sift:    v.sift[nextSieve],
 				index:   nextSieve,
-				move:    &move[0],
 				columns: board.Width - p.Shape(at.Turn).Width + 1,
 			})
 			nextSieve++

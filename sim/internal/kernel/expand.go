@@ -14,21 +14,42 @@ var lowStacks = [pieceRoom]int32{
 }
 
 // engineOf returns the index of the engine for a game's board and piece.
+func engineOf(g *Game) uint32 { return engineFor(int32(g.Stack), g.Piece) }
+
+// engineFor returns that for a piece on a stack of that height.
 // A stack that is not low makes the difference negative, and its sign bit is then tallEngine.
-func engineOf(g *Game) uint32 { return uint32(lowStacks[g.Piece&(pieceRoom-1)]-int32(g.Stack)) >> 31 }
+func engineFor(stack int32, p board.Piece) uint32 {
+	return uint32(lowStacks[p&(pieceRoom-1)]-stack) >> 31
+}
+
+// queueCount is the number of queues: one for each engine and piece.
+const queueCount = engineCount * pieceRoom
+
+// queueFor gives the queue of a piece on a stack of that height. Any byte is in range, which spares a bounds check.
+var queueFor = func() (queues [256][pieceRoom]uint8) {
+	for stack := range queues {
+		for p := range board.Piece(board.Pieces) {
+			queues[stack][p] = uint8(engineFor(int32(stack), p)*pieceRoom + uint32(p))
+		}
+	}
+	return queues
+}()
 
 // sortGames puts each game in the queue for its engine and its piece, as an entry without a placement.
-// Each queue has room for all the games. The result has how many each holds.
-func (k *Kernel) sortGames(games []Game) (lengths [engineCount * pieceRoom]int32) {
-	k.queues = resize(k.queues, len(lengths)*len(games))
-	queues := k.queues
-	for i := range games {
-		g := &games[i]
-		q := engineOf(g)*pieceRoom | uint32(g.Piece&(pieceRoom-1))
-		queues[int(q)*len(games)+int(lengths[q])] = entryOf(i, g.Piece)
-		lengths[q]++
+// Each queue has room for all the games. The result has where each ends.
+//
+//go:noinline // so that its loop has the registers to itself
+func sortGames(queues []uint32, games []Game) (ends [queueCount]uint32) {
+	for q := range ends {
+		ends[q] = uint32(q * len(games))
 	}
-	return lengths
+	for i := range games {
+		piece := games[i].Piece % pieceRoom
+		end := &ends[queueFor[games[i].Stack][piece]%queueCount]
+		queues[*end] = entryOf(i, piece)
+		*end++
+	}
+	return ends
 }
 
 // stages are what one way of choosing does with the moves. A group is some games of one queue, at most one a lane.
@@ -46,20 +67,18 @@ func (k *Kernel) expand(games []Game, s stages) {
 	// A run of the sieve costs the same however few lanes are in use. It pays if one in this many is.
 	const sparsest = 4
 
-	lengths := k.sortGames(games)
+	k.queues = resize(k.queues, queueCount*len(games))
+	ends := sortGames(k.queues, games)
 	for class, e := range k.engines {
 		siftable := k.sieveFormulas[class].usable
 		for p := range board.Piece(board.Pieces) {
 			q := class*pieceRoom + int(p)
-			if lengths[q] == 0 { // as most are, in a single game
-				continue
-			}
-			k.Weighed += int64(lengths[q]) * int64(len(pieceMoves[p]))
-			queue := k.queues[q*len(games):][:lengths[q]]
+			queue := k.queues[q*len(games) : ends[q]]
+			k.Weighed += int64(len(queue) * len(pieceMoves[p]))
 			for len(queue) > 0 {
 				n := min(len(queue), e.lanes)
 				if siftable && sparsest*n >= e.lanes {
-					k.prepare(e, games, queue[:n])
+					k.prepare(class, games, queue[:n])
 					s.sift(e, p, queue[:n])
 				} else {
 					s.list(p, queue[:n])
@@ -97,7 +116,9 @@ func (k *Kernel) listAllToPlay(p board.Piece, group []uint32) {
 
 // noQuietMove gives each game an illegal quiet move, which any legal listed move beats.
 func (k *Kernel) noQuietMove(group []uint32) {
-	for _, game := range group {
-		k.quiet = append(k.quiet, quietMove{game: game, rating: Illegal})
+	const illegal = 1 << 31 // Illegal, as a word
+	q := k.addQuietGroup(group)
+	for lane := range group {
+		q.ratings[lane] = illegal
 	}
 }

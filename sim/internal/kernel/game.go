@@ -17,7 +17,11 @@ type Game struct {
 	streak streak
 	Attack uint8 // earned by the last move
 
-	// A move sets these. Stack and Area are read too, so use SetBoard to load a board.
+	effect
+}
+
+// effect is what every move sets, and is one word. Stack and Area are read too, so use SetBoard to load a board.
+type effect struct {
 	move  uint8
 	Lines uint8 // cleared by the last move
 	Stack uint8 // height of the tallest column

@@ -28,29 +28,32 @@ type Kernel struct {
 	Weighed int64
 
 	vectorSet
-	height  int
-	hold    bool // the games have a held piece
-	merges  bool // Keep merges equal positions
-	engines [engineCount]*engine
-	queues  []uint32 // see sortGames
+	shortcuts uint64 // see shortcutsOf
+	height    int
+	hold      bool // the games have a held piece
+	merges    bool // Keep merges equal positions
+	engines   [engineCount]*engine
+	queues    []uint32 // see sortGames
 
 	entries  [listRoom]uint32    // the list of moves that wait for the rater
 	listed   int                 // its length
 	places   []int               // where each came from: see listForEngine
-	quiet    []quietMove         // the moves that need no rater, but must wait until it has read their boards
+	quiet    []quietGroup        // the moves that need no rater, but must wait until it has read their boards
 	winners  [listRoom]uint64    // see leaders
+	lanes    [mostLanes]uint32   // the entries of a group that does not lie in a queue
 	clearing [mostLanes]clearing // see listClears
 
 	reach  reach
 	events *eventCache // if seesFacts
 	merger merger
+	ahead  lookahead
 
 	listFormulas  listFormulas
 	sieveFormulas [engineCount]sieveFormulas
 	sifting       *sieveFormulas // the one at work
 
 	assess       listRoutine
-	partialRisks []uint32 // a register for each lane, whose words add up to the lane's risk
+	partialRisks []uint32 // a register for each lane, with the lane's risk in every word
 
 	// The results of the exported methods, kept so that those do not allocate.
 	ratings    []int32
@@ -81,6 +84,7 @@ func (k *Kernel) Load(height int, players []*weights.Player) {
 	if k.seesFacts {
 		k.events = &eventCache{values: map[event]*eventValues{}}
 	}
+	k.shortcuts = shortcutsOf(k.blocks)
 	for _, e := range k.engines {
 		e.fill(e.frame[e.heightAt:], uint32(height))
 	}
@@ -93,6 +97,18 @@ func (k *Kernel) Load(height int, players []*weights.Player) {
 	if len(k.formulas) > 0 {
 		k.listFormulas.load(k)
 	}
+}
+
+// shortcutsOf returns the bits that sum up the blocks in use, so that a routine can skip several with one test.
+func shortcutsOf(blocks uint64) (bits uint64) {
+	const further = 1<<loadingBit - 1<<(wellsBlock+1) | 1<<jointBit
+	if blocks>>wellsBlock&1 == 0 {
+		bits |= 1 << noWellsBit
+	}
+	if blocks&further != 0 {
+		bits |= 1 << furtherBit
+	}
+	return bits
 }
 
 // Follow has the kernel move, hold and merge by the rules, until the next Load.
@@ -168,16 +184,23 @@ func (k *Kernel) Keep(games []Game, groupEnds []int, keep int) (moves *Outcomes,
 	if k.merges {
 		return k.keepDistinct(games, groupEnds, keep)
 	}
-	kept := k.outcomes.Moves[:0]
+	kept, ends := k.Select(groupEnds, keep)
+	return k.Apply(games, kept, MoveRatings), ends
+}
+
+// Select is Keep without playing the moves, and so without merging.
+func (k *Kernel) Select(groupEnds []int, keep int) (kept []Candidate, ends []int) {
+	kept = k.outcomes.Moves[:0]
 	ends = k.outcomes.ends[:0]
 	start := 0
 	for _, end := range groupEnds {
-		kept = Select(kept, k.candidates.Of(start, end), keep)
+		kept = k.candidates.appendBest(kept, start, end, keep)
 		ends = append(ends, len(kept))
 		start = end
 	}
+	k.outcomes.Moves = kept
 	k.outcomes.ends = ends
-	return k.Apply(games, kept, MoveRatings), ends
+	return kept, ends
 }
 
 // Best returns up to keep of each game's legal moves, best first, as Apply
@@ -190,11 +213,11 @@ func (k *Kernel) Best(games []Game, keep int, extra Extra) (moves *Outcomes, end
 // shortlist is Best, without playing the moves.
 func (k *Kernel) shortlist(games []Game, keep int) (kept []Candidate, ends []int) {
 	k.PickVectors(games)
-	rated := k.Rate(games)
+	rated := k.RateBest(games, keep)
 	kept = k.outcomes.Moves[:0]
 	ends = k.outcomes.ends[:0]
 	for i := range games {
-		kept = Select(kept, rated.Of(i, i+1), keep)
+		kept = rated.appendBest(kept, i, i+1, keep)
 		ends = append(ends, len(kept))
 	}
 	k.outcomes.Moves = kept

@@ -47,6 +47,15 @@ const (
 	landingBit = 29 // give outPrevious and outLanded
 	beforeBit  = 30 // compute the features before rows clear
 
+	// The sieve takes one of these two. It either keeps each game's best quiet move, or leaves the rating of each.
+	choosingBit = 25
+	ratingBit   = 24
+	noWellsBit  = 23 // the block of wells is not in use
+	furtherBit  = 22 // a block after that one is
+	loadingBit  = 21 // prepare takes the boards from the inputs, and not as the routine play has left them
+
+	coreBlock  = 0 // which is always in use
+	wellsBlock = 1
 	firstJoint = 2
 	lastJoint  = 9
 )
@@ -67,22 +76,24 @@ const (
 // The rows of the sieve's result, each with a 32-bit word for each lane.
 const (
 	siftedRating    = iota // of the best move that clears no row
-	siftedLanding          // of that move: see landingRowBits
+	siftedUnit             // under choosingBit, 1 << the row in which that move lands
+	siftedEffect           // and its effect, as a Game holds that
 	siftedClearsLow        // with the next row, a bit for each placement that clears a row
 	siftedClearsHigh
 	siftedRows
 )
 
-// The low half of siftedLanding holds the row where the piece lands, and the placement above that.
-// The high half holds the number of empty cells that the piece covers, and the placement again.
+// A game's best quiet moves are rows of keys, best first. From the top, a key holds a rating and the complement of a
+// placement, so the greater key is the better move. The rating of an illegal move is -topLimit. All others must lie
+// closer to 0, and a last row has the largest absolute value of any, by which to tell.
 const (
-	landingRowBits  = 5
-	landingGapsBits = 7
+	mostTop    = 8
+	topLargest = mostTop
+	topRows    = mostTop + 1
+	topLimit   = 1 << (31 - placementBits)
 )
 
 // dropped stands for the row in which a straight drop ends. It is the greatest number of rowBits, and above any board.
-//
-//nolint:unused // only the kernel uses them, in its copy of this file
 const (
 	rowBits = 5
 	dropped = 1<<rowBits - 1

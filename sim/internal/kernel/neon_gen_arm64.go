@@ -71,6 +71,15 @@ func neonLowSift17(frame *uint32, blocks uint64)
 func neonLowSift18(frame *uint32, blocks uint64)
 
 //go:noescape
+func neonLowTop4(frame *uint32, blocks uint64)
+
+//go:noescape
+func neonLowTop8(frame *uint32, blocks uint64)
+
+//go:noescape
+func neonLowPlay(frame, out *uint32, blocks uint64)
+
+//go:noescape
 func neonLowRate(frame, out *uint32, blocks uint64)
 
 //go:noescape
@@ -89,12 +98,18 @@ func neonLowAssess(frame, out, left, right *uint32, words uint64)
 func neonLowGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var neonLow = variant{
-	bits:           16,
-	words:          4,
-	heightAt:       1100,
-	siftedAt:       976,
-	sumsAt:         1192,
-	describedAt:    3960,
+	bits:        16,
+	words:       4,
+	heightAt:    1068,
+	siftedAt:    992,
+	sumsAt:      1160,
+	describedAt: 4040,
+	choosers: choosers{
+		topAt:    3400,
+		topFour:  neonLowTop4,
+		topEight: neonLowTop8,
+		play:     neonLowPlay,
+	},
 	gather:         neonLowGather,
 	prepare:        neonLowPrepare,
 	rate:           neonLowRate,
@@ -185,6 +200,15 @@ func neonTallSift17(frame *uint32, blocks uint64)
 func neonTallSift18(frame *uint32, blocks uint64)
 
 //go:noescape
+func neonTallTop4(frame *uint32, blocks uint64)
+
+//go:noescape
+func neonTallTop8(frame *uint32, blocks uint64)
+
+//go:noescape
+func neonTallPlay(frame, out *uint32, blocks uint64)
+
+//go:noescape
 func neonTallRate(frame, out *uint32, blocks uint64)
 
 //go:noescape
@@ -200,12 +224,18 @@ func neonTallDescribe(frame, out *uint32, blocks uint64)
 func neonTallGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var neonTall = variant{
-	bits:           32,
-	words:          4,
-	heightAt:       780,
-	siftedAt:       672,
-	sumsAt:         872,
-	describedAt:    3560,
+	bits:        32,
+	words:       4,
+	heightAt:    744,
+	siftedAt:    688,
+	sumsAt:      836,
+	describedAt: 3600,
+	choosers: choosers{
+		topAt:    2996,
+		topFour:  neonTallTop4,
+		topEight: neonTallTop8,
+		play:     neonTallPlay,
+	},
 	gather:         neonTallGather,
 	prepare:        neonTallPrepare,
 	rate:           neonTallRate,

@@ -21,10 +21,6 @@ func outView(p *uint32) *[outWords]uint32 {
 	return (*[outWords]uint32)(unsafe.Pointer(p))
 }
 
-func rowsView(p *uint32) *[board.Width * board.Width]uint32 {
-	return (*[board.Width * board.Width]uint32)(unsafe.Pointer(p))
-}
-
 // listView is long enough for two rows too, which one routine takes in place of a list.
 func listView(p *uint32, words uint64) []uint32 { return unsafe.Slice(p, max(words, 2)) }
 
@@ -36,8 +32,10 @@ func gatherGo(frame, entries, games, moves, weights *uint32, groups uint64) {
 	f[heldRow] = uint32(g.Held)
 
 	type record = [moveRecordWords]uint32
-	move := *entries & moveMask
-	*(*record)(f[moveRow:]) = *(*record)(unsafe.Add(unsafe.Pointer(moves), move*wordBytes*moveRecordWords))
+	if moves != nil {
+		move := *entries & moveMask
+		*(*record)(f[moveRow:]) = *(*record)(unsafe.Add(unsafe.Pointer(moves), move*wordBytes*moveRecordWords))
+	}
 
 	// One copy up to the last group in use is quicker than a test of each.
 	vector := (*[weightWords]uint32)(unsafe.Add(unsafe.Pointer(weights), int(g.vector)*wordBytes*weightWords))

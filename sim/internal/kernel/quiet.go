@@ -1,57 +1,65 @@
 package kernel
 
 import (
+	"slices"
 	"unsafe"
 
 	"stackwright/board"
 )
 
-// quietMove is a game's best move that clears no row. The sieve has told all that is needed to play it.
-type quietMove struct {
-	game    uint32 // an entry without a placement
-	rating  int32
-	landing uint32 // see siftedLanding
+// quietGroup is the best quiet moves of a group of games, a lane for each. The sieve has told all that is needed to
+// play them: see siftedRating.
+type quietGroup struct {
+	size    int
+	games   [mostLanes]uint32 // entries without a placement
+	ratings [mostLanes]uint32
+	units   [mostLanes]uint32
+	effects [mostLanes]uint32
+}
+
+// addQuietGroup returns the room for the quiet moves of a group, with its games filled in.
+func (k *Kernel) addQuietGroup(group []uint32) *quietGroup {
+	k.quiet = slices.Grow(k.quiet, 1)[:len(k.quiet)+1]
+	q := &k.quiet[len(k.quiet)-1]
+	q.size = copy(q.games[:], group)
+	return q
 }
 
 // footprint is a shape's cells. Its four columns are packed as they lie in a Game, two to a 64-bit word,
-// so that two shifts and two unions put the piece on the board.
-type footprint struct {
-	columns [2]uint64
-	height  uint32
-}
+// so that two products and two unions put the piece on the board.
+type footprint [2]uint64
 
-func footprintOf(shape *board.Shape) footprint {
-	f := footprint{height: uint32(shape.Height)}
-	*(*[pieceCells]uint32)(unsafe.Pointer(&f.columns)) = shape.Cols
+func footprintOf(shape *board.Shape) (f footprint) {
+	*(*[pieceCells]uint32)(unsafe.Pointer(&f)) = shape.Cols
 	return f
 }
 
 // land plays the quiet moves. A game without a legal one is lost, unless a listed move is played over that.
 func (k *Kernel) land(games []Game) {
-	ratings := k.ratings[:len(games)] // with the same length, one bounds check serves for both
-	for _, q := range k.quiet {
-		game := q.game >> entryMoveBits
+	for i := range k.quiet {
+		k.quiet[i].land(games, k.ratings)
+	}
+	k.quiet = k.quiet[:0]
+}
+
+func (q *quietGroup) land(games []Game, ratings []int32) {
+	ratings = ratings[:len(games)] // with the same length, one bounds check serves for both
+	for lane, entry := range q.games[:q.size] {
+		game := entry >> entryMoveBits
 		g := &games[game]
-		placement := q.landing >> landingRowBits & placementMask
-		row := q.landing % (1 << landingRowBits)
-		ratings[game] = q.rating
-		if q.rating == Illegal {
+		ratings[game] = int32(q.ratings[lane])
+		if ratings[game] == Illegal {
 			g.Lose()
 			continue
 		}
-		f := &footprints[(q.game|placement)&moveMask]
-		// The piece lies within the board, so no cell is shifted into the next column. Near the right wall these
+		effect := q.effects[lane] // whose lowest byte is the placement
+		*(*uint32)(unsafe.Pointer(&g.effect)) = effect
+		f := &footprints[(entry|effect)&moveMask]
+		// The piece lies within the board, so no cell is moved into the next column. Near the right wall these
 		// four columns reach past Cols. That memory is still in the Game, and the footprint has no cell there.
-		columns := (*[2]uint64)(unsafe.Add(unsafe.Pointer(g), (placement&columnMask)*wordBytes))
-		columns[0] |= f.columns[0] << row
-		columns[1] |= f.columns[1] << row
-
-		stack := max(uint32(g.Stack), row+f.height)
-		g.move = uint8(placement)
-		g.Lines = 0
-		g.Stack = uint8(stack)
-		covered := q.landing >> 16 % (1 << landingGapsBits)
-		g.Area += uint8(covered) + pieceCells
+		columns := (*footprint)(unsafe.Add(unsafe.Pointer(g), effect&columnMask*wordBytes))
+		unit := uint64(q.units[lane])
+		columns[0] |= f[0] * unit
+		columns[1] |= f[1] * unit
 	}
-	k.quiet = k.quiet[:0]
 }

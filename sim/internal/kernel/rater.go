@@ -26,7 +26,8 @@ type raterMode struct {
 	placed     bool // the pieces' rows are in outPlacedRow; by default they drop
 	withValues bool // the features' values are wanted too
 	onlyOfMove bool // no rating is wanted, so only the blocks with a move feature need run
-	noFormulas bool // neither the ratings nor the formulas' values are wanted, so the formulas need not run
+	// light says that the moves are legal, and that a rating need only be what the blocks' move features give.
+	light bool
 }
 
 // rateList plays the listed moves with the engine's rater. It returns them and their ratings.
@@ -36,10 +37,14 @@ func (k *Kernel) rateList(e *engine, games []Game, mode raterMode) (entries, rat
 	if mode.withValues {
 		rater = e.rateWithValues
 	}
+	if mode.light {
+		rater = e.play
+	}
 	blocks := k.blocks
-	if mode.onlyOfMove {
+	if mode.onlyOfMove || mode.light {
 		blocks = k.moveBlocks | blocks&(1<<beforeBit|1<<landingBit)
 	}
+	blocks |= k.shortcuts
 	if mode.placed {
 		blocks |= 1 << placedBit
 	}
@@ -49,10 +54,29 @@ func (k *Kernel) rateList(e *engine, games []Game, mode raterMode) (entries, rat
 		k.gather(e, games, &k.entries[i])
 		rater(&e.frame[0], &k.out[i], blocks)
 	}
-	if len(k.formulas) > 0 && !mode.noFormulas {
+	if len(k.formulas) > 0 && !mode.light {
 		k.addFormulas(e, games, mode.withValues)
 	}
 	return entries, ratings
+}
+
+// moveResults reaches from a listed move's first result to its rating. As an array, it needs no bounds checks.
+type moveResults [outRating*outStride + 1]uint32
+
+func (k *Kernel) resultsAt(place uint) *moveResults { return (*moveResults)(k.out[place%listRoom:]) }
+
+// takeColumns copies the board that a move leaves. The compiler unrolls no loop, so the ten columns are written out.
+func (g *Game) takeColumns(r *moveResults) {
+	g.Cols[0] = r[0]
+	g.Cols[1] = r[outStride]
+	g.Cols[2] = r[2*outStride]
+	g.Cols[3] = r[3*outStride]
+	g.Cols[4] = r[4*outStride]
+	g.Cols[5] = r[5*outStride]
+	g.Cols[6] = r[6*outStride]
+	g.Cols[7] = r[7*outStride]
+	g.Cols[8] = r[8*outStride]
+	g.Cols[9] = r[9*outStride]
 }
 
 // commit plays some of the moves that were just rated, each on the game that its entry names,
@@ -62,7 +86,7 @@ func (k *Kernel) commit(games []Game, keys []uint64) {
 	for _, key := range keys {
 		i := key % listRoom
 		entry := k.entries[i]
-		results := (*[outRating*outStride + 1]uint32)(k.out[i:]) // as an array, it needs no bounds checks
+		results := k.resultsAt(uint(i))
 		game := entry >> entryMoveBits
 		g := &games[game]
 		rating := int32(results[outRating*outStride])
@@ -72,17 +96,7 @@ func (k *Kernel) commit(games []Game, keys []uint64) {
 			continue
 		}
 		facts := results[outFacts*outStride]
-		// The compiler unrolls no loop, so the ten columns are written out.
-		g.Cols[0] = results[0]
-		g.Cols[1] = results[outStride]
-		g.Cols[2] = results[2*outStride]
-		g.Cols[3] = results[3*outStride]
-		g.Cols[4] = results[4*outStride]
-		g.Cols[5] = results[5*outStride]
-		g.Cols[6] = results[6*outStride]
-		g.Cols[7] = results[7*outStride]
-		g.Cols[8] = results[8*outStride]
-		g.Cols[9] = results[9*outStride]
+		g.takeColumns(results)
 		g.move = uint8(entry & placementMask)
 		g.Lines = uint8(facts % (1 << factsStack))
 		g.Stack = uint8(facts) >> factsStack // the area lies above the low byte

@@ -23,17 +23,35 @@ func rank(rating, tie uint32) uint64 { return uint64(rating+1<<31)<<keyRating + 
 func (k *Kernel) playBest(e *engine, games []Game) {
 	k.rateList(e, games, raterMode{})
 	k.land(games)
-	leaders := k.leaders(placementMask)
-	kept := 0
-	for _, key := range leaders {
-		game := k.entries[key%listRoom] >> entryMoveBits
+	k.commit(games, k.improvements(games))
+}
+
+// improvements returns the places of the listed moves that beat all of their game's moves so far, from its quiet one
+// on. Played in that order, they leave each game with its best. Which those are is hard to predict, so no branch asks.
+func (k *Kernel) improvements(games []Game) []uint64 {
+	quietRatings := k.ratings[:len(games)] // with the same length, one bounds check serves for both
+	var best Candidate
+	var count uint64
+	previous := ^uint32(0) // no game
+	for i, rating := range k.out[outRating*outStride:][:k.listed] {
+		entry := k.entries[i%listRoom]
+		game := entry >> entryMoveBits
 		// Ties go to the lowest placement, which has the greatest complement.
-		quiet := rank(uint32(k.ratings[game]), uint32(^games[game].move&placementMask))
-		// Every key is written down, but it is kept only if its rank is greater, which makes the difference negative.
-		leaders[kept] = key
-		kept += int((quiet - key&rankMask) >> 63)
+		quiet := Candidate(quietRatings[game])<<32 | Candidate(^games[game].move)
+		move := Candidate(rating)<<32 | Candidate(^uint8(entry&placementMask))
+		if game != previous { // these compile to conditional moves
+			best = quiet
+		}
+		k.winners[count%listRoom] = uint64(i)
+		step := uint64(0)
+		if move > best {
+			step = 1
+		}
+		count += step
+		best = max(best, move)
+		previous = game
 	}
-	k.commit(games, leaders[:kept])
+	return k.winners[:count]
 }
 
 // leaders returns the key of each game's listed move that is rated highest. Ties go to the lowest in the

@@ -78,8 +78,8 @@ func (r *testResults) add(games []Game, numbers []int32) {
 	r.numbers = append(r.numbers, numbers...)
 }
 
-// playTestPositions goes through every sort of routine: the sieve, the raters, formulas,
-// placed pieces and the critic.
+// playTestPositions goes through every sort of routine: the sieve, the raters, formulas, placed pieces, those of a
+// search, and the critic.
 func playTestPositions(k *Kernel, critic *network.Network) (results testResults) {
 	const (
 		few    = 2 * board.Pieces // one game for each piece and engine, which is too few for a wide sieve
@@ -97,7 +97,7 @@ func playTestPositions(k *Kernel, critic *network.Network) (results testResults)
 	games = start("burial,t_slots,contact_blocks,height_range", enough) // formulas in the sieve
 	results.add(games, k.Play(games))
 
-	games = start("first-row,height_variance,weighted_cells,bag_wide_gap", few) // what only the rater computes
+	games = start("first-row,versus,height_variance,weighted_cells,bag_wide_gap", few) // what only the rater computes
 	best, _ := k.Best(games, 1, Values)
 	results.add(best.Games, best.Values)
 
@@ -108,6 +108,13 @@ func playTestPositions(k *Kernel, critic *network.Network) (results testResults)
 		results.numbers = append(results.numbers, move.Rating())
 	}
 	results.add(games, k.Play(games))
+
+	games = start("dellacherie,contest", enough) // a search's best few moves, and the piece after them
+	for _, keep := range []int{mostTop, 2} {
+		best, _ = k.Best(games, keep, MoveRatings)
+		results.add(best.Games, best.MoveRatings)
+	}
+	results.add(nil, k.RateAhead(games, best.Moves, 0))
 
 	games = start("holes", few)
 	k.critic = critic
@@ -162,7 +169,9 @@ func testGames(random *board.Seed, n int) []Game {
 	games := make([]Game, n)
 	for i := range games {
 		b := testBoard(random, uint64(i%2*tallStack))
-		games[i] = NewGame(i%2, board.Supply{Piece: board.Piece(i % board.Pieces)})
+		supply := board.Supply{Piece: board.Piece(i % board.Pieces), Held: board.Piece(random.Next() % board.Pieces)}
+		supply.Next[0] = board.Piece(random.Next() % board.Pieces)
+		games[i] = NewGame(i%2, supply)
 		games[i].SetBoard(&b)
 	}
 	return games

@@ -2,78 +2,63 @@ package kernel
 
 import (
 	"math/bits"
-	"slices"
 
 	"stackwright/board"
 )
 
-// prepare loads a group of games into the sieve's lanes, and computes the features of their boards.
-func (k *Kernel) prepare(e *engine, games []Game, group []uint32) {
-	lanes := group
-	if len(group) < e.lanes {
-		// Spare lanes repeat the first game. The free end of the list lends the memory.
-		lanes = k.entries[k.listed:][:e.lanes]
-		copied := copy(lanes, group)
-		for i := copied; i < len(lanes); i++ {
-			lanes[i] = group[0]
-		}
+// filled returns a group with an entry for every lane. Spare lanes repeat the first.
+func (k *Kernel) filled(e *engine, group []uint32) []uint32 {
+	if len(group) == e.lanes {
+		return group
 	}
-	k.gather(e, games, &lanes[0])
-	e.prepare(&e.frame[0], k.blocks)
+	lanes := k.lanes[:e.lanes]
+	for i := copy(lanes, group); i < len(lanes); i++ {
+		lanes[i] = group[0]
+	}
+	return lanes
+}
+
+// prepare loads a group of games into an engine's lanes, and computes the features of their boards.
+func (k *Kernel) prepare(class int, games []Game, group []uint32) {
+	e := k.engines[class]
+	e.gather(&e.frame[0], &k.filled(e, group)[0], &games[0].Cols[0], nil, &k.packed[0], k.groups)
+	e.prepare(&e.frame[0], k.blocks|k.shortcuts|1<<loadingBit)
 	if len(k.formulas) > 0 {
-		class := engineOf(&games[group[0]>>entryMoveBits])
 		k.sieveFormulas[class].begin(k, games, group)
 	}
 }
 
-// siftTurn tries one turn of the piece in every column.
-func (k *Kernel) siftTurn(e *engine, t turn) {
+// siftTurns tries each of some turns of a piece in every column. The purpose is choosingBit or ratingBit.
+func (k *Kernel) siftTurns(e *engine, turns []turn, purpose uint64) {
+	blocks := k.blocks | k.shortcuts | 1<<purpose
 	if len(k.formulas) > 0 {
-		k.sifting.sift(t, k.blocks)
-	} else {
-		t.sift(&e.frame[0], k.blocks)
+		for _, t := range turns {
+			k.sifting.sift(t, blocks)
+		}
+		return
+	}
+	frame := &e.frame[0]
+	for i := range turns {
+		turns[i].sift(frame, blocks)
 	}
 }
 
 // siftBest notes each game's best quiet move, and lists those that clear.
 func (k *Kernel) siftBest(e *engine, p board.Piece, group []uint32) {
-	for _, t := range e.turns[p] {
-		k.siftTurn(e, t)
-	}
-	if reranks && len(k.formulas) > 0 {
-		k.listBestAndClears(e, group)
-		return
-	}
-	first := len(k.quiet)
-	k.quiet = slices.Grow(k.quiet, len(group))[:first+len(group)]
-	// With the group's length, these need no bounds checks in the loop.
-	quiet := k.quiet[first:][:len(group)]
-	ratings := e.sifted(siftedRating)[:len(group)]
-	landings := e.sifted(siftedLanding)[:len(group)]
-	for i, game := range group {
-		quiet[i] = quietMove{game: game, rating: int32(ratings[i]), landing: landings[i]}
-	}
-	k.listClears(e, group, 0)
-}
-
-// listBestAndClears ends siftBest for players with formulas. Those may change which quiet move is best, and of
-// that one only the placement is known, and not where it lands. So it goes to the rater too.
-func (k *Kernel) listBestAndClears(e *engine, group []uint32) {
-	bestPlacements := k.sifting.best[e.lanes:][:len(group)]
-	for i, placement := range bestPlacements {
-		k.entries[k.listed] = group[i] | placement
-		k.listed++
-		k.listClears(e, group[:i+1], i) // of this game alone, since a game's entries must be adjacent
-	}
-	k.noQuietMove(group)
+	k.siftTurns(e, e.turns[p], choosingBit)
+	q := k.addQuietGroup(group)
+	copy(q.ratings[:e.lanes], e.sifted(siftedRating))
+	copy(q.units[:e.lanes], e.sifted(siftedUnit))
+	copy(q.effects[:e.lanes], e.sifted(siftedEffect))
+	k.listClears(e, group)
 }
 
 // siftAll makes a candidate of each move, and lists those that clear. The rater will correct their ratings.
 func (k *Kernel) siftAll(e *engine, p board.Piece, group []uint32) {
 	placements := pieceMoves[p]
 	first := 0 // the index of the turn's first placement
-	for _, t := range e.turns[p] {
-		k.siftTurn(e, t)
+	for n, t := range e.turns[p] {
+		k.siftTurns(e, e.turns[p][n:n+1], ratingBit)
 		for i, game := range group {
 			start := k.candidates.starts[game>>entryMoveBits] + first
 			list := k.candidates.all[start:][:t.columns]
@@ -84,18 +69,16 @@ func (k *Kernel) siftAll(e *engine, p board.Piece, group []uint32) {
 		}
 		first += t.columns
 	}
-	k.listClears(e, group, 0)
+	k.listClears(e, group)
 }
 
 // siftRatings notes the rating of each game's best quiet move, and lists those that clear.
 func (k *Kernel) siftRatings(e *engine, p board.Piece, group []uint32) {
-	for _, t := range e.turns[p] {
-		k.siftTurn(e, t)
-	}
+	k.siftTurns(e, e.turns[p], ratingBit)
 	for i, rating := range e.sifted(siftedRating)[:len(group)] {
 		k.ratings[group[i]>>entryMoveBits] = int32(rating)
 	}
-	k.listClears(e, group, 0)
+	k.listClears(e, group)
 }
 
 // mostLanes is the number of lanes in the widest engine of any kind.
@@ -107,22 +90,32 @@ type clearing struct {
 	game  uint32 // an entry without a placement
 }
 
-// listClears lists the moves that clear a row, for a group's games from that lane on.
+// listClears lists the moves that clear a row, for a group's games.
 // Which games have any, and how many, is hard to predict, so no branch asks.
-func (k *Kernel) listClears(e *engine, group []uint32, from int) {
+func (k *Kernel) listClears(e *engine, group []uint32) {
+	k.listClearing(k.findClears(e, group))
+}
+
+// findClears returns those of the games that have such moves.
+func (k *Kernel) findClears(e *engine, group []uint32) []clearing {
 	low := e.sifted(siftedClearsLow)[:len(group)]
 	high := e.sifted(siftedClearsHigh)[:len(group)]
 
 	// Every game is written down, but the next one overwrites it unless it has a clear.
 	games := &k.clearing
 	kept := uint64(0)
-	for i := from; i < len(group); i++ {
+	for i, game := range group {
 		clears := uint64(high[i])<<32 | uint64(low[i])
-		games[kept%mostLanes] = clearing{moves: clears, game: group[i]}
+		games[kept%mostLanes] = clearing{moves: clears, game: game}
 		kept += -clears >> 63 // no placement has the code 63, so all but 0 are negative once negated
 	}
+	return games[:kept]
+}
 
-	// One loop takes a move at a time, and steps to the next game by arithmetic.
+// listClearing lists their moves. One loop takes a move at a time, and steps to the next game by arithmetic.
+func (k *Kernel) listClearing(found []clearing) {
+	games := (*[mostLanes]clearing)(found[:mostLanes]) // as an array, it needs no bounds checks
+	kept := uint64(len(found))
 	listed := k.listed
 	clears := games[0].moves
 	at := uint64(0)

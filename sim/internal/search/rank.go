@@ -14,7 +14,7 @@ import (
 func (b *Beam) Rank(game kernel.Game, allowed func(kernel.Candidate) bool) (moves []kernel.Candidate, pieces int) {
 	games := []kernel.Game{game}
 	b.begin(games)
-	candidates := b.rate(0).Of(0, len(b.open.games))
+	candidates := b.Kernel.Rate(b.open.games).Of(0, len(b.open.games))
 	for i, c := range candidates {
 		if c.Rating() != kernel.Illegal && !allowed(c) {
 			candidates[i].StrikeOut()

@@ -35,6 +35,8 @@ type Beam struct {
 	firsts     []kernel.Game      // each game after each first move that was kept
 	firstMoves []kernel.Candidate // and that move
 	ranked     []kernel.Candidate // see Rank
+
+	ahead lastStep
 }
 
 // frontier is the sequences that go on, each with a piece to play next. One that may also play its
@@ -78,14 +80,22 @@ func (f *frontier) endGame() { f.ends = append(f.ends, len(f.games)) }
 // Play makes the first move of the best sequence in every game.
 func (b *Beam) Play(games []kernel.Game) {
 	for some := range slices.Chunk(games, b.gamesAtOnce()) {
-		b.begin(some)
-		for depth := range b.Preview {
-			b.rate(depth)
-			b.keepBest(depth)
-			b.extend(some, depth)
-		}
-		b.finish(some)
+		b.search(some)
 	}
+}
+
+func (b *Beam) search(games []kernel.Game) {
+	b.begin(games)
+	for depth := range b.Preview {
+		b.rate(depth)
+		if depth == b.Preview-1 && b.Kernel.CanRateAhead() {
+			b.finishAhead(games, depth)
+			return
+		}
+		b.keepBest(depth)
+		b.extend(games, depth)
+	}
+	b.finish(games)
 }
 
 // gamesAtOnce returns so many that their sequences fill the kernel's lanes, yet stay in the cache.
@@ -94,6 +104,9 @@ func (b *Beam) gamesAtOnce() int {
 	sequences := 256
 	if b.Kernel.Sifts() { // which needs a game for each lane, and not just a move
 		sequences = 2048
+	}
+	if b.Preview == 1 && b.Kernel.CanRateAhead() { // which keeps them as moves, and not as games
+		sequences = 8192
 	}
 	possible := int(math.Pow(movesPerPiece, float64(b.Preview)))
 	perGame := min(b.Width, possible)
@@ -110,15 +123,14 @@ func (b *Beam) begin(games []kernel.Game) {
 	}
 }
 
-// rate rates every move of the open sequences.
-func (b *Beam) rate(depth int) *kernel.Candidates {
-	rated := b.Kernel.Rate(b.open.games)
+// rate rates those moves of the open sequences that could be kept.
+func (b *Beam) rate(depth int) {
+	rated := b.Kernel.RateBest(b.open.games, b.Width)
 	if depth > 0 { // before that, nothing is carried
 		for i, p := range b.open.paths {
 			kernel.Raise(rated.Of(i, i+1), p.carried)
 		}
 	}
-	return rated
 }
 
 // keepBest keeps and plays the best moves of each game, among those that were just rated.

@@ -46,7 +46,10 @@ func (g armGather) moves() {
 		g.emit("AND $%d, R%d, R%d", moveMask, entry, record)
 		g.emit("ADD R%d<<%d, R%d, R%d", record, log2(wordBytes*moveRecordWords), armMoves, record)
 	}
+	done := fmt.Sprint("moved", g.first)
+	g.emit("CBZ R%d, %s", armMoves, done)
 	g.transpose(0, moveRow)
+	fmt.Fprintf(&g.code, "%s:\n", done)
 }
 
 // boards follows moves, which has loaded the entries.

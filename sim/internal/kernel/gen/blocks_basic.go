@@ -1,5 +1,7 @@
 package main
 
+import "slices"
+
 // The blocks of the features that the published players use.
 
 // landing returns twice the landing height, which is a whole number.
@@ -44,13 +46,25 @@ func (v *view) holeRuns() *node {
 
 // holeCount counts the cells under the surface that are not filled.
 func (v *view) holeCount() *node {
-	total := func() *node { return v.sub(v.overPiece(v.add, v.height), v.count(each(0, columns-1, v.col)...)) }
+	total := func() *node {
+		var filled []cells // four planes are quicker to count than ten columns
+		for k, plane := range v.rowCounts() {
+			filled = append(filled, cells{mask: plane, shift: k})
+		}
+		return v.sub(v.overPiece(v.add, v.height), v.weigh(filled))
+	}
 	return v.runningByColumn(total, v.add, v.gap)
 }
 
 // covering returns the filled cells of column i that are above a hole. Adding 1
 // clears the unbroken cells from the floor up, and no others.
-func (v *view) covering(i int) *node { return v.and(v.col(i), v.plus(v.col(i), 1)) }
+func (v *view) covering(i int) *node {
+	column := v.col(i)
+	if v.changed(i) { // which sift does not store
+		column = v.or(v.piece(i), v.before(i))
+	}
+	return v.and(column, v.plus(column, 1))
+}
 
 // union returns the rows in which any column has a cell of a kind that a move can only add to.
 func (v *view) union(kind func(i int) *node) *node {
@@ -123,8 +137,9 @@ func (v *view) rowCounts() []*node {
 		}
 		return planes
 	}
-	for i := range columns {
-		add(v.col(i), 0)
+	terms := each(0, columns-1, v.col)
+	for k := range planes {
+		planes[k], terms = v.addMasks(terms)
 	}
 	if v.mode == base {
 		for k, plane := range planes {
@@ -134,18 +149,37 @@ func (v *view) rowCounts() []*node {
 	return planes
 }
 
+// addMasks counts, in each row, the masks that have it. It returns the lowest binary digit of those counts, and the
+// carries to the next. It takes in two masks at a time, as a full adder does.
+func (b *builder) addMasks(masks []*node) (digit *node, carries []*node) {
+	digit = masks[0]
+	for pair := range slices.Chunk(masks[1:], 2) {
+		either := all(b.xor, pair...)
+		carry := b.and(digit, either)
+		if len(pair) == 2 {
+			carry = b.or(carry, b.and(pair[0], pair[1]))
+		}
+		carries = append(carries, carry)
+		digit = b.xor(digit, either)
+	}
+	return digit, carries
+}
+
 // countPlanes is rowCounts for the shape alone, which has up to 4 cells in a row.
 func (t turn) countPlanes() (planes [3]int) {
 	for y := range t.shape.Height {
-		count := 0
-		for i := range t.shape.Width {
-			count += t.rows(i) >> y & 1
-		}
 		for k := range planes {
-			planes[k] |= (count >> k & 1) << y
+			planes[k] |= (t.cellsInRow(y) >> k & 1) << y
 		}
 	}
 	return planes
+}
+
+func (t turn) cellsInRow(y int) (count int) {
+	for i := range t.shape.Width {
+		count += t.rows(i) >> y & 1
+	}
+	return count
 }
 
 func (v *view) openRowCounts() []*node {

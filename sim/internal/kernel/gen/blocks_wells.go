@@ -45,17 +45,17 @@ func (v *view) depthPlanes(i int) [deep + 1]*node {
 	return planes
 }
 
-// wellSums keeps its sum in the frame, since addDeep has a branch. In delta mode that sum is the change.
+// wellSums keeps a whole board's sum in the frame, since the deep wells take a branch.
+// In delta mode it leaves out what rateDeepWells adds.
 func (v *view) wellSums() []*node {
-	sum := v.variable("wellSum", 1, 0)
-	if v.mode == delta {
-		v.changeWells(sum)
-	} else {
-		v.sumWells(sum)
+	total := func() *node {
+		v.sumWells(v.wellSum())
+		return v.load(v.wellSum())
 	}
-	stored := func() *node { return v.load(sum) }
-	return []*node{v.running(stored, v.add, stored)}
+	return []*node{v.running(total, v.add, v.changeWells)}
 }
+
+func (v *view) wellSum() address { return v.variable("wellSum", 1, 0) }
 
 // sumWells stores the sum for a whole board.
 func (v *view) sumWells(sum address) {
@@ -68,7 +68,12 @@ func (v *view) sumWells(sum address) {
 		}
 	}
 	v.store(sum, v.weigh(list))
-	v.addDeep(sum, 0, columns-1, between)
+	v.ifAny(v.anyDeep(0, columns-1, between), func() { v.addDeep(sum, 0, columns-1, between) })
+}
+
+// anyDeep returns the rows in which some columns have a deep well.
+func (v *view) anyDeep(first, last int, wells func(i int) *node) *node {
+	return all(v.or, each(first, last, func(i int) *node { return v.and(wells(i), v.depthPlanes(i)[deep]) })...)
 }
 
 // addDeep adds to a sum what the deep ones among the wells of some columns are worth beyond their digits.
@@ -76,28 +81,26 @@ func (v *view) sumWells(sum address) {
 func (v *view) addDeep(sum address, first, last int, wells func(i int) *node) {
 	deepWells := func(i int) *node { return v.and(wells(i), v.depthPlanes(i)[deep]) }
 	remaining := func(i int) address { return v.variable("deepWells", columns, i-first) }
-	v.ifAny(all(v.or, each(first, last, deepWells)...), func() {
-		var possible []int // the columns that the piece's shape does not rule out
-		for i := first; i <= last; i++ {
-			if !is(deepWells(i), 0) {
-				v.store(remaining(i), deepWells(i))
-				possible = append(possible, i)
-			}
+	var possible []int // the columns that the piece's shape does not rule out
+	for i := first; i <= last; i++ {
+		if !is(deepWells(i), 0) {
+			v.store(remaining(i), deepWells(i))
+			possible = append(possible, i)
 		}
-		// Each round counts the cells, moves them down 2 rows, and keeps those that are still deep.
-		v.repeat(func() *node {
-			var list []cells
-			more := v.num(0)
-			for _, i := range possible {
-				counted := v.load(remaining(i))
-				list = append(list, cells{mask: counted, shift: 1})
-				deeper := v.and(v.shr(counted, 2), v.depthPlanes(i)[deep])
-				v.store(remaining(i), deeper)
-				more = v.or(more, deeper)
-			}
-			v.store(sum, v.add(v.load(sum), v.weigh(list)))
-			return more
-		})
+	}
+	// Each round counts the cells, moves them down 2 rows, and keeps those that are still deep.
+	v.repeat(func() *node {
+		var list []cells
+		more := v.num(0)
+		for _, i := range possible {
+			counted := v.load(remaining(i))
+			list = append(list, cells{mask: counted, shift: 1})
+			deeper := v.and(v.shr(counted, 2), v.depthPlanes(i)[deep])
+			v.store(remaining(i), deeper)
+			more = v.or(more, deeper)
+		}
+		v.store(sum, v.add(v.load(sum), v.weigh(list)))
+		return more
 	})
 }
 
@@ -108,9 +111,9 @@ func (v *view) walledIn(i, pieceSide, rows int) patch {
 	return patch{mask: v.and(v.landed(rows), v.before(i-pieceSide)), rows: rows}
 }
 
-// changeWells stores what a move adds to the sum.
+// changeWells returns what a move adds to the sum, if it makes no deep well.
 // Only the cells that the piece fills or lies beside can change, and so all lie in its rows.
-func (v *view) changeWells(sum address) {
+func (v *view) changeWells() *node {
 	change := v.newWellsBeside()
 	for i := range v.width {
 		// The new wells over the piece have a depth that its shape tells.
@@ -121,10 +124,29 @@ func (v *view) changeWells(sum address) {
 		}
 		change = v.sub(change, v.filledWell(i))
 	}
-	v.store(sum, change)
-	v.addDeep(sum, -1, v.width, func(i int) *node {
-		rows := v.mayBeFilled(i)
-		return v.or(v.walledIn(i, -1, rows).mask, v.walledIn(i, 1, rows).mask)
+	return change
+}
+
+// newWells returns the cells of column i that lie between the piece and an older cell, if they are empty.
+func (v *view) newWells(i int) *node {
+	rows := v.mayBeFilled(i)
+	return v.or(v.walledIn(i, -1, rows).mask, v.walledIn(i, 1, rows).mask)
+}
+
+// madeDeep is not zero if any move of the turn makes a deep well. That is rare, so one branch asks for all of them.
+func (v *view) madeDeep() address { return v.variable("madeDeep", 1, 0) }
+
+func (v *view) noteDeepWells() {
+	v.store(v.madeDeep(), v.or(v.anyDeep(-1, v.width, v.newWells), v.load(v.madeDeep())))
+}
+
+// rateDeepWells adds to a move's rating the rest of the worth of any deep wells that it makes.
+func (v *view) rateDeepWells() {
+	v.ifAny(v.anyDeep(-1, v.width, v.newWells), func() {
+		v.store(v.wellSum(), v.num(0))
+		v.addDeep(v.wellSum(), -1, v.width, v.newWells)
+		weights := v.inputWords(weightRow + firstWord(wellsBlock))
+		v.storeWords(v.sums(), v.addWords(v.loadWords(v.sums()), v.dot(v.load(v.wellSum()), v.num(0), weights)))
 	})
 }
 

@@ -18,14 +18,15 @@ func (v *view) rate() {
 		}
 	})
 	v.clearSums()
-	v.addOptionalBlocks(once)
+	v.addWellsAndFurtherBlocks()
 	legal := v.not(v.tooHigh())
-	v.output(outRating, v.onlyIf(legal, v.addBlock(0)))
+	v.output(outRating, v.onlyIf(legal, v.addBlock(coreBlock)))
 }
 
 // play plays each lane's move, and gives the board that follows and its facts.
 func (v *view) play() {
 	v.findRow()
+	v.ifBlock(placedBit, v.takeGivenRow)
 	v.lockPiece()
 	v.clearFullRows()
 	for i := range columns {
@@ -43,7 +44,7 @@ func (v *view) shapeIn(i int) *node {
 	return v.nibble(v.input(moveRow+i/recordNibbles), i%recordNibbles)
 }
 
-// findRow notes the row in which the piece rests: where a straight drop ends, unless the piece is already placed.
+// findRow notes the row in which a straight drop ends.
 // Multiplying by a power of two stands in for a shift that differs from lane to lane.
 func (v *view) findRow() {
 	// If the piece's lowest cell in a column is b rows up, that column stops it at row height - b, which is the
@@ -56,11 +57,13 @@ func (v *view) findRow() {
 		return v.mul(v.before(i), v.lookupTiny(v.shapeIn(i), factor))
 	})
 	v.store(v.perMove("row", 0), v.length(v.shr(union, mostRise)))
-	v.ifBlock(placedBit, func() {
-		given := v.loadWords(v.wordRow(address{space: inOut, word: outPlacedRow * outStride}, 0))
-		// No piece rests higher than where its drop ends, so the minimum keeps a given row and replaces dropped.
-		v.store(v.perMove("row", 0), v.min(v.row(), v.narrow(opNarrow, given)))
-	})
+}
+
+// takeGivenRow puts a piece that is already placed in its own row.
+func (v *view) takeGivenRow() {
+	given := v.loadWords(v.wordRow(address{space: inOut, word: outPlacedRow * outStride}, 0))
+	// No piece rests higher than where its drop ends, so the minimum keeps a given row and replaces dropped.
+	v.store(v.perMove("row", 0), v.min(v.row(), v.narrow(opNarrow, given)))
 }
 
 // lockPiece adds the piece to the board, and notes the rows that it fills.

@@ -37,6 +37,14 @@ func (v *view) pairwise(kind opKind, xs, ys []*node) []*node {
 	return v.eachHalf(func(i int) *node { return v.onWords(kind, xs[i], ys[i]) })
 }
 
+// addWords adds two rows of words, of which the first may be known to be zero.
+func (v *view) addWords(xs, ys []*node) []*node {
+	if is(xs[0], 0) {
+		return ys
+	}
+	return v.pairwise(opAdd, xs, ys)
+}
+
 // inputWords returns a row of the frame's inputs.
 func (v *view) inputWords(row int) []*node {
 	return v.loadWords(v.wordRow(address{space: inFrame}, row))
@@ -53,10 +61,18 @@ func (v *view) output(row int, halves []*node) {
 // sums is where the rating of the move adds up. After sift it holds the rating at
 // each column: the first half of the lanes for all ten columns, then the second.
 func (v *view) sums() []address {
+	places := v.sumsAt(0)
+	for i := range places {
+		places[i].byX = v.mode == delta
+	}
+	return places
+}
+
+// sumsAt is where sift leaves the rating of the move at column x.
+func (v *view) sumsAt(x int) []address {
 	places := make([]address, v.halves())
 	for i := range places {
-		places[i] = v.variable("sums", columns*v.halves(), columns*i)
-		places[i].byX = v.mode == delta
+		places[i] = v.variable("sums", columns*v.halves(), columns*i+x)
 	}
 	return places
 }
@@ -67,7 +83,11 @@ func (v *view) clearSums() {
 
 // addBlock returns the rating so far plus the weighted features of a block.
 func (v *view) addBlock(index int) []*node {
-	values := v.compute(blocks[index])
+	return v.addValues(index, v.compute(blocks[index]))
+}
+
+// addValues returns the rating so far plus the weighted values of the features of a block.
+func (v *view) addValues(index int, values []*node) []*node {
 	zero := v.num(0)
 	if v.keepValues {
 		for k, value := range values {
@@ -82,7 +102,7 @@ func (v *view) addBlock(index int) []*node {
 			continue
 		}
 		weights := v.inputWords(weightRow + firstWord(index) + k/2)
-		sums = v.pairwise(opAdd, sums, v.dot(values[k], values[k+1], weights))
+		sums = v.addWords(sums, v.dot(values[k], values[k+1], weights))
 		if v.mode != base {
 			v.now(sums...) // both halves, so that the values can leave their registers
 		}
@@ -90,9 +110,15 @@ func (v *view) addBlock(index int) []*node {
 	return sums
 }
 
-// addOptionalBlocks adds to the sums each block that is in use, apart from the first, which always is.
+// addWellsAndFurtherBlocks adds to the sums each block that is in use, apart from the core, which always is.
+func (v *view) addWellsAndFurtherBlocks() {
+	v.ifBlock(wellsBlock, func() { v.addBlocks(wellsBlock, wellsBlock) })
+	v.addFurtherBlocks(once)
+}
+
+// addFurtherBlocks adds those in use that come after the wells. One test skips them all, since each skip is a jump.
 // It wraps the code of each in loop, which is where the sieve goes over the columns.
-func (v *view) addOptionalBlocks(loop func(body func())) {
+func (v *view) addFurtherBlocks(loop func(body func())) {
 	addIf := func(bit, first, last int) {
 		v.ifBlock(bit, func() {
 			loop(func() { v.addBlocks(first, last) })
@@ -102,10 +128,12 @@ func (v *view) addOptionalBlocks(loop func(body func())) {
 	if v.mode == whole {
 		count = len(blocks)
 	}
-	for index := 1; index < count; index++ {
-		addIf(index, index, index)
-	}
-	addIf(jointBit, firstJoint, lastJoint)
+	v.ifBlock(furtherBit, func() {
+		for index := wellsBlock + 1; index < count; index++ {
+			addIf(index, index, index)
+		}
+		addIf(jointBit, firstJoint, lastJoint)
+	})
 }
 
 // addBlocks adds those from first to last to the sums. In base mode only their partial results are wanted.

@@ -52,13 +52,17 @@ func (g x86Gather) field(i, offset int) operand.Mem {
 }
 
 func (g x86Gather) moves() {
+	done := fmt.Sprint("moved", g.first)
 	g.loadParam("moves", gatherTable)
+	g.asm.TESTQ(gatherTable, gatherTable)
+	g.asm.JZ(operand.LabelRef(done))
 	for i, r := range gatherRecords {
 		g.asm.MOVL(g.entry(i), r.As32())
 		g.asm.ANDL(operand.U32(moveMask), r.As32())
 		g.asm.SHLL(operand.U8(log2(wordBytes*moveRecordWords)), r.As32())
 	}
 	g.transpose(0, moveRow)
+	g.asm.Label(done)
 }
 
 func (g x86Gather) boards() {
@@ -76,12 +80,14 @@ func (g x86Gather) boards() {
 // weights follows boards, whose records are the games.
 func (g x86Gather) weights() {
 	const usualGroups = 2 // most players have no weight beyond these, and one test skips all the rest
+	done := fmt.Sprint("done", g.first)
+	g.asm.TESTQ(gatherGroups, gatherGroups)
+	g.asm.JZ(operand.LabelRef(done))
 	for i, r := range gatherRecords {
 		g.asm.MOVWLZX(g.field(i, gameVectorAt), r.As32())
 		g.asm.IMUL3L(operand.U32(wordBytes*weightWords()), r.As32(), r.As32())
 	}
 	g.loadParam("weights", gatherTable)
-	done := fmt.Sprint("done", g.first)
 	for group := range weightWords() / groupWords {
 		if group == usualGroups {
 			g.asm.CMPQ(gatherGroups, operand.U8(1<<usualGroups))

@@ -1,0 +1,174 @@
+package kernel
+
+import "stackwright/board"
+
+// At a search's last piece only ratings matter, and the boards that it lands on are never seen again. So those are
+// not made into games. A routine plays a kept move in each lane, and the sieve goes on from there with the next piece.
+// A board leaves its lane only if that piece can clear a row on it, since the rater must then be given it.
+
+// lookahead is the memory of RateAhead.
+type lookahead struct {
+	queues  [queueCount]aheadQueue
+	ratings []int32 // the result
+
+	// These are the boards that have a listed move, and how each came about.
+	boards  [aheadRoom]Game
+	origins [aheadRoom]origin
+	count   int
+}
+
+// aheadRoom is enough boards for a list that is just short of longEnough, and one more group.
+const aheadRoom = longEnough + mostLanes
+
+// aheadQueue is the moves that one engine is to play, and to follow with one piece.
+type aheadQueue struct {
+	entries []uint32
+	indexes []uint32 // among all the moves
+}
+
+// origin is the move that led to a board: its index, and the part of its rating that its move features give.
+type origin struct {
+	index      uint32
+	moveRating int32
+}
+
+// CanRateAhead reports whether RateAhead serves for these players and rules.
+func (k *Kernel) CanRateAhead() bool {
+	sifts := k.sieveFormulas[lowEngine].usable && k.sieveFormulas[tallEngine].usable
+	return sifts && k.reach.list == nil && !k.tracksStreaks() && !k.hasMoveFormula
+}
+
+// RateAhead rates each of some legal moves together with the best move that can follow it. That is a move of the
+// piece at that place in its game's preview, or of the held one. A rating is that of the second move, plus what the
+// move features of the first give, or Illegal if none can follow. The result holds until the next call.
+func (k *Kernel) RateAhead(games []Game, moves []Candidate, place int) []int32 {
+	a := &k.ahead
+	a.sort(games, moves, place, k.hold)
+	for class, e := range k.engines {
+		for p := range board.Piece(board.Pieces) {
+			queue := &a.queues[class*pieceRoom+int(p)]
+			k.Weighed += int64(len(queue.entries) * len(pieceMoves[p]))
+			for first := 0; first < len(queue.entries); first += e.lanes {
+				end := min(first+e.lanes, len(queue.entries))
+				group := aheadQueue{entries: queue.entries[first:end], indexes: queue.indexes[first:end]}
+				k.prepareAfter(class, games, group.entries)
+				k.siftTurns(e, e.turns[p], ratingBit)
+				a.raiseToQuiet(group.indexes, k.outRow(outRating), e.sifted(siftedRating))
+				k.listClearsAhead(e, p, games, group)
+				if k.listed >= longEnough {
+					k.settleAhead(e)
+				}
+			}
+		}
+		if k.listed > 0 { // a list is for one engine
+			k.settleAhead(e)
+		}
+	}
+	return a.ratings
+}
+
+// sort puts each move in the queue of each piece that can follow it.
+func (a *lookahead) sort(games []Game, moves []Candidate, place int, hold bool) {
+	a.ratings = resize(a.ratings, len(moves))
+	for i := range a.ratings {
+		a.ratings[i] = Illegal
+	}
+	for i := range a.queues {
+		q := &a.queues[i]
+		q.entries = resize(q.entries, len(moves))[:0]
+		q.indexes = resize(q.indexes, len(moves))[:0]
+	}
+	for first := 0; first < len(moves); {
+		g := &games[moves[first].Game()]
+		queues := &queueFor[g.Stack+pieceCells] // the tallest that a move can make the stack
+		next := g.Next[place]
+		if hold && g.Held != next {
+			a.queues[queues[g.Held]].addRun(moves, first)
+		}
+		first += a.queues[queues[next]].addRun(moves, first)
+	}
+}
+
+// addRun adds the moves from that index on, for as long as they are of the same game. It returns how many those are.
+func (q *aheadQueue) addRun(moves []Candidate, first int) int {
+	run := moves[first:]
+	before := len(q.entries)
+	entries := q.entries[before:][:len(run)]
+	indexes := q.indexes[before:][:len(run)]
+	game := run[0].Game()
+	n := 0
+	for ; n < len(run) && run[n].Game() == game; n++ {
+		entries[n] = run[n].entry()
+		indexes[n] = uint32(first + n)
+	}
+	q.entries = q.entries[:before+n]
+	q.indexes = q.indexes[:before+n]
+	return n
+}
+
+// prepareAfter plays a move in each lane, and prepares the sieve for the boards that follow.
+// Those boards, and the ratings of the move features, are also the first of the rater's results.
+func (k *Kernel) prepareAfter(class int, games []Game, group []uint32) {
+	e := k.engines[class]
+	k.gather(e, games, &k.filled(e, group)[0])
+	e.play(&e.frame[0], &k.out[0], k.moveBlocks)
+	e.prepare(&e.frame[0], k.blocks|k.shortcuts)
+	if len(k.formulas) > 0 {
+		k.sieveFormulas[class].begin(k, games, group)
+	}
+}
+
+// raiseToQuiet notes the rating of the best quiet move that follows each of a group's moves.
+func (a *lookahead) raiseToQuiet(indexes, moveRatings, quietRatings []uint32) {
+	// With the group's length, these need no bounds checks in the loop.
+	moveRatings = moveRatings[:len(indexes)]
+	quietRatings = quietRatings[:len(indexes)]
+	ratings := a.ratings
+	for lane, index := range indexes {
+		raise(&ratings[index], int32(moveRatings[lane]), int32(quietRatings[lane]))
+	}
+}
+
+// raise raises the best rating of two moves, unless the second is illegal.
+func raise(best *int32, first, second int32) {
+	if second != Illegal {
+		*best = max(*best, first+second)
+	}
+}
+
+// listClearsAhead lists the moves of a piece that clear a row after a group's moves, and keeps those boards.
+func (k *Kernel) listClearsAhead(e *engine, p board.Piece, games []Game, group aheadQueue) {
+	a := &k.ahead
+	found := k.findClears(e, laneNumbers[:len(group.entries)])
+	for i := range found {
+		lane := found[i].game % mostLanes
+		results := k.resultsAt(uint(lane))
+		g := &a.boards[a.count]
+		*g = games[group.entries[lane]>>entryMoveBits]
+		g.takeColumns(results)
+		a.origins[a.count] = origin{index: group.indexes[lane], moveRating: int32(results[outRating*outStride])}
+		found[i].game = entryOf(a.count, p)
+		a.count++
+	}
+	k.listClearing(found)
+}
+
+// laneNumbers has each lane's own number.
+var laneNumbers = func() (numbers [mostLanes]uint32) {
+	for lane := range numbers {
+		numbers[lane] = uint32(lane)
+	}
+	return numbers
+}()
+
+// settleAhead rates the listed moves, and empties the list.
+func (k *Kernel) settleAhead(e *engine) {
+	a := &k.ahead
+	entries, ratings := k.rateList(e, a.boards[:a.count], raterMode{})
+	for i, entry := range entries {
+		first := a.origins[entry>>entryMoveBits]
+		raise(&a.ratings[first.index], first.moveRating, int32(ratings[i]))
+	}
+	k.listed = 0
+	a.count = 0
+}
