@@ -97,6 +97,20 @@ func checkIntervals(t *testing.T, truth float64, seeds int, rules board.Rules, s
 	}
 }
 
+// Levels that overlook a danger leave a cloud now and then with many times its share of the deaths.
+// The estimate then takes several times the pieces. The short version stops after a tenth of those allowed.
+func TestAnEstimateOfAStrongBotIsCheap(t *testing.T) {
+	local, rules, p := newLocal(t), survival(20, board.Uniform), shipped(t, "dt20")
+	known := sim.Score{Mean: 60e6, Stderr: 1.8e6}
+	for seed := range testenv.Size[board.Seed](1, 10) {
+		e := sim.Evaluation{Rules: rules, Seed: seed, Estimate: true, Limit: testenv.Size[int64](10e6, 0)}
+		s := testenv.Must(sim.Evaluate(t.Context(), local, e, p))(t)
+		if !agree(s, known, 3.5) || s.Stderr > testenv.Size(0.1, 0.05)*s.Mean || s.Pieces > 100e6 {
+			t.Errorf("seed %d: %v ± %v from %d pieces", seed, s.Mean, s.Stderr, s.Pieces)
+		}
+	}
+}
+
 // A final test has a limit, under which its estimate must be as honest as any other.
 func TestAnEstimateWithinALimitCovers(t *testing.T) {
 	local, rules, p := newLocal(t), survival(10, board.Uniform), shipped(t, "dellacherie")

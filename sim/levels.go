@@ -20,7 +20,7 @@ const (
 	// ByHeight is aggregate height. It is the cheapest, and is enough to rank candidates,
 	// but by it the strongest bots seem stronger than they are.
 	ByHeight Levels = ""
-	ByHoles  Levels = "holes" // aggregate height, the rows with holes, and the tallest column
+	ByHoles  Levels = "holes" // the columns' heights, the rows with holes, wells and row transitions
 	ByRisk   Levels = "risk"  // the verdict of the player's critic
 )
 
@@ -83,18 +83,40 @@ func levelByHeight(g *kernel.Game) int {
 	return int(g.Area) / areaPerLevel
 }
 
+// levelByHoles adds up what makes a board hard to bring down. The weights are rounded from regressions of the log odds
+// of an early death, which come out much alike for weak and strong policies. A danger that a level overlooks, such as
+// a deep well in a stack with no holes, is left to a few heavy walkers, whose deaths then make most of the error.
 func levelByHoles(g *kernel.Game) int {
 	const (
-		holedRowArea = 2 * board.Width // a row with a hole is as bad as two rows more of stack
-		stackRowArea = 4
-		areaPerLevel = 8
+		squaresPerPoint  = 20 // heights are squared, so that a tower is worse than a flat stack of its area
+		holedRowPoints   = 22
+		wellCellPoints   = 7
+		transitionPoints = 2
+		pointsPerLevel   = 9
 	)
-	holedRows := uint32(0)
+	wall := uint32(1)<<g.Stack - 1
+	var squares, wellCells, transitions int
+	var holedRows uint32
+	left, leftSolid := wall, wall
+	var leftOpen uint32 // the cells over the left column that have their own left side closed
 	for _, column := range &g.Cols {
-		solid := uint32(1)<<bits.Len32(column) - 1 // the column as it would be with no hole
+		height := bits.Len32(column)
+		solid := uint32(1)<<height - 1 // the column as it would be with no hole
+		squares += height * height
 		holedRows |= column ^ solid
+		wellCells += bits.OnesCount32(leftOpen & solid)
+		transitions += bits.OnesCount32(left ^ column)
+		leftOpen = leftSolid &^ solid
+		left, leftSolid = column, solid
 	}
-	return (int(g.Area) + holedRowArea*bits.OnesCount32(holedRows) + stackRowArea*int(g.Stack)) / areaPerLevel
+	wellCells += bits.OnesCount32(leftOpen & wall)
+	transitions += bits.OnesCount32(left ^ wall)
+
+	points := squares / squaresPerPoint
+	points += holedRowPoints * bits.OnesCount32(holedRows)
+	points += wellCellPoints * wellCells
+	points += transitionPoints * transitions
+	return min(points/pointsPerLevel, levelCount-1)
 }
 
 // levelByRisk counts down from the top level, which is a safety of 0: certain death.
