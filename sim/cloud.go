@@ -43,6 +43,10 @@ type cloud struct {
 	walkers int
 	left    int64 // steps; the last job.Steps of them count
 	top     int   // the last cell in use
+	// share is how much of its density the cloud can afford. In its steps so far, the whole of it would have
+	// cost about fullCost pieces.
+	share, fullCost float64
+	steps           int64
 	// By cell: the running average of its whole weight, and what one walker there should weigh.
 	usual, ideal [cells]float64
 }
@@ -96,6 +100,7 @@ func (c *cloud) start(rules board.Rules, task taskOf[SplittingJob]) {
 	c.job = task.Job
 	c.random = task.Seed
 	c.walkers = 1
+	c.share = 1
 	c.left = warmUp(rules, task.Job.Steps, task.Job.Brief) + task.Job.Steps
 }
 
@@ -121,12 +126,27 @@ func (c *cloud) step(w *splittingWorker, from, to int, r *SplittingResult) {
 
 	c.left--
 	c.walkers = 0
-	if c.left > 0 {
-		c.resample(w, games, weights, w.places)
+	if c.left == 0 {
+		return
 	}
-	if c.job.MostPieces > 0 && r.Pieces+int64(c.walkers) > c.job.MostPieces {
+	c.resample(w, games, weights, w.places)
+	if c.job.MostPieces > 0 {
+		c.keepWithin(w, c.job.MostPieces-r.Pieces)
+	}
+}
+
+// keepWithin thins the cloud, so that its remaining steps take about that many pieces at most. It ends the cloud only
+// as a last resort: those with the most walkers, and so the most deaths, would end first, which flatters the player.
+func (c *cloud) keepWithin(w *splittingWorker, pieces int64) {
+	const leastShare = 0.25 // every cell keeps a walker, so less would save nothing
+	if int64(c.walkers) > pieces {
 		c.endEarly(w)
+		return
 	}
+	c.steps++
+	c.fullCost += float64(c.walkers) / c.share
+	wanted := c.fullCost / float64(c.steps) * float64(c.left)
+	c.share = min(max(float64(pieces)/wanted, leastShare), 1)
 }
 
 // survey restarts the dead, and sets each cell's ideal weight for a walker.
@@ -150,7 +170,7 @@ func (c *cloud) survey(
 		top = max(top, places[i])
 	}
 
-	perWalker := 1 / c.perCell
+	perWalker := 1 / (c.perCell * c.share)
 	for cell, held := range mass[:top+1] {
 		c.usual[cell] += float64((held - c.usual[cell]) * c.forgetting)
 		ideal := c.usual[cell]

@@ -59,9 +59,9 @@ func TestEstimatesIntervalCovers(t *testing.T) {
 	for _, c := range []struct {
 		name  string
 		rules board.Rules
-		games int64
+		games int64 // so many that their mean errs far less than an estimate does
 	}{
-		{"lee", survival(8, board.Bag), testenv.Size[int64](15_000, 1_000_000)},
+		{"lee", survival(8, board.Bag), testenv.Size[int64](60_000, 1_000_000)},
 		{"dellacherie", survival(9, board.Uniform), 100_000},
 	}[:testenv.Size(1, 2)] {
 		p := shipped(t, c.name)
@@ -120,6 +120,22 @@ func TestAnEstimateWithinALimitCovers(t *testing.T) {
 		e := sim.Evaluation{Rules: rules, Seed: seed, Limit: least}
 		return testenv.Must(sim.Evaluate(t.Context(), local, e, p))(t)
 	})
+}
+
+// Clouds that ended early would be those with the most deaths to come.
+func TestACloudThatIsShortOfPiecesStillTakesItsSteps(t *testing.T) {
+	local, rules, p := newLocal(t), survival(10, board.Uniform), shipped(t, "dellacherie")
+	play := func(mostPieces int64) sim.SplittingResult {
+		b := testenv.Must(sim.NewBatch(sim.Splitting, rules, p))(t)
+		b.Tasks = []sim.Task{{Seed: 1, Job: sim.SplittingJob{Steps: 400, Levels: sim.ByHoles, MostPieces: mostPieces}}}
+		return testenv.Must(local.Run(t.Context(), b))(t)[0].(sim.SplittingResult)
+	}
+	free := play(0)
+	most := free.Pieces * 2 / 3
+	// Every step clears about as many lines, so those count the steps.
+	if thinned := play(most); thinned.Pieces > most || thinned.Lines < 0.95*free.Lines {
+		t.Errorf("within %d pieces: %+v, beside %+v", most, thinned, free)
+	}
 }
 
 func TestAnEvaluationKeepsToItsLimit(t *testing.T) {
