@@ -168,7 +168,8 @@ func (n *Network) join() Joined {
 	copy(joined[FirstUnjoinedRow:], n.Rows[firstCellsRow:])
 	parts := partRows()
 	for r := FirstPatternRow; r < FirstUnjoinedRow; r++ {
-		sum, first, second := &joined[r], &n.Rows[parts[r][0]], &n.Rows[parts[r][1]]
+		sum := &joined[r]
+		first, second := &n.Rows[parts[r][0]], &n.Rows[parts[r][1]]
 		for u := range Units {
 			sum[u] = first[u] + second[u]
 		}

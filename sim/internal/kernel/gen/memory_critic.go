@@ -2,7 +2,7 @@ package main
 
 // A board's description, for the critic, is rows of two registers, with a word for each lane. First come the
 // features, each in both halves of its word. Then come the patterns of the board, and those of its mirror image,
-// each as the offset in bytes of its row in a network.Joined. The first pattern of each is the bag's, which Go fills in.
+// each as the offset in bytes of its row in a network.Joined. The first of each is the bag's, which Go fills in.
 const (
 	criticFeatures = 44
 	criticPatterns = 33
