@@ -14,5 +14,5 @@ var _ = register(&Objective{
 
 	Fitness:       meanFigure,
 	Features:      "versus",
-	DefaultBudget: 200e6,
+	DefaultBudget: 1e9, // its games are long and its features many
 })

@@ -53,6 +53,7 @@ var advice = []struct{ game, weights string }{
 	{"points, with a bag, a preview and hold", "modern"},
 	{"points, with no bag, or with --top-out spawn", "contest-uniform"},
 	{"points on the NES at level 19, with its preview", "nes19"},
+	{"versus play, with spins and garbage", "versus"},
 	{"another real game, in which pieces fall", "dt20, with the placements that it can reach; then tune it there"},
 }
 
