@@ -5,6 +5,7 @@ import (
 
 	"stackwright/board"
 	"stackwright/sim/internal/kernel"
+	"stackwright/sim/internal/search"
 	"stackwright/weights"
 )
 
@@ -17,14 +18,19 @@ type Ranker struct {
 
 // Ranking is the outcome of one search.
 type Ranking struct {
-	// Moves are all the first moves that were allowed, best first. If all are allowed, the best is the move of the
-	// player's own Search. The others are ranked by how deep their sequences stayed in the beam, and then by how well.
+	// Moves are all the first moves that were allowed, best first. If all are allowed and no future is given, the best
+	// is the move of the player's own Search. The others are ranked by how deep their sequences stayed in the beam,
+	// and then by how well.
 	Moves []board.Move
 	// Boards is how many boards the search weighed.
 	Boards int64
 	// Depth is how many pieces it looked at. It stops short of the preview's end once the best move is certain.
 	Depth int
 }
+
+// Future is a guess at the pieces that follow the preview. Where the preview leaves the best move in doubt, the search
+// goes on through each future with a narrower beam, and the move that is best in most of them wins.
+type Future = search.Future
 
 // NewRanker returns a ranker that searches with the player's beam. It chooses its kernel as NewLocal does.
 func NewRanker(player *weights.Player) (*Ranker, error) {
@@ -50,7 +56,7 @@ func restOf(m *board.Move) rest { return rest{piece: m.Piece, Placement: m.Place
 
 // Rank searches a game whose piece has been dealt, under rules that have passed Check. Those may differ from call to
 // call. If only is not nil, the first move must be one of those, which are known by their Piece and where they rest.
-func (r *Ranker) Rank(rules board.Rules, state board.State, only []board.Move) Ranking {
+func (r *Ranker) Rank(rules board.Rules, state board.State, only []board.Move, futures ...Future) Ranking {
 	w := r.load(rules)
 	allowed := allowedMoves(rules, state, only)
 	moveOf := func(c kernel.Candidate) *board.Move {
@@ -61,7 +67,8 @@ func (r *Ranker) Rank(rules board.Rules, state board.State, only []board.Move) R
 	position := Position{Board: state.Board, Piece: state.Supply.Piece, Outlook: rules.Outlook(state.Supply)}
 	position.Streak = state.Streak
 	w.kernel.Weighed = 0
-	ranked, depth := w.search.Rank(position.game(), func(c kernel.Candidate) bool { return moveOf(c) != nil })
+	isAllowed := func(c kernel.Candidate) bool { return moveOf(c) != nil }
+	ranked, depth := w.search.Rank(position.game(), isAllowed, futures)
 
 	ranking := Ranking{Moves: make([]board.Move, len(ranked)), Boards: w.kernel.Weighed, Depth: depth}
 	for i, c := range ranked {

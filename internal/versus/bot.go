@@ -21,7 +21,10 @@ var rules = board.Rules{
 }
 
 // Bot chooses moves by a policy. It remembers nothing between positions, and serves one goroutine.
-type Bot struct{ ranker *sim.Ranker }
+type Bot struct {
+	ranker *sim.Ranker
+	beam   weights.Beam
+}
 
 // NewBot returns a bot that searches with that beam, or the reason why the player cannot play versus.
 func NewBot(player *weights.Player, beam weights.Beam) (*Bot, error) {
@@ -31,7 +34,7 @@ func NewBot(player *weights.Player, beam weights.Beam) (*Bot, error) {
 		return nil, fmt.Errorf("cannot play versus: %w", err)
 	}
 	ranker, err := sim.NewRanker(&own)
-	return &Bot{ranker: ranker}, err
+	return &Bot{ranker: ranker, beam: beam}, err
 }
 
 // Suggestion is the bot's answer to a position.
@@ -55,7 +58,11 @@ func (b *Bot) Suggest(p *Position) Suggestion {
 			only = append(only, board.Move{Piece: m.Piece, Placement: m.Placement, Row: m.Row})
 		}
 	}
-	ranking := b.ranker.Rank(outlook.Apply(rules), state, only)
+	seen := 1 + outlook.Preview // pieces of the queue
+	if outlook.Hold && !p.Holding {
+		seen++
+	}
+	ranking := b.ranker.Rank(outlook.Apply(rules), state, only, p.futures(seen, b.beam)...)
 
 	moves := make([]Move, 0, len(legal))
 	for _, ranked := range ranking.Moves {

@@ -10,8 +10,10 @@ import (
 //
 // The best is the move that Play would make, if the others are allowed. A move ranks above another if one of its
 // sequences was kept to a greater depth, or to the same depth with a better rating. Those that were never kept follow.
-// The result holds until the next call.
-func (b *Beam) Rank(game kernel.Game, allowed func(kernel.Candidate) bool) (moves []kernel.Candidate, pieces int) {
+// If there are futures, their votes come before all that. The result holds until the next call.
+func (b *Beam) Rank(
+	game kernel.Game, allowed func(kernel.Candidate) bool, futures []Future,
+) (moves []kernel.Candidate, pieces int) {
 	games := []kernel.Game{game}
 	b.begin(games)
 	candidates := b.Kernel.Rate(b.open.games).Of(0, len(b.open.games))
@@ -25,8 +27,12 @@ func (b *Beam) Rank(game kernel.Game, allowed func(kernel.Candidate) bool) (move
 	for depth := 0; ; depth++ {
 		b.keepBest(depth)
 		b.promoteKept()
-		if depth == b.Preview || beginAlike(b.keptPaths) {
+		if beginAlike(b.keptPaths) {
 			return b.ranked, depth + 1
+		}
+		if depth == b.Preview {
+			guessed := b.vote(futures)
+			return b.ranked, depth + 1 + guessed
 		}
 		b.extend(games, depth)
 		b.rate(depth + 1)

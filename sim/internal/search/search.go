@@ -36,6 +36,9 @@ type Beam struct {
 	firstMoves []kernel.Candidate // and that move
 	ranked     []kernel.Candidate // see Rank
 
+	leaves    []kernel.Game // the games after the last known piece, from which each future goes on
+	leafPaths []path
+
 	ahead lastStep
 }
 

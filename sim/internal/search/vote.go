@@ -1,0 +1,75 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"stackwright/board"
+	"stackwright/sim/internal/kernel"
+)
+
+// Once a beam is wide, more width gains little: what holds the search back is that it sees only six pieces.
+// So it can go on through some futures, which are guesses at the pieces after the preview. Each future votes for the
+// first move of its best sequence. One guess may be wrong, but a move that suits most of them is likely to be good.
+
+// Future is a guess at the pieces that follow the preview.
+type Future []board.Piece
+
+const (
+	// A future is searched with a beam that is narrower by this factor.
+	futureNarrowing = 4
+	// A move that leads by decisiveLead votes has won, and the other futures are not searched.
+	decisiveLead = 4
+)
+
+// vote has the futures choose among the first moves of the kept sequences, and puts the ranking in the order of
+// their votes. It returns the most pieces of a future that it looked at.
+func (b *Beam) vote(futures []Future) (pieces int) {
+	b.leaves = append(b.leaves[:0], b.kept.Games...)
+	b.leafPaths = append(b.leafPaths[:0], b.keptPaths...)
+	for i := range b.leafPaths {
+		b.leafPaths[i].carried -= b.keptPaths[0].carried // only differences matter, and these stay far from overflow
+	}
+	width := b.Width
+	b.Width = max(width/futureNarrowing, 1)
+	defer func() { b.Width = width }()
+
+	votes := map[kernel.Candidate]int{}
+	mostVotesFirst := func(x, y kernel.Candidate) int { return cmp.Compare(votes[y], votes[x]) }
+	for i, future := range futures {
+		depth, survived := b.searchFuture(future)
+		pieces = max(pieces, depth)
+		if !survived {
+			continue
+		}
+		votes[b.firstMoves[b.keptPaths[0].first]]++
+		slices.SortStableFunc(b.ranked, mostVotesFirst)
+		lead := votes[b.ranked[0]] - votes[b.ranked[1]]
+		if futuresLeft := len(futures) - 1 - i; lead >= decisiveLead || lead > futuresLeft {
+			break
+		}
+	}
+	return pieces
+}
+
+// searchFuture lengthens the leaves by the pieces of a future, until the first move is certain. It returns how many
+// pieces that took, and whether any sequence had room for them.
+func (b *Beam) searchFuture(future Future) (pieces int, survived bool) {
+	games, paths := b.leaves, b.leafPaths
+	for _, piece := range future {
+		b.open.clear()
+		for i, p := range paths {
+			b.open.add(&games[i], piece, p, b.Hold)
+		}
+		b.open.endGame()
+
+		pieces++
+		b.rate(b.Preview + pieces)
+		b.keepBest(b.Preview + pieces)
+		games, paths = b.kept.Games, b.keptPaths
+		if beginAlike(paths) { // which is also so if there are none
+			break
+		}
+	}
+	return pieces, len(paths) > 0
+}
