@@ -113,8 +113,8 @@ func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
 	}
 }
 
-// countTurn enters each game's last turn in its tally. It returns the indexes of those that are over, in the room given.
-// With no call in it, this loop keeps all its variables in registers.
+// countTurn enters each game's last turn in its tally. It returns the indexes of those that are over,
+// in the room given. With no call in it, this loop keeps all its variables in registers.
 func countTurn(counter objective.Counter, games []kernel.Game, tallies []gameTally, room *[poolSize]int) (over []int) {
 	tallies = tallies[:len(games)] // which spares the bounds checks
 	count := 0

@@ -1,6 +1,10 @@
 package kernel
 
-import "stackwright/board"
+import (
+	"math/bits"
+
+	"stackwright/board"
+)
 
 // At a search's last piece only ratings matter, and the boards that it lands on are never seen again. So those are
 // not made into games. A routine plays a kept move in each lane, and the sieve goes on from there with the next piece.
@@ -11,14 +15,15 @@ type lookahead struct {
 	queues  [queueCount]aheadQueue
 	ratings []int32 // the result
 
-	// These are the boards that have a listed move, and how each came about.
-	boards  [aheadRoom]Game
-	origins [aheadRoom]origin
-	count   int
+	// These are the boards on which the next piece can clear a row, how each came about, and those moves.
+	boards   [aheadRoom]Game
+	origins  [aheadRoom]origin
+	clearing [aheadRoom]clearing
+	count    int
 }
 
-// aheadRoom is enough boards for a list that is just short of longEnough, and one more group.
-const aheadRoom = longEnough + mostLanes
+// aheadRoom is how many such boards can wait for the rater.
+const aheadRoom = 128
 
 // aheadQueue is the moves that one engine is to play, and to follow with one piece.
 type aheadQueue struct {
@@ -54,15 +59,13 @@ func (k *Kernel) RateAhead(games []Game, moves []Candidate, place int) []int32 {
 				k.prepareAfter(class, games, group.entries)
 				k.siftTurns(e, e.turns[p], ratingBit)
 				a.raiseToQuiet(group.indexes, k.outRow(outRating), e.sifted(siftedRating))
-				k.listClearsAhead(e, p, games, group)
-				if k.listed >= longEnough {
+				k.keepClearing(e, p, games, group)
+				if a.count > aheadRoom-e.lanes {
 					k.settleAhead(e)
 				}
 			}
 		}
-		if k.listed > 0 { // a list is for one engine
-			k.settleAhead(e)
-		}
+		k.settleAhead(e) // a list is for one engine
 	}
 	return a.ratings
 }
@@ -80,12 +83,12 @@ func (a *lookahead) sort(games []Game, moves []Candidate, place int, hold bool) 
 	}
 	for first := 0; first < len(moves); {
 		g := &games[moves[first].Game()]
-		queues := &queueFor[g.Stack+pieceCells] // the tallest that a move can make the stack
+		tallest := g.Stack + pieceCells // that a move can make the stack
 		next := g.Next[place]
 		if hold && g.Held != next {
-			a.queues[queues[g.Held]].addRun(moves, first)
+			a.queues[queueFor(tallest, g.Held)].addRun(moves, first)
 		}
-		first += a.queues[queues[next]].addRun(moves, first)
+		first += a.queues[queueFor(tallest, next)].addRun(moves, first)
 	}
 }
 
@@ -119,6 +122,8 @@ func (k *Kernel) prepareAfter(class int, games []Game, group []uint32) {
 }
 
 // raiseToQuiet notes the rating of the best quiet move that follows each of a group's moves.
+//
+//go:noinline // so that its loop has the registers to itself
 func (a *lookahead) raiseToQuiet(indexes, moveRatings, quietRatings []uint32) {
 	// With the group's length, these need no bounds checks in the loop.
 	moveRatings = moveRatings[:len(indexes)]
@@ -136,21 +141,23 @@ func raise(best *int32, first, second int32) {
 	}
 }
 
-// listClearsAhead lists the moves of a piece that clear a row after a group's moves, and keeps those boards.
-func (k *Kernel) listClearsAhead(e *engine, p board.Piece, games []Game, group aheadQueue) {
+// keepClearing keeps the boards after a group's moves on which the piece can clear a row.
+func (k *Kernel) keepClearing(e *engine, p board.Piece, games []Game, group aheadQueue) {
 	a := &k.ahead
-	found := k.findClears(e, laneNumbers[:len(group.entries)])
-	for i := range found {
-		lane := found[i].game % mostLanes
-		results := k.resultsAt(uint(lane))
-		g := &a.boards[a.count]
-		*g = games[group.entries[lane]>>entryMoveBits]
-		g.takeColumns(results)
-		a.origins[a.count] = origin{index: group.indexes[lane], moveRating: int32(results[outRating*outStride])}
-		found[i].game = entryOf(a.count, p)
+	for _, found := range k.findClears(e, laneNumbers[:len(group.entries)]) {
+		lane := found.game
+		i := uint(a.count) % aheadRoom
 		a.count++
+		results := k.resultsAt(uint(lane))
+		a.clearing[i] = clearing{moves: found.moves, game: entryOf(int(i), p)}
+		a.origins[i] = origin{index: group.indexes[lane], moveRating: int32(results[outRating*outStride])}
+		parent := &games[group.entries[lane]>>entryMoveBits]
+		// Beside the board, the rater reads only these.
+		a.boards[i].Supply = parent.Supply
+		a.boards[i].vector = parent.vector
+		copyHalf(&a.boards[i], results, 0)
+		copyHalf(&a.boards[i], results, halfBoard)
 	}
-	k.listClearing(found)
 }
 
 // laneNumbers has each lane's own number.
@@ -161,14 +168,35 @@ var laneNumbers = func() (numbers [mostLanes]uint32) {
 	return numbers
 }()
 
-// settleAhead rates the listed moves, and empties the list.
+// settleAhead rates the moves that clear, on all the boards that wait.
 func (k *Kernel) settleAhead(e *engine) {
 	a := &k.ahead
-	entries, ratings := k.rateList(e, a.boards[:a.count], raterMode{})
-	for i, entry := range entries {
-		first := a.origins[entry>>entryMoveBits]
-		raise(&a.ratings[first.index], first.moveRating, int32(ratings[i]))
+	waiting := a.clearing[:a.count]
+	for len(waiting) > 0 {
+		for len(waiting) > 0 && k.listed+len(waiting) <= outStride-mostLanes {
+			waiting = k.listFirstOfEach(waiting)
+		}
+		entries, ratings := k.rateList(e, a.boards[:a.count], raterMode{})
+		for i, entry := range entries {
+			first := a.origins[entry>>entryMoveBits%aheadRoom]
+			raise(&a.ratings[first.index], first.moveRating, int32(ratings[i]))
+		}
+		k.listed = 0
 	}
-	k.listed = 0
 	a.count = 0
+}
+
+// listFirstOfEach lists one move of each game, and returns the games that have more. It is quicker than listClears,
+// since no step waits for the one before, but a game's entries do not end up adjacent.
+func (k *Kernel) listFirstOfEach(games []clearing) []clearing {
+	entries := k.entries[k.listed:][:len(games)]
+	k.listed += len(games)
+	more := uint64(0)
+	for i, g := range games {
+		entries[i] = g.game | uint32(bits.TrailingZeros64(g.moves|1<<63))
+		g.moves &= g.moves - 1
+		games[more] = g
+		more += -g.moves >> 63 // as in findClears
+	}
+	return games[:more]
 }

@@ -103,9 +103,9 @@ var avx2Low = variant{
 	heightAt:    2136,
 	siftedAt:    1984,
 	sumsAt:      2320,
-	describedAt: 8080,
+	describedAt: 8160,
 	choosers: choosers{
-		topAt:    6800,
+		topAt:    6880,
 		topFour:  avx2LowTop4,
 		topEight: avx2LowTop8,
 		play:     avx2LowPlay,
@@ -229,9 +229,9 @@ var avx2Tall = variant{
 	heightAt:    1488,
 	siftedAt:    1376,
 	sumsAt:      1672,
-	describedAt: 7200,
+	describedAt: 7280,
 	choosers: choosers{
-		topAt:    5992,
+		topAt:    6072,
 		topFour:  avx2TallTop4,
 		topEight: avx2TallTop8,
 		play:     avx2TallPlay,

@@ -104,9 +104,9 @@ var avx512Low = variant{
 	heightAt:    4272,
 	siftedAt:    3968,
 	sumsAt:      4640,
-	describedAt: 16160,
+	describedAt: 16320,
 	choosers: choosers{
-		topAt:    13600,
+		topAt:    13760,
 		topFour:  avx512LowTop4,
 		topEight: avx512LowTop8,
 		play:     avx512LowPlay,
@@ -230,9 +230,9 @@ var avx512Tall = variant{
 	heightAt:    2976,
 	siftedAt:    2752,
 	sumsAt:      3344,
-	describedAt: 14400,
+	describedAt: 14560,
 	choosers: choosers{
-		topAt:    11984,
+		topAt:    12144,
 		topFour:  avx512TallTop4,
 		topEight: avx512TallTop8,
 		play:     avx512TallPlay,

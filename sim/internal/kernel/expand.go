@@ -25,31 +25,33 @@ func engineFor(stack int32, p board.Piece) uint32 {
 // queueCount is the number of queues: one for each engine and piece.
 const queueCount = engineCount * pieceRoom
 
-// queueFor gives the queue of a piece on a stack of that height. Any byte is in range, which spares a bounds check.
-var queueFor = func() (queues [256][pieceRoom]uint8) {
-	for stack := range queues {
-		for p := range board.Piece(board.Pieces) {
-			queues[stack][p] = uint8(engineFor(int32(stack), p)*pieceRoom + uint32(p))
-		}
-	}
-	return queues
-}()
+// queueFor returns the queue of a piece on a stack of that height.
+func queueFor(stack uint8, p board.Piece) uint32 {
+	return (engineFor(int32(stack), p)*pieceRoom + uint32(p)) % queueCount // which spares a bounds check
+}
+
+// queueRoom returns how far apart the queues begin. Each has room for all the games, and for some more: queues that
+// were a multiple of 4,096 bytes apart would compete for the same few places in the cache.
+func queueRoom(games []Game) int {
+	const spare = 112
+	return len(games) + spare
+}
 
 // sortGames puts each game in the queue for its engine and its piece, as an entry without a placement.
-// Each queue has room for all the games. The result has where each ends.
-//
-//go:noinline // so that its loop has the registers to itself
-func sortGames(queues []uint32, games []Game) (ends [queueCount]uint32) {
+func (k *Kernel) sortGames(games []Game) {
+	k.queues = resize(k.queues, queueCount*queueRoom(games))
+	queues := k.queues
+	ends := &k.queueEnds
 	for q := range ends {
-		ends[q] = uint32(q * len(games))
+		ends[q] = uint32(q * queueRoom(games))
 	}
 	for i := range games {
-		piece := games[i].Piece % pieceRoom
-		end := &ends[queueFor[games[i].Stack][piece]%queueCount]
-		queues[*end] = entryOf(i, piece)
-		*end++
+		piece := games[i].Piece
+		q := queueFor(games[i].Stack, piece)
+		end := ends[q]
+		ends[q] = end + 1
+		queues[end] = entryOf(i, piece)
 	}
-	return ends
 }
 
 // stages are what one way of choosing does with the moves. A group is some games of one queue, at most one a lane.
@@ -65,15 +67,14 @@ type stages struct {
 // expand takes all the games through the stages.
 func (k *Kernel) expand(games []Game, s stages) {
 	// A run of the sieve costs the same however few lanes are in use. It pays if one in this many is.
-	const sparsest = 4
+	const sparsest = 8
 
-	k.queues = resize(k.queues, queueCount*len(games))
-	ends := sortGames(k.queues, games)
+	k.sortGames(games)
 	for class, e := range k.engines {
 		siftable := k.sieveFormulas[class].usable
 		for p := range board.Piece(board.Pieces) {
 			q := class*pieceRoom + int(p)
-			queue := k.queues[q*len(games) : ends[q]]
+			queue := k.queues[q*queueRoom(games) : k.queueEnds[q]]
 			k.Weighed += int64(len(queue) * len(pieceMoves[p]))
 			for len(queue) > 0 {
 				n := min(len(queue), e.lanes)

@@ -33,7 +33,8 @@ type Kernel struct {
 	hold      bool // the games have a held piece
 	merges    bool // Keep merges equal positions
 	engines   [engineCount]*engine
-	queues    []uint32 // see sortGames
+	queues    []uint32           // see sortGames
+	queueEnds [queueCount]uint32 // where each of those ends
 
 	entries  [listRoom]uint32    // the list of moves that wait for the rater
 	listed   int                 // its length

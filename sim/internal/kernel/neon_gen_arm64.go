@@ -103,9 +103,9 @@ var neonLow = variant{
 	heightAt:    1068,
 	siftedAt:    992,
 	sumsAt:      1160,
-	describedAt: 4040,
+	describedAt: 4080,
 	choosers: choosers{
-		topAt:    3400,
+		topAt:    3440,
 		topFour:  neonLowTop4,
 		topEight: neonLowTop8,
 		play:     neonLowPlay,
@@ -229,9 +229,9 @@ var neonTall = variant{
 	heightAt:    744,
 	siftedAt:    688,
 	sumsAt:      836,
-	describedAt: 3600,
+	describedAt: 3640,
 	choosers: choosers{
-		topAt:    2996,
+		topAt:    3036,
 		topFour:  neonTallTop4,
 		topEight: neonTallTop8,
 		play:     neonTallPlay,

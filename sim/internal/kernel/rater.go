@@ -1,5 +1,7 @@
 package kernel
 
+import "stackwright/board"
+
 // outRows is the number of rows in the rater's results.
 const outRows = outValues + 2*weightWords
 
@@ -65,18 +67,17 @@ type moveResults [outRating*outStride + 1]uint32
 
 func (k *Kernel) resultsAt(place uint) *moveResults { return (*moveResults)(k.out[place%listRoom:]) }
 
-// takeColumns copies the board that a move leaves. The compiler unrolls no loop, so the ten columns are written out.
-func (g *Game) takeColumns(r *moveResults) {
-	g.Cols[0] = r[0]
-	g.Cols[1] = r[outStride]
-	g.Cols[2] = r[2*outStride]
-	g.Cols[3] = r[3*outStride]
-	g.Cols[4] = r[4*outStride]
-	g.Cols[5] = r[5*outStride]
-	g.Cols[6] = r[6*outStride]
-	g.Cols[7] = r[7*outStride]
-	g.Cols[8] = r[8*outStride]
-	g.Cols[9] = r[9*outStride]
+// halfBoard is the number of columns that copyHalf copies.
+const halfBoard = board.Width / 2
+
+// copyHalf copies half of the board that a move leaves, from that column on. The compiler unrolls no loop, so the
+// columns are written out, and all ten would be too many for it to inline.
+func copyHalf(g *Game, r *moveResults, x int) {
+	g.Cols[x] = r[x*outStride]
+	g.Cols[x+1] = r[(x+1)*outStride]
+	g.Cols[x+2] = r[(x+2)*outStride]
+	g.Cols[x+3] = r[(x+3)*outStride]
+	g.Cols[x+4] = r[(x+4)*outStride]
 }
 
 // commit plays some of the moves that were just rated, each on the game that its entry names,
@@ -96,7 +97,8 @@ func (k *Kernel) commit(games []Game, keys []uint64) {
 			continue
 		}
 		facts := results[outFacts*outStride]
-		g.takeColumns(results)
+		copyHalf(g, results, 0)
+		copyHalf(g, results, halfBoard)
 		g.move = uint8(entry & placementMask)
 		g.Lines = uint8(facts % (1 << factsStack))
 		g.Stack = uint8(facts) >> factsStack // the area lies above the low byte

@@ -90,13 +90,8 @@ type clearing struct {
 	game  uint32 // an entry without a placement
 }
 
-// listClears lists the moves that clear a row, for a group's games.
+// findClears returns those of a group's games that have such moves.
 // Which games have any, and how many, is hard to predict, so no branch asks.
-func (k *Kernel) listClears(e *engine, group []uint32) {
-	k.listClearing(k.findClears(e, group))
-}
-
-// findClears returns those of the games that have such moves.
 func (k *Kernel) findClears(e *engine, group []uint32) []clearing {
 	low := e.sifted(siftedClearsLow)[:len(group)]
 	high := e.sifted(siftedClearsHigh)[:len(group)]
@@ -112,10 +107,11 @@ func (k *Kernel) findClears(e *engine, group []uint32) []clearing {
 	return games[:kept]
 }
 
-// listClearing lists their moves. One loop takes a move at a time, and steps to the next game by arithmetic.
-func (k *Kernel) listClearing(found []clearing) {
-	games := (*[mostLanes]clearing)(found[:mostLanes]) // as an array, it needs no bounds checks
-	kept := uint64(len(found))
+// listClears lists the moves that clear a row, for a group's games.
+// One loop takes a move at a time, and steps to the next game by arithmetic.
+func (k *Kernel) listClears(e *engine, group []uint32) {
+	kept := uint64(len(k.findClears(e, group)))
+	games := &k.clearing // which holds those; as an array, it needs no bounds checks
 	listed := k.listed
 	clears := games[0].moves
 	at := uint64(0)

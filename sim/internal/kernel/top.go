@@ -38,24 +38,25 @@ func (k *Kernel) siftTop(e *engine, p board.Piece, group []uint32) {
 		k.listAllToInsert(p, group)
 		return
 	}
-	for lane, game := range group {
-		noteKeys(k.candidates.all[int(game>>entryMoveBits)*keep:][:keep], game, top[lane:], e.lanes)
-	}
+	noteKeys(k.candidates.all, keep, group, top, e.lanes)
 	k.listClears(e, group)
 }
 
-// noteKeys makes a game's candidates from its keys, which are stride words apart.
-func noteKeys(candidates []Candidate, game uint32, keys []uint32, stride int) {
-	// A key has the complement of the placement, as a candidate has. So this has none of those bits.
-	move := newCandidate(0, game|placementMask)
-	at := 0
-	for i := range candidates {
-		key := Candidate(int32(keys[at]))
-		candidates[i] = key>>placementBits<<32 | move | key&placementMask<<rowBits
-		at += stride
-	}
-	for i := len(candidates) - 1; i >= 0 && candidates[i].Rating() == -topLimit; i-- { // the illegal ones come last
-		candidates[i] = noCandidate
+// noteKeys makes keep candidates for each game of a group, from rows of keys that are so many lanes long.
+func noteKeys(all []Candidate, keep int, group, keys []uint32, lanes int) {
+	for lane, game := range group {
+		candidates := all[int(game>>entryMoveBits)*keep:][:keep]
+		// A key has the complement of the placement, as a candidate has. So this has none of those bits.
+		move := newCandidate(0, game|placementMask)
+		at := lane
+		for i := range candidates {
+			key := Candidate(int32(keys[at]))
+			candidates[i] = key>>placementBits<<32 | move | key&placementMask<<rowBits
+			at += lanes
+		}
+		for i := keep - 1; i >= 0 && candidates[i].Rating() == -topLimit; i-- { // the illegal ones come last
+			candidates[i] = noCandidate
+		}
 	}
 }
 

@@ -77,6 +77,16 @@ func (f *frontier) add(g *kernel.Game, piece board.Piece, p path, hold bool) {
 	}
 }
 
+// addEach gives each game one sequence, which is empty, in a frontier that is clear.
+func (f *frontier) addEach(games []kernel.Game) {
+	f.games = append(f.games, games...)
+	f.paths = slices.Grow(f.paths, len(games))[:len(games)]
+	clear(f.paths)
+	for i := range games {
+		f.ends = append(f.ends, i+1)
+	}
+}
+
 // endGame closes the sequences of one game.
 func (f *frontier) endGame() { f.ends = append(f.ends, len(f.games)) }
 
@@ -120,6 +130,10 @@ func (b *Beam) gamesAtOnce() int {
 func (b *Beam) begin(games []kernel.Game) {
 	b.Kernel.PickVectors(games)
 	b.open.clear()
+	if !b.Hold { // each game is one sequence, as it stands
+		b.open.addEach(games)
+		return
+	}
 	for i := range games {
 		b.open.add(&games[i], games[i].Piece, path{}, b.Hold)
 		b.open.endGame()

@@ -76,8 +76,8 @@ func (v *view) firstTie() address { return v.variable("firstTie", 1, 0) }
 
 // readyForTop tells keepTop which turn has been sifted, and that the columns beyond its last have no move.
 func (v *view) readyForTop() {
-	v.store(v.firstTie(), v.word(placementMask-uint32(v.number)<<entryTurnShift))
-	for x := columns - v.width + 1; x < columns; x++ {
+	v.store(v.firstTie(), v.word(placementMask-uint32(v.placement(0))))
+	for x := v.lastX() + 1; x < columns; x++ {
 		v.storeWords(v.sumsAt(x), v.eachHalf(func(int) *node { return v.word(illegal) }))
 	}
 }

@@ -45,7 +45,7 @@ const (
 	landingBit = 29 // give outPrevious and outLanded
 	beforeBit  = 30 // compute the features before rows clear
 
-	// The sieve takes one of these two. It either keeps each game's best quiet move, or leaves the rating of each.
+	// The sieve takes one of these two. It keeps either each game's best quiet move, or only its rating.
 	choosingBit = 25
 	ratingBit   = 24
 	noWellsBit  = 23 // the block of wells is not in use

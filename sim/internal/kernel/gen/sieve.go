@@ -72,12 +72,11 @@ func (v *view) findLackingRows() {
 }
 
 // sift tries one turn of one piece in every column, on every lane's board. It marks the moves that clear a row, and
-// keeps the best rating of the legal ones that do not. Under choosingBit it also keeps that move, and otherwise
-// it leaves the rating of each of them.
+// leaves the ratings of the legal ones that do not. It keeps the best of those, and under choosingBit that move too.
 //
 // Each step has a loop over the columns to itself, so that a block that is not in use costs one test in all.
 func (v *view) sift() {
-	overColumns := func(body func()) { v.forX(columns-v.width+1, body) }
+	overColumns := func(body func()) { v.forX(v.lastX()+1, body) }
 	v.beginTurn()
 	overColumns(v.land)
 	// Most players weigh the wells, and save a loop by having them with the core.
@@ -89,12 +88,14 @@ func (v *view) sift() {
 	v.ifBlock(noWellsBit, func() { overColumns(v.rateCore) })
 	v.addFurtherBlocks(overColumns)
 	v.addFormulaRatings(overColumns)
+	overColumns(v.strikeOutUnlessQuiet)
+	v.store(v.clearing(v.number), all(v.or, each(0, v.lastX(), func(x int) *node { return v.atX("clears", x) })...))
 	v.ifBlock(ratingBit, func() {
-		overColumns(v.keepRating)
+		v.keepBestRating()
 		v.readyForTop()
 	})
 	v.ifBlock(choosingBit, func() {
-		overColumns(v.keepIfBest)
+		v.keepBestMove()
 		if v.last {
 			v.reportBest()
 		}
@@ -104,13 +105,23 @@ func (v *view) sift() {
 	}
 }
 
+// lastX returns the last column that the turn can be dropped in.
+func (v *view) lastX() int { return columns - v.width }
+
+// atX returns a value that a loop has stored for the move at x.
+func (v *view) atX(name string, x int) *node {
+	at := v.perMove(name, 0)
+	at.byX = false
+	at.word += x * v.words
+	return v.load(at)
+}
+
 // beginTurn works out what is the same in all the columns.
 func (v *view) beginTurn() {
 	// A piece lands only on empty cells. So it fills a row if it has as many cells in it as the row lacks.
 	filling := each(0, v.shape.Height-1, func(y int) *node { return v.shr(v.load(v.lacking(v.cellsInRow(y))), y) })
 	v.store(v.clearingRows(), all(v.or, filling...))
 	v.store(v.highestRow(), v.plus(v.boardHeight(), -v.shape.Height))
-	v.store(v.clearing(v.number), v.num(0))
 }
 
 // land lands the piece on whichever of its columns stops it highest.
@@ -129,11 +140,16 @@ func (v *view) dropAtX() {
 	v.clearSums()
 }
 
-// rateCore begins the rating of the move at x.
+// placement returns the code of the move at x.
+func (v *view) placement(x int) int { return v.number<<entryTurnShift | x }
+
+// rateCore begins the rating of the move at x, and stores what bestGaps is to hold if it is the best.
 func (v *view) rateCore() {
 	v.clearSums()
 	v.storeWords(v.sums(), v.addBlock(coreBlock))
-	v.store(v.perMove("gaps", 0), v.overPiece(v.add, v.gap))
+	gaps, constant := v.split(v.overPiece(v.add, v.gap)) // which joins the placement, and so costs nothing
+	placed := v.perX(func(x int) int { return v.placement(x)<<gapsBits + constant })
+	v.store(v.perMove("gaps", 0), v.add(gaps, placed))
 }
 
 func (v *view) rateCoreAndWells() {
@@ -142,38 +158,44 @@ func (v *view) rateCoreAndWells() {
 	v.noteDeepWells()
 }
 
-// quietRatings marks the move at x if it clears a row. It returns its rating, or illegal if it clears or sticks out.
-func (v *view) quietRatings() []*node {
+// strikeOutUnlessQuiet makes the rating of the move at x illegal if it clears a row or sticks out.
+// If it clears, it stores the bit of its column.
+func (v *view) strikeOutUnlessQuiet() {
 	quiet := v.eq(v.and(v.landed(1), v.load(v.clearingRows())), v.num(0))
-	clears := v.without(v.perX(func(x int) int { return 1 << x }), quiet)
-	v.store(v.clearing(v.number), v.or(clears, v.load(v.clearing(v.number))))
+	v.store(v.perMove("clears", 0), v.without(v.perX(func(x int) int { return 1 << x }), quiet))
 	sticksOut := v.gt(v.row(), v.load(v.highestRow()))
-	return v.onlyIf(v.without(quiet, sticksOut), v.loadWords(v.sums()))
+	v.storeWords(v.sums(), v.onlyIf(v.without(quiet, sticksOut), v.loadWords(v.sums())))
 }
 
-// keepRating completes the rating of the move at x, and keeps the best.
-func (v *view) keepRating() {
-	ratings := v.quietRatings()
-	v.storeWords(v.sums(), ratings)
-	v.storeWords(v.sifted(siftedRating), v.pairwise(opMax, ratings, v.loadWords(v.sifted(siftedRating))))
-}
-
-// keepIfBest notes the move at x if it is the best so far.
-func (v *view) keepIfBest() {
-	ratings := v.quietRatings()
+// keepBestRating keeps the best rating of the turns so far. Like keepBestMove it has the columns written out.
+// A loop would pass the best through memory, and each round would wait for the store of the one before.
+func (v *view) keepBestRating() {
 	best := v.loadWords(v.sifted(siftedRating))
-	better := v.narrow(opNarrowMask, v.pairwise(opGreater, ratings, best))
-
-	// note replaces a value in the lanes where this move is better. Placements come in rising order, so with the
-	// placement in the bits above it, the new value is the greater. A maximum then does the work of a blend.
-	note := func(at address, valueBits int, value *node) {
-		placement := v.perX(func(x int) int { return (v.number<<entryTurnShift | x) << valueBits })
-		ifBetter := v.and(better, v.add(value, placement))
-		v.store(at, v.max(ifBetter, v.load(at)))
+	for x := range v.lastX() + 1 {
+		best = v.pairwise(opMax, best, v.loadWords(v.sumsAt(x)))
 	}
-	note(v.bestRow(), rowBits, v.row())
-	note(v.bestGaps(), gapsBits, v.load(v.perMove("gaps", 0)))
-	v.storeWords(v.sifted(siftedRating), v.pairwise(opMax, ratings, best))
+	v.storeWords(v.sifted(siftedRating), best)
+}
+
+// keepBestMove keeps that rating, and the first move that has it.
+func (v *view) keepBestMove() {
+	best := v.loadWords(v.sifted(siftedRating))
+	row := v.load(v.bestRow())
+	gaps := v.load(v.bestGaps())
+	for x := range v.lastX() + 1 {
+		ratings := v.loadWords(v.sumsAt(x))
+		better := v.narrow(opNarrowMask, v.pairwise(opGreater, ratings, best))
+		best = v.pairwise(opMax, ratings, best)
+		// Placements come in rising order. So with the placement in the bits above it, a new value is the greater,
+		// and a maximum does the work of a blend.
+		row = v.max(row, v.and(better, v.plus(v.atX("row", x), v.placement(x)<<rowBits)))
+		gaps = v.max(gaps, v.and(better, v.atX("gaps", x)))
+		v.now(row, gaps)
+		v.now(best...)
+	}
+	v.storeWords(v.sifted(siftedRating), best)
+	v.store(v.bestRow(), row)
+	v.store(v.bestGaps(), gaps)
 }
 
 // reportBest lays out what it takes to play the best move of all the turns of a piece.
