@@ -100,7 +100,8 @@ func (l byDrop) linkTotals(totals []nearTotal) map[*formula.Node]place {
 	var needs []need
 	for _, t := range totals {
 		_, terms := foldOf(t.reduce)
-		needs = append(needs, need{step: terms, rows: window{first: t.reach.first, end: t.reach.end + l.boards.width - 1}})
+		changed := t.reach.joined(t.reach.moved(l.boards.width - 1)) // by the piece's first column, up to its last
+		needs = append(needs, need{step: terms, rows: changed})
 	}
 	places := link(l, needs)
 	rows := map[*formula.Node]place{}

@@ -116,13 +116,14 @@ func elementOr(other int32, elements []int32, i int) int32 {
 	return elements[i]
 }
 
-// reduce begins with the first element, and folds the others into that.
+// reduce begins with the first two elements, or with the count of the first, and folds the others into that.
 func (l byElement) reduce(n *formula.Node, out place, places map[*formula.Node]place) {
 	fold, terms := foldOf(n)
-	begin := "Copy"
+	rows := places[terms]
+	begin, done := operationNames[formula.Op(n.Value)], 2
 	if terms != n.A {
-		begin = "Count"
+		begin, done = "Count", 1
 	}
-	l.add(begin, out, places[terms], places[terms], 1)
-	l.add(fold, out, places[terms].row(1), l.number(^l.neutral(n)), terms.N-1)
+	l.add(begin, out, rows, rows.row(1), 1)
+	l.add(fold, out, rows.row(done), l.number(^l.neutral(n)), terms.N-done)
 }

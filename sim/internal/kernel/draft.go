@@ -85,22 +85,24 @@ type draft struct {
 }
 
 type draftCall struct {
-	operation string
-	rows      int
-	operands  [3]place // out, left and right
-	table     []int32  // of a lookup
+	operation        string
+	rows             int
+	out, left, right place
+	table            []int32 // of a lookup
 }
+
+func (c draftCall) operands() []place { return []place{c.out, c.left, c.right} }
 
 // add adds a call, on that many rows. An operation with one operand is given it twice.
 func (d *draft) add(operation string, out, left, right place, rows int) {
 	if rows > 0 {
-		d.calls = append(d.calls, draftCall{operation: operation, rows: rows, operands: [3]place{out, left, right}})
+		d.calls = append(d.calls, draftCall{operation: operation, rows: rows, out: out, left: left, right: right})
 	}
 }
 
 // addLookup adds a lookup, on one row.
 func (d *draft) addLookup(table []int32, out, indexes place) {
-	d.calls = append(d.calls, draftCall{table: table, operands: [3]place{out, indexes, indexes}})
+	d.calls = append(d.calls, draftCall{table: table, out: out, left: indexes, right: indexes})
 }
 
 // finish gives the values their memory, and returns the program.
@@ -108,7 +110,9 @@ func (d *draft) finish() (p program) {
 	d.lendSlots()
 	registerBytes := d.words * wordBytes
 	for _, c := range d.calls {
-		out, left, right := d.memoryAt(c.operands[0]), d.memoryAt(c.operands[1]), d.memoryAt(c.operands[2])
+		out := d.memoryAt(c.out)
+		left := d.memoryAt(c.left)
+		right := d.memoryAt(c.right)
 		if c.table != nil {
 			indexes := left[:rowRegisters*d.words]
 			p.lookups = append(p.lookups, lookup{after: len(p.calls), table: c.table, out: out, indexes: indexes})
@@ -117,8 +121,8 @@ func (d *draft) finish() (p program) {
 		p.calls = append(p.calls, call{
 			code:        codeOf(c.operation),
 			rows:        uint32(c.rows),
-			leftStride:  uint32(c.operands[1].stride * registerBytes),
-			rightStride: uint32(c.operands[2].stride * registerBytes),
+			leftStride:  uint32(c.left.stride * registerBytes),
+			rightStride: uint32(c.right.stride * registerBytes),
 			out:         &out[0],
 			left:        &left[0],
 			right:       &right[0],
@@ -130,14 +134,14 @@ func (d *draft) finish() (p program) {
 // lendSlots gives each buffer that borrows a slot which is free from its first call to its last.
 func (d *draft) lendSlots() {
 	for i, c := range d.calls {
-		for _, p := range c.operands {
+		for _, p := range c.operands() {
 			p.lastCall = i
 		}
 	}
 	free := slices.Clone(d.slots)
 	slices.Reverse(free)
 	for i, c := range d.calls {
-		for _, p := range c.operands {
+		for _, p := range c.operands() {
 			if p.memory != nil {
 				continue
 			}
@@ -149,7 +153,7 @@ func (d *draft) lendSlots() {
 			free = free[:len(free)-1]
 		}
 		// Only now are slots given back, so that a call never writes over what it reads.
-		for _, p := range c.operands {
+		for _, p := range c.operands() {
 			if p.borrows && p.lastCall == i {
 				p.borrows = false
 				free = append(free, p.memory)

@@ -74,11 +74,13 @@ func TestFormulasAreRightAtTheWallsAndAtEveryReach(t *testing.T) {
 		"sum(pow(heights, 0.5)) + pow(holes, 0.7) + sum(left(pow(heights + 1, -0.5)))",
 		"bag_t * heights[0] + sum(heights > 3*bag_i) - bag_z",
 		"sum(top(previous) * top(landed)) + sum(filled * run_below(hole))",
+		"sum(filled * sum_above(hole | filled)) + sum(previous * sum_below(filled)) + sum(filled * sum_above(filled))",
 		"0 * holes + board_height",
 	} {
 		list := testenv.Must(features.Formulas{"f": text}.Features())(t)
+		player := &weights.Player{Features: list, Low: []int16{-3}, Timing: timings[i%2]}
 		for _, kind := range Available() {
-			checkRatings(t, New(kind), games, height, &weights.Player{Features: list, Low: []int16{-3}, Timing: timings[i%2]})
+			checkRatings(t, New(kind), games, height, player)
 		}
 	}
 }

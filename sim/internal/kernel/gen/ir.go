@@ -79,7 +79,7 @@ type emitter interface {
 	whileSet(body func())               // once, and again while its own last test finds one
 	forX(count int, body func())        // for that many columns
 	forList(registers int, body func()) // over all the words of a list, that many registers at a time
-	forCalls(bodies []func())           // for each call of a program, the body that its code numbers; it ends the routine
+	forCalls(bodies []func())           // for each call of a program, the body that its code numbers; then returns
 	forRows(outWords int, body func())  // over a call's rows, which at out are that far apart
 }
 

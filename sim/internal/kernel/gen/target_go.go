@@ -208,7 +208,8 @@ func (e *goEmitter) forCalls(bodies []func()) {
 func (e *goEmitter) forRows(outWords int, body func()) {
 	e.braced("for range c.rows", func() {
 		body()
-		e.printf("out, left, right = out.skip(%d), left.skip(c.leftStride), right.skip(c.rightStride)", wordBytes*outWords)
+		const nextRow = "out, left, right = out.skip(%d), left.skip(c.leftStride), right.skip(c.rightStride)"
+		e.printf(nextRow, wordBytes*outWords)
 	})
 }
 
