@@ -101,7 +101,8 @@ func (p *listProgram) input(n *formula.Node) place {
 	return in.rows
 }
 
-// rateChunk does the chunk that begins at that place of the list.
+// rateChunk does the chunk that begins at that place of the list. The last one's spare lanes work on what is left
+// over in the rater's rows, past the end of the list, where nothing reads their ratings.
 func (p *listProgram) rateChunk(k *Kernel, games []Game, first int, withValues bool) {
 	entries := k.entries[first:min(first+p.chunk, k.listed)]
 	p.fillInputs(k, games, entries, first)

@@ -10,7 +10,6 @@ import (
 // the same under either timing.
 type sieveFormulas struct {
 	usable bool // the kernel sifts, and any formulas fit the engine's lanes
-	best   []uint32
 
 	linked linkedFormulas
 	*workspace
@@ -19,8 +18,6 @@ type sieveFormulas struct {
 	byWidth [pieceCells]program // for a turn, by its width less one; the first call drops the piece
 	dealt   *wordInput          // if the formulas see the bag
 }
-
-const reranks = false
 
 // firstDrop is the code of the operation that drops the first turn. Those of the others follow.
 var firstDrop = codeOf("Drop0")
