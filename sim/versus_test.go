@@ -177,6 +177,34 @@ func TestARankingBeginsWithTheMoveOfThePlainSearch(t *testing.T) {
 	}
 }
 
+func TestTheFutureThatMostGuessIsSearchedAsAPreviewWouldBe(t *testing.T) {
+	r := rand.New(rand.NewPCG(6, 8))
+	player := attackers(t, r, eventFormulas, weights.BeamAll)[0]
+	ranker := testenv.Must(NewRanker(player))(t)
+	changed := 0
+	for round := range 30 {
+		rules := board.Rules{Objective: board.Attack, Height: 20, Randomizer: board.Bag, Movement: board.SRS}
+		rules.Hold = round%2 == 0
+		rules.Preview = 1
+		state := randomPosition(r, rules)
+		want := player.Search(rules, state)[0]
+
+		rules.Preview = 0
+		likely, unlikely := Future{state.Supply.Next[0]}, Future{board.Piece(r.IntN(board.Pieces))}
+		ranking := ranker.Rank(rules, state, nil, unlikely, likely, likely)
+		checkRanked(t, ranking, rules.LegalMoves(state))
+		if ranking.Moves[0] != want {
+			t.Fatalf("on %q the best is at %+v, want %+v", state.Board.Rows(), ranking.Moves[0].Landing(), want.Landing())
+		}
+		if ranker.Rank(rules, state, nil).Moves[0] != want {
+			changed++
+		}
+	}
+	if changed < 5 {
+		t.Errorf("the futures changed only %d moves", changed)
+	}
+}
+
 func TestARankingKeepsToTheAllowedMoves(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 8))
 	player := attackers(t, r, eventFormulas, weights.BeamAll)[0]

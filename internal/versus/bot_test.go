@@ -1,6 +1,8 @@
 package versus
 
 import (
+	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -37,10 +39,12 @@ func randomPosition(r *rand.Rand) *Position {
 }
 
 func TestTheBotSuggestsEachLegalMoveOnce(t *testing.T) {
-	bot := testenv.Must(NewBot(shipped(t, "modern"), 2))(t)
+	narrow := testenv.Must(NewBot(shipped(t, "modern"), 2))(t)
+	guessing := testenv.Must(NewBot(shipped(t, "versus"), beamPerFuture*fewestFutures))(t)
 	r := rand.New(rand.NewPCG(3, 4))
 	overflowing := 0
-	for range 400 {
+	for round := range 400 {
+		bot := []*Bot{narrow, guessing}[round%2]
 		p := randomPosition(r)
 		legal, got := p.LegalMoves(), bot.Suggest(p).Moves
 		if len(got) != len(legal) || slices.ContainsFunc(legal, func(m Move) bool { return !slices.Contains(got, m) }) {
@@ -117,6 +121,26 @@ func TestASearchSeesTheBagAtTheEndOfItsPreview(t *testing.T) {
 	// With an empty hold the search takes seven pieces, which end with the second bag's Z and T.
 	if _, state := p.visible(); state.Board.Dealt != 1<<board.Z|1<<board.T {
 		t.Errorf("dealt: %07b", state.Board.Dealt)
+	}
+}
+
+func TestFuturesGoOnFromTheQueueAndKeepToTheBag(t *testing.T) {
+	p := &Position{HasBag: true}
+	for _, piece := range pieces("IJLOSTZ" + "ZTSOL") {
+		p.Add(piece)
+	}
+	orders := map[string]bool{}
+	for _, future := range p.futures(len(p.Queue)-1, DefaultBeam) {
+		orders[fmt.Sprint(future[:3])] = true
+	}
+	if want := (map[string]bool{"[L I J]": true, "[L J I]": true}); !maps.Equal(orders, want) {
+		t.Errorf("the futures begin %v, want %v", orders, want)
+	}
+	if known := p.futures(6, DefaultBeam); len(known) != 1 || !slices.Equal(known[0], pieces("ZZTS")) {
+		t.Errorf("a long queue gives the futures %v, want only its own next pieces", known)
+	}
+	if narrow := p.futures(6, weights.DefaultBeam); narrow != nil {
+		t.Errorf("a narrow beam has the futures %v, want none", narrow)
 	}
 }
 
