@@ -154,7 +154,9 @@ func (w *worker) midGame(player int, random *board.Seed) kernel.Game {
 	const looseRows = 3
 	b := board.Board{Height: w.rules.Height}
 	for x := range b.Cols {
-		b.Cols[x] = uint32(random.Next() & random.Next() % (1 << looseRows)) // a cell in four
+		half := random.Next()
+		quarter := half & random.Next() // of the bits are set
+		b.Cols[x] = uint32(quarter % (1 << looseRows))
 	}
 	b.Cols[random.Next()%board.Width] = 0 // so that no row is full
 

@@ -15,7 +15,6 @@ import (
 type workload struct {
 	name, about string
 	policy      string
-	weights     weights.Vector // if there is no policy, these play
 	// set names features that the policy gains, with so little weight that it plays much as before.
 	set      string
 	formulas features.Formulas // a user's own features, which it also gains
@@ -95,29 +94,9 @@ func workloads() []workload {
 		},
 		{
 			name: "versus", about: "by srs moves, with preview 5, hold, garbage 0.3 and beam 8",
-			weights: versusWeights(), formulas: versusFormulas(), countsBoards: true,
+			policy: "versus", countsBoards: true,
 			rules: versus, plan: sim.Plan{Method: sim.Games, Parts: 1, Size: 16},
 		},
-	}
-}
-
-// versusWeights play for attack, with versusFormulas.
-func versusWeights() weights.Vector {
-	return weights.Vector{
-		"row_transitions": -0.22, "column_transitions": -0.38, "holes": -0.4, "rows_with_holes": -1, "hole_depth": -0.1,
-		"max_height": -0.2, "bumpiness": -0.15, "one_gap_rows": 0.3, "top5_cells": -1, "wells_3_deep": -0.2,
-		"my_attack": 1.5, "my_burn": -1.5, "my_spin_double": 2, "my_wasted_t": -1, "my_streak": 2, "my_held_t": 1,
-	}
-}
-
-func versusFormulas() features.Formulas {
-	return features.Formulas{
-		"my_attack":      "attack",
-		"my_burn":        "(lines > 0) & !back_to_back",
-		"my_spin_double": "(spin == 2) & (lines == 2)",
-		"my_wasted_t":    "played_t & ((spin == 0) | (lines == 0))",
-		"my_streak":      "back_to_back",
-		"my_held_t":      "held_t",
 	}
 }
 
@@ -144,10 +123,6 @@ func wellFormulas() features.Formulas {
 }
 
 func (w workload) player() (*weights.Player, error) {
-	if w.policy == "" {
-		policy := weights.Policy{Weights: w.weights, Formulas: w.formulas}
-		return policy.Player()
-	}
 	policy, err := weights.Shipped(w.policy)
 	if err != nil {
 		return nil, err

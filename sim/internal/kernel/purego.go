@@ -21,9 +21,6 @@ func outView(p *uint32) *[outWords]uint32 {
 	return (*[outWords]uint32)(unsafe.Pointer(p))
 }
 
-// listView is long enough for two rows too, which one routine takes in place of a list.
-func listView(p *uint32, words uint64) []uint32 { return unsafe.Slice(p, max(words, 2)) }
-
 // gatherGo copies one entry's board, move and weights to the frame's inputs.
 func gatherGo(frame, entries, games, moves, weights *uint32, groups uint64) {
 	f := frameView(frame)

@@ -11,8 +11,6 @@ const (
 	keyTie    = listBits
 	keyRating = keyTie + placementBits
 	keyGame   = keyRating + 32
-
-	rankMask = 1<<keyGame - 1<<keyTie
 )
 
 // rank returns the middle parts of a key. Adding 2^31 maps signed ratings to unsigned numbers in the same order.
