@@ -107,6 +107,7 @@ func (d *draft) elementwise(n *formula.Node, rows window, out, a, b place) {
 		name = "Copy"
 	case formula.ShiftUp, formula.ShiftDown:
 		name += strconv.Itoa(n.Value)
+	default: // its name is enough
 	}
 	d.addOn(rows, name, out, a, b)
 }
