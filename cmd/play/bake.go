@@ -111,7 +111,7 @@ func (f *bakeFlags) writeLibrary(cmd *cobra.Command, lang bake.Language) error {
 		return err
 	}
 	if !output.IsStdout() {
-		exports := "choose(rows, piece, next, held, bag), rank and RULES"
+		exports := "choose(rows, piece, next, held, bag, options), rank and RULES"
 		if lang == bake.Go {
 			exports = "Choose, ChooseWith, Rank and RULES"
 		}

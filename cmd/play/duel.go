@@ -86,17 +86,19 @@ func (f *duelFlags) run(cmd *cobra.Command, players []string) error {
 		match.Film = &picture.Film{}
 	}
 
-	if err := playMatch(cmd, &match); err != nil {
-		return err
+	// A match that is stopped still reports the games that have ended.
+	stopped := playMatch(cmd, &match)
+	if match.Result().Games() == 0 {
+		return stopped
 	}
 	if err := f.print(cmd, match.Result()); err != nil || f.gif == "" {
-		return err
+		return cmp.Or(err, stopped)
 	}
 	film, err := match.Film.GIF(duelFilmSpeed)
 	if err != nil {
 		return err
 	}
-	return gifFile.Write(cmd, film)
+	return cmp.Or(gifFile.Write(cmd, film), stopped)
 }
 
 func (f *duelFlags) gamesAtOnce() int {
@@ -114,7 +116,8 @@ func (f *duelFlags) entrant(spec string) (entrant duel.Entrant, path string, err
 	}
 	found, player, err := findPlayer(spec)
 	if err != nil {
-		return entrant, "", err
+		return entrant, "", fmt.Errorf("%w\nIf it is a program, and not weights, write %s before its command",
+			err, duel.ProgramPrefix)
 	}
 	entrant, err = duel.Weights(spec, player, f.beam.value())
 	return entrant, found.Path, err
@@ -125,7 +128,10 @@ func playMatch(cmd *cobra.Command, match *duel.Match) error {
 	meter := progress.New(os.Stderr)
 	var forfeited [2]bool
 	match.OnForfeit = func(f duel.Forfeit) {
-		note := fmt.Sprintf("%s forfeits game %d: %v.", sideNames[f.Side], f.Game, f.Cause)
+		note := fmt.Sprintf("%s forfeits game %d at its piece %d: %v.", sideNames[f.Side], f.Game, f.Piece, f.Cause)
+		if illegal, ok := errors.AsType[duel.IllegalMoves](f.Cause); ok {
+			note += " The first was " + tbp.Describe(illegal.First) + "."
+		}
 		if !forfeited[f.Side] && f.Stderr != "" { // it is long, and much the same each time
 			note += " " + f.Stderr
 		}
@@ -171,6 +177,10 @@ func (f *duelFlags) print(cmd *cobra.Command, r duel.Result) error {
 		}
 	}
 	cli.Print(cmd, "%s", describeShare(r))
+	if forfeits := r.Players[0].Forfeits + r.Players[1].Forfeits; forfeits > 0 {
+		cli.Print(cmd, "That counts the forfeits, which are %s of the games and do not show who plays better.",
+			words.Int(forfeits))
+	}
 	return nil
 }
 

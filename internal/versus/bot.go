@@ -2,6 +2,7 @@ package versus
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -30,8 +31,11 @@ type Bot struct {
 func NewBot(player *weights.Player, beam weights.Beam) (*Bot, error) {
 	own := *player
 	own.Beam = beam
-	if err := own.Check(rules); err != nil {
-		return nil, fmt.Errorf("cannot play versus: %w", err)
+	if own.Critic != nil {
+		return nil, errors.New("weights with a critic cannot play versus: choose others, such as versus")
+	}
+	if own.Check(rules) != nil {
+		return nil, fmt.Errorf("in versus play the beam must be a number from 1 to %d", weights.MaxBeam)
 	}
 	ranker, err := sim.NewRanker(&own)
 	return &Bot{ranker: ranker, beam: beam}, err
@@ -65,7 +69,7 @@ func (b *Bot) Suggest(p *Position) Suggestion {
 	ranking := b.ranker.Rank(outlook.Apply(rules), state, only, p.futures(seen, b.beam)...)
 
 	moves := make([]Move, 0, len(legal))
-	for _, ranked := range ranking.Moves {
+	for _, ranked := range ranking.Moves { // each is among the legal ones, which have the right spins
 		i := slices.IndexFunc(legal, Move{Piece: ranked.Piece, Landing: ranked.Landing()}.SamePlace)
 		moves = append(moves, legal[i])
 		legal = slices.Delete(legal, i, i+1)

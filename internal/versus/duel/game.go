@@ -31,6 +31,11 @@ var (
 	errTooTall = fmt.Errorf("its stack passed %d rows", maxStack)
 )
 
+// IllegalMoves is the fault of a player none of whose suggestions is legal.
+type IllegalMoves struct{ First versus.Move }
+
+func (IllegalMoves) Error() string { return "it suggested no legal move" }
+
 // game is a duel that is under way. Its sides are numbered 0 and 1.
 type game struct {
 	sides  [2]side
@@ -126,7 +131,7 @@ func (s *side) chooseMove() (versus.Move, error) {
 			return legal[i], nil
 		}
 	}
-	return versus.Move{}, errors.New("it suggested no legal move")
+	return versus.Move{}, IllegalMoves{First: suggested[0]}
 }
 
 // fillQueue deals pieces until the queue is full, and returns them. There are two after the first use of hold.

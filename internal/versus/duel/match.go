@@ -35,6 +35,7 @@ type Match struct {
 type Forfeit struct {
 	Game   int // from 1
 	Side   int // 0 or 1
+	Piece  int // the number of the piece that it had to play, from 1
 	Cause  error
 	Stderr string // as in a versus.Account
 }
@@ -114,8 +115,13 @@ func (m *Match) record(number int, end outcome) {
 	defer m.mu.Unlock()
 	m.result.add(end)
 	if end.isForfeit() && m.OnForfeit != nil {
-		stderr := end.accounts[end.loser].Stderr
-		m.OnForfeit(Forfeit{Game: number + 1, Side: end.loser, Cause: end.cause, Stderr: stderr})
+		m.OnForfeit(Forfeit{
+			Game:   number + 1,
+			Side:   end.loser,
+			Piece:  end.pieces[end.loser] + 1,
+			Cause:  end.cause,
+			Stderr: end.accounts[end.loser].Stderr,
+		})
 	}
 }
 

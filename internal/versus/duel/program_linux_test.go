@@ -70,6 +70,10 @@ func TestAFaultyProgramForfeitsEachGame(t *testing.T) {
 				if f.Side != 1 || !strings.Contains(f.Cause.Error(), want) || !strings.Contains(f.Stderr, "last words") {
 					t.Errorf("%+v", f)
 				}
+				illegal, isIllegal := errors.AsType[IllegalMoves](f.Cause)
+				if f.Piece != 1 || isIllegal && tbp.Describe(illegal.First) != "T facing north at x 4, y 9" {
+					t.Errorf("%+v, with %+v", f, illegal.First)
+				}
 			}
 			err := m.Play(context.Background())
 			if r := m.Result(); err != nil || r.Wins != [2]int{2, 0} || r.Players[1].Forfeits != 2 {

@@ -33,6 +33,12 @@ func (m move) placed() versus.Move {
 	return versus.Move{Piece: m.piece, Landing: at}
 }
 
+// Describe gives a move in the protocol's terms. Of the orientations that fill the same cells, it takes the first.
+func Describe(m versus.Move) string {
+	at := moveOf(m).encode().Location
+	return fmt.Sprintf("%s facing %s at x %d, y %d", at.Type, at.Orientation, at.X, at.Y)
+}
+
 // moveJSON is a move that is written.
 type moveJSON struct {
 	Location locationJSON `json:"location"`

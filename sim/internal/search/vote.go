@@ -23,7 +23,7 @@ const (
 )
 
 // vote has the futures choose among the first moves of the kept sequences, and puts the ranking in the order of
-// their votes. It returns the most pieces of a future that it looked at.
+// their votes. There must be at least two such moves. It returns the most pieces of a future that it looked at.
 func (b *Beam) vote(futures []Future) (pieces int) {
 	b.leaves = append(b.leaves[:0], b.kept.Games...)
 	b.leafPaths = append(b.leafPaths[:0], b.keptPaths...)

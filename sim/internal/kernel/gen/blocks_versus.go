@@ -73,7 +73,7 @@ func (v *view) slots() tSlots {
 func (v *view) surfaceOf(i int) *node { return v.below(v.height(i)) }
 
 func (v *view) slotFlags(s tSlots) []*node {
-	const lowByte = 0xff
+	const lowByte = 0xff // of that word is the held piece, and the rest is other pieces
 	held := v.narrow(opNarrow, v.eachHalf(func(half int) *node {
 		return v.onWords(opAnd, v.inputWords(heldRow)[half], v.word(lowByte))
 	}))
