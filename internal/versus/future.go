@@ -10,9 +10,9 @@ const (
 	// A future has futurePieces pieces.
 	futurePieces = 4
 	// A search has a future for every beamPerFuture of its beam, up to mostFutures.
-	beamPerFuture, mostFutures = 8, 16
+	beamPerFuture, mostFutures = 4, 32
 	// With fewer than fewestFutures it has none, since their beams would be too narrow to help.
-	fewestFutures = 4
+	fewestFutures = 8
 )
 
 // futures returns guesses at the pieces that follow so many of the queue. They begin with the rest of the queue,

@@ -16,17 +16,21 @@ import (
 type Future []board.Piece
 
 const (
-	// A future is searched with a beam that is narrower by this factor.
-	futureNarrowing = 4
+	// A future goes on from the better half of the beam, and with a beam that is narrower by this factor.
+	futureNarrowing = 6
 	// A move that leads by decisiveLead votes has won, and the other futures are not searched.
-	decisiveLead = 4
+	decisiveLead = 5
 )
 
 // vote has the futures choose among the first moves of the kept sequences, and puts the ranking in the order of
-// their votes. There must be at least two such moves. It returns the most pieces of a future that it looked at.
+// their votes. It returns the most pieces of a future that it looked at.
 func (b *Beam) vote(futures []Future) (pieces int) {
-	b.leaves = append(b.leaves[:0], b.kept.Games...)
-	b.leafPaths = append(b.leafPaths[:0], b.keptPaths...)
+	leaves := min(len(b.keptPaths), (b.Width+1)/2)
+	if beginAlike(b.keptPaths[:leaves]) {
+		return 0
+	}
+	b.leaves = append(b.leaves[:0], b.kept.Games[:leaves]...)
+	b.leafPaths = append(b.leafPaths[:0], b.keptPaths[:leaves]...)
 	for i := range b.leafPaths {
 		b.leafPaths[i].carried -= b.keptPaths[0].carried // only differences matter, and these stay far from overflow
 	}
