@@ -41,7 +41,7 @@ func TestAdvisedCommandsWork(t *testing.T) {
 		{"w.toml", "[a]\nholes = -4\n[b]\nholes = -2\n", "play eval --weights w.toml", `"holes": -4`},
 		{"w.txt", "[-4, 1]\n[-2, 3]\n", "evolve import w.txt --features holes,lines", `"holes": -4`},
 		{"w.json", `{"format": 1, "weights": {"Pits": -4}}`, "play eval --weights w.json", `"holes": -4`},
-		{"w.json", `{"tall": -1, "holes": -4, "combo": 2}`, "evolve import w.json --formulas f.txt", `"tall": -1`},
+		{"w.json", `{"tall": -1, "holes": -4, "luck": 2}`, "evolve import w.json --formulas f.txt", `"tall": -1`},
 		{"w.json", `{"heightWeight": -1, "linesWeight": 1, "holesWeight": 2, "bumpinessWeight": -1}`,
 			"evolve import w.json", `"holes": 2`},
 		{"w.json", `{"holes": 4, "max_height": 1, "bumpiness": 1, "lines": 2}`, "evolve import w.json", `"lines": 2`},

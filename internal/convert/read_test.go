@@ -252,9 +252,9 @@ func TestExpressionsAreRefused(t *testing.T) {
 }
 
 func TestOnlyNearSpellingsAreSuggested(t *testing.T) {
-	path := saved(t, "w.json", `{"holes": -1, "combo": 2, "bumpyness": 3, "tspin": 1, "population_size": 30}`)
+	path := saved(t, "w.json", `{"holes": -1, "luck": 2, "bumpyness": 3, "tspin": 1, "population_size": 30}`)
 	_, err := convert.Find(path, convert.Options{})
-	const skips = "--skip combo --skip bumpyness --skip tspin\n"
+	const skips = "--skip luck --skip bumpyness --skip tspin\n"
 	if err == nil || strings.Count(err.Error(), "did you mean") != 1 || !strings.Contains(err.Error(), skips) {
 		t.Error(err)
 	}

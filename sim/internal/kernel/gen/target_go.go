@@ -110,16 +110,9 @@ func (e *goEmitter) printf(format string, args ...any) { fmt.Fprintf(e.out, form
 // begin turns the pointers into arrays or slices, by the functions of the kernel's purego.go.
 // Not every routine uses them all, so it assigns them to _.
 func (e *goEmitter) begin(name string, s signature) {
-	switch {
-	case s.isList():
-		e.printf("func %s(frame, outAt, leftAt, rightAt *uint32, words uint64) {", name)
-		e.printf("f, set, out, left, right := frameView(frame), false, " +
-			"listView(outAt, words), listView(leftAt, words), listView(rightAt, words)")
-		e.printf("_, _, _, _ = f, set, out, right")
-		return
-	case len(s.pointers) == 1, s.isProgram():
+	if len(s.pointers) == 1 || s.isProgram() {
 		e.printf("func %s%s {", name, s)
-	default:
+	} else {
 		second := s.pointers[1]
 		e.printf("func %s(frame, %sAt *uint32, blocks uint64) {", name, second)
 		e.printf("%[1]s := %[1]sView(%[1]sAt)", second)
