@@ -163,7 +163,7 @@ func (n *Network) Joined() Joined {
 }
 
 func (n *Network) join() Joined {
-	joined := make(Joined, FirstUnjoinedRow+len(n.Rows)-firstCellsRow)
+	joined := Joined(newRows(FirstUnjoinedRow + len(n.Rows) - firstCellsRow))
 	copy(joined, n.Rows[:FirstPatternRow])
 	copy(joined[FirstUnjoinedRow:], n.Rows[firstCellsRow:])
 	parts := partRows()

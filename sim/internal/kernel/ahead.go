@@ -46,19 +46,26 @@ func (k *Kernel) CanRateAhead() bool {
 // RateAhead rates each of some legal moves together with the best move that can follow it. That is a move of the
 // piece at that place in its game's preview, or of the held one. A rating is that of the second move, plus what the
 // move features of the first give, or Illegal if none can follow. The result holds until the next call.
+//
+// The moves must have the ratings that Rate gave them.
 func (k *Kernel) RateAhead(games []Game, moves []Candidate, place int) []int32 {
 	a := &k.ahead
 	a.sort(games, moves, place, k.hold)
 	for class, e := range k.engines {
+		byChange := k.ratesByChange(e)
 		for p := range board.Piece(board.Pieces) {
 			queue := &a.queues[class*pieceRoom+int(p)]
 			k.Weighed += int64(len(queue.entries) * len(pieceMoves[p]))
 			for first := 0; first < len(queue.entries); first += e.lanes {
 				end := min(first+e.lanes, len(queue.entries))
 				group := aheadQueue{entries: queue.entries[first:end], indexes: queue.indexes[first:end]}
-				k.prepareAfter(class, games, group.entries)
+				k.prepareAfter(class, games, group.entries, byChange)
 				k.siftTurns(e, e.turns[p], ratingBit)
-				a.raiseToQuiet(group.indexes, k.outRow(outRating), e.sifted(siftedRating))
+				if byChange {
+					a.raiseByChange(group.indexes, moves, e.sifted(siftedRating))
+				} else {
+					a.raiseToQuiet(group.indexes, k.outRow(outRating), e.sifted(siftedRating))
+				}
 				k.keepClearing(e, p, games, group)
 				if a.count > aheadRoom-e.lanes {
 					k.settleAhead(e)
@@ -68,6 +75,14 @@ func (k *Kernel) RateAhead(games []Game, moves []Candidate, place int) []int32 {
 		k.settleAhead(e) // a list is for one engine
 	}
 	return a.ratings
+}
+
+// ratesByChange reports whether the sieve need only rate what the second move changes. The first move's rating has
+// the board that it leaves, so that board need not be measured again. That serves for the core and the wells, where
+// a move only adds to each total. A change may be negative, which only lanes of 16 bits are packed to allow for.
+func (k *Kernel) ratesByChange(e *engine) bool {
+	onlyTotals := k.shortcuts>>furtherBit&1 == 0 && len(k.formulas) == 0
+	return onlyTotals && !k.before && e.bits == 16
 }
 
 // sort puts each move in the queue of each piece that can follow it.
@@ -111,11 +126,15 @@ func (q *aheadQueue) addRun(moves []Candidate, first int) int {
 
 // prepareAfter plays a move in each lane, and prepares the sieve for the boards that follow.
 // Those boards, and the ratings of the move features, are also the first of the rater's results.
-func (k *Kernel) prepareAfter(class int, games []Game, group []uint32) {
+func (k *Kernel) prepareAfter(class int, games []Game, group []uint32, byChange bool) {
 	e := k.engines[class]
 	k.gather(e, games, &k.filled(e, group)[0])
 	e.play(&e.frame[0], &k.out[0], k.moveBlocks)
-	e.prepare(&e.frame[0], k.blocks|k.shortcuts)
+	blocks := k.blocks | k.shortcuts
+	if !byChange {
+		blocks |= 1 << totalsBit
+	}
+	e.prepare(&e.frame[0], blocks)
 	if len(k.formulas) > 0 {
 		k.sieveFormulas[class].begin(k, games, group)
 	}
@@ -131,6 +150,17 @@ func (a *lookahead) raiseToQuiet(indexes, moveRatings, quietRatings []uint32) {
 	ratings := a.ratings
 	for lane, index := range indexes {
 		raise(&ratings[index], int32(moveRatings[lane]), int32(quietRatings[lane]))
+	}
+}
+
+// raiseByChange is raiseToQuiet, where the sieve has rated only what those moves change.
+//
+//go:noinline // likewise
+func (a *lookahead) raiseByChange(indexes []uint32, moves []Candidate, changes []uint32) {
+	changes = changes[:len(indexes)]
+	ratings := a.ratings[:len(moves)] // with the same length, one bounds check serves for both
+	for lane, index := range indexes {
+		raise(&ratings[index], moves[index].Rating(), int32(changes[lane]))
 	}
 }
 

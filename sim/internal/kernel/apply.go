@@ -34,12 +34,16 @@ func (k *Kernel) Apply(games []Game, moves []Candidate, extra Extra) *Outcomes {
 	o := &k.outcomes
 	o.layOut(moves, extra, len(k.values))
 	k.ratings = resize(k.ratings, len(moves)) // commit writes there
+	most := longEnough
+	if extra == Risks {
+		most = mostDescribed
+	}
 	for class, e := range k.engines {
 		next := 0
 		for next < len(moves) {
-			next = k.listForEngine(uint32(class), games, moves, next)
+			next = k.listForEngine(uint32(class), games, moves, next, most)
 			if extra == Risks {
-				k.criticize(e, games, o)
+				k.criticize(e, games)
 			} else {
 				k.rateList(e, games, k.modeFor(extra))
 			}
@@ -83,7 +87,7 @@ func (o *Outcomes) layOut(moves []Candidate, extra Extra, featureCount int) {
 	}
 }
 
-// noteExtra fills in the MoveRatings or the Values of the moves that were just rated.
+// noteExtra fills in that extra for the moves that were just rated.
 func (k *Kernel) noteExtra(games []Game, extra Extra) {
 	o := &k.outcomes
 	switch extra {
@@ -107,7 +111,9 @@ func (k *Kernel) noteExtra(games []Game, extra Extra) {
 				o.Values[place*len(k.values)+f] = int32(row[i])
 			}
 		}
-	case Nothing, Risks: // criticize has noted the risks
+	case Risks:
+		k.noteRisks(o)
+	case Nothing:
 	}
 }
 

@@ -98,12 +98,11 @@ func avx2LowAssess(frame, out, left, right *uint32, words uint64)
 func avx2LowGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var avx2Low = variant{
-	bits:        16,
-	words:       8,
-	heightAt:    2136,
-	siftedAt:    1984,
-	sumsAt:      2320,
-	describedAt: 8160,
+	bits:     16,
+	words:    8,
+	heightAt: 2768,
+	siftedAt: 1984,
+	sumsAt:   2776,
 	choosers: choosers{
 		topAt:    6880,
 		topFour:  avx2LowTop4,
@@ -224,12 +223,11 @@ func avx2TallDescribe(frame, out *uint32, blocks uint64)
 func avx2TallGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var avx2Tall = variant{
-	bits:        32,
-	words:       8,
-	heightAt:    1488,
-	siftedAt:    1376,
-	sumsAt:      1672,
-	describedAt: 7280,
+	bits:     32,
+	words:    8,
+	heightAt: 2120,
+	siftedAt: 1376,
+	sumsAt:   2128,
 	choosers: choosers{
 		topAt:    6072,
 		topFour:  avx2TallTop4,

@@ -99,12 +99,11 @@ func avx512LowAssess(frame, out, left, right *uint32, words uint64)
 func avx512LowGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var avx512Low = variant{
-	bits:        16,
-	words:       16,
-	heightAt:    4272,
-	siftedAt:    3968,
-	sumsAt:      4640,
-	describedAt: 16320,
+	bits:     16,
+	words:    16,
+	heightAt: 5536,
+	siftedAt: 3968,
+	sumsAt:   5552,
 	choosers: choosers{
 		topAt:    13760,
 		topFour:  avx512LowTop4,
@@ -225,12 +224,11 @@ func avx512TallDescribe(frame, out *uint32, blocks uint64)
 func avx512TallGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var avx512Tall = variant{
-	bits:        32,
-	words:       16,
-	heightAt:    2976,
-	siftedAt:    2752,
-	sumsAt:      3344,
-	describedAt: 14560,
+	bits:     32,
+	words:    16,
+	heightAt: 4240,
+	siftedAt: 2752,
+	sumsAt:   4256,
 	choosers: choosers{
 		topAt:    12144,
 		topFour:  avx512TallTop4,

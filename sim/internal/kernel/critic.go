@@ -39,7 +39,7 @@ func (k *Kernel) PlaySafest(games []Game) []int32 {
 				// The move may raise the stack into the next engine's class. This mark keeps that from playing again.
 				shortlist[0] = noCandidate
 			}
-			if k.listed >= longEnough {
+			if k.listed > mostDescribed-network.Shortlist {
 				k.playSafestListed(e, games)
 			}
 		}
@@ -59,48 +59,46 @@ func (k *Kernel) PlaySafest(games []Game) []int32 {
 
 // playSafestListed plays each game's listed move of least risk, and empties the list.
 func (k *Kernel) playSafestListed(e *engine, games []Game) {
-	k.criticize(e, games, nil)
+	k.criticize(e, games)
 	k.commit(games, k.leaders(0))
 	k.listed = 0
 }
 
-// criticize is rateList with the critic: a move's rating is its risk, negated.
-// If o is not nil, it fills in the moves' Risks and Inputs.
-func (k *Kernel) criticize(e *engine, games []Game, o *Outcomes) {
-	const noWeights, noBlocks = 0, 0
-	entries, ratings := k.closeList(e)
-	words := e.words
-	stride := 2 * words // of a row of the description
-	described := e.frame[e.describedAt:][:describedRows*stride]
+// criticize is rateList with the critic, for up to mostDescribed moves. A move's rating is its risk, negated.
+func (k *Kernel) criticize(e *engine, games []Game) {
+	_, ratings := k.closeList(e)
 	joined := k.critic.Joined()
 	net := (*uint32)(unsafe.Pointer(&joined[0]))
-	netRows := uint64(len(joined))
-	assessFrame := &k.engines[lowEngine].frame[0] // the network's numbers have 16 bits, whatever the stack
-
-	for first := 0; first < len(entries); first += e.lanes {
-		group := entries[first:min(first+e.lanes, len(entries))]
-
-		// Play the moves, and describe the boards.
-		e.gather(&e.frame[0], &k.entries[first], &games[0].Cols[0], &moveRecords[0][0], &k.packed[0], noWeights)
-		e.describe(&e.frame[0], &k.out[first], noBlocks)
-		describeBags(described, stride, games, group)
-
-		// Run the network on every board before reading any result, so that the CPU can overlap them.
-		for lane := 0; lane < len(group); lane += assessedBoards {
-			k.assess(assessFrame, &k.partialRisks[lane*words], &described[lane], net, netRows)
+	frame := &k.engines[lowEngine].frame[0] // the network's numbers have 16 bits, whatever the stack
+	atOnce := min(assessedBoards, e.lanes)
+	described := 0
+	for first := 0; first < len(ratings); first += atOnce {
+		// The boards of the next call are described before this one, which then fetches their rows.
+		for ; described < min(first+2*atOnce, len(ratings)); described += e.lanes {
+			k.describe(e, games, described)
 		}
-		for lane := range group {
-			ratings[first+lane] = -k.partialRisks[lane*words]
+		k.assess(frame, &k.risks[0], &k.out[outDescribed+first], net, uint64(len(joined)))
+		for i := range min(atOnce, len(ratings)-first) {
+			ratings[first+i] = -k.risks[i*e.words]
 		}
+	}
+}
 
-		if o != nil {
-			for lane, place := range k.places[first:][:len(group)] {
-				o.Risks[place] = network.Risk(-ratings[first+lane])
-				var in network.JoinedInputs
-				readDescription(&in, described[lane:], stride)
-				o.Inputs[place] = in.Split()
-			}
-		}
+// describe plays a listed move in each lane, from that place on, and describes the boards that follow.
+func (k *Kernel) describe(e *engine, games []Game, first int) {
+	const noWeights, noBlocks = 0, 0
+	e.gather(&e.frame[0], &k.entries[first], &games[0].Cols[0], &moveRecords[0][0], &k.packed[0], noWeights)
+	e.describe(&e.frame[0], &k.out[first], noBlocks)
+	describeBags(k.out[outDescribed+first:], games, k.entries[first:][:e.lanes])
+}
+
+// noteRisks fills in the Risks and the Inputs of the moves that were just criticized.
+func (k *Kernel) noteRisks(o *Outcomes) {
+	for i, place := range k.places {
+		o.Risks[place] = network.Risk(-k.outRow(outRating)[i])
+		var in network.JoinedInputs
+		readDescription(&in, k.out[outDescribed+i:])
+		o.Inputs[place] = in.Split()
 	}
 }
 
@@ -115,9 +113,9 @@ var bagOffsets = func() (offsets [netBagRows][2]uint32) {
 }()
 
 // describeBags completes the description of some entries, since the routine does not see their games' bags.
-func describeBags(described []uint32, stride int, games []Game, entries []uint32) {
-	ofBoard := described[criticFeatures*stride:][:len(entries)]
-	ofMirror := described[(criticFeatures+criticPatterns)*stride:][:len(entries)]
+func describeBags(described []uint32, games []Game, entries []uint32) {
+	ofBoard := described[criticFeatures*describedStride:][:len(entries)]
+	ofMirror := described[(criticFeatures+criticPatterns)*describedStride:][:len(entries)]
 	for lane, entry := range entries {
 		offsets := &bagOffsets[games[entry>>entryMoveBits].Dealt()%netBagRows]
 		ofBoard[lane] = offsets[0]
@@ -125,14 +123,14 @@ func describeBags(described []uint32, stride int, games []Game, entries []uint32
 	}
 }
 
-// readDescription reads the first lane of a description whose rows are stride words apart.
-func readDescription(in *network.JoinedInputs, described []uint32, stride int) {
+// readDescription reads the first of some descriptions.
+func readDescription(in *network.JoinedInputs, described []uint32) {
 	for f := range in.Features {
-		in.Features[f] = int16(described[f*stride])
+		in.Features[f] = int16(described[f*describedStride])
 	}
 	for image := range in.Rows {
 		for p := range in.Rows[image] {
-			offset := described[(criticFeatures+image*criticPatterns+p)*stride]
+			offset := described[(criticFeatures+image*criticPatterns+p)*describedStride]
 			in.Rows[image][p] = uint16(offset / netRowBytes)
 		}
 	}
@@ -140,9 +138,8 @@ func readDescription(in *network.JoinedInputs, described []uint32, stride int) {
 
 // assessGo does what the routine of gen/network.go does, for the one lane of pure Go.
 func assessGo(_, out, description, net *uint32, rows uint64) {
-	const stride = 2 // two registers of one word
 	var in network.JoinedInputs
-	readDescription(&in, unsafe.Slice(description, (describedRows-1)*stride+1), stride)
+	readDescription(&in, unsafe.Slice(description, (describedRows-1)*describedStride+1))
 	critic := network.Joined(unsafe.Slice((*network.Row)(unsafe.Pointer(net)), rows))
 	*out = uint32(critic.Risk(&in))
 }

@@ -184,7 +184,7 @@ func (m *machine) run(code []instruction) {
 			continue
 		}
 		switch op {
-		case "MOVQ", "LEAQ", "SHLQ", "VZEROUPPER":
+		case "MOVQ", "LEAQ", "SHLQ", "PREFETCHT0", "VZEROUPPER":
 		case "MOVL":
 			m.via = int(binary.LittleEndian.Uint32(m.operand(args[0])))
 		case "VPBROADCASTD":

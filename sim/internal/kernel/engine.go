@@ -22,10 +22,9 @@ type variant struct {
 	words int // of 32 bits, in a register
 
 	// These are offsets into the frame, in words.
-	heightAt    int // the board's height
-	siftedAt    int // the sieve's result
-	sumsAt      int // the ratings of the turn last sifted
-	describedAt int // the critic's inputs
+	heightAt int // the board's height
+	siftedAt int // the sieve's result
+	sumsAt   int // the ratings of the turn last sifted
 
 	// gather copies the board, the move and the weights of an entry for each lane to the frame's inputs.
 	// If moves is nil, it leaves the move out.

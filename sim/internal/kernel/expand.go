@@ -27,8 +27,17 @@ const queueCount = engineCount * pieceRoom
 
 // queueFor returns the queue of a piece on a stack of that height.
 func queueFor(stack uint8, p board.Piece) uint32 {
-	return (engineFor(int32(stack), p)*pieceRoom + uint32(p)) % queueCount // which spares a bounds check
+	return uint32(queueTable[stack*pieceRoom+uint8(p)]) % queueCount // which spares a bounds check
 }
+
+// queueTable holds those. No stack is as high as 32, so an index fits in a byte.
+var queueTable = func() (table [256]uint8) {
+	for i := range table {
+		p := board.Piece(i % pieceRoom)
+		table[i] = uint8(engineFor(int32(i/pieceRoom), p))*pieceRoom + uint8(p)
+	}
+	return table
+}()
 
 // queueRoom returns how far apart the queues begin. Each has room for all the games, and for some more: queues that
 // were a multiple of 4,096 bytes apart would compete for the same few places in the cache.

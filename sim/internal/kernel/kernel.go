@@ -53,8 +53,8 @@ type Kernel struct {
 	sieveFormulas [engineCount]sieveFormulas
 	sifting       *sieveFormulas // the one at work
 
-	assess       listRoutine
-	partialRisks []uint32 // a register for each lane, with the lane's risk in every word
+	assess listRoutine
+	risks  []uint32 // what that gives: a register for each board, with its risk in every word
 
 	// The results of the exported methods, kept so that those do not allocate.
 	ratings    []int32
@@ -66,11 +66,10 @@ type Kernel struct {
 func New(kind Kind) *Kernel { return newKernel(kind.target()) }
 
 func newKernel(t target) *Kernel {
-	lanes := 2 * t.low.words // at most
 	return &Kernel{
-		engines:      [engineCount]*engine{lowEngine: newEngine(t.low), tallEngine: newEngine(t.tall)},
-		assess:       t.assess,
-		partialRisks: aligned(lanes * t.low.words),
+		engines: [engineCount]*engine{lowEngine: newEngine(t.low), tallEngine: newEngine(t.tall)},
+		assess:  t.assess,
+		risks:   aligned(assessedBoards * t.low.words),
 	}
 }
 
@@ -102,7 +101,7 @@ func (k *Kernel) Load(height int, players []*weights.Player) {
 
 // shortcutsOf returns the bits that sum up the blocks in use, so that a routine can skip several with one test.
 func shortcutsOf(blocks uint64) (bits uint64) {
-	const further = 1<<loadingBit - 1<<(wellsBlock+1) | 1<<jointBit
+	const further = 1<<totalsBit - 1<<(wellsBlock+1) | 1<<jointBit
 	if blocks>>wellsBlock&1 == 0 {
 		bits |= 1 << noWellsBit
 	}

@@ -98,12 +98,11 @@ func neonLowAssess(frame, out, left, right *uint32, words uint64)
 func neonLowGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var neonLow = variant{
-	bits:        16,
-	words:       4,
-	heightAt:    1068,
-	siftedAt:    992,
-	sumsAt:      1160,
-	describedAt: 4080,
+	bits:     16,
+	words:    4,
+	heightAt: 1384,
+	siftedAt: 992,
+	sumsAt:   1388,
 	choosers: choosers{
 		topAt:    3440,
 		topFour:  neonLowTop4,
@@ -224,12 +223,11 @@ func neonTallDescribe(frame, out *uint32, blocks uint64)
 func neonTallGather(frame, entries, games, moves, weights *uint32, groups uint64)
 
 var neonTall = variant{
-	bits:        32,
-	words:       4,
-	heightAt:    744,
-	siftedAt:    688,
-	sumsAt:      836,
-	describedAt: 3640,
+	bits:     32,
+	words:    4,
+	heightAt: 1060,
+	siftedAt: 688,
+	sumsAt:   1064,
 	choosers: choosers{
 		topAt:    3036,
 		topFour:  neonTallTop4,

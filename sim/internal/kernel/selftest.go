@@ -116,6 +116,10 @@ func playTestPositions(k *Kernel, critic *network.Network) (results testResults)
 	}
 	results.add(nil, k.RateAhead(games, best.Moves, 0))
 
+	games = start("dellacherie", few) // for which the sieve rates only what that piece changes
+	best, _ = k.Best(games, mostTop, Nothing)
+	results.add(nil, k.RateAhead(games, best.Moves, 0))
+
 	games = start("holes", few)
 	k.critic = critic
 	results.add(games, k.PlaySafest(games))

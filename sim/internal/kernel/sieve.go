@@ -22,7 +22,7 @@ func (k *Kernel) filled(e *engine, group []uint32) []uint32 {
 func (k *Kernel) prepare(class int, games []Game, group []uint32) {
 	e := k.engines[class]
 	e.gather(&e.frame[0], &k.filled(e, group)[0], &games[0].Cols[0], nil, &k.packed[0], k.groups)
-	e.prepare(&e.frame[0], k.blocks|k.shortcuts|1<<loadingBit)
+	e.prepare(&e.frame[0], k.blocks|k.shortcuts|1<<loadingBit|1<<totalsBit)
 	if len(k.formulas) > 0 {
 		k.sieveFormulas[class].begin(k, games, group)
 	}

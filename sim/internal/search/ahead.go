@@ -24,6 +24,11 @@ func (b *Beam) finishAhead(games []kernel.Game, depth int) {
 	a.chosen = a.chosen[:0]
 	a.games = a.games[:0]
 	b.keepOpen(games, depth)
+	if depth > 0 { // the kernel wants its own ratings, without what was carried
+		for i, move := range a.open {
+			kernel.Raise(a.open[i:i+1], -b.open.paths[move.Game()].carried)
+		}
+	}
 
 	ratings := b.Kernel.RateAhead(b.open.games, a.open, depth)
 	start := 0

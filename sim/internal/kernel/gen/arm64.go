@@ -128,6 +128,9 @@ func (m *arm64) firstX()                      { m.emit("MOVD $0, %s", armX) }
 func (m *arm64) readsMemory(instruction) bool { return false }
 func (m *arm64) commutes(instruction) bool    { return false } // which matters only for reading memory
 
+// prefetch is left out, since it would take three instructions, for a gain that has not been timed.
+func (m *arm64) prefetch(address) {}
+
 func (m *arm64) spread(from address, to int) {
 	m.emit("ADD $%d, R%d, %s", wordBytes*from.word, armBases[from.space], armTemporary)
 	m.emit("VLD1R (%s), [V%d.S4]", armTemporary, to)

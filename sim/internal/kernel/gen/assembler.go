@@ -18,6 +18,7 @@ type machine interface {
 	load(from address, to int)
 	spread(from address, to int) // loads one word into every word of the register
 	store(from int, to address)
+	prefetch(at address)
 	compute(i instruction, sources []source, to int)
 	// readsMemory reports whether the instruction's second source may be in memory.
 	readsMemory(i instruction) bool
@@ -153,9 +154,12 @@ func (e *assembler) run(stores []store, cond *node) {
 	e.spilled = map[*node]address{}
 	clear(e.holds)
 	for _, a := range actions {
-		if a.to == nil {
+		switch {
+		case a.to == nil:
 			e.evaluate(a.value)
-		} else {
+		case a.to.prefetch:
+			e.prefetch(*a.to)
+		default:
 			e.store(e.inRegister(a.value), *a.to)
 			e.used(a.value)
 		}
@@ -169,9 +173,9 @@ func (e *assembler) run(stores []store, cond *node) {
 func findUses(actions []action, cond *node) map[*node][]int {
 	uses := map[*node][]int{}
 	for i, a := range actions {
-		needs := a.value.args
-		if a.to != nil {
-			needs = []*node{a.value}
+		needs := []*node{a.value}
+		if a.to == nil {
+			needs = a.value.args
 		}
 		for _, n := range needs {
 			uses[n] = append(uses[n], i)

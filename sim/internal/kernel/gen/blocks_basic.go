@@ -9,7 +9,7 @@ func (v *view) landing() *node { return v.add(v.shl(v.row(), 1), v.plus(v.pieceH
 
 func (v *view) core() []*node {
 	emptyRuns := v.emptyRunsInRows()
-	holeRuns := v.holeRuns()
+	columnTransitions := v.columnTransitions()
 	holes := v.holeCount()
 	eroded := v.num(0)
 	if v.mode == whole {
@@ -19,8 +19,8 @@ func (v *view) core() []*node {
 		v.cleared("lines"),
 		eroded,
 		v.landing(),
-		v.shl(emptyRuns, 1),                 // between filled walls, a row has two transitions for each run
-		v.plus(v.shl(holeRuns, 1), columns), // a column has two for each run of holes, and one at its top
+		v.shl(emptyRuns, 1), // between filled walls, a row has two transitions for each run
+		columnTransitions,
 		holes,
 	}
 }
@@ -37,11 +37,13 @@ func (v *view) emptyRunsInRows() *node {
 	return v.running(total, v.add, change)
 }
 
-// holeRuns counts the runs of holes up all the columns. Each ends in an empty cell under a filled one.
-func (v *view) holeRuns() *node {
+// columnTransitions counts two for each run of holes in a column, and one at its top.
+// A run ends in an empty cell under a filled one.
+func (v *view) columnTransitions() *node {
 	ends := func(i int) *node { return v.without(v.shr(v.col(i), 1), v.col(i)) }
-	total := func() *node { return v.count(each(0, columns-1, ends)...) }
-	return v.runningByColumn(total, v.add, func(i int) *node { return v.flag(v.gap(i)) })
+	total := func() *node { return v.plus(v.shl(v.count(each(0, columns-1, ends)...), 1), columns) }
+	newRuns := func(i int) *node { return v.flag(v.gap(i)) }
+	return v.running(total, v.add, func() *node { return v.shl(v.overPiece(v.add, newRuns), 1) })
 }
 
 // holeCount counts the cells under the surface that are not filled.
@@ -119,32 +121,34 @@ const countDigits = 4
 
 // rowCounts returns the number of filled cells in each row, as planes: plane k marks the rows whose digit k is 1.
 func (v *view) rowCounts() []*node {
-	stored := func(k int) address { return v.variable("rowCounts", countDigits, k) }
-	planes := each(0, countDigits-1, func(int) *node { return v.num(0) })
-	// add adds 2^digit to the count of each of the rows, by binary addition in all of them at once.
-	add := func(rows *node, digit int) {
-		carry := rows
+	if v.mode == whole {
+		return v.countRows()
+	}
+	planes := each(0, countDigits-1, func(k int) *node { return v.load(v.rowCount(k)) })
+	if v.mode == base {
+		return planes
+	}
+	// The piece's counts are added by binary addition, in all the rows at once.
+	for digit, rows := range v.countPlanes() {
+		carry := v.landed(rows)
 		for k := digit; k < countDigits; k++ {
 			sum := v.xor(planes[k], carry)
 			carry = v.and(planes[k], carry)
 			planes[k] = sum
 		}
 	}
-	if v.mode == delta {
-		planes = each(0, countDigits-1, func(k int) *node { return v.load(stored(k)) })
-		for k, rows := range v.countPlanes() {
-			add(v.landed(rows), k)
-		}
-		return planes
-	}
+	return planes
+}
+
+// rowCount is where prepare stores plane k.
+func (v *view) rowCount(k int) address { return v.variable("rowCounts", countDigits, k) }
+
+// countRows works out those planes from all the columns.
+func (v *view) countRows() []*node {
+	planes := make([]*node, countDigits)
 	terms := each(0, columns-1, v.col)
 	for k := range planes {
 		planes[k], terms = v.addMasks(terms)
-	}
-	if v.mode == base {
-		for k, plane := range planes {
-			v.store(stored(k), plane)
-		}
 	}
 	return planes
 }

@@ -123,7 +123,7 @@ func (v *view) heightsAndHoles() []*node {
 		v.excess(stack, v.num(15)),
 		v.overPiece(v.add, v.height),
 		v.shl(v.emptyRunsInRows(), 1),
-		v.plus(v.shl(v.holeRuns(), 1), columns),
+		v.columnTransitions(),
 		v.holeCount(),
 		v.count(holeRows),
 		v.count(each(0, columns-1, v.covering)...),

@@ -13,6 +13,30 @@ const deep = 3
 // from 8, or with one lane, where a branch costs less than a plane, from 4. The first three hold the digits of the
 // depth, less what a deep cell has beyond them. In delta mode they are of the board before the move, and 0 for a wall.
 func (v *view) depthPlanes(i int) [deep + 1]*node {
+	planes := v.findDepths(i)
+	for k, plane := range planes {
+		if v.mode != whole && !is(plane, 0) {
+			planes[k] = v.load(v.depthPlane(i, k))
+		}
+	}
+	return planes
+}
+
+func (v *view) depthPlane(i, k int) address { return v.perColumn(fmt.Sprint("depth", k), i) }
+
+// storeDepthPlanes keeps them for base mode and delta mode, but for any that is always 0.
+func (v *view) storeDepthPlanes() {
+	for i := range columns {
+		for k, plane := range v.findDepths(i) {
+			if !is(plane, 0) {
+				v.store(v.depthPlane(i, k), plane)
+			}
+		}
+	}
+}
+
+// findDepths works out the planes from the column.
+func (v *view) findDepths(i int) [deep + 1]*node {
 	// fromN marks the cells of depth N or more.
 	empty := v.not(v.col(i))
 	from2 := v.and(empty, v.shl(empty, 1))
@@ -28,21 +52,10 @@ func (v *view) depthPlanes(i int) [deep + 1]*node {
 	odd := v.and(empty, v.xor(withoutEvenRuns, evenRows))
 
 	twos := all(v.xor, from2, from4, from6) // the depths 2, 3, and from 6
-	planes := [...]*node{odd, twos, from4, from8}
 	if v.lanes() == 1 {
-		planes = [...]*node{odd, from2, v.num(0), from4}
+		return [...]*node{odd, from2, v.num(0), from4}
 	}
-	for k, plane := range planes {
-		at := v.perColumn(fmt.Sprint("depth", k), i)
-		switch {
-		case is(plane, 0): // there is nothing to keep
-		case v.mode == base:
-			v.store(at, plane)
-		case v.mode == delta:
-			planes[k] = v.load(at)
-		}
-	}
-	return planes
+	return [...]*node{odd, twos, from4, from8}
 }
 
 // wellSums keeps a whole board's sum in the frame, since the deep wells take a branch.

@@ -28,9 +28,7 @@ func (v *view) describe() {
 	v.play()
 	row := 0
 	put := func(halves []*node) {
-		for half, words := range halves {
-			v.store(v.variable("described", 2*describedRows, 2*row+half), words)
-		}
+		v.storeWords(v.wordRow(address{space: inOut, word: outDescribed + row*describedStride}, 0), halves)
 		row++
 	}
 	for _, b := range blocks[:siftable] {

@@ -32,6 +32,8 @@ type address struct {
 	spread bool
 	// If via is not 0, word via-1 of the left list holds a number of bytes to add to the place.
 	via int
+	// prefetch says that a store has no value, and only asks for the place to be brought into the cache.
+	prefetch bool
 }
 
 // instruction is what a target lowers operations to. Only that target reads it.
@@ -149,6 +151,12 @@ func (b *builder) now(values ...*node) {
 	for _, v := range values {
 		b.pending = append(b.pending, store{at: address{space: nowhere}, value: v})
 	}
+}
+
+// prefetch asks for an address to be brought into the cache, at this point of the run. Any address is harmless.
+func (b *builder) prefetch(at address) {
+	at.prefetch = true
+	b.pending = append(b.pending, store{at: at})
 }
 
 // variable returns register i of a named array in the frame. The array gets its place when it is first named.

@@ -51,6 +51,7 @@ const (
 	noWellsBit  = 23 // the block of wells is not in use
 	furtherBit  = 22 // a block after that one is
 	loadingBit  = 21 // prepare takes the boards from the inputs, and not as the routine play has left them
+	totalsBit   = 20 // prepare measures the boards; without it, the sieve rates only what a move changes
 
 	coreBlock  = 0 // which is always in use
 	wellsBlock = 1

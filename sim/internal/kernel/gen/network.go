@@ -8,11 +8,14 @@ import (
 // The routine assess runs the critic's network, which package network defines, on assessedBoards boards.
 // Here a lane is not a board but a unit of the network, so a row of the network is a few registers.
 //
-// Its speed is bound by loads. So the boards go through together, and share the loads of the weights.
+// Its speed is bound by loads. So the boards go through together, and share the loads of the weights. The
+// patterns' tables do not fit in the nearer caches, so each call prefetches the rows of the next call's boards.
 
 const (
 	rowWords = netUnits / 2
 	images   = 2 // the board, and its mirror image
+
+	allImages = assessedBoards * images // of one call
 )
 
 // assess has the description of the first of its boards as its left list, and the network as its right.
@@ -70,19 +73,20 @@ func (b *builder) firstUnits(image, r int) address {
 }
 
 // describedWord returns the word of the description that holds one of its rows for a board.
-func (b *builder) describedWord(row, board int) int { return row*2*b.words + board }
+func describedWord(row, board int) int { return row*describedStride + board }
 
 // firstLayer stores each image's units. The features are the same in a board's images, so they are weighed once.
 // That is mostly arithmetic, while adding the patterns' rows is mostly loads. They take turns, so that the CPU can do
 // both at once.
 func (b *builder) firstLayer() {
-	const steps = assessedBoards * images * criticPatterns
+	const steps = allImages * criticPatterns
 	featureSums := slices.Repeat([][]*node{b.netRow(netBias)}, assessedBoards)
-	var patternSums [assessedBoards * images][]*node
+	var patternSums [allImages][]*node
 	weighed := 0
 	for step := range steps {
 		image, pattern := step/criticPatterns, step%criticPatterns
-		row := b.patternRow(image, pattern)
+		b.prefetchRow(step%allImages, step/allImages)
+		row := b.netRowVia(0, patternVia(image, pattern))
 		if pattern > 0 {
 			row = b.inStep(b.add, patternSums[image], row)
 		}
@@ -100,16 +104,24 @@ func (b *builder) firstLayer() {
 	}
 }
 
-// patternRow returns the row of the network that an image picks for a pattern.
-func (b *builder) patternRow(image, pattern int) []*node {
+// patternVia returns the via of the row of the network that an image picks for a pattern.
+func patternVia(image, pattern int) int {
 	board, side := image/images, image%images
-	return b.netRowVia(0, 1+b.describedWord(criticFeatures+side*criticPatterns+pattern, board))
+	return 1 + describedWord(criticFeatures+side*criticPatterns+pattern, board)
+}
+
+// prefetchRow asks for that row, for an image of the next call. The first pattern is the bag's, and the last are one
+// for each column. Their tables are small, and stay in the cache.
+func (b *builder) prefetchRow(image, pattern int) {
+	if pattern > 0 && pattern < criticPatterns-columns {
+		b.prefetch(address{space: inRight, via: patternVia(allImages+image, pattern)})
+	}
 }
 
 // weighFeature adds feature f, times its weights, to each board's sums.
 func (b *builder) weighFeature(f int, sums [][]*node) {
 	for board := range sums {
-		value := b.spreadWord(address{space: inLeft}, b.describedWord(f, board))
+		value := b.spreadWord(address{space: inLeft}, describedWord(f, board))
 		addWeighted := func(sum, weights *node) *node { return b.add(sum, b.mul(value, weights)) }
 		sums[board] = b.inStep(addWeighted, sums[board], b.netRow(f))
 	}

@@ -1,6 +1,7 @@
 package main
 
 // action is one step of a scheduled run: it computes the value, or if it has an address, stores it there.
+// A prefetch has only an address.
 type action struct {
 	value *node
 	to    *address
@@ -11,7 +12,7 @@ type action struct {
 // wait until all values are computed.
 func schedule(stores []store, cond *node) []action {
 	var actions, lateStores []action
-	computed := map[*node]bool{}
+	computed := map[*node]bool{nil: true}
 	var compute func(n *node)
 	compute = func(n *node) {
 		if computed[n] || n.isLoad() {

@@ -55,14 +55,28 @@ func (v *view) prepare() {
 	}
 	v.storeWords(v.sifted(siftedRating), v.eachHalf(func(int) *node { return v.word(illegal) }))
 	v.findLackingRows()
-	v.addBlock(coreBlock)
-	v.addWellsAndFurtherBlocks()
+	v.ifBlock(wellsBlock, v.storeDepthPlanes)
+	v.zeroTotals()
+	v.ifBlock(totalsBit, func() {
+		v.addBlock(coreBlock)
+		v.addWellsAndFurtherBlocks()
+	})
+}
+
+// zeroTotals starts the core and the wells from 0. Their features are all running totals, or else of the move.
+func (v *view) zeroTotals() {
+	zeroed := &view{builder: v.builder, mode: base, fromZero: true}
+	zeroed.compute(blocks[coreBlock])
+	zeroed.compute(blocks[wellsBlock])
 }
 
 // findLackingRows sorts the rows that a piece could fill by how many cells they lack. No row is full.
 func (v *view) findLackingRows() {
 	// In binary, 9 is 1001, 8 is 1000, 7 is 0111 and 6 is 0110.
-	digits := v.rowCounts()
+	digits := v.countRows()
+	for k, plane := range digits {
+		v.store(v.rowCount(k), plane)
+	}
 	eightOrNine := digits[3]
 	sixOrSeven := v.and(digits[2], digits[1])
 	v.store(v.lacking(1), v.and(eightOrNine, digits[0]))

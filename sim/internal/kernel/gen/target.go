@@ -115,7 +115,7 @@ func (v *variant) declare(goFile *bytes.Buffer, gather string) {
 	line("var %s = variant{", v.prefix)
 	line("bits: %d,", v.bits)
 	line("words: %d,", v.words)
-	for _, variable := range []string{"height", "sifted", "sums", "described"} {
+	for _, variable := range []string{"height", "sifted", "sums"} {
 		line("%sAt: %d,", variable, v.frame[variable])
 	}
 	v.declareChoosers(line)

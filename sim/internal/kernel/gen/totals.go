@@ -42,6 +42,9 @@ func (v *view) running(total func() *node, op func(x, y *node) *node, change fun
 	at := v.variable(v.nextTotal(), 1, 0)
 	switch v.mode {
 	case base:
+		if v.fromZero {
+			total = func() *node { return v.num(0) }
+		}
 		v.store(at, total())
 		return v.load(at)
 	case delta:

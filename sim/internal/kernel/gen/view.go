@@ -65,6 +65,8 @@ type view struct {
 	turn      // likewise
 	// keepValues says that the features' values go to the results too.
 	keepValues bool
+	// fromZero says that in base mode a running total is 0, whatever the board.
+	fromZero bool
 	// boardName, if not empty, names a board in the frame to measure in place of that after the move.
 	boardName string
 

@@ -162,6 +162,7 @@ func (m *x86) data(name string, words []uint32) {
 func (m *x86) load(from address, to int)   { m.asm.VMOVDQU(m.memory(from), m.register(to)) }
 func (m *x86) store(from int, to address)  { m.asm.VMOVDQU(m.register(from), m.memory(to)) }
 func (m *x86) spread(from address, to int) { m.asm.VPBROADCASTD(m.memory(from), m.register(to)) }
+func (m *x86) prefetch(at address)         { m.asm.PREFETCHT0(m.memory(at)) }
 func (m *x86) testBlock(bit int)           { m.asm.TESTQ(operand.U32(1<<bit), x86Number) }
 func (m *x86) firstX()                     { m.asm.XORQ(x86X, x86X) }
 func (m *x86) label(name string)           { m.asm.Label(name) }
