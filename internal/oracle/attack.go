@@ -67,7 +67,8 @@ func (m *Move) StreakAfter() board.Streak {
 
 // facts returns the numbers that formulas know of a move beside its boards.
 func (m *Move) facts() tally {
-	f := tally{}
+	const room = 256 // for the features that join them, so that the map need not grow
+	f := make(tally, room)
 	f.add("attack", m.Attack())
 	f["spin"] = map[string]float64{"mini": 1, "full": 2}[m.spin]
 	f.add("combo", min(m.StreakAfter().Combo, 20))

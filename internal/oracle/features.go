@@ -108,18 +108,13 @@ func (g Grid) heightFeatures(f tally) {
 }
 
 func (g Grid) cellFeatures(f tally) {
-	f.add("weighted_cells", 0)
-	for x := range board.Width {
-		f.count("column_transitions", g[len(g)-1][x]) // into the sky
-		for y := range g {
-			f.count("column_transitions", g[y][x] != g.filled(x, y-1))
-			f.count("row_transitions", g[y][x] != g.filled(x-1, y))
-			f.count("row_transitions", x == board.Width-1 && !g[y][x]) // into the right wall
-			f.count("t_slots", g.isTSlot(x, y))
-			if g[y][x] {
-				f.add("weighted_cells", y+1)
-			}
-		}
+	f.add("column_transitions", g.inAll(func(x, y int) bool { return g[y][x] != g.filled(x, y-1) }))
+	f.add("column_transitions", inRow(len(g)-1, g.filled)) // into the sky
+	f.add("row_transitions", g.inAll(func(x, y int) bool { return g[y][x] != g.filled(x-1, y) }))
+	f.add("t_slots", g.inAll(g.isTSlot))
+	for y := range g {
+		f.count("row_transitions", !g[y][board.Width-1]) // into the right wall
+		f.add("weighted_cells", (y+1)*inRow(y, g.filled))
 	}
 }
 
@@ -132,34 +127,31 @@ func (g Grid) isTSlot(x, y int) bool {
 }
 
 func (g Grid) holeFeatures(f tally) {
+	f.add("holes", g.inAll(g.hole))
+	f.add("hole_depth", g.inAll(g.covers))
 	for x := range board.Width {
-		hasHole := false
+		burial := 0 // pairs of an empty cell and a filled one above it
 		for y := range g {
-			hasHole = hasHole || g.hole(x, y)
-			f.count("holes", g.hole(x, y))
-			f.count("hole_depth", g.covers(x, y))
 			for over := y + 1; over < len(g); over++ {
-				f.count("burial", !g[y][x] && g[over][x])
+				if !g[y][x] && g[over][x] {
+					burial++
+				}
 			}
 		}
-		f.count("hole_columns", hasHole)
+		f.add("burial", burial)
+		f.count("hole_columns", burial > 0)
 	}
 	f.count("any_hole", f["holes"] > 0)
 }
 
 // topFeatures counts the cells under the surface that are near the top of the board.
 func (g Grid) topFeatures(f tally) {
-	for x := range board.Width {
-		for y := range g {
-			underSurface := y < g.height(x)
-			fromTop := len(g) - y // 1 in the top row
-			for rows := 2; rows <= 5; rows++ {
-				f.count(fmt.Sprintf("top%d_cells", rows), underSurface && fromTop <= rows)
-			}
-			f.count("spawn_cells", underSurface && inSpawnArea(x, fromTop, 2))
-			f.count("spawn_approach", underSurface && inSpawnArea(x, fromTop, 5))
-		}
+	fromTop := func(y int) int { return len(g) - y } // 1 in the top row
+	for rows := 2; rows <= 5; rows++ {
+		f.add(fmt.Sprintf("top%d_cells", rows), g.underSurface(func(_, y int) bool { return fromTop(y) <= rows }))
 	}
+	f.add("spawn_cells", g.underSurface(func(x, y int) bool { return inSpawnArea(x, fromTop(y), 2) }))
+	f.add("spawn_approach", g.underSurface(func(x, y int) bool { return inSpawnArea(x, fromTop(y), 5) }))
 }
 
 // inSpawnArea reports whether a cell is where pieces appear, if that reaches down so many rows.

@@ -77,6 +77,26 @@ func inRow(y int, test func(x, y int) bool) (n int) {
 	return n
 }
 
+// inAll counts the cells of the grid that pass a test.
+func (g Grid) inAll(test func(x, y int) bool) (n int) {
+	for y := range g {
+		n += inRow(y, test)
+	}
+	return n
+}
+
+// underSurface counts the cells that pass a test, of those that are filled or are holes.
+func (g Grid) underSurface(test func(x, y int) bool) (n int) {
+	for x := range board.Width {
+		for y := range g.height(x) {
+			if test(x, y) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
 type cell struct{ x, y int }
 
 func (c cell) plus(dx, dy int) cell { return cell{x: c.x + dx, y: c.y + dy} }

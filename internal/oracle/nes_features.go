@@ -62,15 +62,12 @@ func (g Grid) reachFeatures(f tally) {
 	f.add("left_cut_off", g.dipBehind(0, 6))
 	f.add("second_cut_off", g.dipBehind(1, 8))
 
-	for x := range board.Width {
-		for y := range g {
-			underSurface := y < g.height(x)
-			f.count("cells_over_6", underSurface && y >= 6)
-			f.count("middle_over_6", underSurface && y >= 6 && x >= 3 && x <= 6)
-			f.count("cells_over_10", underSurface && y >= 10)
-			f.count("tuck_holes", g.hole(x, y) && (g.isOpenPair(x-2, y) || g.isOpenPair(x+1, y)))
-		}
-	}
+	f.add("cells_over_6", g.underSurface(func(_, y int) bool { return y >= 6 }))
+	f.add("middle_over_6", g.underSurface(func(x, y int) bool { return y >= 6 && x >= 3 && x <= 6 }))
+	f.add("cells_over_10", g.underSurface(func(_, y int) bool { return y >= 10 }))
+	f.add("tuck_holes", g.underSurface(func(x, y int) bool {
+		return !g[y][x] && (g.isOpenPair(x-2, y) || g.isOpenPair(x+1, y))
+	}))
 }
 
 // dipBehind returns how far a column lies below the higher of the next two, or 0 unless that is over the limit.

@@ -61,7 +61,6 @@ func (g Grid) fieldFeatures(f tally) {
 	g.heightFeatures(usual)
 	g.cellFeatures(usual)
 	g.holeFeatures(usual)
-	g.topFeatures(usual)
 	g.rowFeatures(usual)
 	g.reachFeatures(usual)
 	for _, name := range []string{
