@@ -175,7 +175,7 @@ func TestPublishedMeans(t *testing.T) {
 		t.Skip("too slow without a vector kernel, which plays the same moves")
 	}
 	for name, want := range map[string]float64{"dellacherie": 2350, "bcts": 3860, "dt10": 5060, "dt20": 4540} {
-		got := measure(t, local, rules, sim.GamesPlan(rules, 1, 4000), shipped(t, name))
+		got := measure(t, local, rules, sim.GamesPlan(rules, 1, testenv.Size[int64](1500, 4000)), shipped(t, name))
 		if testenv.Beyond(got.Mean/want-1, 0.08) {
 			t.Errorf("%s averages %.0f lines, want %.0f", name, got.Mean, want)
 		}

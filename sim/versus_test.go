@@ -86,6 +86,9 @@ func randomVersusRules(r *rand.Rand, movement board.Movement) board.Rules {
 
 var formulasToTry = []features.Formulas{eventFormulas, mixedFormulas, nil}
 
+// manyFeatures are so many that the plain search is slow, so the quick test gives them a narrow beam.
+const manyFeatures = 30
+
 func TestVersusTurnsAreThoseOfThePlainSearch(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 8))
 	for _, movement := range []board.Movement{board.StraightDrop, board.NESMoves, board.SRS, board.SRS20G} {
@@ -93,6 +96,11 @@ func TestVersusTurnsAreThoseOfThePlainSearch(t *testing.T) {
 		for round := range testenv.Size(15, 400) {
 			beam := []weights.Beam{1, 3, 9}[r.IntN(3)]
 			players := attackers(t, r, formulasToTry[round%len(formulasToTry)], beam)
+			for _, p := range players {
+				if len(p.Features) > manyFeatures {
+					p.Beam = testenv.Size(min(beam, 2), beam)
+				}
+			}
 			checkTurns(t, r, randomVersusRules(r, movement), players, &counts)
 		}
 		t.Logf("%v: %+v", movement, counts)
