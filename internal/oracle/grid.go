@@ -117,7 +117,8 @@ type Move struct {
 }
 
 // cellsOf returns the cells of a turned piece whose box has that bottom left corner.
-func cellsOf(p board.Piece, turn int, corner cell) (cells []cell) {
+func cellsOf(p board.Piece, turn int, corner cell) []cell {
+	cells := make([]cell, 0, 4)
 	rows := p.Shape(turn).Rows()
 	for i, row := range rows {
 		for j, c := range row {

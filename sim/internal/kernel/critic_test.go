@@ -50,7 +50,7 @@ func checkCritic(t *testing.T, k *Kernel, r *rand.Rand, all []position) {
 func TestKernelsPlayTheCriticsMoves(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for _, height := range []int{4, 10, 17, 24} {
-		all := positions(r, height, testenv.Size(60, 1000))
+		all := barePositions(r, height, testenv.Size(60, 1000))
 		for _, kind := range Available() {
 			checkCritic(t, New(kind), r, all)
 		}
@@ -58,7 +58,7 @@ func TestKernelsPlayTheCriticsMoves(t *testing.T) {
 }
 
 func TestTiesGoToTheWeights(t *testing.T) {
-	all := positions(rand.New(rand.NewPCG(7, 8)), 20, 100)
+	all := barePositions(rand.New(rand.NewPCG(7, 8)), 20, 100)
 	player := testenv.Must(testenv.Must(weights.Shipped("bcts"))(t).Player())(t)
 	k := New(Available()[len(Available())-1])
 	player.Critic = weights.NewCritic(network.New(20))

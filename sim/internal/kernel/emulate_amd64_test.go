@@ -328,7 +328,7 @@ func TestEmulatedAssemblyMatchesTheOracle(t *testing.T) {
 		t.Skip("the gather routines run natively, and need AVX2")
 	}
 	r, all := rand.New(rand.NewPCG(3, 4)), features.All()
-	boards := positions(r, 24, 400)
+	boards := positions(r, 24, testenv.Size(200, 400))
 	for name, pair := range map[string][2]variant{"avx2": {avx2Low, avx2Tall}, "avx512": {avx512Low, avx512Tall}} {
 		low, assess := emulated(t, name, "Low", pair[0])
 		tall, _ := emulated(t, name, "Tall", pair[1])
@@ -339,7 +339,8 @@ func TestEmulatedAssemblyMatchesTheOracle(t *testing.T) {
 		const text = "sum(piece) + well_sums + bumpiness + sum(sum_above(y > 2) == 3) + max(sum_below(hole))"
 		own := testenv.Must(features.Formulas{"own": text}.Features())(t)
 		unblocked := testenv.Must(features.Parse("burial,contact_blocks"))(t)
-		check(t, k, boards[:200], unblocked, randomVectors(r, unblocked), 200)
+		half := boards[:len(boards)/2]
+		check(t, k, half, unblocked, randomVectors(r, unblocked), len(half))
 		checkReachable(t, k, r, randomPlayer(r, sifted, weights.After), 24, 4)
 		check(t, k, boards[:20], all, randomVectors(r, all), 20)
 		for i := range boards[:6] {

@@ -27,13 +27,21 @@ type modelMove struct {
 	values map[string]float64
 }
 
-func positions(r *rand.Rand, height, n int) []position {
+// barePositions returns positions without the model's moves, which are dear.
+func barePositions(r *rand.Rand, height, n int) []position {
 	list := make([]position, n)
 	for i := range list {
-		p := position{board: oracle.RandomBoard(r, height), piece: board.Piece(r.IntN(board.Pieces))}
+		list[i] = position{board: oracle.RandomBoard(r, height), piece: board.Piece(r.IntN(board.Pieces))}
 		if i%4 == 0 { // the piece that clears the most
-			p.piece = board.I
+			list[i].piece = board.I
 		}
+	}
+	return list
+}
+
+func positions(r *rand.Rand, height, n int) []position {
+	list := barePositions(r, height, n)
+	for i, p := range list {
 		for _, at := range p.piece.Placements() {
 			if m := oracle.GridOf(p.board).Drop(p.piece, at); m != nil {
 				p.moves = append(p.moves, modelMove{at, m.After.Board(), m.Features()})
@@ -99,17 +107,21 @@ func check(t *testing.T, k *Kernel, all []position, list []*features.Feature, ve
 		})
 	}
 	k.Load(all[0].board.Height, players)
+	wants, wantedRatings := make([]*modelMove, len(all)), make([]int, len(all))
+	for i := range all {
+		vector := i
+		if all[i].board.Stack() >= switchHeight {
+			vector++
+		}
+		wants[i], wantedRatings[i] = all[i].best(list, vectors[vector%len(vectors)])
+	}
 	for _, size := range sizes {
 		games, ratings := gamesOf(all, len(vectors)), []int32(nil)
 		for i := 0; i < len(games); i += size {
 			ratings = append(ratings, k.Play(games[i:i+size])...)
 		}
 		for i, g := range games {
-			p, vector := &all[i], i
-			if p.board.Stack() >= switchHeight {
-				vector++
-			}
-			want, rating := p.best(list, vectors[vector%len(vectors)])
+			p, want, rating := &all[i], wants[i], wantedRatings[i]
 			if want == nil {
 				if !g.Lost() || g.Cols != p.board.Cols {
 					t.Fatalf("%v on %q should lose", p.piece, p.board.Rows())
@@ -182,28 +194,41 @@ func TestBestMovesMatchTheOracle(t *testing.T) {
 		append(features.All()[6:], own),
 		features.All()[:1],
 	}
-	all := positions(r, height, 400)
-	for _, kind := range Available() {
-		for _, list := range lists {
+	all := positions(r, height, testenv.Size(200, 400))
+	for _, list := range lists {
+		vector := randomVectors(r, list)[0]
+		ranked := rankedBy(all, list, vector)
+		for _, kind := range Available() {
 			k := New(kind)
-			vector := randomVectors(r, list)[0]
 			k.Load(height, []*weights.Player{{Features: list, Low: vector}})
 			for _, keep := range []int{1, 4, 40} {
-				t.Run(string(kind), func(t *testing.T) { checkBest(t, k, all, list, vector, keep) })
+				t.Run(string(kind), func(t *testing.T) { checkBest(t, k, ranked, list, vector, keep) })
 			}
 		}
 	}
 }
 
-// checkBest holds the moves that Best keeps, and all that it says of them, to the model's.
+// rankedBy returns the positions with their moves in order, the best first.
+func rankedBy(all []position, list []*features.Feature, vector []int16) []position {
+	ranked := slices.Clone(all)
+	for i, p := range all {
+		ratings := map[board.Placement]int{}
+		for _, m := range p.moves {
+			ratings[m.at] = m.rating(list, vector)
+		}
+		isBetter := func(a, b modelMove) int { return ratings[b.at] - ratings[a.at] }
+		ranked[i].moves = slices.SortedStableFunc(slices.Values(p.moves), isBetter)
+	}
+	return ranked
+}
+
+// checkBest holds the moves that Best keeps, and all that it says of them, to the model's, which are ranked.
 func checkBest(t *testing.T, k *Kernel, all []position, list []*features.Feature, vector []int16, keep int) {
 	t.Helper()
 	got, ends := k.Best(gamesOf(all, 1), keep, Values)
 	first := 0
 	for i, p := range all {
-		want := slices.Clone(p.moves)
-		slices.SortStableFunc(want, func(a, b modelMove) int { return b.rating(list, vector) - a.rating(list, vector) })
-		want = want[:min(keep, len(want))]
+		want := p.moves[:min(keep, len(p.moves))]
 		if ends[i]-first != len(want) {
 			t.Fatalf("%d moves, want %d", ends[i]-first, len(want))
 		}
@@ -238,7 +263,7 @@ func TestRandomFormulasAgreeWithTheOracle(t *testing.T) {
 			continue
 		}
 		player := &weights.Player{Features: list, Low: []int16{1, -1, 2}, Timing: timings[round%2]}
-		all := positions(r, 4+r.IntN(21), 4)
+		all := barePositions(r, 4+r.IntN(21), 4)
 		for _, kind := range Available() {
 			tried += checkFormulas(t, kind, all, player)
 		}
