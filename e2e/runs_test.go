@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"regexp"
 	"strings"
 	"syscall"
@@ -102,7 +103,16 @@ func TestEachLimitSaysThatItEndedTheRun(t *testing.T) {
 	}
 	s.ok(tinyTuning+" --time 700ms --out timed", "time limit")
 	s.ok("evolve --config timed/settings.toml --out again", "limit on generations")
-	s.sameRun("timed", "again")
+	if !strings.Contains(s.read("timed/settings.toml"), "cut the final test short") {
+		s.sameRun("timed", "again")
+		return
+	}
+	// The machine was busy, and no setting can say where the clock stopped the test.
+	championOf := func(dir string) any { return decodeObject(s, s.read(dir+"/best.json"))["weights"] }
+	if !reflect.DeepEqual(championOf("timed"), championOf("again")) {
+		t.Errorf("the champion %v is repeated as %v", championOf("timed"), championOf("again"))
+	}
+	s.ok("cmp timed/history.csv again/history.csv")
 }
 
 func TestInterruptAndLock(t *testing.T) {

@@ -86,9 +86,11 @@ func (l Limits) tuningTime(test train.TestCost, rate float64) time.Duration {
 	return time.Duration((total - kept) * float64(time.Second))
 }
 
+// fewestTestGames give a figure with an error.
+const fewestTestGames = 2
+
 // testWork returns the most work that the final test may take, after that much tuning at that rate.
 func (l Limits) testWork(t train.Trainer, elapsed time.Duration, rate float64) int64 {
-	const fewest = 2 // games, for a figure with an error
 	cost := l.testCost(t.TestCost())
 	work := cost.Usual
 	if l.Budget > 0 {
@@ -105,7 +107,7 @@ func (l Limits) testWork(t train.Trainer, elapsed time.Duration, rate float64) i
 		briefest := cost.Least / 10
 		work = min(work, max(inTime, briefest))
 	}
-	return max(work, fewest)
+	return max(work, fewestTestGames)
 }
 
 func (r *Run) testWork() int64 { return r.Limits.testWork(r.Trainer, r.Elapsed, r.Rate) }

@@ -35,6 +35,8 @@ type checkpoint struct {
 	Beside train.Comparisons `json:"beside,omitzero"`
 	// TestWork is the most work that the test was allowed.
 	TestWork int64 `json:"test_work,omitempty"`
+	// TestCutShort says that the time limit ended the test. TestWork is then the work that it had done.
+	TestCutShort bool `json:"test_cut_short,omitempty"`
 	// Earlier is how a run ended before it was extended. Its weight file stays that one until there is a new test.
 	Earlier *Tested `json:"earlier,omitempty"`
 	Rows    history `json:"history"`

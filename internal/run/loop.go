@@ -181,7 +181,8 @@ func (s attempt) finalTest(ctx context.Context) (train.Result, error) {
 	case cutShort && wasTested:
 		return s.keepEarlierTest(), nil
 	case cutShort && result.Score != nil:
-		// What was played in time is the result.
+		// What was played in time is the result, and the size that a later test must exceed to replace it.
+		work = max(result.Work, fewestTestGames)
 	case err != nil:
 		return train.Result{}, err
 	}
@@ -191,6 +192,7 @@ func (s attempt) finalTest(ctx context.Context) (train.Result, error) {
 		}
 	}
 	s.TestWork = work
+	s.TestCutShort = cutShort
 	return result, nil
 }
 
