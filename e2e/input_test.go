@@ -61,7 +61,7 @@ func TestAMinusLeavesAFeatureOut(t *testing.T) {
 	s := newShell(t)
 	s.write("mine.txt", "tall = max(heights)\ntaller = 2 * tall\n")
 	s.write("c.toml", "features = ['-holes', 'dt']")
-	const run = "evolve --objective survival --height 5 --population 4 --generations 1 "
+	const run = "evolve --objective survival --height 5 --population 4 --generations 1" + smallTest + " "
 	for i, c := range []struct {
 		flags, without string
 		count          int

@@ -113,7 +113,8 @@ func (s shell) checkGoesOn(dir, command, game string) {
 		s.Errorf("its history became:\n%s", s.read(dir+"/history.csv"))
 	}
 	s.ok("evolve resume "+dir, "nothing was changed") // now from a checkpoint of the newest format
-	s.ok(command+" --config "+dir+"/settings.toml --generations 1 --out again"+game, " 1 generation,")
+	repeat := fmt.Sprintf("%s --config %s/settings.toml --generations 1 --test-budget %s", command, dir, testBudget)
+	s.ok(repeat+" --out again"+game, " 1 generation,")
 }
 
 // generationsIn counts the rows of a run's history.
