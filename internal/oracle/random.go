@@ -77,7 +77,8 @@ func RandomMove(r *rand.Rand) (board.Move, *Move) {
 		outlook := board.Outlook{Held: oneOf(r, board.T, randomPiece(r)), Streak: RandomStreak(r)}
 		position := RandomBoard(r, 4+r.IntN(21))
 		if r.IntN(50) == 0 { // a slot for a T-spin triple, which chance would hardly make
-			position, _ = board.Parse(20, []string{"##........", "#.........", "#.########", "#..#######", "#.########"})
+			slot := []string{"##........", "#.........", "#.########", "#..#######", "#.########"}
+			position, _ = board.Parse(20, slot)
 		}
 		state := outlook.State(position, oneOf(r, board.T, randomPiece(r), randomPiece(r)))
 		moves := rules.LegalMoves(state)
@@ -87,7 +88,8 @@ func RandomMove(r *rand.Rand) (board.Move, *Move) {
 		r.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
 		m := moves[0]
 		if r.IntN(4) > 0 {
-			m = slices.MaxFunc(moves, func(a, b board.Move) int { return a.Lines + int(a.Spin) - b.Lines - int(b.Spin) })
+			rarity := func(m board.Move) int { return m.Lines + int(m.Spin) }
+			m = slices.MaxFunc(moves, func(a, b board.Move) int { return rarity(a) - rarity(b) })
 		}
 		return m, ModelOf(rules, state, &m)
 	}

@@ -22,8 +22,9 @@
 // memory that the routines share with Go.
 //
 // Most built-in features are computed by the routines, in blocks of a few. Any other feature is run from its formula,
-// an operation at a time over many moves (program.go). linker.go builds the programs for the sieve (sieve_formulas.go)
-// and for the rater's results (list_formulas.go).
+// an operation at a time over many moves (program.go). There are programs for the sieve (sieve_formulas.go and
+// sieve_boards.go) and for the rater's results (list_formulas.go). linker.go turns a formula's steps into their calls,
+// with the values laid out in one of two ways (by_element.go and by_drop.go), and draft.go finds memory for those.
 //
 // Under a way to move other than the straight drop, package board lists where each piece can rest (reach.go). The
 // drops among those go through the same stages, and the others go to the rater as pieces already placed (placed.go).

@@ -14,7 +14,7 @@ type buffer struct {
 	lastCall int
 }
 
-// slotRows is the most rows that a value can have.
+// slotRows is the most rows that a value can have: mostReach of them on each side of the widest piece's columns.
 const slotRows = 20
 
 // place is where a value's rows are. Both of its numbers count registers.

@@ -42,7 +42,9 @@ type tSlots struct {
 
 func (v *view) slots() tSlots {
 	zero := v.num(0)
-	roofed, unroofed, begun := zero, zero, zero
+	roofed := zero
+	unroofed := zero
+	begun := zero
 	// These look at the row of the arms, and the one above it, from the row of the stem.
 	armCovered := func(i int) *node { return v.shr(v.surfaceOf(i), 1) }
 	armRoofed := func(i int) *node { return v.without(v.shr(v.col(i), 2), v.shr(v.col(i), 1)) }

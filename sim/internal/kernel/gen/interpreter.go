@@ -7,7 +7,7 @@ import (
 )
 
 // The routine Interpret runs a formula's program, which is a list of calls. A call does one operation on some rows,
-// and a row is ten registers. The kernel's program.go builds the calls, and finds each operation by its name here.
+// and a row is ten registers. The kernel's draft.go builds the calls, and finds each operation by its name here.
 //
 // Most calls have only a few rows. So they are all run within one routine, since a call from Go to assembly costs as
 // much as two rows do.

@@ -7,8 +7,9 @@
 //
 // From the top down:
 //
-//   - routines.go lists the routines. They are in sieve.go and rater.go, which share ratings.go; for the critic in
-//     critic.go and network.go; and for formulas in interpreter.go, operations.go and sieve_formulas.go.
+//   - routines.go lists the routines. They are in sieve.go and rater.go, which share ratings.go; for a search in
+//     choosers.go; for the critic in critic.go and network.go; and for formulas in interpreter.go, operations.go and
+//     sieve_formulas.go.
 //   - blocks*.go define the features. Each definition serves the rater, which computes a whole board, and the sieve,
 //     which computes only what a piece changes. view.go shows them the board; totals.go keeps partial results.
 //   - ops.go has the operations on lanes, which name no CPU. ir.go has the nodes, the memory and the control flow.
