@@ -159,12 +159,6 @@ func (m *arm64) nextX(count int) {
 	m.forget()
 }
 
-func (m *arm64) nextInList(registers int) {
-	m.emit("ADD $%d, %s", wordBytes*m.words*registers, armX)
-	m.emit("CMP %s, %s", armNumber, armX)
-	m.forget()
-}
-
 func (m *arm64) loadCall() {
 	call := armBases[inCalls]
 	m.emit("MOVWU %d(R%d), %s", callCode, call, armCode)

@@ -32,13 +32,12 @@ type machine interface {
 	loadCall()
 
 	// These each leave a condition, for jump to go by.
-	test(register int)        // some bit is set
-	testBlock(bit int)        // the block is in use
-	nextX(count int)          // x has moved on by a register, and has not reached that many
-	nextInList(registers int) // x has moved on by that many, and has not reached the list's end
-	testCode(bit int)         // that bit of the call's code is set
-	nextRow(outWords int)     // the call's operands have moved on by a row, and it has one more
-	nextCall()                // the program has moved on by a call, and has one more
+	test(register int)    // some bit is set
+	testBlock(bit int)    // the block is in use
+	nextX(count int)      // x has moved on by a register, and has not reached that many
+	testCode(bit int)     // that bit of the call's code is set
+	nextRow(outWords int) // the call's operands have moved on by a row, and it has one more
+	nextCall()            // the program has moved on by a call, and has one more
 	jump(when bool, label string)
 	label(name string)
 }
@@ -104,14 +103,6 @@ func (e *assembler) forX(count int, body func()) {
 	e.whileSet(func() {
 		body()
 		e.nextX(count)
-	})
-}
-
-func (e *assembler) forList(registers int, body func()) {
-	e.firstX()
-	e.whileSet(func() {
-		body()
-		e.nextInList(registers)
 	})
 }
 

@@ -26,7 +26,7 @@ const (
 type address struct {
 	space space
 	word  int
-	// byX says that it moves on with x: by a register for each column that the piece moves, or along a list.
+	// byX says that it moves on with x: by a register for each column that the piece moves.
 	byX bool
 	// spread says that it is one word, which a load repeats over the register.
 	spread bool
@@ -76,13 +76,12 @@ type emitter interface {
 	run(stores []store, cond *node)
 
 	// These emit control flow around what body emits.
-	ifBlock(bit int, body func())       // if that bit of the blocks is set
-	ifSet(body func())                  // if the last run's test found a bit
-	whileSet(body func())               // once, and again while its own last test finds one
-	forX(count int, body func())        // for that many columns
-	forList(registers int, body func()) // over all the words of a list, that many registers at a time
-	forCalls(bodies []func())           // for each call of a program, the body that its code numbers; then returns
-	forRows(outWords int, body func())  // over a call's rows, which at out are that far apart
+	ifBlock(bit int, body func())      // if that bit of the blocks is set
+	ifSet(body func())                 // if the last run's test found a bit
+	whileSet(body func())              // once, and again while its own last test finds one
+	forX(count int, body func())       // for that many columns
+	forCalls(bodies []func())          // for each call of a program, the body that its code numbers; then returns
+	forRows(outWords int, body func()) // over a call's rows, which at out are that far apart
 }
 
 // builder makes the nodes of a variant's routines, and hands them to the emitter a run at a time.
@@ -259,12 +258,6 @@ func (b *builder) ifBlock(bit int, body func()) {
 func (b *builder) forX(count int, body func()) {
 	b.flush(nil)
 	b.out.forX(count, b.asRuns(body))
-}
-
-// forList runs body over a list routine's words, that many registers at a time.
-func (b *builder) forList(registers int, body func()) {
-	b.flush(nil)
-	b.out.forList(registers, b.asRuns(body))
 }
 
 // ifAny runs body if any lane of cond is not zero.

@@ -181,10 +181,6 @@ func (e *goEmitter) forX(count int, body func()) {
 	e.braced(fmt.Sprint("for x := range ", count), body)
 }
 
-func (e *goEmitter) forList(registers int, body func()) {
-	e.braced(fmt.Sprint("for x := 0; x < int(words); x += ", registers), body)
-}
-
 // forCalls and forRows use the functions of the kernel's program.go.
 func (e *goEmitter) forCalls(bodies []func()) {
 	e.braced("for _, c := range callsView(calls, count)", func() {

@@ -172,11 +172,6 @@ func (m *x86) nextX(count int) {
 	m.asm.CMPQ(x86X, operand.U32(wordBytes*m.words*count))
 }
 
-func (m *x86) nextInList(registers int) {
-	m.asm.ADDQ(operand.U32(wordBytes*m.words*registers), x86X)
-	m.asm.CMPQ(x86X, x86Number)
-}
-
 func (m *x86) loadCall() {
 	field := func(offset int) operand.Mem { return operand.Mem{Base: x86Bases[inCalls], Disp: offset} }
 	m.asm.MOVL(field(callCode), x86Code.As32())
