@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"stackwright/board"
 	"stackwright/board/objective"
 	"stackwright/sim/internal/kernel"
 )
@@ -26,6 +27,7 @@ type gamesInPlay struct {
 }
 
 // gamesWorker is a worker that plays whole games. The tallies run parallel to its pool.
+// Between turns, each game already has the piece of its next.
 type gamesWorker struct {
 	*worker
 	tallies []gameTally
@@ -80,15 +82,20 @@ func (d *dispenser) playOn(ctx context.Context, base *worker) {
 
 // playPool plays until the worker has no game left, or the context ends.
 func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
-	room := new([poolSize]int)
+	room := new(turnRoom)
 	countRows := objective.Of(w.rules.Objective).TakesPoints()
 	countDanger := objective.Of(w.rules.Objective).EarnsAttack
+	uniform := w.rules.Randomizer == board.Uniform
 	untilHandOver := d.turnsBetweenHandOvers
 	for len(w.games) > 0 && ctx.Err() == nil {
-		w.advance()
+		w.move()
 		games := w.games
 		tallies := w.tallies[:len(games)]
-		over := countTurn(w.counter, games, tallies, room)
+		over := countTurn(w.counter, games, tallies, room, uniform)
+		if !uniform {
+			w.draw(games)
+		}
+		w.queue(games)
 		if countRows {
 			for i := range games {
 				tallies[i].countRows(games[i].Lines)
@@ -113,13 +120,23 @@ func (d *dispenser) playPool(ctx context.Context, w *gamesWorker) {
 	}
 }
 
+// turnRoom has room for the index of every game of a pool.
+type turnRoom [poolSize]int
+
 // countTurn enters each game's last turn in its tally. It returns the indexes of those that are over,
 // in the room given. With no call in it, this loop keeps all its variables in registers.
-func countTurn(counter objective.Counter, games []kernel.Game, tallies []gameTally, room *[poolSize]int) (over []int) {
+//
+// Under the uniform randomiser, which needs few registers, it also draws the next pieces, and so saves a pass.
+func countTurn(
+	counter objective.Counter, games []kernel.Game, tallies []gameTally, room *turnRoom, uniform bool,
+) (over []int) {
 	tallies = tallies[:len(games)] // which spares the bounds checks
 	count := 0
 	for i := range games {
 		g := &games[i]
+		if uniform {
+			g.DealUniform()
+		}
 		if counter.Count(&tallies[i].Tally, counter.Yield(g.Lines, g.Attack), g.Lost()) {
 			room[count] = i
 			count++
@@ -135,6 +152,7 @@ func (t *gameTally) countRows(lines uint8) {
 
 // topUp fills a worker's pool with new games. The caller holds the lock.
 func (d *dispenser) topUp(w *gamesWorker) {
+	firstNew := len(w.games)
 	for len(w.games) < d.pool && d.nextJob < len(d.tasks) {
 		task := &d.tasks[d.nextJob]
 		seed := task.Seed.Derive(uint64(d.nextNumber))
@@ -146,6 +164,8 @@ func (d *dispenser) topUp(w *gamesWorker) {
 			d.nextNumber = 0
 		}
 	}
+	w.draw(w.games[firstNew:])
+	w.queue(w.games[firstNew:])
 }
 
 // join gives games to a worker that has none, waiting for a hand-over if need

@@ -87,21 +87,35 @@ func (w *worker) newGame(player int, seed board.Seed) kernel.Game {
 
 // advance takes every game of the pool through one turn.
 func (w *worker) advance() {
-	games := w.games
+	w.draw(w.games)
+	w.queue(w.games)
+	w.move()
+}
+
+// draw deals each of some games a piece.
+func (w *worker) draw(games []kernel.Game) {
 	if w.rules.Randomizer == board.Uniform {
 		for i := range games {
 			games[i].DealUniform()
 		}
-	} else {
-		for i := range games {
-			games[i].Deal()
-		}
+		return
 	}
+	for i := range games {
+		games[i].Deal()
+	}
+}
+
+// queue passes the pieces that were just drawn through the preview, if there is one.
+func (w *worker) queue(games []kernel.Game) {
 	if preview := w.rules.Preview; preview > 0 {
 		for i := range games {
 			games[i].Queue(preview)
 		}
 	}
+}
+
+// move is the rest of a turn, once every game of the pool has its piece.
+func (w *worker) move() {
 	w.playUnlessBlocked()
 	if w.rules.Garbage > 0 {
 		w.raiseGarbage()

@@ -15,6 +15,8 @@ type lookahead struct {
 	queues  [queueCount]aheadQueue
 	ratings []int32 // the result
 
+	chosen [engineCount][]uint32 // the entries that PlayAhead is to play
+
 	// These are the boards on which the next piece can clear a row, how each came about, and those moves.
 	boards   [aheadRoom]Game
 	origins  [aheadRoom]origin

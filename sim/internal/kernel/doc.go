@@ -35,8 +35,8 @@
 //
 // A search needs more than the best move. It calls Rate (candidates.go), or RateBest if it wants only a few (top.go).
 // Then Keep selects the best (sorting.go), plays them (apply.go), and may merge those that end alike (merge.go). For
-// its last piece RateAhead is quicker (ahead.go). A player with a critic has its best few moves judged by a network
-// (critic.go).
+// its last piece RateAhead is quicker (ahead.go), and PlayAhead is all of the shortest search (play_ahead.go).
+// A player with a critic has its best few moves judged by a network (critic.go).
 //
 // Which move is best, and which clear rows, cannot be predicted, and a mispredicted branch costs as much as dozens of
 // instructions. So the hot loops here use arithmetic in place of branches. Most often they take the sign bit of a

@@ -81,6 +81,7 @@ func (k *Kernel) expand(games []Game, s stages) {
 	k.sortGames(games)
 	for class, e := range k.engines {
 		siftable := k.sieveFormulas[class].usable
+		limit := k.listLimit(e)
 		for p := range board.Piece(board.Pieces) {
 			q := class*pieceRoom + int(p)
 			queue := k.queues[q*queueRoom(games) : k.queueEnds[q]]
@@ -94,7 +95,7 @@ func (k *Kernel) expand(games []Game, s stages) {
 					s.list(p, queue[:n])
 				}
 				queue = queue[n:]
-				if k.listed >= longEnough {
+				if k.listed >= limit {
 					s.settle(e, games)
 					k.listed = 0
 				}
@@ -105,6 +106,16 @@ func (k *Kernel) expand(games []Game, s stages) {
 			k.listed = 0
 		}
 	}
+}
+
+// listLimit returns the length at which expand settles the list. A longer one leaves fewer of the rater's lanes idle,
+// but a formula's rows would not stay in the cache.
+func (k *Kernel) listLimit(e *engine) int {
+	const longest, mostPlacements = 400, 34
+	if len(k.formulas) > 0 {
+		return longEnough
+	}
+	return min(longest, outStride-e.lanes*(mostPlacements+1)) // room for one more group, and for closeList
 }
 
 // listAll lists every move of a group.
@@ -129,6 +140,6 @@ func (k *Kernel) noQuietMove(group []uint32) {
 	const illegal = 1 << 31 // Illegal, as a word
 	q := k.addQuietGroup(group)
 	for lane := range group {
-		q.ratings[lane] = illegal
+		q.sifted[lane] = illegal // the ratings are the first row
 	}
 }

@@ -3006,160 +3006,147 @@ TEXT ·neonLowSift0(SB), NOSPLIT, $0-16
 	FMOVQ 32(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l19
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l19:
+l20:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ 3744(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ 3760(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $112, R6
-	BNE l19
-	TST $2, R5
-	BEQ l20
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l21:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 3472(R10), F3
-	WORD $0x4e231c43 // and.8
-	FMOVQ 144(R2), F4
-	WORD $0x6e646c63 // umin.16
-	FMOVQ 3552(R10), F5
-	WORD $0x4e251c45 // and.8
-	WORD $0x6e646ca5 // umin.16
-	WORD $0x4e658463 // add.16
-	WORD $0x6e638483 // sub.16
-	FMOVQ 5152(R0), F5
-	WORD $0x4e658463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433825 // zip1.16
-	FMOVQ 544(R0), F6
-	WORD $0x0e66c0a7 // smull.16
-	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c026 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bcc1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x6e646c66 // umin.16
-	FMOVQ 3728(R10), F7
-	WORD $0x6e678407 // sub.16
-	WORD $0x6e646ce8 // umin.16
-	WORD $0x4e6884c6 // add.16
-	FMOVQ 3744(R10), F8
-	WORD $0x6e688408 // sub.16
-	WORD $0x6e646d09 // umin.16
-	WORD $0x4e6984c6 // add.16
-	FMOVQ 3760(R10), F9
-	WORD $0x6e698400 // sub.16
-	WORD $0x6e646c09 // umin.16
-	WORD $0x4e6984c6 // add.16
-	WORD $0x4e6684c6 // add.16
-	FMOVQ 5168(R0), F9
-	WORD $0x4e6984c6 // add.16
-	WORD $0x4e678463 // add.16
-	WORD $0x4e688463 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e4338c7 // zip1.16
-	FMOVQ 576(R0), F8
-	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e616402 // smax.16
+	FMOVQ 3744(R10), F3
+	WORD $0x4e636442 // smax.16
+	FMOVQ 3760(R10), F4
+	WORD $0x4e646442 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F5
+	WORD $0x6e6244a6 // ushl.16
+	FMOVQ F6, 12240(R10)
+	WORD $0x4e628447 // add.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e656d08 // umin.16
+	FMOVQ 3552(R10), F9
+	WORD $0x4e291cc9 // and.8
+	WORD $0x6e656d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x6e6884a8 // sub.16
+	FMOVQ 5152(R0), F9
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e4838e9 // zip1.16
+	FMOVQ 544(R0), F10
+	WORD $0x0e6ac12b // smull.16
+	WORD $0x4e6ac129 // smull2.16
+	WORD $0x4ea9bd69 // addp.32
+	WORD $0x4e4878e7 // zip2.16
+	FMOVQ 560(R0), F8
+	WORD $0x0e68c0ea // smull.16
 	WORD $0x4e68c0e7 // smull2.16
-	WORD $0x4ea7bd27 // addp.32
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4e4378c3 // zip2.16
-	FMOVQ 592(R0), F6
-	WORD $0x0e66c067 // smull.16
-	WORD $0x4e66c063 // smull2.16
-	WORD $0x4ea3bce3 // addp.32
-	WORD $0x4ea38421 // add.32
+	WORD $0x4ea7bd47 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e656c08 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e656c2a // umin.16
+	WORD $0x4e6a8508 // add.16
+	WORD $0x6e638443 // sub.16
+	WORD $0x6e656c6a // umin.16
+	WORD $0x4e6a8508 // add.16
+	WORD $0x6e648442 // sub.16
+	WORD $0x6e656c44 // umin.16
+	WORD $0x4e648504 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 5168(R0), F8
+	WORD $0x4e688484 // add.16
+	WORD $0x4e618400 // add.16
+	WORD $0x4e638400 // add.16
+	WORD $0x4e628400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413882 // zip1.16
+	FMOVQ 576(R0), F3
+	WORD $0x0e63c048 // smull.16
+	WORD $0x4e63c042 // smull2.16
+	WORD $0x4ea2bd02 // addp.32
+	WORD $0x4ea28522 // add.32
+	WORD $0x4e417881 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea184e1 // add.32
 	ADD R6, R2, R12
 	FMOVQ 448(R12), F3
 	WORD $0x4e638400 // add.16
 	FMOVQ F0, 12400(R10)
 	FMOVQ 3568(R10), F0
-	WORD $0x4e201c40 // and.8
+	WORD $0x4e201cc0 // and.8
 	FMOVQ 4800(R10), F3
 	WORD $0x4e231c03 // and.8
-	WORD $0x6e646c63 // umin.16
-	FMOVQ 3456(R10), F6
-	WORD $0x4e261c42 // and.8
+	WORD $0x6e656c63 // umin.16
+	FMOVQ 3456(R10), F4
+	WORD $0x4e241cc4 // and.8
 	FMOVQ 4720(R10), F6
-	WORD $0x4e261c46 // and.8
-	WORD $0x6e646cc6 // umin.16
+	WORD $0x4e261c86 // and.8
+	WORD $0x6e656cc6 // umin.16
 	WORD $0x4e668463 // add.16
 	WORD $0x4e638463 // add.16
 	FMOVQ 4576(R10), F6
 	WORD $0x4e261c06 // and.8
-	WORD $0x6e646cc6 // umin.16
+	WORD $0x6e656cc6 // umin.16
 	WORD $0x4e668463 // add.16
 	FMOVQ 4496(R10), F6
-	WORD $0x4e261c46 // and.8
-	WORD $0x6e646cc6 // umin.16
+	WORD $0x4e261c86 // and.8
+	WORD $0x6e656cc6 // umin.16
 	WORD $0x4e668463 // add.16
 	WORD $0x4e638463 // add.16
 	FMOVQ 4352(R10), F6
 	WORD $0x4e261c06 // and.8
-	WORD $0x6e646cc6 // umin.16
+	WORD $0x6e656cc6 // umin.16
 	WORD $0x4e668463 // add.16
 	FMOVQ 4272(R10), F6
-	WORD $0x4e261c46 // and.8
-	WORD $0x6e646cc4 // umin.16
-	WORD $0x4e648463 // add.16
-	FMOVQ 5520(R0), F4
-	WORD $0x4e648463 // add.16
-	FMOVQ 16(R2), F4
-	WORD $0x4e443866 // zip1.16
+	WORD $0x4e261c86 // and.8
+	WORD $0x6e656cc5 // umin.16
+	WORD $0x4e658463 // add.16
+	FMOVQ 5520(R0), F5
+	WORD $0x4e658463 // add.16
+	FMOVQ 16(R2), F5
+	WORD $0x4e453866 // zip1.16
 	FMOVQ 608(R0), F7
 	WORD $0x0e67c0c8 // smull.16
 	WORD $0x4e67c0c6 // smull2.16
 	WORD $0x4ea6bd06 // addp.32
-	WORD $0x4ea684a5 // add.32
-	WORD $0x4e447863 // zip2.16
-	FMOVQ 624(R0), F4
-	WORD $0x0e64c066 // smull.16
-	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea68442 // add.32
+	WORD $0x4e457863 // zip2.16
+	FMOVQ 624(R0), F5
+	WORD $0x0e65c066 // smull.16
+	WORD $0x4e65c063 // smull2.16
 	WORD $0x4ea3bcc3 // addp.32
 	WORD $0x4ea38421 // add.32
-	FMOVQ F5, 5552(R10)
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c41 // and.8
+	WORD $0x4e211c81 // and.8
 	FMOVQ 5024(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l21
-	FMOVQ 12384(R0), F0
+	BNE l20
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l22
+	BEQ l21
 	MOVD $0, R6
-l23:
+l22:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3456(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 4944(R10), F2
@@ -3172,10 +3159,10 @@ l23:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l24
+	BEQ l23
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3456(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 4944(R10), F2
@@ -3186,7 +3173,7 @@ l23:
 	FMOVQ 5024(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5968(R0)
-l25:
+l24:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -3211,7 +3198,7 @@ l25:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l25
+	BNE l24
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -3230,78 +3217,82 @@ l25:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l24:
+l23:
 	ADD $16, R6
 	CMP $112, R6
-	BNE l23
-l22:
-l20:
+	BNE l22
+l21:
+l19:
 	TST $8388608, R5
-	BEQ l26
+	BEQ l25
 	MOVD $0, R6
-l27:
+l26:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 3472(R10), F3
-	WORD $0x4e231c43 // and.8
-	FMOVQ 144(R2), F4
-	WORD $0x6e646c63 // umin.16
-	FMOVQ 3552(R10), F5
-	WORD $0x4e251c42 // and.8
-	WORD $0x6e646c42 // umin.16
-	WORD $0x4e628462 // add.16
-	WORD $0x6e628482 // sub.16
-	FMOVQ 5152(R0), F3
-	WORD $0x4e638442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e423823 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c066 // smull.16
-	WORD $0x4e65c063 // smull2.16
-	WORD $0x4ea3bcc3 // addp.32
-	WORD $0x4e427821 // zip2.16
-	FMOVQ 560(R0), F2
-	WORD $0x0e62c025 // smull.16
-	WORD $0x4e62c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F2
-	WORD $0x6e628402 // sub.16
-	WORD $0x6e646c45 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668406 // sub.16
-	WORD $0x6e646cc7 // umin.16
-	WORD $0x4e6784a5 // add.16
-	FMOVQ 3744(R10), F7
-	WORD $0x6e678407 // sub.16
-	WORD $0x6e646ce8 // umin.16
-	WORD $0x4e6884a5 // add.16
-	FMOVQ 3760(R10), F8
-	WORD $0x6e688400 // sub.16
-	WORD $0x6e646c04 // umin.16
-	WORD $0x4e6484a4 // add.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 3728(R10), F1
+	WORD $0x4e616402 // smax.16
+	FMOVQ 3744(R10), F3
+	WORD $0x4e636442 // smax.16
+	FMOVQ 3760(R10), F4
+	WORD $0x4e646442 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F5
+	WORD $0x6e6244a6 // ushl.16
+	FMOVQ F6, 12240(R10)
+	WORD $0x4e628447 // add.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e656d08 // umin.16
+	FMOVQ 3552(R10), F9
+	WORD $0x4e291cc6 // and.8
+	WORD $0x6e656cc6 // umin.16
+	WORD $0x4e668506 // add.16
+	WORD $0x6e6684a6 // sub.16
+	FMOVQ 5152(R0), F8
+	WORD $0x4e6884c6 // add.16
+	WORD $0x4e6684c6 // add.16
+	WORD $0x4e4638e8 // zip1.16
+	FMOVQ 544(R0), F9
+	WORD $0x0e69c10a // smull.16
+	WORD $0x4e69c108 // smull2.16
+	WORD $0x4ea8bd48 // addp.32
+	WORD $0x4e4678e6 // zip2.16
+	FMOVQ 560(R0), F7
+	WORD $0x0e67c0c9 // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd26 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e656c07 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e656c29 // umin.16
+	WORD $0x4e6984e7 // add.16
+	WORD $0x6e638443 // sub.16
+	WORD $0x6e656c69 // umin.16
+	WORD $0x4e6984e7 // add.16
+	WORD $0x6e648442 // sub.16
+	WORD $0x6e656c44 // umin.16
+	WORD $0x4e6484e4 // add.16
 	WORD $0x4e648484 // add.16
 	FMOVQ 5168(R0), F5
 	WORD $0x4e658484 // add.16
-	WORD $0x4e668442 // add.16
-	WORD $0x4e678442 // add.16
-	WORD $0x4e608440 // add.16
-	FMOVQ 5184(R0), F2
-	WORD $0x4e628402 // add.16
-	WORD $0x4e423885 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c0a7 // smull.16
-	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4e427882 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
+	WORD $0x4e618400 // add.16
+	WORD $0x4e638400 // add.16
+	WORD $0x4e628400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413882 // zip1.16
+	FMOVQ 576(R0), F3
+	WORD $0x0e63c045 // smull.16
+	WORD $0x4e63c042 // smull2.16
 	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F3, 5552(R10)
+	WORD $0x4ea28502 // add.32
+	WORD $0x4e417881 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea184c1 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 448(R12), F1
@@ -3309,16 +3300,16 @@ l27:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l27
-l26:
+	BNE l26
+l25:
 	TST $4194304, R5
-	BEQ l28
+	BEQ l27
 	TST $4, R5
-	BEQ l29
+	BEQ l28
 	MOVD $0, R6
-l30:
+l29:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ 3488(R10), F1
@@ -3369,12 +3360,12 @@ l30:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l30
-l29:
+	BNE l29
+l28:
 	TST $8, R5
-	BEQ l31
+	BEQ l30
 	MOVD $0, R6
-l32:
+l31:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -3422,12 +3413,12 @@ l32:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l32
-l31:
+	BNE l31
+l30:
 	TST $16, R5
-	BEQ l33
+	BEQ l32
 	MOVD $0, R6
-l34:
+l33:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -3493,15 +3484,15 @@ l34:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l34
-l33:
+	BNE l33
+l32:
 	TST $32, R5
-	BEQ l35
+	BEQ l34
 	MOVD $0, R6
-l36:
+l35:
 	FMOVQ 4160(R0), F0
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F1
+	FMOVQ 12240(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 4176(R0), F2
 	WORD $0x6e201c40 // eor.8
@@ -3547,12 +3538,12 @@ l36:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l36
-l35:
+	BNE l35
+l34:
 	TST $64, R5
-	BEQ l37
+	BEQ l36
 	MOVD $0, R6
-l38:
+l37:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -3698,14 +3689,14 @@ l38:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l38
-l37:
+	BNE l37
+l36:
 	TST $128, R5
-	BEQ l39
+	BEQ l38
 	MOVD $0, R6
-l40:
+l39:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -3866,12 +3857,12 @@ l40:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l40
-l39:
+	BNE l39
+l38:
 	TST $256, R5
-	BEQ l41
+	BEQ l40
 	MOVD $0, R6
-l42:
+l41:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -3966,12 +3957,12 @@ l42:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l42
-l41:
+	BNE l41
+l40:
 	TST $512, R5
-	BEQ l43
+	BEQ l42
 	MOVD $0, R6
-l44:
+l43:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -4190,14 +4181,14 @@ l44:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l44
-l43:
+	BNE l43
+l42:
 	TST $1024, R5
-	BEQ l45
+	BEQ l44
 	MOVD $0, R6
-l46:
+l45:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3472(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 144(R2), F2
@@ -4274,12 +4265,12 @@ l46:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l46
-l45:
+	BNE l45
+l44:
 	TST $2048, R5
-	BEQ l47
+	BEQ l46
 	MOVD $0, R6
-l48:
+l47:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -4361,14 +4352,14 @@ l48:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l48
-l47:
+	BNE l47
+l46:
 	TST $268435456, R5
-	BEQ l49
+	BEQ l48
 	MOVD $0, R6
-l50:
+l49:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -5069,13 +5060,13 @@ l50:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l50
-l49:
-l28:
+	BNE l49
+l48:
+l27:
 	TST $67108864, R5
-	BEQ l51
+	BEQ l50
 	MOVD $0, R6
-l52:
+l51:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -5087,12 +5078,12 @@ l52:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l52
-l51:
+	BNE l51
+l50:
 	MOVD $0, R6
-l53:
+l52:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -5117,7 +5108,7 @@ l53:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l53
+	BNE l52
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -5133,7 +5124,7 @@ l53:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13680(R0)
 	TST $16777216, R5
-	BEQ l54
+	BEQ l53
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -5175,9 +5166,9 @@ l53:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l54:
+l53:
 	TST $33554432, R5
-	BEQ l55
+	BEQ l54
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -5289,7 +5280,7 @@ l54:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l55:
+l54:
 	RET
 
 TEXT ·neonLowSift1(SB), NOSPLIT, $0-16
@@ -5308,171 +5299,161 @@ TEXT ·neonLowSift1(SB), NOSPLIT, $0-16
 	FMOVQ 4416(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l55
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
 l56:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ F0, 5200(R10)
 	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l56
-	TST $2, R5
-	BEQ l57
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l58:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 160(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 208(R2), F3
-	WORD $0x4e639c43 // mul.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c65 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	FMOVQ 3504(R10), F6
-	WORD $0x4e261c67 // and.8
-	WORD $0x4e2058e7 // cnt.8
-	WORD $0x6e2028e7 // uaddlp.8
-	WORD $0x4e6784a5 // add.16
-	FMOVQ 256(R2), F7
-	WORD $0x6e6584e5 // sub.16
-	FMOVQ 5152(R0), F7
-	WORD $0x4e6784a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e453827 // zip1.16
-	FMOVQ 544(R0), F8
-	WORD $0x0e68c0e9 // smull.16
-	WORD $0x4e68c0e7 // smull2.16
-	WORD $0x4ea7bd27 // addp.32
-	WORD $0x4e457821 // zip2.16
-	FMOVQ 560(R0), F5
-	WORD $0x0e65c028 // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bd01 // addp.32
-	FMOVQ 3712(R10), F5
-	WORD $0x6e658400 // sub.16
-	FMOVQ 144(R2), F5
-	WORD $0x6e656c05 // umin.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 5168(R0), F8
-	WORD $0x4e6884a5 // add.16
-	FMOVQ 5184(R0), F8
-	WORD $0x4e688408 // add.16
-	WORD $0x4e4838a9 // zip1.16
+	WORD $0x6e604422 // ushl.16
+	FMOVQ F2, 12240(R10)
+	WORD $0x4e608403 // add.16
+	FMOVQ 160(R2), F4
+	WORD $0x4e648463 // add.16
+	FMOVQ 208(R2), F4
+	WORD $0x4e649c44 // mul.16
+	FMOVQ 3472(R10), F5
+	WORD $0x4e251c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	FMOVQ 3504(R10), F7
+	WORD $0x4e271c88 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x4e6884c6 // add.16
+	FMOVQ 256(R2), F8
+	WORD $0x6e668506 // sub.16
+	FMOVQ 5152(R0), F8
+	WORD $0x4e6884c6 // add.16
+	WORD $0x4e6684c6 // add.16
+	WORD $0x4e463868 // zip1.16
+	FMOVQ 544(R0), F9
+	WORD $0x0e69c10a // smull.16
+	WORD $0x4e69c108 // smull2.16
+	WORD $0x4ea8bd48 // addp.32
+	WORD $0x4e467863 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c069 // smull.16
+	WORD $0x4e66c063 // smull2.16
+	WORD $0x4ea3bd23 // addp.32
+	WORD $0x6e608400 // sub.16
+	WORD $0x6e616c01 // umin.16
+	WORD $0x4e618421 // add.16
+	FMOVQ 5168(R0), F6
+	WORD $0x4e668421 // add.16
+	FMOVQ 5184(R0), F6
+	WORD $0x4e668406 // add.16
+	WORD $0x4e463829 // zip1.16
 	FMOVQ 576(R0), F10
 	WORD $0x0e6ac12b // smull.16
 	WORD $0x4e6ac129 // smull2.16
 	WORD $0x4ea9bd69 // addp.32
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4e4878a5 // zip2.16
-	FMOVQ 592(R0), F8
-	WORD $0x0e68c0a9 // smull.16
-	WORD $0x4e68c0a5 // smull2.16
-	WORD $0x4ea5bd25 // addp.32
-	WORD $0x4ea58421 // add.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4e467821 // zip2.16
+	FMOVQ 592(R0), F6
+	WORD $0x0e66c029 // smull.16
+	WORD $0x4e66c021 // smull2.16
+	WORD $0x4ea1bd21 // addp.32
+	WORD $0x4ea18461 // add.32
 	ADD R6, R2, R12
-	FMOVQ 4432(R12), F5
-	WORD $0x4e658400 // add.16
+	FMOVQ 4432(R12), F3
+	WORD $0x4e638400 // add.16
 	FMOVQ F0, 12400(R10)
 	FMOVQ 3520(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 4752(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	FMOVQ 3456(R10), F8
-	WORD $0x4e281c63 // and.8
-	FMOVQ 4720(R10), F8
-	WORD $0x4e281c68 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e6884a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 4528(R10), F8
-	WORD $0x4e281c08 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e6884a5 // add.16
-	FMOVQ 4496(R10), F8
-	WORD $0x4e281c68 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e6884a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 4304(R10), F8
-	WORD $0x4e281c08 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e6884a5 // add.16
-	FMOVQ 4272(R10), F8
-	WORD $0x4e281c68 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e6884a5 // add.16
+	WORD $0x4e201c80 // and.8
+	FMOVQ 4752(R10), F3
+	WORD $0x4e231c03 // and.8
+	WORD $0x4e205863 // cnt.8
+	WORD $0x6e202863 // uaddlp.8
+	FMOVQ 3456(R10), F6
 	WORD $0x4e261c84 // and.8
-	FMOVQ 272(R2), F6
-	WORD $0x4e669c46 // mul.16
+	FMOVQ 4720(R10), F6
 	WORD $0x4e261c86 // and.8
 	WORD $0x4e2058c6 // cnt.8
-	FMOVQ 176(R2), F8
-	WORD $0x4e689c48 // mul.16
-	WORD $0x4e281c88 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x4e688508 // add.16
-	WORD $0x4e6884c6 // add.16
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4528(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668463 // add.16
+	FMOVQ 4496(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4304(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668463 // add.16
+	FMOVQ 4272(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668463 // add.16
+	WORD $0x4e271ca5 // and.8
+	FMOVQ 272(R2), F6
+	WORD $0x4e669c46 // mul.16
+	WORD $0x4e261ca6 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	FMOVQ 176(R2), F7
+	WORD $0x4e679c47 // mul.16
+	WORD $0x4e271ca7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x4e6784e7 // add.16
+	WORD $0x4e6784c6 // add.16
 	WORD $0x4f135442 // shl.16
-	FMOVQ 16(R2), F8
-	WORD $0x6e628502 // sub.16
-	WORD $0x4e221c82 // and.8
+	FMOVQ 16(R2), F7
+	WORD $0x6e6284e2 // sub.16
+	WORD $0x4e221ca2 // and.8
 	WORD $0x4e205842 // cnt.8
 	WORD $0x4f125442 // shl.16
 	WORD $0x4e6284c2 // add.16
 	WORD $0x6e202842 // uaddlp.8
-	WORD $0x6e6284a2 // sub.16
-	FMOVQ 5520(R0), F4
-	WORD $0x4e648442 // add.16
-	WORD $0x4e483844 // zip1.16
+	WORD $0x6e628462 // sub.16
+	FMOVQ 5520(R0), F3
+	WORD $0x4e638442 // add.16
+	WORD $0x4e473843 // zip1.16
 	FMOVQ 608(R0), F5
-	WORD $0x0e65c086 // smull.16
-	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bcc4 // addp.32
-	WORD $0x4ea484e4 // add.32
-	WORD $0x4e487842 // zip2.16
+	WORD $0x0e65c066 // smull.16
+	WORD $0x4e65c063 // smull2.16
+	WORD $0x4ea3bcc3 // addp.32
+	WORD $0x4ea38503 // add.32
+	WORD $0x4e477842 // zip2.16
 	FMOVQ 624(R0), F5
 	WORD $0x0e65c046 // smull.16
 	WORD $0x4e65c042 // smull2.16
 	WORD $0x4ea2bcc2 // addp.32
 	WORD $0x4ea28421 // add.32
-	FMOVQ F4, 5552(R10)
+	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c61 // and.8
+	WORD $0x4e211c81 // and.8
 	FMOVQ 4976(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l58
-	FMOVQ 12384(R0), F0
+	BNE l56
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l59
+	BEQ l57
 	MOVD $0, R6
-l60:
+l58:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4e619c00 // mul.16
 	FMOVQ 3456(R10), F1
@@ -5487,10 +5468,10 @@ l60:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l61
+	BEQ l59
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4e619c00 // mul.16
 	FMOVQ 3456(R10), F1
@@ -5503,7 +5484,7 @@ l60:
 	FMOVQ 4976(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5920(R0)
-l62:
+l60:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -5528,7 +5509,7 @@ l62:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l62
+	BNE l60
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -5547,70 +5528,71 @@ l62:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l61:
+l59:
 	ADD $16, R6
 	CMP $160, R6
-	BNE l60
-l59:
+	BNE l58
 l57:
+l55:
 	TST $8388608, R5
-	BEQ l63
+	BEQ l61
 	MOVD $0, R6
-l64:
+l62:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 160(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 208(R2), F3
-	WORD $0x4e639c42 // mul.16
-	FMOVQ 3472(R10), F3
-	WORD $0x4e231c43 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	FMOVQ 3504(R10), F4
-	WORD $0x4e241c42 // and.8
+	FMOVQ 3712(R10), F0
+	FMOVQ F0, 5200(R10)
+	FMOVQ 144(R2), F1
+	WORD $0x6e604422 // ushl.16
+	FMOVQ F2, 12240(R10)
+	WORD $0x4e608403 // add.16
+	FMOVQ 160(R2), F4
+	WORD $0x4e648463 // add.16
+	FMOVQ 208(R2), F4
+	WORD $0x4e649c42 // mul.16
+	FMOVQ 3472(R10), F4
+	WORD $0x4e241c44 // and.8
+	WORD $0x4e205884 // cnt.8
+	WORD $0x6e202884 // uaddlp.8
+	FMOVQ 3504(R10), F5
+	WORD $0x4e251c42 // and.8
 	WORD $0x4e205842 // cnt.8
 	WORD $0x6e202842 // uaddlp.8
-	WORD $0x4e628462 // add.16
-	FMOVQ 256(R2), F3
-	WORD $0x6e628462 // sub.16
-	FMOVQ 5152(R0), F3
-	WORD $0x4e638442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e423823 // zip1.16
-	FMOVQ 544(R0), F4
-	WORD $0x0e64c065 // smull.16
-	WORD $0x4e64c063 // smull2.16
-	WORD $0x4ea3bca3 // addp.32
-	WORD $0x4e427821 // zip2.16
-	FMOVQ 560(R0), F2
-	WORD $0x0e62c024 // smull.16
-	WORD $0x4e62c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 3712(R10), F2
-	WORD $0x6e628400 // sub.16
-	FMOVQ 144(R2), F2
-	WORD $0x6e626c02 // umin.16
-	WORD $0x4e628442 // add.16
-	FMOVQ 5168(R0), F4
+	WORD $0x4e628482 // add.16
+	FMOVQ 256(R2), F4
+	WORD $0x6e628482 // sub.16
+	FMOVQ 5152(R0), F4
 	WORD $0x4e648442 // add.16
-	FMOVQ 5184(R0), F4
-	WORD $0x4e648404 // add.16
-	WORD $0x4e443845 // zip1.16
+	WORD $0x4e628442 // add.16
+	WORD $0x4e423864 // zip1.16
+	FMOVQ 544(R0), F5
+	WORD $0x0e65c086 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bcc4 // addp.32
+	WORD $0x4e427862 // zip2.16
+	FMOVQ 560(R0), F3
+	WORD $0x0e63c045 // smull.16
+	WORD $0x4e63c042 // smull2.16
+	WORD $0x4ea2bca2 // addp.32
+	WORD $0x6e608400 // sub.16
+	WORD $0x6e616c01 // umin.16
+	WORD $0x4e618421 // add.16
+	FMOVQ 5168(R0), F3
+	WORD $0x4e638421 // add.16
+	FMOVQ 5184(R0), F3
+	WORD $0x4e638403 // add.16
+	WORD $0x4e433825 // zip1.16
 	FMOVQ 576(R0), F6
 	WORD $0x0e66c0a7 // smull.16
 	WORD $0x4e66c0a5 // smull2.16
 	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4e447842 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F3, 5552(R10)
+	WORD $0x4ea58484 // add.32
+	WORD $0x4e437821 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c025 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bca1 // addp.32
+	WORD $0x4ea18441 // add.32
+	FMOVQ F4, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 4432(R12), F1
@@ -5618,16 +5600,16 @@ l64:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l64
-l63:
+	BNE l62
+l61:
 	TST $4194304, R5
-	BEQ l65
+	BEQ l63
 	TST $4, R5
-	BEQ l66
+	BEQ l64
 	MOVD $0, R6
-l67:
+l65:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ 3488(R10), F1
@@ -5660,12 +5642,12 @@ l67:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l67
-l66:
+	BNE l65
+l64:
 	TST $8, R5
-	BEQ l68
+	BEQ l66
 	MOVD $0, R6
-l69:
+l67:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -5712,12 +5694,12 @@ l69:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l69
-l68:
+	BNE l67
+l66:
 	TST $16, R5
-	BEQ l70
+	BEQ l68
 	MOVD $0, R6
-l71:
+l69:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 256(R2), F1
@@ -5779,14 +5761,14 @@ l71:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l71
-l70:
+	BNE l69
+l68:
 	TST $32, R5
-	BEQ l72
+	BEQ l70
 	MOVD $0, R6
-l73:
+l71:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -5830,12 +5812,12 @@ l73:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l73
-l72:
+	BNE l71
+l70:
 	TST $64, R5
-	BEQ l74
+	BEQ l72
 	MOVD $0, R6
-l75:
+l73:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 256(R2), F1
@@ -5944,14 +5926,14 @@ l75:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l75
-l74:
+	BNE l73
+l72:
 	TST $128, R5
-	BEQ l76
+	BEQ l74
 	MOVD $0, R6
-l77:
+l75:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -6089,12 +6071,12 @@ l77:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l77
-l76:
+	BNE l75
+l74:
 	TST $256, R5
-	BEQ l78
+	BEQ l76
 	MOVD $0, R6
-l79:
+l77:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 256(R2), F1
@@ -6202,12 +6184,12 @@ l79:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l79
-l78:
+	BNE l77
+l76:
 	TST $512, R5
-	BEQ l80
+	BEQ l78
 	MOVD $0, R6
-l81:
+l79:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -6415,14 +6397,14 @@ l81:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l81
-l80:
+	BNE l79
+l78:
 	TST $1024, R5
-	BEQ l82
+	BEQ l80
 	MOVD $0, R6
-l83:
+l81:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4e619c00 // mul.16
 	FMOVQ 3472(R10), F1
@@ -6477,12 +6459,12 @@ l83:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l83
-l82:
+	BNE l81
+l80:
 	TST $2048, R5
-	BEQ l84
+	BEQ l82
 	MOVD $0, R6
-l85:
+l83:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 256(R2), F1
@@ -6534,14 +6516,14 @@ l85:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l85
-l84:
+	BNE l83
+l82:
 	TST $268435456, R5
-	BEQ l86
+	BEQ l84
 	MOVD $0, R6
-l87:
+l85:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -7167,13 +7149,13 @@ l87:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l87
-l86:
-l65:
+	BNE l85
+l84:
+l63:
 	TST $67108864, R5
-	BEQ l88
+	BEQ l86
 	MOVD $0, R6
-l89:
+l87:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -7185,12 +7167,12 @@ l89:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l89
-l88:
+	BNE l87
+l86:
 	MOVD $0, R6
-l90:
+l88:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -7215,7 +7197,7 @@ l90:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l90
+	BNE l88
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -7237,7 +7219,7 @@ l90:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13696(R0)
 	TST $16777216, R5
-	BEQ l91
+	BEQ l89
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -7284,9 +7266,9 @@ l90:
 	FMOVQ F2, 13744(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l91:
+l89:
 	TST $33554432, R5
-	BEQ l92
+	BEQ l90
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -7474,7 +7456,7 @@ l91:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l92:
+l90:
 	FMOVQ 13680(R0), F0
 	FMOVQ 13696(R0), F1
 	WORD $0x4e413802 // zip1.16
@@ -7501,161 +7483,149 @@ TEXT ·neonLowSift2(SB), NOSPLIT, $0-16
 	FMOVQ 5152(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l91
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l93:
+l92:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ 3744(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l93
-	TST $2, R5
-	BEQ l94
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l95:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4e649c64 // mul.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c85 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	FMOVQ 3536(R10), F6
-	WORD $0x4e261c66 // and.8
-	WORD $0x6e626cc6 // umin.16
-	WORD $0x4e6684a5 // add.16
-	FMOVQ 240(R2), F6
-	WORD $0x6e6584c5 // sub.16
-	FMOVQ 5152(R0), F6
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e453826 // zip1.16
-	FMOVQ 544(R0), F7
+	WORD $0x4e616402 // smax.16
+	FMOVQ 3744(R10), F3
+	WORD $0x4e636442 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e624485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e628446 // add.16
+	WORD $0x4e6484c6 // add.16
+	FMOVQ 160(R2), F7
+	WORD $0x4e679ca7 // mul.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce8 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	FMOVQ 3536(R10), F9
+	WORD $0x4e291ca9 // and.8
+	WORD $0x6e646d29 // umin.16
+	WORD $0x4e698508 // add.16
+	FMOVQ 240(R2), F9
+	WORD $0x6e688528 // sub.16
+	FMOVQ 5152(R0), F9
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e4838c9 // zip1.16
+	FMOVQ 544(R0), F10
+	WORD $0x0e6ac12b // smull.16
+	WORD $0x4e6ac129 // smull2.16
+	WORD $0x4ea9bd69 // addp.32
+	WORD $0x4e4878c6 // zip2.16
+	FMOVQ 560(R0), F8
+	WORD $0x0e68c0ca // smull.16
+	WORD $0x4e68c0c6 // smull2.16
+	WORD $0x4ea6bd46 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e646c08 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e646c2a // umin.16
+	WORD $0x4e6a8508 // add.16
+	WORD $0x6e638442 // sub.16
+	WORD $0x6e646c43 // umin.16
+	WORD $0x4e638503 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 5168(R0), F8
+	WORD $0x4e688463 // add.16
+	WORD $0x4e618400 // add.16
+	WORD $0x4e628400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413862 // zip1.16
+	FMOVQ 576(R0), F8
+	WORD $0x0e68c04a // smull.16
+	WORD $0x4e68c042 // smull2.16
+	WORD $0x4ea2bd42 // addp.32
+	WORD $0x4ea28522 // add.32
+	WORD $0x4e417861 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c028 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bd01 // addp.32
+	WORD $0x4ea184c1 // add.32
+	ADD R6, R2, R12
+	FMOVQ 448(R12), F3
+	WORD $0x4e638400 // add.16
+	FMOVQ F0, 12400(R10)
+	FMOVQ 3552(R10), F0
+	WORD $0x4e201ca0 // and.8
+	FMOVQ 4784(R10), F3
+	WORD $0x4e231c03 // and.8
+	WORD $0x6e646c63 // umin.16
+	FMOVQ 3456(R10), F5
+	WORD $0x4e251ce5 // and.8
+	FMOVQ 4720(R10), F6
+	WORD $0x4e261ca6 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4560(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x6e646cc6 // umin.16
+	WORD $0x4e668463 // add.16
+	FMOVQ 4496(R10), F6
+	WORD $0x4e261ca6 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4336(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x6e646cc4 // umin.16
+	WORD $0x4e648463 // add.16
+	FMOVQ 4272(R10), F4
+	WORD $0x4e241ca4 // and.8
+	WORD $0x4e205884 // cnt.8
+	WORD $0x6e202884 // uaddlp.8
+	WORD $0x4e648463 // add.16
+	FMOVQ 5520(R0), F4
+	WORD $0x4e648463 // add.16
+	FMOVQ 16(R2), F4
+	WORD $0x4e443866 // zip1.16
+	FMOVQ 608(R0), F7
 	WORD $0x0e67c0c8 // smull.16
 	WORD $0x4e67c0c6 // smull2.16
 	WORD $0x4ea6bd06 // addp.32
-	WORD $0x4e457821 // zip2.16
-	FMOVQ 560(R0), F5
-	WORD $0x0e65c027 // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bce1 // addp.32
-	FMOVQ 3712(R10), F5
-	WORD $0x6e658405 // sub.16
-	WORD $0x6e626ca7 // umin.16
-	FMOVQ 3728(R10), F8
-	WORD $0x6e688408 // sub.16
-	WORD $0x6e626d09 // umin.16
-	WORD $0x4e6984e7 // add.16
-	FMOVQ 3744(R10), F9
-	WORD $0x6e698400 // sub.16
-	WORD $0x6e626c09 // umin.16
-	WORD $0x4e6984e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	FMOVQ 5168(R0), F9
-	WORD $0x4e6984e7 // add.16
-	WORD $0x4e6884a5 // add.16
-	WORD $0x4e6084a0 // add.16
-	FMOVQ 5184(R0), F5
-	WORD $0x4e658405 // add.16
-	WORD $0x4e4538e8 // zip1.16
-	FMOVQ 576(R0), F9
-	WORD $0x0e69c10a // smull.16
-	WORD $0x4e69c108 // smull2.16
-	WORD $0x4ea8bd48 // addp.32
-	WORD $0x4ea884c6 // add.32
-	WORD $0x4e4578e5 // zip2.16
-	FMOVQ 592(R0), F7
-	WORD $0x0e67c0a8 // smull.16
-	WORD $0x4e67c0a5 // smull2.16
-	WORD $0x4ea5bd05 // addp.32
-	WORD $0x4ea58421 // add.32
-	ADD R6, R2, R12
-	FMOVQ 448(R12), F5
-	WORD $0x4e658400 // add.16
-	FMOVQ F0, 12400(R10)
-	FMOVQ 3552(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 4784(R10), F3
-	WORD $0x4e231c03 // and.8
-	WORD $0x6e626c63 // umin.16
-	FMOVQ 3456(R10), F5
-	WORD $0x4e251c84 // and.8
-	FMOVQ 4720(R10), F5
-	WORD $0x4e251c85 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x4e658463 // add.16
-	WORD $0x4e638463 // add.16
-	FMOVQ 4560(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x6e626ca5 // umin.16
-	WORD $0x4e658463 // add.16
-	FMOVQ 4496(R10), F5
-	WORD $0x4e251c85 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x4e658463 // add.16
-	WORD $0x4e638463 // add.16
-	FMOVQ 4336(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x6e626ca2 // umin.16
-	WORD $0x4e628462 // add.16
-	FMOVQ 4272(R10), F3
-	WORD $0x4e231c83 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x4e638442 // add.16
-	FMOVQ 5520(R0), F3
-	WORD $0x4e638442 // add.16
-	FMOVQ 16(R2), F3
-	WORD $0x4e433845 // zip1.16
-	FMOVQ 608(R0), F7
-	WORD $0x0e67c0a8 // smull.16
-	WORD $0x4e67c0a5 // smull2.16
-	WORD $0x4ea5bd05 // addp.32
-	WORD $0x4ea584c5 // add.32
-	WORD $0x4e437842 // zip2.16
-	FMOVQ 624(R0), F3
-	WORD $0x0e63c046 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bcc2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F5, 5552(R10)
+	WORD $0x4ea68442 // add.32
+	WORD $0x4e447863 // zip2.16
+	FMOVQ 624(R0), F4
+	WORD $0x0e64c066 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bcc3 // addp.32
+	WORD $0x4ea38421 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e211ca1 // and.8
 	FMOVQ 5008(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l95
-	FMOVQ 12384(R0), F0
+	BNE l92
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l96
+	BEQ l93
 	MOVD $0, R6
-l97:
+l94:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -7670,10 +7640,10 @@ l97:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l98
+	BEQ l95
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -7686,7 +7656,7 @@ l97:
 	FMOVQ 5008(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5952(R0)
-l99:
+l96:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -7711,7 +7681,7 @@ l99:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l99
+	BNE l96
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -7730,78 +7700,81 @@ l99:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l98:
+l95:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l97
-l96:
-l94:
+	BNE l94
+l93:
+l91:
 	TST $8388608, R5
-	BEQ l100
+	BEQ l97
 	MOVD $0, R6
-l101:
+l98:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4e649c64 // mul.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c84 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	FMOVQ 3536(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x6e626c63 // umin.16
-	WORD $0x4e638483 // add.16
-	FMOVQ 240(R2), F4
-	WORD $0x6e638483 // sub.16
-	FMOVQ 5152(R0), F4
-	WORD $0x4e648463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433824 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c086 // smull.16
-	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bcc4 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x6e626c65 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668406 // sub.16
-	WORD $0x6e626cc7 // umin.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 3728(R10), F1
+	WORD $0x4e616402 // smax.16
+	FMOVQ 3744(R10), F3
+	WORD $0x4e636442 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e624485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e628446 // add.16
+	WORD $0x4e6484c6 // add.16
+	FMOVQ 160(R2), F7
+	WORD $0x4e679ca7 // mul.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	FMOVQ 3536(R10), F8
+	WORD $0x4e281ca5 // and.8
+	WORD $0x6e646ca5 // umin.16
+	WORD $0x4e6584e5 // add.16
+	FMOVQ 240(R2), F7
+	WORD $0x6e6584e5 // sub.16
+	FMOVQ 5152(R0), F7
 	WORD $0x4e6784a5 // add.16
-	FMOVQ 3744(R10), F7
-	WORD $0x6e678400 // sub.16
-	WORD $0x6e626c02 // umin.16
-	WORD $0x4e6284a2 // add.16
-	WORD $0x4e628442 // add.16
-	FMOVQ 5168(R0), F5
-	WORD $0x4e658442 // add.16
-	WORD $0x4e668463 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e433845 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c0a7 // smull.16
+	WORD $0x4e6584a5 // add.16
+	WORD $0x4e4538c7 // zip1.16
+	FMOVQ 544(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x4e4578c5 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c0a8 // smull.16
 	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58484 // add.32
-	WORD $0x4e437842 // zip2.16
+	WORD $0x4ea5bd05 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e646c06 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e646c28 // umin.16
+	WORD $0x4e6884c6 // add.16
+	WORD $0x6e638442 // sub.16
+	WORD $0x6e646c43 // umin.16
+	WORD $0x4e6384c3 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 5168(R0), F4
+	WORD $0x4e648463 // add.16
+	WORD $0x4e618400 // add.16
+	WORD $0x4e628400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413862 // zip1.16
+	FMOVQ 576(R0), F4
+	WORD $0x0e64c046 // smull.16
+	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea2bcc2 // addp.32
+	WORD $0x4ea284e2 // add.32
+	WORD $0x4e417861 // zip2.16
 	FMOVQ 592(R0), F3
-	WORD $0x0e63c045 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F4, 5552(R10)
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea184a1 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 448(R12), F1
@@ -7809,16 +7782,16 @@ l101:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l101
-l100:
+	BNE l98
+l97:
 	TST $4194304, R5
-	BEQ l102
+	BEQ l99
 	TST $4, R5
-	BEQ l103
+	BEQ l100
 	MOVD $0, R6
-l104:
+l101:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ 3488(R10), F1
@@ -7864,12 +7837,12 @@ l104:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l104
-l103:
+	BNE l101
+l100:
 	TST $8, R5
-	BEQ l105
+	BEQ l102
 	MOVD $0, R6
-l106:
+l103:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -7917,12 +7890,12 @@ l106:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l106
-l105:
+	BNE l103
+l102:
 	TST $16, R5
-	BEQ l107
+	BEQ l104
 	MOVD $0, R6
-l108:
+l105:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -7989,14 +7962,14 @@ l108:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l108
-l107:
+	BNE l105
+l104:
 	TST $32, R5
-	BEQ l109
+	BEQ l106
 	MOVD $0, R6
-l110:
+l107:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -8051,12 +8024,12 @@ l110:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l110
-l109:
+	BNE l107
+l106:
 	TST $64, R5
-	BEQ l111
+	BEQ l108
 	MOVD $0, R6
-l112:
+l109:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -8197,14 +8170,14 @@ l112:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l112
-l111:
+	BNE l109
+l108:
 	TST $128, R5
-	BEQ l113
+	BEQ l110
 	MOVD $0, R6
-l114:
+l111:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -8370,12 +8343,12 @@ l114:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l114
-l113:
+	BNE l111
+l110:
 	TST $256, R5
-	BEQ l115
+	BEQ l112
 	MOVD $0, R6
-l116:
+l113:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -8472,12 +8445,12 @@ l116:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l116
-l115:
+	BNE l113
+l112:
 	TST $512, R5
-	BEQ l117
+	BEQ l114
 	MOVD $0, R6
-l118:
+l115:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -8697,14 +8670,14 @@ l118:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l118
-l117:
+	BNE l115
+l114:
 	TST $1024, R5
-	BEQ l119
+	BEQ l116
 	MOVD $0, R6
-l120:
+l117:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3472(R10), F2
@@ -8776,12 +8749,12 @@ l120:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l120
-l119:
+	BNE l117
+l116:
 	TST $2048, R5
-	BEQ l121
+	BEQ l118
 	MOVD $0, R6
-l122:
+l119:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -8858,14 +8831,14 @@ l122:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l122
-l121:
+	BNE l119
+l118:
 	TST $268435456, R5
-	BEQ l123
+	BEQ l120
 	MOVD $0, R6
-l124:
+l121:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -9564,13 +9537,13 @@ l124:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l124
-l123:
-l102:
+	BNE l121
+l120:
+l99:
 	TST $67108864, R5
-	BEQ l125
+	BEQ l122
 	MOVD $0, R6
-l126:
+l123:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -9582,12 +9555,12 @@ l126:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l126
-l125:
+	BNE l123
+l122:
 	MOVD $0, R6
-l127:
+l124:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -9612,7 +9585,7 @@ l127:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l127
+	BNE l124
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -9630,7 +9603,7 @@ l127:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13680(R0)
 	TST $16777216, R5
-	BEQ l128
+	BEQ l125
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -9674,9 +9647,9 @@ l127:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l128:
+l125:
 	TST $33554432, R5
-	BEQ l129
+	BEQ l126
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -9803,7 +9776,7 @@ l128:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l129:
+l126:
 	RET
 
 TEXT ·neonLowSift3(SB), NOSPLIT, $0-16
@@ -9821,193 +9794,182 @@ TEXT ·neonLowSift3(SB), NOSPLIT, $0-16
 	FMOVQ 5360(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l127
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l130:
+l128:
 	ADD R6, R0, R10
 	FMOVQ 3728(R10), F0
 	FMOVQ 5152(R2), F1
-	WORD $0x4e618400 // add.16
-	FMOVQ 3712(R10), F1
-	WORD $0x4e606420 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l130
-	TST $2, R5
-	BEQ l131
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l132:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 352(R2), F4
-	WORD $0x4e649c64 // mul.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c86 // and.8
-	WORD $0x4e2058c6 // cnt.8
-	WORD $0x6e2028c6 // uaddlp.8
-	FMOVQ 160(R2), F7
-	WORD $0x4e679c68 // mul.16
-	FMOVQ 3504(R10), F9
-	WORD $0x4e291d0a // and.8
-	WORD $0x4f12546b // shl.16
-	FMOVQ 3520(R10), F12
+	WORD $0x4e618401 // add.16
+	FMOVQ 3712(R10), F2
+	WORD $0x4e616441 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 352(R2), F7
+	WORD $0x4e679c87 // mul.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	FMOVQ 160(R2), F10
+	WORD $0x4e6a9c8b // mul.16
+	FMOVQ 3504(R10), F12
 	WORD $0x4e2c1d6d // and.8
-	WORD $0x4ead1d4a // orr.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x4e6a84c6 // add.16
-	WORD $0x6e6684e6 // sub.16
-	FMOVQ 5152(R0), F7
-	WORD $0x4e6784c6 // add.16
-	WORD $0x4e6684c6 // add.16
-	WORD $0x4e463827 // zip1.16
-	FMOVQ 544(R0), F10
-	WORD $0x0e6ac0ed // smull.16
-	WORD $0x4e6ac0e7 // smull2.16
-	WORD $0x4ea7bda7 // addp.32
-	WORD $0x4e467821 // zip2.16
-	FMOVQ 560(R0), F6
-	WORD $0x0e66c02a // smull.16
-	WORD $0x4e66c021 // smull2.16
-	WORD $0x4ea1bd41 // addp.32
-	FMOVQ 3712(R10), F6
-	WORD $0x6e668406 // sub.16
-	FMOVQ 144(R2), F10
-	WORD $0x6e6a6ccd // umin.16
-	FMOVQ 3728(R10), F14
-	WORD $0x6e6e8400 // sub.16
-	WORD $0x4e62840e // add.16
-	WORD $0x6e6a6dce // umin.16
-	WORD $0x4e6e85ad // add.16
-	WORD $0x4e6d85ad // add.16
-	FMOVQ 5168(R0), F14
-	WORD $0x4e6e85ad // add.16
-	WORD $0x4e6084c0 // add.16
-	FMOVQ 5184(R0), F14
-	WORD $0x4e6e840e // add.16
-	WORD $0x4e6285ce // add.16
-	WORD $0x4e4e39af // zip1.16
+	WORD $0x4f12548e // shl.16
+	FMOVQ 3520(R10), F15
+	WORD $0x4e2f1dd0 // and.8
+	WORD $0x4eb01dad // orr.8
+	WORD $0x4e2059ad // cnt.8
+	WORD $0x6e2029ad // uaddlp.8
+	WORD $0x4e6d8529 // add.16
+	WORD $0x6e698549 // sub.16
+	FMOVQ 5152(R0), F10
+	WORD $0x4e6a8529 // add.16
+	WORD $0x4e698529 // add.16
+	WORD $0x4e4938aa // zip1.16
+	FMOVQ 544(R0), F13
+	WORD $0x0e6dc150 // smull.16
+	WORD $0x4e6dc14a // smull2.16
+	WORD $0x4eaabe0a // addp.32
+	WORD $0x4e4978a5 // zip2.16
+	FMOVQ 560(R0), F9
+	WORD $0x0e69c0ad // smull.16
+	WORD $0x4e69c0a5 // smull2.16
+	WORD $0x4ea5bda5 // addp.32
+	WORD $0x6e628422 // sub.16
+	WORD $0x6e636c49 // umin.16
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e668401 // add.16
+	WORD $0x6e636c21 // umin.16
+	WORD $0x4e618521 // add.16
+	WORD $0x4e618421 // add.16
+	FMOVQ 5168(R0), F9
+	WORD $0x4e698421 // add.16
+	WORD $0x4e608440 // add.16
+	FMOVQ 5184(R0), F9
+	WORD $0x4e698409 // add.16
+	WORD $0x4e668529 // add.16
+	WORD $0x4e49382d // zip1.16
 	FMOVQ 576(R0), F16
-	WORD $0x0e70c1f1 // smull.16
-	WORD $0x4e70c1ef // smull2.16
-	WORD $0x4eafbe2f // addp.32
-	WORD $0x4eaf84e7 // add.32
-	WORD $0x4e4e79ad // zip2.16
-	FMOVQ 592(R0), F14
-	WORD $0x0e6ec1af // smull.16
-	WORD $0x4e6ec1ad // smull2.16
-	WORD $0x4eadbded // addp.32
-	WORD $0x4ead8421 // add.32
+	WORD $0x0e70c1b1 // smull.16
+	WORD $0x4e70c1ad // smull2.16
+	WORD $0x4eadbe2d // addp.32
+	WORD $0x4ead854a // add.32
+	WORD $0x4e497821 // zip2.16
+	FMOVQ 592(R0), F9
+	WORD $0x0e69c02d // smull.16
+	WORD $0x4e69c021 // smull2.16
+	WORD $0x4ea1bda1 // addp.32
+	WORD $0x4ea184a1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 5376(R12), F13
-	WORD $0x4e6d8400 // add.16
+	FMOVQ 5376(R12), F5
+	WORD $0x4e658400 // add.16
 	FMOVQ F0, 12400(R10)
-	WORD $0x4e2c1d00 // and.8
-	FMOVQ 4752(R10), F8
-	WORD $0x4e281c08 // and.8
-	FMOVQ 3536(R10), F12
-	WORD $0x4e2c1d6b // and.8
-	FMOVQ 4768(R10), F12
-	WORD $0x4e2c1d6c // and.8
-	WORD $0x4eac1d08 // orr.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	FMOVQ 3456(R10), F12
-	WORD $0x4e2c1c84 // and.8
-	FMOVQ 4720(R10), F12
-	WORD $0x4e2c1c8c // and.8
-	WORD $0x4e20598c // cnt.8
-	WORD $0x6e20298c // uaddlp.8
-	WORD $0x4e6c8508 // add.16
-	WORD $0x4e688508 // add.16
-	FMOVQ 4528(R10), F12
-	WORD $0x4e2c1c0c // and.8
+	WORD $0x4e2f1d60 // and.8
+	FMOVQ 4752(R10), F5
+	WORD $0x4e251c05 // and.8
+	FMOVQ 3536(R10), F9
+	WORD $0x4e291dc9 // and.8
+	FMOVQ 4768(R10), F11
+	WORD $0x4e2b1d2b // and.8
+	WORD $0x4eab1ca5 // orr.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	FMOVQ 3456(R10), F11
+	WORD $0x4e2b1ce7 // and.8
+	FMOVQ 4720(R10), F11
+	WORD $0x4e2b1ceb // and.8
+	WORD $0x4e20596b // cnt.8
+	WORD $0x6e20296b // uaddlp.8
+	WORD $0x4e6b84a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 4528(R10), F11
+	WORD $0x4e2b1c0b // and.8
 	FMOVQ 4544(R10), F13
-	WORD $0x4e2d1d6d // and.8
-	WORD $0x4ead1d8c // orr.8
-	WORD $0x4e20598c // cnt.8
-	WORD $0x6e20298c // uaddlp.8
-	WORD $0x4e6c8508 // add.16
-	FMOVQ 4496(R10), F12
-	WORD $0x4e2c1c8c // and.8
-	WORD $0x4e20598c // cnt.8
-	WORD $0x6e20298c // uaddlp.8
-	WORD $0x4e6c8508 // add.16
-	WORD $0x4e688508 // add.16
-	FMOVQ 4304(R10), F12
-	WORD $0x4e2c1c0c // and.8
+	WORD $0x4e2d1d2d // and.8
+	WORD $0x4ead1d6b // orr.8
+	WORD $0x4e20596b // cnt.8
+	WORD $0x6e20296b // uaddlp.8
+	WORD $0x4e6b84a5 // add.16
+	FMOVQ 4496(R10), F11
+	WORD $0x4e2b1ceb // and.8
+	WORD $0x4e20596b // cnt.8
+	WORD $0x6e20296b // uaddlp.8
+	WORD $0x4e6b84a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 4304(R10), F11
+	WORD $0x4e2b1c0b // and.8
 	FMOVQ 4320(R10), F13
-	WORD $0x4e2d1d6d // and.8
-	WORD $0x4ead1d8c // orr.8
-	WORD $0x4e20598c // cnt.8
-	WORD $0x6e20298c // uaddlp.8
-	WORD $0x4e6c8508 // add.16
-	FMOVQ 4272(R10), F12
-	WORD $0x4e2c1c8c // and.8
-	WORD $0x4e20598c // cnt.8
-	WORD $0x6e20298c // uaddlp.8
-	WORD $0x4e6c8508 // add.16
-	WORD $0x4e6a84ca // add.16
-	WORD $0x4e291ca5 // and.8
-	WORD $0x4e231ca9 // and.8
+	WORD $0x4e2d1d2d // and.8
+	WORD $0x4ead1d6b // orr.8
+	WORD $0x4e20596b // cnt.8
+	WORD $0x6e20296b // uaddlp.8
+	WORD $0x4e6b84a5 // add.16
+	FMOVQ 4272(R10), F11
+	WORD $0x4e2b1ceb // and.8
+	WORD $0x4e20596b // cnt.8
+	WORD $0x6e20296b // uaddlp.8
+	WORD $0x4e6b84a5 // add.16
+	WORD $0x4e638443 // add.16
+	WORD $0x4e2c1d08 // and.8
+	WORD $0x4e241d0b // and.8
 	FMOVQ 16(R2), F12
-	WORD $0x6e6c8d29 // cmeq.16
-	WORD $0x4e691d49 // bic.8
-	WORD $0x4e6284c2 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e231ca3 // and.8
-	WORD $0x6e6c8c63 // cmeq.16
-	WORD $0x4e631c42 // bic.8
-	WORD $0x4e628522 // add.16
-	WORD $0x6e628502 // sub.16
+	WORD $0x6e6c8d6b // cmeq.16
+	WORD $0x4e6b1c63 // bic.8
+	WORD $0x4e668442 // add.16
+	WORD $0x4e648484 // add.16
+	WORD $0x4e241d04 // and.8
+	WORD $0x6e6c8c84 // cmeq.16
+	WORD $0x4e641c42 // bic.8
+	WORD $0x4e628462 // add.16
+	WORD $0x6e6284a2 // sub.16
 	FMOVQ 5520(R0), F3
 	WORD $0x4e638442 // add.16
 	WORD $0x4e4c3843 // zip1.16
-	FMOVQ 608(R0), F5
-	WORD $0x0e65c066 // smull.16
-	WORD $0x4e65c063 // smull2.16
-	WORD $0x4ea3bcc3 // addp.32
-	WORD $0x4ea384e3 // add.32
+	FMOVQ 608(R0), F4
+	WORD $0x0e64c065 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bca3 // addp.32
+	WORD $0x4ea38543 // add.32
 	WORD $0x4e4c7842 // zip2.16
-	FMOVQ 624(R0), F5
-	WORD $0x0e65c046 // smull.16
-	WORD $0x4e65c042 // smull2.16
-	WORD $0x4ea2bcc2 // addp.32
+	FMOVQ 624(R0), F4
+	WORD $0x0e64c045 // smull.16
+	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea2bca2 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e211ce1 // and.8
 	FMOVQ 4976(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 4992(R10), F1
-	WORD $0x4e211d61 // and.8
+	WORD $0x4e211d21 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l132
-	FMOVQ 12384(R0), F0
+	BNE l128
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l133
+	BEQ l129
 	MOVD $0, R6
-l134:
+l130:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 352(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -10030,10 +9992,10 @@ l134:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l135
+	BEQ l131
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 352(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -10054,7 +10016,7 @@ l134:
 	FMOVQ 4992(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5936(R0)
-l136:
+l132:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -10088,7 +10050,7 @@ l136:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l136
+	BNE l132
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -10107,81 +10069,85 @@ l136:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l135:
+l131:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l134
-l133:
-l131:
+	BNE l130
+l129:
+l127:
 	TST $8388608, R5
-	BEQ l137
+	BEQ l133
 	MOVD $0, R6
-l138:
+l134:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 352(R2), F4
-	WORD $0x4e649c64 // mul.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c84 // and.8
+	FMOVQ 3728(R10), F0
+	FMOVQ 5152(R2), F1
+	WORD $0x4e618401 // add.16
+	FMOVQ 3712(R10), F2
+	WORD $0x4e616441 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 352(R2), F7
+	WORD $0x4e679c87 // mul.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	FMOVQ 160(R2), F8
+	WORD $0x4e689c89 // mul.16
+	FMOVQ 3504(R10), F10
+	WORD $0x4e2a1d29 // and.8
+	WORD $0x4f125484 // shl.16
+	FMOVQ 3520(R10), F10
+	WORD $0x4e2a1c84 // and.8
+	WORD $0x4ea41d24 // orr.8
 	WORD $0x4e205884 // cnt.8
 	WORD $0x6e202884 // uaddlp.8
-	FMOVQ 160(R2), F5
-	WORD $0x4e659c66 // mul.16
-	FMOVQ 3504(R10), F7
-	WORD $0x4e271cc6 // and.8
-	WORD $0x4f125463 // shl.16
-	FMOVQ 3520(R10), F7
-	WORD $0x4e271c63 // and.8
-	WORD $0x4ea31cc3 // orr.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x4e638483 // add.16
-	WORD $0x6e6384a3 // sub.16
-	FMOVQ 5152(R0), F4
-	WORD $0x4e648463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433824 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c086 // smull.16
+	WORD $0x4e6484e4 // add.16
+	WORD $0x6e648504 // sub.16
+	FMOVQ 5152(R0), F7
+	WORD $0x4e678484 // add.16
+	WORD $0x4e648484 // add.16
+	WORD $0x4e4438a7 // zip1.16
+	FMOVQ 544(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x4e4478a4 // zip2.16
+	FMOVQ 560(R0), F5
+	WORD $0x0e65c088 // smull.16
 	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bcc4 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea4bd04 // addp.32
+	WORD $0x6e628422 // sub.16
+	WORD $0x6e636c45 // umin.16
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e668401 // add.16
+	WORD $0x6e636c21 // umin.16
+	WORD $0x4e6184a1 // add.16
+	WORD $0x4e618421 // add.16
+	FMOVQ 5168(R0), F3
+	WORD $0x4e638421 // add.16
+	WORD $0x4e608440 // add.16
+	FMOVQ 5184(R0), F2
+	WORD $0x4e628402 // add.16
+	WORD $0x4e668442 // add.16
+	WORD $0x4e423823 // zip1.16
+	FMOVQ 576(R0), F5
+	WORD $0x0e65c066 // smull.16
+	WORD $0x4e65c063 // smull2.16
+	WORD $0x4ea3bcc3 // addp.32
+	WORD $0x4ea384e3 // add.32
+	WORD $0x4e427821 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c025 // smull.16
+	WORD $0x4e62c021 // smull2.16
 	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	FMOVQ 144(R2), F5
-	WORD $0x6e656c66 // umin.16
-	FMOVQ 3728(R10), F7
-	WORD $0x6e678400 // sub.16
-	WORD $0x4e628407 // add.16
-	WORD $0x6e656ce5 // umin.16
-	WORD $0x4e6584c5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 5168(R0), F6
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e628462 // add.16
-	WORD $0x4e4238a3 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c067 // smull.16
-	WORD $0x4e66c063 // smull2.16
-	WORD $0x4ea3bce3 // addp.32
-	WORD $0x4ea38483 // add.32
-	WORD $0x4e4278a2 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
@@ -10190,16 +10156,16 @@ l138:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l138
-l137:
+	BNE l134
+l133:
 	TST $4194304, R5
-	BEQ l139
+	BEQ l135
 	TST $4, R5
-	BEQ l140
+	BEQ l136
 	MOVD $0, R6
-l141:
+l137:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -10241,12 +10207,12 @@ l141:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l141
-l140:
+	BNE l137
+l136:
 	TST $8, R5
-	BEQ l142
+	BEQ l138
 	MOVD $0, R6
-l143:
+l139:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -10292,12 +10258,12 @@ l143:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l143
-l142:
+	BNE l139
+l138:
 	TST $16, R5
-	BEQ l144
+	BEQ l140
 	MOVD $0, R6
-l145:
+l141:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -10361,14 +10327,14 @@ l145:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l145
-l144:
+	BNE l141
+l140:
 	TST $32, R5
-	BEQ l146
+	BEQ l142
 	MOVD $0, R6
-l147:
+l143:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -10422,12 +10388,12 @@ l147:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l147
-l146:
+	BNE l143
+l142:
 	TST $64, R5
-	BEQ l148
+	BEQ l144
 	MOVD $0, R6
-l149:
+l145:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -10549,14 +10515,14 @@ l149:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l149
-l148:
+	BNE l145
+l144:
 	TST $128, R5
-	BEQ l150
+	BEQ l146
 	MOVD $0, R6
-l151:
+l147:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -10713,12 +10679,12 @@ l151:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l151
-l150:
+	BNE l147
+l146:
 	TST $256, R5
-	BEQ l152
+	BEQ l148
 	MOVD $0, R6
-l153:
+l149:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -10813,12 +10779,12 @@ l153:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l153
-l152:
+	BNE l149
+l148:
 	TST $512, R5
-	BEQ l154
+	BEQ l150
 	MOVD $0, R6
-l155:
+l151:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -11034,14 +11000,14 @@ l155:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l155
-l154:
+	BNE l151
+l150:
 	TST $1024, R5
-	BEQ l156
+	BEQ l152
 	MOVD $0, R6
-l157:
+l153:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 352(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3472(R10), F2
@@ -11111,12 +11077,12 @@ l157:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l157
-l156:
+	BNE l153
+l152:
 	TST $2048, R5
-	BEQ l158
+	BEQ l154
 	MOVD $0, R6
-l159:
+l155:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -11179,14 +11145,14 @@ l159:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l159
-l158:
+	BNE l155
+l154:
 	TST $268435456, R5
-	BEQ l160
+	BEQ l156
 	MOVD $0, R6
-l161:
+l157:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -11847,13 +11813,13 @@ l161:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l161
-l160:
-l139:
+	BNE l157
+l156:
+l135:
 	TST $67108864, R5
-	BEQ l162
+	BEQ l158
 	MOVD $0, R6
-l163:
+l159:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -11865,12 +11831,12 @@ l163:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l163
-l162:
+	BNE l159
+l158:
 	MOVD $0, R6
-l164:
+l160:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -11895,7 +11861,7 @@ l164:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l164
+	BNE l160
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -11915,7 +11881,7 @@ l164:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13696(R0)
 	TST $16777216, R5
-	BEQ l165
+	BEQ l161
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -11961,9 +11927,9 @@ l164:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l165:
+l161:
 	TST $33554432, R5
-	BEQ l166
+	BEQ l162
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -12107,7 +12073,7 @@ l165:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l166:
+l162:
 	RET
 
 TEXT ·neonLowSift4(SB), NOSPLIT, $0-16
@@ -12123,195 +12089,183 @@ TEXT ·neonLowSift4(SB), NOSPLIT, $0-16
 	FMOVQ 5152(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l163
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l167:
+l164:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 32(R2), F1
+	WORD $0x4e618402 // add.16
+	FMOVQ 3728(R10), F3
+	WORD $0x4e618461 // add.16
+	WORD $0x4e616441 // smax.16
+	FMOVQ 3744(R10), F2
+	WORD $0x4e626421 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e614485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e618426 // add.16
+	WORD $0x4e6484c6 // add.16
+	WORD $0x4e6584a7 // add.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce8 // and.8
+	WORD $0x6e646d08 // umin.16
+	FMOVQ 3504(R10), F9
+	WORD $0x4e291caa // and.8
+	WORD $0x6e646d4a // umin.16
+	WORD $0x4e6a8508 // add.16
+	FMOVQ 160(R2), F10
+	WORD $0x4e6a9caa // mul.16
+	FMOVQ 3536(R10), F11
+	WORD $0x4e2b1d4c // and.8
+	WORD $0x4e20598c // cnt.8
+	WORD $0x6e20298c // uaddlp.8
+	WORD $0x4e6c8508 // add.16
+	FMOVQ 240(R2), F12
+	WORD $0x6e688588 // sub.16
+	FMOVQ 5152(R0), F13
+	WORD $0x4e6d8508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e4838cd // zip1.16
+	FMOVQ 544(R0), F14
+	WORD $0x0e6ec1af // smull.16
+	WORD $0x4e6ec1ad // smull2.16
+	WORD $0x4eadbded // addp.32
+	WORD $0x4e4878c6 // zip2.16
+	FMOVQ 560(R0), F8
+	WORD $0x0e68c0ce // smull.16
+	WORD $0x4e68c0c6 // smull2.16
+	WORD $0x4ea6bdc6 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e648408 // add.16
+	WORD $0x6e646d08 // umin.16
+	WORD $0x6e638423 // sub.16
+	WORD $0x4e64846e // add.16
+	WORD $0x6e646dce // umin.16
+	WORD $0x4e6e8508 // add.16
+	WORD $0x6e628421 // sub.16
+	WORD $0x6e646c22 // umin.16
+	WORD $0x4e628502 // add.16
+	WORD $0x4e628442 // add.16
+	FMOVQ 5168(R0), F8
+	WORD $0x4e688442 // add.16
+	WORD $0x4e638400 // add.16
 	WORD $0x4e618400 // add.16
-	FMOVQ 3728(R10), F2
-	WORD $0x4e618441 // add.16
-	WORD $0x4e616400 // smax.16
-	FMOVQ 3744(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l167
-	TST $2, R5
-	BEQ l168
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l169:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	WORD $0x4e638464 // add.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c85 // and.8
-	WORD $0x6e626ca5 // umin.16
-	FMOVQ 3504(R10), F6
-	WORD $0x4e261c67 // and.8
-	WORD $0x6e626ce7 // umin.16
-	WORD $0x4e6784a5 // add.16
-	FMOVQ 160(R2), F7
-	WORD $0x4e679c67 // mul.16
-	FMOVQ 3536(R10), F8
-	WORD $0x4e281ce9 // and.8
-	WORD $0x4e205929 // cnt.8
-	WORD $0x6e202929 // uaddlp.8
-	WORD $0x4e6984a5 // add.16
-	FMOVQ 240(R2), F9
-	WORD $0x6e658525 // sub.16
-	FMOVQ 5152(R0), F10
-	WORD $0x4e6a84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e45382a // zip1.16
-	FMOVQ 544(R0), F11
-	WORD $0x0e6bc14c // smull.16
-	WORD $0x4e6bc14a // smull2.16
-	WORD $0x4eaabd8a // addp.32
-	WORD $0x4e457821 // zip2.16
-	FMOVQ 560(R0), F5
-	WORD $0x0e65c02b // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bd61 // addp.32
-	FMOVQ 3712(R10), F5
-	WORD $0x6e658405 // sub.16
-	WORD $0x4e6284ab // add.16
-	WORD $0x6e626d6b // umin.16
-	FMOVQ 3728(R10), F12
-	WORD $0x6e6c840c // sub.16
-	WORD $0x4e62858d // add.16
-	WORD $0x6e626dad // umin.16
-	WORD $0x4e6d856b // add.16
-	FMOVQ 3744(R10), F13
-	WORD $0x6e6d8400 // sub.16
-	WORD $0x6e626c0d // umin.16
-	WORD $0x4e6d856b // add.16
-	WORD $0x4e6b856b // add.16
-	FMOVQ 5168(R0), F13
-	WORD $0x4e6d856b // add.16
-	WORD $0x4e6c84a5 // add.16
-	WORD $0x4e6084a5 // add.16
-	FMOVQ 5184(R0), F12
-	WORD $0x4e6c84ac // add.16
-	WORD $0x4e698589 // add.16
-	WORD $0x4e49396c // zip1.16
-	FMOVQ 576(R0), F13
-	WORD $0x0e6dc18e // smull.16
-	WORD $0x4e6dc18c // smull2.16
-	WORD $0x4eacbdcc // addp.32
-	WORD $0x4eac854a // add.32
-	WORD $0x4e497969 // zip2.16
-	FMOVQ 592(R0), F11
-	WORD $0x0e6bc12c // smull.16
-	WORD $0x4e6bc129 // smull2.16
-	WORD $0x4ea9bd89 // addp.32
-	WORD $0x4ea98421 // add.32
+	FMOVQ 5184(R0), F3
+	WORD $0x4e638403 // add.16
+	WORD $0x4e6c8463 // add.16
+	WORD $0x4e433848 // zip1.16
+	FMOVQ 576(R0), F12
+	WORD $0x0e6cc10e // smull.16
+	WORD $0x4e6cc108 // smull2.16
+	WORD $0x4ea8bdc8 // addp.32
+	WORD $0x4ea885a8 // add.32
+	WORD $0x4e437842 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c04c // smull.16
+	WORD $0x4e63c042 // smull2.16
+	WORD $0x4ea2bd82 // addp.32
+	WORD $0x4ea284c2 // add.32
 	ADD R6, R2, R12
-	FMOVQ 5536(R12), F9
-	WORD $0x4e6984a5 // add.16
-	FMOVQ F5, 12400(R10)
-	FMOVQ 3552(R10), F5
-	WORD $0x4e251ce5 // and.8
-	FMOVQ 4784(R10), F7
-	WORD $0x4e271ca7 // and.8
+	FMOVQ 5536(R12), F3
+	WORD $0x4e638400 // add.16
+	FMOVQ F0, 12400(R10)
+	FMOVQ 3552(R10), F0
+	WORD $0x4e201d40 // and.8
+	FMOVQ 4784(R10), F3
+	WORD $0x4e231c03 // and.8
+	WORD $0x4e205863 // cnt.8
+	WORD $0x6e202863 // uaddlp.8
+	FMOVQ 3456(R10), F6
+	WORD $0x4e261ce6 // and.8
+	FMOVQ 4720(R10), F7
+	WORD $0x4e271cc7 // and.8
+	WORD $0x6e646ce7 // umin.16
+	FMOVQ 3488(R10), F10
+	WORD $0x4e2a1caa // and.8
+	FMOVQ 4752(R10), F12
+	WORD $0x4e2c1d4c // and.8
+	WORD $0x6e646d8c // umin.16
+	WORD $0x4e6c84e7 // add.16
+	WORD $0x4e678463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4560(R10), F7
+	WORD $0x4e271c07 // and.8
 	WORD $0x4e2058e7 // cnt.8
 	WORD $0x6e2028e7 // uaddlp.8
-	FMOVQ 3456(R10), F9
-	WORD $0x4e291c84 // and.8
-	FMOVQ 4720(R10), F9
-	WORD $0x4e291c89 // and.8
-	WORD $0x6e626d29 // umin.16
-	FMOVQ 3488(R10), F11
-	WORD $0x4e2b1c6b // and.8
-	FMOVQ 4752(R10), F12
-	WORD $0x4e2c1d6c // and.8
-	WORD $0x6e626d8c // umin.16
-	WORD $0x4e6c8529 // add.16
-	WORD $0x4e6984e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	FMOVQ 4560(R10), F9
-	WORD $0x4e291ca9 // and.8
-	WORD $0x4e205929 // cnt.8
-	WORD $0x6e202929 // uaddlp.8
-	WORD $0x4e6984e7 // add.16
-	FMOVQ 4496(R10), F9
-	WORD $0x4e291c89 // and.8
-	WORD $0x6e626d29 // umin.16
+	WORD $0x4e678463 // add.16
+	FMOVQ 4496(R10), F7
+	WORD $0x4e271cc7 // and.8
+	WORD $0x6e646ce7 // umin.16
 	FMOVQ 4528(R10), F12
-	WORD $0x4e2c1d6c // and.8
-	WORD $0x6e626d8c // umin.16
-	WORD $0x4e6c8529 // add.16
-	WORD $0x4e6984e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	FMOVQ 4336(R10), F9
-	WORD $0x4e291ca9 // and.8
-	WORD $0x4e205929 // cnt.8
-	WORD $0x6e202929 // uaddlp.8
-	WORD $0x4e6984e7 // add.16
-	FMOVQ 4272(R10), F9
-	WORD $0x4e291c89 // and.8
-	WORD $0x6e626d29 // umin.16
+	WORD $0x4e2c1d4c // and.8
+	WORD $0x6e646d8c // umin.16
+	WORD $0x4e6c84e7 // add.16
+	WORD $0x4e678463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4336(R10), F7
+	WORD $0x4e271c07 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	WORD $0x4e678463 // add.16
+	FMOVQ 4272(R10), F7
+	WORD $0x4e271cc7 // and.8
+	WORD $0x6e646ce7 // umin.16
 	FMOVQ 4304(R10), F12
-	WORD $0x4e2c1d6c // and.8
-	WORD $0x6e626d8c // umin.16
-	WORD $0x4e6c8529 // add.16
-	WORD $0x4e6984e7 // add.16
-	WORD $0x4e628400 // add.16
-	WORD $0x4e281cc2 // and.8
-	WORD $0x4e231c42 // and.8
-	FMOVQ 16(R2), F3
-	WORD $0x6e638c42 // cmeq.16
-	WORD $0x4e621c00 // bic.8
-	WORD $0x6e6084e0 // sub.16
-	FMOVQ 5520(R0), F2
-	WORD $0x4e628400 // add.16
-	WORD $0x4e433802 // zip1.16
-	FMOVQ 608(R0), F6
-	WORD $0x0e66c047 // smull.16
-	WORD $0x4e66c042 // smull2.16
-	WORD $0x4ea2bce2 // addp.32
-	WORD $0x4ea28542 // add.32
-	WORD $0x4e437800 // zip2.16
-	FMOVQ 624(R0), F3
-	WORD $0x0e63c006 // smull.16
-	WORD $0x4e63c000 // smull2.16
-	WORD $0x4ea0bcc0 // addp.32
-	WORD $0x4ea08420 // add.32
-	FMOVQ F2, 5552(R10)
-	FMOVQ F0, 5712(R10)
-	FMOVQ 4944(R10), F0
-	WORD $0x4e201c80 // and.8
-	FMOVQ 4976(R10), F1
-	WORD $0x4e211d61 // and.8
+	WORD $0x4e2c1d4c // and.8
+	WORD $0x6e646d8c // umin.16
+	WORD $0x4e6c84e7 // add.16
+	WORD $0x4e678463 // add.16
+	WORD $0x4e648421 // add.16
+	WORD $0x4e2b1d24 // and.8
+	WORD $0x4e251c84 // and.8
+	FMOVQ 16(R2), F5
+	WORD $0x6e658c84 // cmeq.16
+	WORD $0x4e641c21 // bic.8
+	WORD $0x6e618461 // sub.16
+	FMOVQ 5520(R0), F3
+	WORD $0x4e638421 // add.16
+	WORD $0x4e453823 // zip1.16
+	FMOVQ 608(R0), F4
+	WORD $0x0e64c067 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea38503 // add.32
+	WORD $0x4e457821 // zip2.16
+	FMOVQ 624(R0), F4
+	WORD $0x0e64c025 // smull.16
+	WORD $0x4e64c021 // smull2.16
+	WORD $0x4ea1bca1 // addp.32
+	WORD $0x4ea18441 // add.32
+	FMOVQ F3, 5552(R10)
+	FMOVQ F1, 5712(R10)
+	FMOVQ 4944(R10), F1
+	WORD $0x4e211cc1 // and.8
+	FMOVQ 4976(R10), F2
+	WORD $0x4e221d42 // and.8
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 5008(R10), F2
+	WORD $0x4e221c00 // and.8
+	WORD $0x4ea01c20 // orr.8
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 5008(R10), F1
-	WORD $0x4e211ca1 // and.8
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ 12384(R0), F1
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l169
-	FMOVQ 12384(R0), F0
+	BNE l164
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l170
+	BEQ l165
 	MOVD $0, R6
-l171:
+l166:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3456(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -12332,10 +12286,10 @@ l171:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l172
+	BEQ l167
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3456(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -12354,7 +12308,7 @@ l171:
 	FMOVQ 5008(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5952(R0)
-l173:
+l168:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -12388,7 +12342,7 @@ l173:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l173
+	BNE l168
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -12407,86 +12361,92 @@ l173:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l172:
+l167:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l171
-l170:
-l168:
+	BNE l166
+l165:
+l163:
 	TST $8388608, R5
-	BEQ l174
+	BEQ l169
 	MOVD $0, R6
-l175:
+l170:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	WORD $0x4e638464 // add.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c84 // and.8
-	WORD $0x6e626c84 // umin.16
-	FMOVQ 3504(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6e626ca5 // umin.16
-	WORD $0x4e658484 // add.16
-	FMOVQ 160(R2), F5
-	WORD $0x4e659c63 // mul.16
-	FMOVQ 3536(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x4e638483 // add.16
-	FMOVQ 240(R2), F4
-	WORD $0x6e638483 // sub.16
-	FMOVQ 5152(R0), F5
-	WORD $0x4e658463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433825 // zip1.16
-	FMOVQ 544(R0), F6
-	WORD $0x0e66c0a7 // smull.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4e618402 // add.16
+	FMOVQ 3728(R10), F3
+	WORD $0x4e618461 // add.16
+	WORD $0x4e616441 // smax.16
+	FMOVQ 3744(R10), F2
+	WORD $0x4e626421 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e614485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e618426 // add.16
+	WORD $0x4e6484c6 // add.16
+	WORD $0x4e6584a7 // add.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x6e646ce7 // umin.16
+	FMOVQ 3504(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e6884e7 // add.16
+	FMOVQ 160(R2), F8
+	WORD $0x4e689ca5 // mul.16
+	FMOVQ 3536(R10), F8
+	WORD $0x4e281ca5 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x4e6584e5 // add.16
+	FMOVQ 240(R2), F7
+	WORD $0x6e6584e5 // sub.16
+	FMOVQ 5152(R0), F8
+	WORD $0x4e6884a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	WORD $0x4e4538c8 // zip1.16
+	FMOVQ 544(R0), F9
+	WORD $0x0e69c10a // smull.16
+	WORD $0x4e69c108 // smull2.16
+	WORD $0x4ea8bd48 // addp.32
+	WORD $0x4e4578c5 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c0a9 // smull.16
 	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c026 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bcc1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x4e628466 // add.16
-	WORD $0x6e626cc6 // umin.16
-	FMOVQ 3728(R10), F7
-	WORD $0x6e678407 // sub.16
-	WORD $0x4e6284e8 // add.16
-	WORD $0x6e626d08 // umin.16
-	WORD $0x4e6884c6 // add.16
-	FMOVQ 3744(R10), F8
-	WORD $0x6e688400 // sub.16
-	WORD $0x6e626c02 // umin.16
+	WORD $0x4ea5bd25 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e648406 // add.16
+	WORD $0x6e646cc6 // umin.16
+	WORD $0x6e638423 // sub.16
+	WORD $0x4e648469 // add.16
+	WORD $0x6e646d29 // umin.16
+	WORD $0x4e6984c6 // add.16
+	WORD $0x6e628421 // sub.16
+	WORD $0x6e646c22 // umin.16
 	WORD $0x4e6284c2 // add.16
 	WORD $0x4e628442 // add.16
-	FMOVQ 5168(R0), F6
-	WORD $0x4e668442 // add.16
-	WORD $0x4e678463 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e648463 // add.16
-	WORD $0x4e433844 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c087 // smull.16
-	WORD $0x4e66c084 // smull2.16
-	WORD $0x4ea4bce4 // addp.32
-	WORD $0x4ea484a4 // add.32
-	WORD $0x4e437842 // zip2.16
-	FMOVQ 592(R0), F3
-	WORD $0x0e63c045 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F4, 5552(R10)
+	FMOVQ 5168(R0), F4
+	WORD $0x4e648442 // add.16
+	WORD $0x4e638400 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e678421 // add.16
+	WORD $0x4e413843 // zip1.16
+	FMOVQ 576(R0), F4
+	WORD $0x0e64c066 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bcc3 // addp.32
+	WORD $0x4ea38503 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c024 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea184a1 // add.32
+	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 5536(R12), F1
@@ -12494,16 +12454,16 @@ l175:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l175
-l174:
+	BNE l170
+l169:
 	TST $4194304, R5
-	BEQ l176
+	BEQ l171
 	TST $4, R5
-	BEQ l177
+	BEQ l172
 	MOVD $0, R6
-l178:
+l173:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628421 // add.16
@@ -12551,12 +12511,12 @@ l178:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l178
-l177:
+	BNE l173
+l172:
 	TST $8, R5
-	BEQ l179
+	BEQ l174
 	MOVD $0, R6
-l180:
+l175:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -12605,12 +12565,12 @@ l180:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l180
-l179:
+	BNE l175
+l174:
 	TST $16, R5
-	BEQ l181
+	BEQ l176
 	MOVD $0, R6
-l182:
+l177:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -12675,14 +12635,14 @@ l182:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l182
-l181:
+	BNE l177
+l176:
 	TST $32, R5
-	BEQ l183
+	BEQ l178
 	MOVD $0, R6
-l184:
+l179:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -12739,12 +12699,12 @@ l184:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l184
-l183:
+	BNE l179
+l178:
 	TST $64, R5
-	BEQ l185
+	BEQ l180
 	MOVD $0, R6
-l186:
+l181:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -12880,14 +12840,14 @@ l186:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l186
-l185:
+	BNE l181
+l180:
 	TST $128, R5
-	BEQ l187
+	BEQ l182
 	MOVD $0, R6
-l188:
+l183:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -13053,12 +13013,12 @@ l188:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l188
-l187:
+	BNE l183
+l182:
 	TST $256, R5
-	BEQ l189
+	BEQ l184
 	MOVD $0, R6
-l190:
+l185:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -13154,12 +13114,12 @@ l190:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l190
-l189:
+	BNE l185
+l184:
 	TST $512, R5
-	BEQ l191
+	BEQ l186
 	MOVD $0, R6
-l192:
+l187:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -13377,14 +13337,14 @@ l192:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l192
-l191:
+	BNE l187
+l186:
 	TST $1024, R5
-	BEQ l193
+	BEQ l188
 	MOVD $0, R6
-l194:
+l189:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3472(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -13461,12 +13421,12 @@ l194:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l194
-l193:
+	BNE l189
+l188:
 	TST $2048, R5
-	BEQ l195
+	BEQ l190
 	MOVD $0, R6
-l196:
+l191:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -13538,14 +13498,14 @@ l196:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l196
-l195:
+	BNE l191
+l190:
 	TST $268435456, R5
-	BEQ l197
+	BEQ l192
 	MOVD $0, R6
-l198:
+l193:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -14239,13 +14199,13 @@ l198:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l198
-l197:
-l176:
+	BNE l193
+l192:
+l171:
 	TST $67108864, R5
-	BEQ l199
+	BEQ l194
 	MOVD $0, R6
-l200:
+l195:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -14257,12 +14217,12 @@ l200:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l200
-l199:
+	BNE l195
+l194:
 	MOVD $0, R6
-l201:
+l196:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -14287,7 +14247,7 @@ l201:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l201
+	BNE l196
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -14305,7 +14265,7 @@ l201:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13712(R0)
 	TST $16777216, R5
-	BEQ l202
+	BEQ l197
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -14349,9 +14309,9 @@ l201:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l202:
+l197:
 	TST $33554432, R5
-	BEQ l203
+	BEQ l198
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -14480,7 +14440,7 @@ l202:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l203:
+l198:
 	RET
 
 TEXT ·neonLowSift5(SB), NOSPLIT, $0-16
@@ -14498,164 +14458,153 @@ TEXT ·neonLowSift5(SB), NOSPLIT, $0-16
 	FMOVQ 5360(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l199
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l204:
+l200:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l204
-	TST $2, R5
-	BEQ l205
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l206:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 3472(R10), F3
-	WORD $0x4e231c44 // and.8
-	FMOVQ 144(R2), F5
-	WORD $0x6e656c84 // umin.16
-	FMOVQ 352(R2), F6
-	WORD $0x4e669c46 // mul.16
-	FMOVQ 3520(R10), F7
-	WORD $0x4e271cc7 // and.8
-	WORD $0x4e2058e7 // cnt.8
-	WORD $0x6e2028e7 // uaddlp.8
-	WORD $0x4e678484 // add.16
-	FMOVQ 160(R2), F7
-	WORD $0x6e6484e4 // sub.16
-	FMOVQ 5152(R0), F7
-	WORD $0x4e678484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e443827 // zip1.16
-	FMOVQ 544(R0), F8
-	WORD $0x0e68c0e9 // smull.16
-	WORD $0x4e68c0e7 // smull2.16
-	WORD $0x4ea7bd27 // addp.32
-	WORD $0x4e447821 // zip2.16
-	FMOVQ 560(R0), F4
-	WORD $0x0e64c028 // smull.16
-	WORD $0x4e64c021 // smull2.16
-	WORD $0x4ea1bd01 // addp.32
-	FMOVQ 3712(R10), F4
-	WORD $0x6e648404 // sub.16
-	WORD $0x6e656c88 // umin.16
-	FMOVQ 3728(R10), F9
-	WORD $0x6e698400 // sub.16
-	WORD $0x6e656c09 // umin.16
-	WORD $0x4e698508 // add.16
-	WORD $0x4e688508 // add.16
-	FMOVQ 5168(R0), F9
-	WORD $0x4e698508 // add.16
-	WORD $0x4e608480 // add.16
-	FMOVQ 5184(R0), F4
-	WORD $0x4e648404 // add.16
-	WORD $0x4e443909 // zip1.16
-	FMOVQ 576(R0), F10
+	WORD $0x4e616402 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e624464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e628445 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 3472(R10), F6
+	WORD $0x4e261c87 // and.8
+	WORD $0x6e636ce7 // umin.16
+	FMOVQ 352(R2), F8
+	WORD $0x4e689c88 // mul.16
+	FMOVQ 3520(R10), F9
+	WORD $0x4e291d09 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x4e6984e7 // add.16
+	FMOVQ 160(R2), F9
+	WORD $0x6e678527 // sub.16
+	FMOVQ 5152(R0), F9
+	WORD $0x4e6984e7 // add.16
+	WORD $0x4e6784e7 // add.16
+	WORD $0x4e4738a9 // zip1.16
+	FMOVQ 544(R0), F10
 	WORD $0x0e6ac12b // smull.16
 	WORD $0x4e6ac129 // smull2.16
 	WORD $0x4ea9bd69 // addp.32
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4e447904 // zip2.16
-	FMOVQ 592(R0), F8
-	WORD $0x0e68c089 // smull.16
-	WORD $0x4e68c084 // smull2.16
-	WORD $0x4ea4bd24 // addp.32
-	WORD $0x4ea48421 // add.32
+	WORD $0x4e4778a5 // zip2.16
+	FMOVQ 560(R0), F7
+	WORD $0x0e67c0aa // smull.16
+	WORD $0x4e67c0a5 // smull2.16
+	WORD $0x4ea5bd45 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e636c07 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e636c22 // umin.16
+	WORD $0x4e6284e2 // add.16
+	WORD $0x4e628442 // add.16
+	FMOVQ 5168(R0), F7
+	WORD $0x4e678442 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413847 // zip1.16
+	FMOVQ 576(R0), F10
+	WORD $0x0e6ac0eb // smull.16
+	WORD $0x4e6ac0e7 // smull2.16
+	WORD $0x4ea7bd67 // addp.32
+	WORD $0x4ea78527 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c029 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bd21 // addp.32
+	WORD $0x4ea184a1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 5840(R12), F4
-	WORD $0x4e648400 // add.16
+	FMOVQ 5840(R12), F2
+	WORD $0x4e628400 // add.16
 	FMOVQ F0, 12400(R10)
 	FMOVQ 3536(R10), F0
-	WORD $0x4e201cc0 // and.8
-	FMOVQ 4768(R10), F4
-	WORD $0x4e241c04 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	FMOVQ 3456(R10), F6
-	WORD $0x4e261c46 // and.8
+	WORD $0x4e201d00 // and.8
+	FMOVQ 4768(R10), F2
+	WORD $0x4e221c02 // and.8
+	WORD $0x4e205842 // cnt.8
+	WORD $0x6e202842 // uaddlp.8
+	FMOVQ 3456(R10), F5
+	WORD $0x4e251c85 // and.8
 	FMOVQ 4720(R10), F8
-	WORD $0x4e281cc8 // and.8
-	WORD $0x6e656d08 // umin.16
-	WORD $0x4e688484 // add.16
-	WORD $0x4e648484 // add.16
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6e636d08 // umin.16
+	WORD $0x4e688442 // add.16
+	WORD $0x4e628442 // add.16
 	FMOVQ 4544(R10), F8
 	WORD $0x4e281c08 // and.8
 	WORD $0x4e205908 // cnt.8
 	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e688484 // add.16
+	WORD $0x4e688442 // add.16
 	FMOVQ 4496(R10), F8
-	WORD $0x4e281cc8 // and.8
-	WORD $0x6e656d08 // umin.16
-	WORD $0x4e688484 // add.16
-	WORD $0x4e648484 // add.16
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6e636d08 // umin.16
+	WORD $0x4e688442 // add.16
+	WORD $0x4e628442 // add.16
 	FMOVQ 4320(R10), F8
 	WORD $0x4e281c08 // and.8
 	WORD $0x4e205908 // cnt.8
 	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e688484 // add.16
+	WORD $0x4e688442 // add.16
 	FMOVQ 4272(R10), F8
-	WORD $0x4e281cc8 // and.8
-	WORD $0x6e656d08 // umin.16
-	WORD $0x4e688484 // add.16
-	WORD $0x4e628448 // add.16
-	WORD $0x4e231d08 // and.8
-	WORD $0x6e656d08 // umin.16
-	WORD $0x4e688484 // add.16
-	WORD $0x4f125442 // shl.16
-	WORD $0x4e231c42 // and.8
-	WORD $0x6e656c42 // umin.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e628482 // add.16
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6e636d08 // umin.16
+	WORD $0x4e688442 // add.16
+	WORD $0x4e648488 // add.16
+	WORD $0x4e261d08 // and.8
+	WORD $0x6e636d08 // umin.16
+	WORD $0x4e688442 // add.16
+	WORD $0x4f125484 // shl.16
+	WORD $0x4e261c84 // and.8
+	WORD $0x6e636c83 // umin.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e638442 // add.16
 	FMOVQ 5520(R0), F3
 	WORD $0x4e638442 // add.16
 	FMOVQ 16(R2), F3
 	WORD $0x4e433844 // zip1.16
-	FMOVQ 608(R0), F5
-	WORD $0x0e65c088 // smull.16
-	WORD $0x4e65c084 // smull2.16
+	FMOVQ 608(R0), F6
+	WORD $0x0e66c088 // smull.16
+	WORD $0x4e66c084 // smull2.16
 	WORD $0x4ea4bd04 // addp.32
 	WORD $0x4ea484e4 // add.32
 	WORD $0x4e437842 // zip2.16
 	FMOVQ 624(R0), F3
-	WORD $0x0e63c045 // smull.16
+	WORD $0x0e63c046 // smull.16
 	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
+	WORD $0x4ea2bcc2 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F4, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211cc1 // and.8
+	WORD $0x4e211ca1 // and.8
 	FMOVQ 4992(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l206
-	FMOVQ 12384(R0), F0
+	BNE l200
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l207
+	BEQ l201
 	MOVD $0, R6
-l208:
+l202:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3456(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 4944(R10), F2
@@ -14670,10 +14619,10 @@ l208:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l209
+	BEQ l203
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3456(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 4944(R10), F2
@@ -14686,7 +14635,7 @@ l208:
 	FMOVQ 4992(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5936(R0)
-l210:
+l204:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -14711,7 +14660,7 @@ l210:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l210
+	BNE l204
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -14730,73 +14679,75 @@ l210:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l209:
+l203:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l208
-l207:
-l205:
+	BNE l202
+l201:
+l199:
 	TST $8388608, R5
-	BEQ l211
+	BEQ l205
 	MOVD $0, R6
-l212:
+l206:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 3472(R10), F3
-	WORD $0x4e231c43 // and.8
-	FMOVQ 144(R2), F4
-	WORD $0x6e646c63 // umin.16
-	FMOVQ 352(R2), F5
-	WORD $0x4e659c42 // mul.16
-	FMOVQ 3520(R10), F5
-	WORD $0x4e251c42 // and.8
-	WORD $0x4e205842 // cnt.8
-	WORD $0x6e202842 // uaddlp.8
-	WORD $0x4e628462 // add.16
-	FMOVQ 160(R2), F3
-	WORD $0x6e628462 // sub.16
-	FMOVQ 5152(R0), F3
-	WORD $0x4e638442 // add.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 3728(R10), F1
+	WORD $0x4e616402 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e624464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e628445 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 3472(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x6e636cc6 // umin.16
+	FMOVQ 352(R2), F7
+	WORD $0x4e679c84 // mul.16
+	FMOVQ 3520(R10), F7
+	WORD $0x4e271c84 // and.8
+	WORD $0x4e205884 // cnt.8
+	WORD $0x6e202884 // uaddlp.8
+	WORD $0x4e6484c4 // add.16
+	FMOVQ 160(R2), F6
+	WORD $0x6e6484c4 // sub.16
+	FMOVQ 5152(R0), F6
+	WORD $0x4e668484 // add.16
+	WORD $0x4e648484 // add.16
+	WORD $0x4e4438a6 // zip1.16
+	FMOVQ 544(R0), F7
+	WORD $0x0e67c0c8 // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd06 // addp.32
+	WORD $0x4e4478a4 // zip2.16
+	FMOVQ 560(R0), F5
+	WORD $0x0e65c087 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bce4 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e636c05 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e636c22 // umin.16
+	WORD $0x4e6284a2 // add.16
 	WORD $0x4e628442 // add.16
-	WORD $0x4e423823 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c066 // smull.16
+	FMOVQ 5168(R0), F3
+	WORD $0x4e638442 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413843 // zip1.16
+	FMOVQ 576(R0), F5
+	WORD $0x0e65c067 // smull.16
 	WORD $0x4e65c063 // smull2.16
-	WORD $0x4ea3bcc3 // addp.32
-	WORD $0x4e427821 // zip2.16
-	FMOVQ 560(R0), F2
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea384c3 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
 	WORD $0x0e62c025 // smull.16
 	WORD $0x4e62c021 // smull2.16
 	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F2
-	WORD $0x6e628402 // sub.16
-	WORD $0x6e646c45 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668400 // sub.16
-	WORD $0x6e646c04 // umin.16
-	WORD $0x4e6484a4 // add.16
-	WORD $0x4e648484 // add.16
-	FMOVQ 5168(R0), F5
-	WORD $0x4e658484 // add.16
-	WORD $0x4e608440 // add.16
-	FMOVQ 5184(R0), F2
-	WORD $0x4e628402 // add.16
-	WORD $0x4e423885 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c0a7 // smull.16
-	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4e427882 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
@@ -14805,16 +14756,16 @@ l212:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l212
-l211:
+	BNE l206
+l205:
 	TST $4194304, R5
-	BEQ l213
+	BEQ l207
 	TST $4, R5
-	BEQ l214
+	BEQ l208
 	MOVD $0, R6
-l215:
+l209:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ 3488(R10), F1
@@ -14854,12 +14805,12 @@ l215:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l215
-l214:
+	BNE l209
+l208:
 	TST $8, R5
-	BEQ l216
+	BEQ l210
 	MOVD $0, R6
-l217:
+l211:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -14906,12 +14857,12 @@ l217:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l217
-l216:
+	BNE l211
+l210:
 	TST $16, R5
-	BEQ l218
+	BEQ l212
 	MOVD $0, R6
-l219:
+l213:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -14978,14 +14929,14 @@ l219:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l219
-l218:
+	BNE l213
+l212:
 	TST $32, R5
-	BEQ l220
+	BEQ l214
 	MOVD $0, R6
-l221:
+l215:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 176(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -15037,12 +14988,12 @@ l221:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l221
-l220:
+	BNE l215
+l214:
 	TST $64, R5
-	BEQ l222
+	BEQ l216
 	MOVD $0, R6
-l223:
+l217:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -15170,14 +15121,14 @@ l223:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l223
-l222:
+	BNE l217
+l216:
 	TST $128, R5
-	BEQ l224
+	BEQ l218
 	MOVD $0, R6
-l225:
+l219:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -15335,12 +15286,12 @@ l225:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l225
-l224:
+	BNE l219
+l218:
 	TST $256, R5
-	BEQ l226
+	BEQ l220
 	MOVD $0, R6
-l227:
+l221:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -15448,12 +15399,12 @@ l227:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l227
-l226:
+	BNE l221
+l220:
 	TST $512, R5
-	BEQ l228
+	BEQ l222
 	MOVD $0, R6
-l229:
+l223:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -15664,14 +15615,14 @@ l229:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l229
-l228:
+	BNE l223
+l222:
 	TST $1024, R5
-	BEQ l230
+	BEQ l224
 	MOVD $0, R6
-l231:
+l225:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3472(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 144(R2), F2
@@ -15734,12 +15685,12 @@ l231:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l231
-l230:
+	BNE l225
+l224:
 	TST $2048, R5
-	BEQ l232
+	BEQ l226
 	MOVD $0, R6
-l233:
+l227:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -15807,14 +15758,14 @@ l233:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l233
-l232:
+	BNE l227
+l226:
 	TST $268435456, R5
-	BEQ l234
+	BEQ l228
 	MOVD $0, R6
-l235:
+l229:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -16487,13 +16438,13 @@ l235:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l235
-l234:
-l213:
+	BNE l229
+l228:
+l207:
 	TST $67108864, R5
-	BEQ l236
+	BEQ l230
 	MOVD $0, R6
-l237:
+l231:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -16505,12 +16456,12 @@ l237:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l237
-l236:
+	BNE l231
+l230:
 	MOVD $0, R6
-l238:
+l232:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -16535,7 +16486,7 @@ l238:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l238
+	BNE l232
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -16555,7 +16506,7 @@ l238:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13728(R0)
 	TST $16777216, R5
-	BEQ l239
+	BEQ l233
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -16601,9 +16552,9 @@ l238:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l239:
+l233:
 	TST $33554432, R5
-	BEQ l240
+	BEQ l234
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -16776,7 +16727,7 @@ l239:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l240:
+l234:
 	FMOVQ 13680(R0), F0
 	FMOVQ 13696(R0), F1
 	WORD $0x4e413802 // zip1.16
@@ -16804,161 +16755,149 @@ TEXT ·neonLowSift6(SB), NOSPLIT, $0-16
 	FMOVQ 5152(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l235
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l241:
+l236:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ 3744(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l241
-	TST $2, R5
-	BEQ l242
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l243:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x6e626c84 // umin.16
-	FMOVQ 160(R2), F5
-	WORD $0x4e659c65 // mul.16
-	FMOVQ 3536(R10), F6
+	WORD $0x4e616402 // smax.16
+	FMOVQ 3744(R10), F3
+	WORD $0x4e636442 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e624485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e628446 // add.16
+	WORD $0x4e6484c6 // add.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6e646ce7 // umin.16
+	FMOVQ 160(R2), F8
+	WORD $0x4e689ca8 // mul.16
+	FMOVQ 3536(R10), F9
+	WORD $0x4e291d09 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x4e6984e7 // add.16
+	FMOVQ 240(R2), F9
+	WORD $0x6e678527 // sub.16
+	FMOVQ 5152(R0), F9
+	WORD $0x4e6984e7 // add.16
+	WORD $0x4e6784e7 // add.16
+	WORD $0x4e4738c9 // zip1.16
+	FMOVQ 544(R0), F10
+	WORD $0x0e6ac12b // smull.16
+	WORD $0x4e6ac129 // smull2.16
+	WORD $0x4ea9bd69 // addp.32
+	WORD $0x4e4778c6 // zip2.16
+	FMOVQ 560(R0), F7
+	WORD $0x0e67c0ca // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd46 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e646c07 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e646c2a // umin.16
+	WORD $0x4e6a84e7 // add.16
+	WORD $0x6e638442 // sub.16
+	WORD $0x6e646c43 // umin.16
+	WORD $0x4e6384e3 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 5168(R0), F7
+	WORD $0x4e678463 // add.16
+	WORD $0x4e618400 // add.16
+	WORD $0x4e628400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413862 // zip1.16
+	FMOVQ 576(R0), F7
+	WORD $0x0e67c04a // smull.16
+	WORD $0x4e67c042 // smull2.16
+	WORD $0x4ea2bd42 // addp.32
+	WORD $0x4ea28522 // add.32
+	WORD $0x4e417861 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c027 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bce1 // addp.32
+	WORD $0x4ea184c1 // add.32
+	ADD R6, R2, R12
+	FMOVQ 448(R12), F3
+	WORD $0x4e638400 // add.16
+	FMOVQ F0, 12400(R10)
+	FMOVQ 3552(R10), F0
+	WORD $0x4e201d00 // and.8
+	FMOVQ 4784(R10), F3
+	WORD $0x4e231c03 // and.8
+	WORD $0x4e205863 // cnt.8
+	WORD $0x6e202863 // uaddlp.8
+	FMOVQ 3456(R10), F6
+	WORD $0x4e261ca5 // and.8
+	FMOVQ 4720(R10), F6
 	WORD $0x4e261ca6 // and.8
+	WORD $0x6e646cc6 // umin.16
+	WORD $0x4e668463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4560(R10), F6
+	WORD $0x4e261c06 // and.8
 	WORD $0x4e2058c6 // cnt.8
 	WORD $0x6e2028c6 // uaddlp.8
-	WORD $0x4e668484 // add.16
-	FMOVQ 240(R2), F6
-	WORD $0x6e6484c4 // sub.16
-	FMOVQ 5152(R0), F6
-	WORD $0x4e668484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e443826 // zip1.16
-	FMOVQ 544(R0), F7
+	WORD $0x4e668463 // add.16
+	FMOVQ 4496(R10), F6
+	WORD $0x4e261ca6 // and.8
+	WORD $0x6e646cc6 // umin.16
+	WORD $0x4e668463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4336(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668463 // add.16
+	FMOVQ 4272(R10), F6
+	WORD $0x4e261ca6 // and.8
+	WORD $0x6e646cc4 // umin.16
+	WORD $0x4e648463 // add.16
+	FMOVQ 5520(R0), F4
+	WORD $0x4e648463 // add.16
+	FMOVQ 16(R2), F4
+	WORD $0x4e443866 // zip1.16
+	FMOVQ 608(R0), F7
 	WORD $0x0e67c0c8 // smull.16
 	WORD $0x4e67c0c6 // smull2.16
 	WORD $0x4ea6bd06 // addp.32
-	WORD $0x4e447821 // zip2.16
-	FMOVQ 560(R0), F4
-	WORD $0x0e64c027 // smull.16
-	WORD $0x4e64c021 // smull2.16
-	WORD $0x4ea1bce1 // addp.32
-	FMOVQ 3712(R10), F4
-	WORD $0x6e648404 // sub.16
-	WORD $0x6e626c87 // umin.16
-	FMOVQ 3728(R10), F8
-	WORD $0x6e688408 // sub.16
-	WORD $0x6e626d09 // umin.16
-	WORD $0x4e6984e7 // add.16
-	FMOVQ 3744(R10), F9
-	WORD $0x6e698400 // sub.16
-	WORD $0x6e626c09 // umin.16
-	WORD $0x4e6984e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	FMOVQ 5168(R0), F9
-	WORD $0x4e6984e7 // add.16
-	WORD $0x4e688484 // add.16
-	WORD $0x4e608480 // add.16
-	FMOVQ 5184(R0), F4
-	WORD $0x4e648404 // add.16
-	WORD $0x4e4438e8 // zip1.16
-	FMOVQ 576(R0), F9
-	WORD $0x0e69c10a // smull.16
-	WORD $0x4e69c108 // smull2.16
-	WORD $0x4ea8bd48 // addp.32
-	WORD $0x4ea884c6 // add.32
-	WORD $0x4e4478e4 // zip2.16
-	FMOVQ 592(R0), F7
-	WORD $0x0e67c088 // smull.16
-	WORD $0x4e67c084 // smull2.16
-	WORD $0x4ea4bd04 // addp.32
-	WORD $0x4ea48421 // add.32
-	ADD R6, R2, R12
-	FMOVQ 448(R12), F4
-	WORD $0x4e648400 // add.16
-	FMOVQ F0, 12400(R10)
-	FMOVQ 3552(R10), F0
-	WORD $0x4e201ca0 // and.8
-	FMOVQ 4784(R10), F4
-	WORD $0x4e241c04 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	FMOVQ 3456(R10), F5
-	WORD $0x4e251c63 // and.8
-	FMOVQ 4720(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6e626ca5 // umin.16
-	WORD $0x4e658484 // add.16
-	WORD $0x4e648484 // add.16
-	FMOVQ 4560(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x4e658484 // add.16
-	FMOVQ 4496(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6e626ca5 // umin.16
-	WORD $0x4e658484 // add.16
-	WORD $0x4e648484 // add.16
-	FMOVQ 4336(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x4e658484 // add.16
-	FMOVQ 4272(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6e626ca2 // umin.16
-	WORD $0x4e628482 // add.16
-	FMOVQ 5520(R0), F4
-	WORD $0x4e648442 // add.16
-	FMOVQ 16(R2), F4
-	WORD $0x4e443845 // zip1.16
-	FMOVQ 608(R0), F7
-	WORD $0x0e67c0a8 // smull.16
-	WORD $0x4e67c0a5 // smull2.16
-	WORD $0x4ea5bd05 // addp.32
-	WORD $0x4ea584c5 // add.32
-	WORD $0x4e447842 // zip2.16
+	WORD $0x4ea68442 // add.32
+	WORD $0x4e447863 // zip2.16
 	FMOVQ 624(R0), F4
-	WORD $0x0e64c046 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bcc2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F5, 5552(R10)
+	WORD $0x0e64c066 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bcc3 // addp.32
+	WORD $0x4ea38421 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c61 // and.8
+	WORD $0x4e211ca1 // and.8
 	FMOVQ 5008(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l243
-	FMOVQ 12384(R0), F0
+	BNE l236
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l244
+	BEQ l237
 	MOVD $0, R6
-l245:
+l238:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3456(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 4944(R10), F2
@@ -16973,10 +16912,10 @@ l245:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l246
+	BEQ l239
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3456(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 4944(R10), F2
@@ -16989,7 +16928,7 @@ l245:
 	FMOVQ 5008(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5952(R0)
-l247:
+l240:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -17014,7 +16953,7 @@ l247:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l247
+	BNE l240
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -17033,78 +16972,81 @@ l247:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l246:
+l239:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l245
-l244:
-l242:
+	BNE l238
+l237:
+l235:
 	TST $8388608, R5
-	BEQ l248
+	BEQ l241
 	MOVD $0, R6
-l249:
+l242:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x6e626c84 // umin.16
-	FMOVQ 160(R2), F5
-	WORD $0x4e659c63 // mul.16
-	FMOVQ 3536(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x4e638483 // add.16
-	FMOVQ 240(R2), F4
-	WORD $0x6e638483 // sub.16
-	FMOVQ 5152(R0), F4
-	WORD $0x4e648463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433824 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c086 // smull.16
-	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bcc4 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x6e626c65 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668406 // sub.16
-	WORD $0x6e626cc7 // umin.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 3728(R10), F1
+	WORD $0x4e616402 // smax.16
+	FMOVQ 3744(R10), F3
+	WORD $0x4e636442 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e624485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e628446 // add.16
+	WORD $0x4e6484c6 // add.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6e646ce7 // umin.16
+	FMOVQ 160(R2), F8
+	WORD $0x4e689ca5 // mul.16
+	FMOVQ 3536(R10), F8
+	WORD $0x4e281ca5 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x4e6584e5 // add.16
+	FMOVQ 240(R2), F7
+	WORD $0x6e6584e5 // sub.16
+	FMOVQ 5152(R0), F7
 	WORD $0x4e6784a5 // add.16
-	FMOVQ 3744(R10), F7
-	WORD $0x6e678400 // sub.16
-	WORD $0x6e626c02 // umin.16
-	WORD $0x4e6284a2 // add.16
-	WORD $0x4e628442 // add.16
-	FMOVQ 5168(R0), F5
-	WORD $0x4e658442 // add.16
-	WORD $0x4e668463 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e433845 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c0a7 // smull.16
+	WORD $0x4e6584a5 // add.16
+	WORD $0x4e4538c7 // zip1.16
+	FMOVQ 544(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x4e4578c5 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c0a8 // smull.16
 	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58484 // add.32
-	WORD $0x4e437842 // zip2.16
+	WORD $0x4ea5bd05 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e646c06 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e646c28 // umin.16
+	WORD $0x4e6884c6 // add.16
+	WORD $0x6e638442 // sub.16
+	WORD $0x6e646c43 // umin.16
+	WORD $0x4e6384c3 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 5168(R0), F4
+	WORD $0x4e648463 // add.16
+	WORD $0x4e618400 // add.16
+	WORD $0x4e628400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413862 // zip1.16
+	FMOVQ 576(R0), F4
+	WORD $0x0e64c046 // smull.16
+	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea2bcc2 // addp.32
+	WORD $0x4ea284e2 // add.32
+	WORD $0x4e417861 // zip2.16
 	FMOVQ 592(R0), F3
-	WORD $0x0e63c045 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F4, 5552(R10)
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea184a1 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 448(R12), F1
@@ -17112,16 +17054,16 @@ l249:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l249
-l248:
+	BNE l242
+l241:
 	TST $4194304, R5
-	BEQ l250
+	BEQ l243
 	TST $4, R5
-	BEQ l251
+	BEQ l244
 	MOVD $0, R6
-l252:
+l245:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ 3488(R10), F1
@@ -17167,12 +17109,12 @@ l252:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l252
-l251:
+	BNE l245
+l244:
 	TST $8, R5
-	BEQ l253
+	BEQ l246
 	MOVD $0, R6
-l254:
+l247:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -17221,12 +17163,12 @@ l254:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l254
-l253:
+	BNE l247
+l246:
 	TST $16, R5
-	BEQ l255
+	BEQ l248
 	MOVD $0, R6
-l256:
+l249:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -17293,14 +17235,14 @@ l256:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l256
-l255:
+	BNE l249
+l248:
 	TST $32, R5
-	BEQ l257
+	BEQ l250
 	MOVD $0, R6
-l258:
+l251:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -17355,12 +17297,12 @@ l258:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l258
-l257:
+	BNE l251
+l250:
 	TST $64, R5
-	BEQ l259
+	BEQ l252
 	MOVD $0, R6
-l260:
+l253:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -17501,14 +17443,14 @@ l260:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l260
-l259:
+	BNE l253
+l252:
 	TST $128, R5
-	BEQ l261
+	BEQ l254
 	MOVD $0, R6
-l262:
+l255:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -17674,12 +17616,12 @@ l262:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l262
-l261:
+	BNE l255
+l254:
 	TST $256, R5
-	BEQ l263
+	BEQ l256
 	MOVD $0, R6
-l264:
+l257:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -17776,12 +17718,12 @@ l264:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l264
-l263:
+	BNE l257
+l256:
 	TST $512, R5
-	BEQ l265
+	BEQ l258
 	MOVD $0, R6
-l266:
+l259:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -18002,14 +17944,14 @@ l266:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l266
-l265:
+	BNE l259
+l258:
 	TST $1024, R5
-	BEQ l267
+	BEQ l260
 	MOVD $0, R6
-l268:
+l261:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3472(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 144(R2), F2
@@ -18081,12 +18023,12 @@ l268:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l268
-l267:
+	BNE l261
+l260:
 	TST $2048, R5
-	BEQ l269
+	BEQ l262
 	MOVD $0, R6
-l270:
+l263:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -18163,14 +18105,14 @@ l270:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l270
-l269:
+	BNE l263
+l262:
 	TST $268435456, R5
-	BEQ l271
+	BEQ l264
 	MOVD $0, R6
-l272:
+l265:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -18872,13 +18814,13 @@ l272:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l272
-l271:
-l250:
+	BNE l265
+l264:
+l243:
 	TST $67108864, R5
-	BEQ l273
+	BEQ l266
 	MOVD $0, R6
-l274:
+l267:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -18890,12 +18832,12 @@ l274:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l274
-l273:
+	BNE l267
+l266:
 	MOVD $0, R6
-l275:
+l268:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -18920,7 +18862,7 @@ l275:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l275
+	BNE l268
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -18938,7 +18880,7 @@ l275:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13680(R0)
 	TST $16777216, R5
-	BEQ l276
+	BEQ l269
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -18982,9 +18924,9 @@ l275:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l276:
+l269:
 	TST $33554432, R5
-	BEQ l277
+	BEQ l270
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -19111,7 +19053,7 @@ l276:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l277:
+l270:
 	RET
 
 TEXT ·neonLowSift7(SB), NOSPLIT, $0-16
@@ -19129,164 +19071,153 @@ TEXT ·neonLowSift7(SB), NOSPLIT, $0-16
 	FMOVQ 5360(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l271
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l278:
+l272:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l278
-	TST $2, R5
-	BEQ l279
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l280:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 352(R2), F3
-	WORD $0x4e639c43 // mul.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	FMOVQ 3520(R10), F5
-	WORD $0x4e251c46 // and.8
-	FMOVQ 144(R2), F7
-	WORD $0x6e676cc6 // umin.16
-	WORD $0x4e668484 // add.16
-	FMOVQ 160(R2), F6
-	WORD $0x6e6484c4 // sub.16
-	FMOVQ 5152(R0), F6
-	WORD $0x4e668484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e443826 // zip1.16
-	FMOVQ 544(R0), F8
-	WORD $0x0e68c0c9 // smull.16
-	WORD $0x4e68c0c6 // smull2.16
-	WORD $0x4ea6bd26 // addp.32
-	WORD $0x4e447821 // zip2.16
-	FMOVQ 560(R0), F4
-	WORD $0x0e64c028 // smull.16
-	WORD $0x4e64c021 // smull2.16
-	WORD $0x4ea1bd01 // addp.32
-	FMOVQ 3712(R10), F4
-	WORD $0x6e648404 // sub.16
-	WORD $0x6e676c88 // umin.16
-	FMOVQ 3728(R10), F9
-	WORD $0x6e698400 // sub.16
-	WORD $0x6e676c09 // umin.16
-	WORD $0x4e698508 // add.16
-	WORD $0x4e688508 // add.16
-	FMOVQ 5168(R0), F9
-	WORD $0x4e698508 // add.16
-	WORD $0x4e608480 // add.16
-	FMOVQ 5184(R0), F4
-	WORD $0x4e648404 // add.16
-	WORD $0x4e443909 // zip1.16
-	FMOVQ 576(R0), F10
+	WORD $0x4e616402 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e624464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e628445 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 352(R2), F6
+	WORD $0x4e669c86 // mul.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271cc7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	FMOVQ 3520(R10), F8
+	WORD $0x4e281c89 // and.8
+	WORD $0x6e636d29 // umin.16
+	WORD $0x4e6984e7 // add.16
+	FMOVQ 160(R2), F9
+	WORD $0x6e678527 // sub.16
+	FMOVQ 5152(R0), F9
+	WORD $0x4e6984e7 // add.16
+	WORD $0x4e6784e7 // add.16
+	WORD $0x4e4738a9 // zip1.16
+	FMOVQ 544(R0), F10
 	WORD $0x0e6ac12b // smull.16
 	WORD $0x4e6ac129 // smull2.16
 	WORD $0x4ea9bd69 // addp.32
-	WORD $0x4ea984c6 // add.32
-	WORD $0x4e447904 // zip2.16
-	FMOVQ 592(R0), F8
-	WORD $0x0e68c089 // smull.16
-	WORD $0x4e68c084 // smull2.16
-	WORD $0x4ea4bd24 // addp.32
-	WORD $0x4ea48421 // add.32
+	WORD $0x4e4778a5 // zip2.16
+	FMOVQ 560(R0), F7
+	WORD $0x0e67c0aa // smull.16
+	WORD $0x4e67c0a5 // smull2.16
+	WORD $0x4ea5bd45 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e636c07 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e636c22 // umin.16
+	WORD $0x4e6284e2 // add.16
+	WORD $0x4e628442 // add.16
+	FMOVQ 5168(R0), F7
+	WORD $0x4e678442 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413847 // zip1.16
+	FMOVQ 576(R0), F10
+	WORD $0x0e6ac0eb // smull.16
+	WORD $0x4e6ac0e7 // smull2.16
+	WORD $0x4ea7bd67 // addp.32
+	WORD $0x4ea78527 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c029 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bd21 // addp.32
+	WORD $0x4ea184a1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 4432(R12), F4
-	WORD $0x4e648400 // add.16
+	FMOVQ 4432(R12), F2
+	WORD $0x4e628400 // add.16
 	FMOVQ F0, 12400(R10)
 	FMOVQ 3536(R10), F0
-	WORD $0x4e201c40 // and.8
-	FMOVQ 4768(R10), F4
-	WORD $0x4e241c04 // and.8
-	WORD $0x6e676c84 // umin.16
-	FMOVQ 3456(R10), F8
-	WORD $0x4e281c63 // and.8
-	FMOVQ 4720(R10), F8
-	WORD $0x4e281c68 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e688484 // add.16
-	WORD $0x4e648484 // add.16
-	FMOVQ 4544(R10), F8
-	WORD $0x4e281c08 // and.8
-	WORD $0x6e676d08 // umin.16
-	WORD $0x4e688484 // add.16
-	FMOVQ 4496(R10), F8
-	WORD $0x4e281c68 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e688484 // add.16
-	WORD $0x4e648484 // add.16
-	FMOVQ 4320(R10), F8
-	WORD $0x4e281c08 // and.8
-	WORD $0x6e676d08 // umin.16
-	WORD $0x4e688484 // add.16
-	FMOVQ 4272(R10), F8
-	WORD $0x4e281c68 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e688484 // add.16
-	WORD $0x4e628448 // add.16
-	WORD $0x4e251d08 // and.8
-	WORD $0x6e676d08 // umin.16
-	WORD $0x4e688484 // add.16
-	WORD $0x4f125442 // shl.16
-	WORD $0x4e251c42 // and.8
-	WORD $0x6e676c42 // umin.16
+	WORD $0x4e201c80 // and.8
+	FMOVQ 4768(R10), F2
+	WORD $0x4e221c02 // and.8
+	WORD $0x6e636c42 // umin.16
+	FMOVQ 3456(R10), F5
+	WORD $0x4e251cc5 // and.8
+	FMOVQ 4720(R10), F6
+	WORD $0x4e261ca6 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668442 // add.16
 	WORD $0x4e628442 // add.16
-	WORD $0x4e628482 // add.16
-	FMOVQ 5520(R0), F4
-	WORD $0x4e648442 // add.16
-	FMOVQ 16(R2), F4
-	WORD $0x4e443845 // zip1.16
-	FMOVQ 608(R0), F7
-	WORD $0x0e67c0a8 // smull.16
-	WORD $0x4e67c0a5 // smull2.16
-	WORD $0x4ea5bd05 // addp.32
-	WORD $0x4ea584c5 // add.32
-	WORD $0x4e447842 // zip2.16
-	FMOVQ 624(R0), F4
-	WORD $0x0e64c046 // smull.16
-	WORD $0x4e64c042 // smull2.16
+	FMOVQ 4544(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x6e636cc6 // umin.16
+	WORD $0x4e668442 // add.16
+	FMOVQ 4496(R10), F6
+	WORD $0x4e261ca6 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668442 // add.16
+	WORD $0x4e628442 // add.16
+	FMOVQ 4320(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x6e636cc6 // umin.16
+	WORD $0x4e668442 // add.16
+	FMOVQ 4272(R10), F6
+	WORD $0x4e261ca6 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x4e668442 // add.16
+	WORD $0x4e648486 // add.16
+	WORD $0x4e281cc6 // and.8
+	WORD $0x6e636cc6 // umin.16
+	WORD $0x4e668442 // add.16
+	WORD $0x4f125484 // shl.16
+	WORD $0x4e281c84 // and.8
+	WORD $0x6e636c83 // umin.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e638442 // add.16
+	FMOVQ 5520(R0), F3
+	WORD $0x4e638442 // add.16
+	FMOVQ 16(R2), F3
+	WORD $0x4e433844 // zip1.16
+	FMOVQ 608(R0), F6
+	WORD $0x0e66c088 // smull.16
+	WORD $0x4e66c084 // smull2.16
+	WORD $0x4ea4bd04 // addp.32
+	WORD $0x4ea484e4 // add.32
+	WORD $0x4e437842 // zip2.16
+	FMOVQ 624(R0), F3
+	WORD $0x0e63c046 // smull.16
+	WORD $0x4e63c042 // smull2.16
 	WORD $0x4ea2bcc2 // addp.32
 	WORD $0x4ea28421 // add.32
-	FMOVQ F5, 5552(R10)
+	FMOVQ F4, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c61 // and.8
+	WORD $0x4e211ca1 // and.8
 	FMOVQ 4992(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l280
-	FMOVQ 12384(R0), F0
+	BNE l272
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l281
+	BEQ l273
 	MOVD $0, R6
-l282:
+l274:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 352(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -19301,10 +19232,10 @@ l282:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l283
+	BEQ l275
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 352(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -19317,7 +19248,7 @@ l282:
 	FMOVQ 4992(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5936(R0)
-l284:
+l276:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -19342,7 +19273,7 @@ l284:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l284
+	BNE l276
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -19361,73 +19292,75 @@ l284:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l283:
+l275:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l282
-l281:
-l279:
+	BNE l274
+l273:
+l271:
 	TST $8388608, R5
-	BEQ l285
+	BEQ l277
 	MOVD $0, R6
-l286:
+l278:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 352(R2), F3
-	WORD $0x4e639c43 // mul.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	FMOVQ 3520(R10), F4
-	WORD $0x4e241c42 // and.8
-	FMOVQ 144(R2), F4
-	WORD $0x6e646c42 // umin.16
-	WORD $0x4e628462 // add.16
-	FMOVQ 160(R2), F3
-	WORD $0x6e628462 // sub.16
-	FMOVQ 5152(R0), F3
-	WORD $0x4e638442 // add.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 3728(R10), F1
+	WORD $0x4e616402 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e624464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e628445 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 352(R2), F6
+	WORD $0x4e669c86 // mul.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271cc6 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	FMOVQ 3520(R10), F7
+	WORD $0x4e271c84 // and.8
+	WORD $0x6e636c84 // umin.16
+	WORD $0x4e6484c4 // add.16
+	FMOVQ 160(R2), F6
+	WORD $0x6e6484c4 // sub.16
+	FMOVQ 5152(R0), F6
+	WORD $0x4e668484 // add.16
+	WORD $0x4e648484 // add.16
+	WORD $0x4e4438a6 // zip1.16
+	FMOVQ 544(R0), F7
+	WORD $0x0e67c0c8 // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd06 // addp.32
+	WORD $0x4e4478a4 // zip2.16
+	FMOVQ 560(R0), F5
+	WORD $0x0e65c087 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bce4 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e636c05 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e636c22 // umin.16
+	WORD $0x4e6284a2 // add.16
 	WORD $0x4e628442 // add.16
-	WORD $0x4e423823 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c066 // smull.16
+	FMOVQ 5168(R0), F3
+	WORD $0x4e638442 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413843 // zip1.16
+	FMOVQ 576(R0), F5
+	WORD $0x0e65c067 // smull.16
 	WORD $0x4e65c063 // smull2.16
-	WORD $0x4ea3bcc3 // addp.32
-	WORD $0x4e427821 // zip2.16
-	FMOVQ 560(R0), F2
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea384c3 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
 	WORD $0x0e62c025 // smull.16
 	WORD $0x4e62c021 // smull2.16
 	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F2
-	WORD $0x6e628402 // sub.16
-	WORD $0x6e646c45 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668400 // sub.16
-	WORD $0x6e646c04 // umin.16
-	WORD $0x4e6484a4 // add.16
-	WORD $0x4e648484 // add.16
-	FMOVQ 5168(R0), F5
-	WORD $0x4e658484 // add.16
-	WORD $0x4e608440 // add.16
-	FMOVQ 5184(R0), F2
-	WORD $0x4e628402 // add.16
-	WORD $0x4e423885 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c0a7 // smull.16
-	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4e427882 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
@@ -19436,16 +19369,16 @@ l286:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l286
-l285:
+	BNE l278
+l277:
 	TST $4194304, R5
-	BEQ l287
+	BEQ l279
 	TST $4, R5
-	BEQ l288
+	BEQ l280
 	MOVD $0, R6
-l289:
+l281:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ 3488(R10), F1
@@ -19485,12 +19418,12 @@ l289:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l289
-l288:
+	BNE l281
+l280:
 	TST $8, R5
-	BEQ l290
+	BEQ l282
 	MOVD $0, R6
-l291:
+l283:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -19538,12 +19471,12 @@ l291:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l291
-l290:
+	BNE l283
+l282:
 	TST $16, R5
-	BEQ l292
+	BEQ l284
 	MOVD $0, R6
-l293:
+l285:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -19609,14 +19542,14 @@ l293:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l293
-l292:
+	BNE l285
+l284:
 	TST $32, R5
-	BEQ l294
+	BEQ l286
 	MOVD $0, R6
-l295:
+l287:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 176(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -19668,12 +19601,12 @@ l295:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l295
-l294:
+	BNE l287
+l286:
 	TST $64, R5
-	BEQ l296
+	BEQ l288
 	MOVD $0, R6
-l297:
+l289:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -19801,14 +19734,14 @@ l297:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l297
-l296:
+	BNE l289
+l288:
 	TST $128, R5
-	BEQ l298
+	BEQ l290
 	MOVD $0, R6
-l299:
+l291:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -19966,12 +19899,12 @@ l299:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l299
-l298:
+	BNE l291
+l290:
 	TST $256, R5
-	BEQ l300
+	BEQ l292
 	MOVD $0, R6
-l301:
+l293:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -20079,12 +20012,12 @@ l301:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l301
-l300:
+	BNE l293
+l292:
 	TST $512, R5
-	BEQ l302
+	BEQ l294
 	MOVD $0, R6
-l303:
+l295:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -20295,14 +20228,14 @@ l303:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l303
-l302:
+	BNE l295
+l294:
 	TST $1024, R5
-	BEQ l304
+	BEQ l296
 	MOVD $0, R6
-l305:
+l297:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 352(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3472(R10), F2
@@ -20365,12 +20298,12 @@ l305:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l305
-l304:
+	BNE l297
+l296:
 	TST $2048, R5
-	BEQ l306
+	BEQ l298
 	MOVD $0, R6
-l307:
+l299:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -20438,14 +20371,14 @@ l307:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l307
-l306:
+	BNE l299
+l298:
 	TST $268435456, R5
-	BEQ l308
+	BEQ l300
 	MOVD $0, R6
-l309:
+l301:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -21116,13 +21049,13 @@ l309:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l309
-l308:
-l287:
+	BNE l301
+l300:
+l279:
 	TST $67108864, R5
-	BEQ l310
+	BEQ l302
 	MOVD $0, R6
-l311:
+l303:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -21134,12 +21067,12 @@ l311:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l311
-l310:
+	BNE l303
+l302:
 	MOVD $0, R6
-l312:
+l304:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -21164,7 +21097,7 @@ l312:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l312
+	BNE l304
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -21184,7 +21117,7 @@ l312:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13696(R0)
 	TST $16777216, R5
-	BEQ l313
+	BEQ l305
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -21230,9 +21163,9 @@ l312:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l313:
+l305:
 	TST $33554432, R5
-	BEQ l314
+	BEQ l306
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -21376,7 +21309,7 @@ l313:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l314:
+l306:
 	RET
 
 TEXT ·neonLowSift8(SB), NOSPLIT, $0-16
@@ -21392,195 +21325,183 @@ TEXT ·neonLowSift8(SB), NOSPLIT, $0-16
 	FMOVQ 5152(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l307
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l315:
+l308:
 	ADD R6, R0, R10
 	FMOVQ 3728(R10), F0
 	FMOVQ 32(R2), F1
-	WORD $0x4e618400 // add.16
-	FMOVQ 3712(R10), F2
-	WORD $0x4e606440 // smax.16
-	FMOVQ 3744(R10), F2
-	WORD $0x4e618441 // add.16
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l315
-	TST $2, R5
-	BEQ l316
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l317:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
+	WORD $0x4e618402 // add.16
+	FMOVQ 3712(R10), F3
+	WORD $0x4e626462 // smax.16
+	FMOVQ 3744(R10), F4
+	WORD $0x4e618481 // add.16
+	WORD $0x4e616441 // smax.16
+	FMOVQ F1, 5200(R10)
 	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4e649c64 // mul.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c86 // and.8
-	WORD $0x4e2058c6 // cnt.8
-	WORD $0x6e2028c6 // uaddlp.8
-	FMOVQ 3504(R10), F7
-	WORD $0x4e271c68 // and.8
-	WORD $0x6e626d08 // umin.16
-	WORD $0x4e638469 // add.16
-	FMOVQ 3536(R10), F10
-	WORD $0x4e2a1d2a // and.8
-	WORD $0x6e626d4a // umin.16
-	WORD $0x4e6a8508 // add.16
-	WORD $0x4e6884c6 // add.16
-	FMOVQ 240(R2), F8
-	WORD $0x6e668506 // sub.16
-	FMOVQ 5152(R0), F10
-	WORD $0x4e6a84c6 // add.16
-	WORD $0x4e6684c6 // add.16
-	WORD $0x4e46382a // zip1.16
-	FMOVQ 544(R0), F11
-	WORD $0x0e6bc14c // smull.16
-	WORD $0x4e6bc14a // smull2.16
-	WORD $0x4eaabd8a // addp.32
-	WORD $0x4e467821 // zip2.16
-	FMOVQ 560(R0), F6
-	WORD $0x0e66c02b // smull.16
-	WORD $0x4e66c021 // smull2.16
+	WORD $0x6e614445 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e618426 // add.16
+	WORD $0x4e6284c6 // add.16
+	FMOVQ 160(R2), F7
+	WORD $0x4e679ca7 // mul.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	FMOVQ 3504(R10), F10
+	WORD $0x4e2a1cab // and.8
+	WORD $0x6e626d6b // umin.16
+	WORD $0x4e6584ac // add.16
+	FMOVQ 3536(R10), F13
+	WORD $0x4e2d1d8d // and.8
+	WORD $0x6e626dad // umin.16
+	WORD $0x4e6d856b // add.16
+	WORD $0x4e6b8529 // add.16
+	FMOVQ 240(R2), F11
+	WORD $0x6e698569 // sub.16
+	FMOVQ 5152(R0), F13
+	WORD $0x4e6d8529 // add.16
+	WORD $0x4e698529 // add.16
+	WORD $0x4e4938cd // zip1.16
+	FMOVQ 544(R0), F14
+	WORD $0x0e6ec1af // smull.16
+	WORD $0x4e6ec1ad // smull2.16
+	WORD $0x4eadbded // addp.32
+	WORD $0x4e4978c6 // zip2.16
+	FMOVQ 560(R0), F9
+	WORD $0x0e69c0ce // smull.16
+	WORD $0x4e69c0c6 // smull2.16
+	WORD $0x4ea6bdc6 // addp.32
+	WORD $0x6e638423 // sub.16
+	WORD $0x6e626c69 // umin.16
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e62840e // add.16
+	WORD $0x6e626dce // umin.16
+	WORD $0x4e6e8529 // add.16
+	WORD $0x6e648421 // sub.16
+	WORD $0x4e628424 // add.16
+	WORD $0x6e626c84 // umin.16
+	WORD $0x4e648524 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 5168(R0), F9
+	WORD $0x4e698484 // add.16
+	WORD $0x4e608460 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e6b8421 // add.16
+	WORD $0x4e413889 // zip1.16
+	FMOVQ 576(R0), F11
+	WORD $0x0e6bc12e // smull.16
+	WORD $0x4e6bc129 // smull2.16
+	WORD $0x4ea9bdc9 // addp.32
+	WORD $0x4ea985a9 // add.32
+	WORD $0x4e417881 // zip2.16
+	FMOVQ 592(R0), F4
+	WORD $0x0e64c02b // smull.16
+	WORD $0x4e64c021 // smull2.16
 	WORD $0x4ea1bd61 // addp.32
-	FMOVQ 3712(R10), F6
-	WORD $0x6e668406 // sub.16
-	WORD $0x6e626ccb // umin.16
-	FMOVQ 3728(R10), F12
-	WORD $0x6e6c840c // sub.16
-	WORD $0x4e62858d // add.16
-	WORD $0x6e626dad // umin.16
-	WORD $0x4e6d856b // add.16
-	FMOVQ 3744(R10), F13
-	WORD $0x6e6d8400 // sub.16
-	WORD $0x4e62840d // add.16
-	WORD $0x6e626dad // umin.16
-	WORD $0x4e6d856b // add.16
-	WORD $0x4e6b856b // add.16
-	FMOVQ 5168(R0), F13
-	WORD $0x4e6d856b // add.16
-	WORD $0x4e6c84cc // add.16
-	WORD $0x4e608580 // add.16
-	FMOVQ 5184(R0), F12
-	WORD $0x4e6c840c // add.16
-	WORD $0x4e688588 // add.16
-	WORD $0x4e48396c // zip1.16
-	FMOVQ 576(R0), F13
-	WORD $0x0e6dc18e // smull.16
-	WORD $0x4e6dc18c // smull2.16
-	WORD $0x4eacbdcc // addp.32
-	WORD $0x4eac854a // add.32
-	WORD $0x4e487968 // zip2.16
-	FMOVQ 592(R0), F11
-	WORD $0x0e6bc10c // smull.16
-	WORD $0x4e6bc108 // smull2.16
-	WORD $0x4ea8bd88 // addp.32
-	WORD $0x4ea88421 // add.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 5536(R12), F8
-	WORD $0x4e688400 // add.16
+	FMOVQ 5536(R12), F4
+	WORD $0x4e648400 // add.16
 	FMOVQ F0, 12400(R10)
 	FMOVQ 3520(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 4752(R10), F8
-	WORD $0x4e281c08 // and.8
-	WORD $0x6e626d08 // umin.16
-	FMOVQ 3552(R10), F11
-	WORD $0x4e2b1d29 // and.8
+	WORD $0x4e201ca0 // and.8
+	FMOVQ 4752(R10), F4
+	WORD $0x4e241c04 // and.8
+	WORD $0x6e626c84 // umin.16
+	FMOVQ 3552(R10), F6
+	WORD $0x4e261d86 // and.8
 	FMOVQ 4784(R10), F11
-	WORD $0x4e2b1d2b // and.8
+	WORD $0x4e2b1ccb // and.8
 	WORD $0x6e626d6b // umin.16
-	WORD $0x4e6b8508 // add.16
+	WORD $0x4e6b8484 // add.16
 	FMOVQ 3456(R10), F11
-	WORD $0x4e2b1c84 // and.8
+	WORD $0x4e2b1ce7 // and.8
 	FMOVQ 4720(R10), F11
-	WORD $0x4e2b1c8b // and.8
+	WORD $0x4e2b1ceb // and.8
 	WORD $0x4e20596b // cnt.8
 	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b8508 // add.16
-	WORD $0x4e688508 // add.16
+	WORD $0x4e6b8484 // add.16
+	WORD $0x4e648484 // add.16
 	FMOVQ 4528(R10), F11
 	WORD $0x4e2b1c0b // and.8
 	WORD $0x6e626d6b // umin.16
 	FMOVQ 4560(R10), F12
-	WORD $0x4e2c1d2c // and.8
+	WORD $0x4e2c1ccc // and.8
 	WORD $0x6e626d8c // umin.16
 	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b8508 // add.16
+	WORD $0x4e6b8484 // add.16
 	FMOVQ 4496(R10), F11
-	WORD $0x4e2b1c8b // and.8
+	WORD $0x4e2b1ceb // and.8
 	WORD $0x4e20596b // cnt.8
 	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b8508 // add.16
-	WORD $0x4e688508 // add.16
+	WORD $0x4e6b8484 // add.16
+	WORD $0x4e648484 // add.16
 	FMOVQ 4304(R10), F11
 	WORD $0x4e2b1c0b // and.8
 	WORD $0x6e626d6b // umin.16
 	FMOVQ 4336(R10), F12
-	WORD $0x4e2c1d2c // and.8
+	WORD $0x4e2c1ccc // and.8
 	WORD $0x6e626d8c // umin.16
 	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b8508 // add.16
+	WORD $0x4e6b8484 // add.16
 	FMOVQ 4272(R10), F11
-	WORD $0x4e2b1c8b // and.8
+	WORD $0x4e2b1ceb // and.8
 	WORD $0x4e20596b // cnt.8
 	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b8508 // add.16
-	WORD $0x4e6284c2 // add.16
-	WORD $0x4e271ca5 // and.8
-	WORD $0x4e231ca3 // and.8
+	WORD $0x4e6b8484 // add.16
+	WORD $0x4e628462 // add.16
+	WORD $0x4e2a1d03 // and.8
+	WORD $0x4e251c63 // and.8
 	FMOVQ 16(R2), F5
 	WORD $0x6e658c63 // cmeq.16
 	WORD $0x4e631c42 // bic.8
-	WORD $0x6e628502 // sub.16
+	WORD $0x6e628482 // sub.16
 	FMOVQ 5520(R0), F3
 	WORD $0x4e638442 // add.16
 	WORD $0x4e453843 // zip1.16
-	FMOVQ 608(R0), F6
-	WORD $0x0e66c067 // smull.16
-	WORD $0x4e66c063 // smull2.16
-	WORD $0x4ea3bce3 // addp.32
-	WORD $0x4ea38543 // add.32
+	FMOVQ 608(R0), F4
+	WORD $0x0e64c068 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bd03 // addp.32
+	WORD $0x4ea38523 // add.32
 	WORD $0x4e457842 // zip2.16
-	FMOVQ 624(R0), F5
-	WORD $0x0e65c046 // smull.16
-	WORD $0x4e65c042 // smull2.16
-	WORD $0x4ea2bcc2 // addp.32
+	FMOVQ 624(R0), F4
+	WORD $0x0e64c045 // smull.16
+	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea2bca2 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e211ce1 // and.8
 	FMOVQ 4976(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 5008(R10), F1
-	WORD $0x4e211d21 // and.8
+	WORD $0x4e211cc1 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l317
-	FMOVQ 12384(R0), F0
+	BNE l308
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l318
+	BEQ l309
 	MOVD $0, R6
-l319:
+l310:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -21601,10 +21522,10 @@ l319:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l320
+	BEQ l311
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -21623,7 +21544,7 @@ l319:
 	FMOVQ 5008(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5952(R0)
-l321:
+l312:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -21657,7 +21578,7 @@ l321:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l321
+	BNE l312
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -21676,86 +21597,92 @@ l321:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l320:
+l311:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l319
-l318:
-l316:
+	BNE l310
+l309:
+l307:
 	TST $8388608, R5
-	BEQ l322
+	BEQ l313
 	MOVD $0, R6
-l323:
+l314:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4e649c64 // mul.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c84 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	FMOVQ 3504(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6e626ca5 // umin.16
-	WORD $0x4e638463 // add.16
-	FMOVQ 3536(R10), F6
-	WORD $0x4e261c63 // and.8
-	WORD $0x6e626c63 // umin.16
-	WORD $0x4e6384a3 // add.16
-	WORD $0x4e638483 // add.16
-	FMOVQ 240(R2), F4
-	WORD $0x6e638483 // sub.16
-	FMOVQ 5152(R0), F5
-	WORD $0x4e658463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433825 // zip1.16
-	FMOVQ 544(R0), F6
-	WORD $0x0e66c0a7 // smull.16
-	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c026 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bcc1 // addp.32
+	FMOVQ 3728(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4e618402 // add.16
 	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x6e626c66 // umin.16
-	FMOVQ 3728(R10), F7
-	WORD $0x6e678407 // sub.16
-	WORD $0x4e6284e8 // add.16
+	WORD $0x4e626462 // smax.16
+	FMOVQ 3744(R10), F4
+	WORD $0x4e618481 // add.16
+	WORD $0x4e616441 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F2
+	WORD $0x6e614445 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e618426 // add.16
+	WORD $0x4e6284c6 // add.16
+	FMOVQ 160(R2), F7
+	WORD $0x4e679ca7 // mul.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	FMOVQ 3504(R10), F8
+	WORD $0x4e281ca8 // and.8
 	WORD $0x6e626d08 // umin.16
-	WORD $0x4e6884c6 // add.16
-	FMOVQ 3744(R10), F8
-	WORD $0x6e688400 // sub.16
-	WORD $0x4e628408 // add.16
-	WORD $0x6e626d02 // umin.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 3536(R10), F9
+	WORD $0x4e291ca5 // and.8
+	WORD $0x6e626ca5 // umin.16
+	WORD $0x4e658505 // add.16
+	WORD $0x4e6584e5 // add.16
+	FMOVQ 240(R2), F7
+	WORD $0x6e6584e5 // sub.16
+	FMOVQ 5152(R0), F8
+	WORD $0x4e6884a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	WORD $0x4e4538c8 // zip1.16
+	FMOVQ 544(R0), F9
+	WORD $0x0e69c10a // smull.16
+	WORD $0x4e69c108 // smull2.16
+	WORD $0x4ea8bd48 // addp.32
+	WORD $0x4e4578c5 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c0a9 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bd25 // addp.32
+	WORD $0x6e638423 // sub.16
+	WORD $0x6e626c66 // umin.16
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e628409 // add.16
+	WORD $0x6e626d29 // umin.16
+	WORD $0x4e6984c6 // add.16
+	WORD $0x6e648421 // sub.16
+	WORD $0x4e628424 // add.16
+	WORD $0x6e626c82 // umin.16
 	WORD $0x4e6284c2 // add.16
 	WORD $0x4e628442 // add.16
-	FMOVQ 5168(R0), F6
-	WORD $0x4e668442 // add.16
-	WORD $0x4e678463 // add.16
+	FMOVQ 5168(R0), F4
+	WORD $0x4e648442 // add.16
 	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e648463 // add.16
-	WORD $0x4e433844 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c087 // smull.16
-	WORD $0x4e66c084 // smull2.16
-	WORD $0x4ea4bce4 // addp.32
-	WORD $0x4ea484a4 // add.32
-	WORD $0x4e437842 // zip2.16
-	FMOVQ 592(R0), F3
-	WORD $0x0e63c045 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F4, 5552(R10)
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e678421 // add.16
+	WORD $0x4e413843 // zip1.16
+	FMOVQ 576(R0), F4
+	WORD $0x0e64c066 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bcc3 // addp.32
+	WORD $0x4ea38503 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c024 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea184a1 // add.32
+	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 5536(R12), F1
@@ -21763,16 +21690,16 @@ l323:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l323
-l322:
+	BNE l314
+l313:
 	TST $4194304, R5
-	BEQ l324
+	BEQ l315
 	TST $4, R5
-	BEQ l325
+	BEQ l316
 	MOVD $0, R6
-l326:
+l317:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -21820,12 +21747,12 @@ l326:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l326
-l325:
+	BNE l317
+l316:
 	TST $8, R5
-	BEQ l327
+	BEQ l318
 	MOVD $0, R6
-l328:
+l319:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -21874,12 +21801,12 @@ l328:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l328
-l327:
+	BNE l319
+l318:
 	TST $16, R5
-	BEQ l329
+	BEQ l320
 	MOVD $0, R6
-l330:
+l321:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -21944,14 +21871,14 @@ l330:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l330
-l329:
+	BNE l321
+l320:
 	TST $32, R5
-	BEQ l331
+	BEQ l322
 	MOVD $0, R6
-l332:
+l323:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -22008,12 +21935,12 @@ l332:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l332
-l331:
+	BNE l323
+l322:
 	TST $64, R5
-	BEQ l333
+	BEQ l324
 	MOVD $0, R6
-l334:
+l325:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -22149,14 +22076,14 @@ l334:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l334
-l333:
+	BNE l325
+l324:
 	TST $128, R5
-	BEQ l335
+	BEQ l326
 	MOVD $0, R6
-l336:
+l327:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -22322,12 +22249,12 @@ l336:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l336
-l335:
+	BNE l327
+l326:
 	TST $256, R5
-	BEQ l337
+	BEQ l328
 	MOVD $0, R6
-l338:
+l329:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -22423,12 +22350,12 @@ l338:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l338
-l337:
+	BNE l329
+l328:
 	TST $512, R5
-	BEQ l339
+	BEQ l330
 	MOVD $0, R6
-l340:
+l331:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -22646,14 +22573,14 @@ l340:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l340
-l339:
+	BNE l331
+l330:
 	TST $1024, R5
-	BEQ l341
+	BEQ l332
 	MOVD $0, R6
-l342:
+l333:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3472(R10), F2
@@ -22730,12 +22657,12 @@ l342:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l342
-l341:
+	BNE l333
+l332:
 	TST $2048, R5
-	BEQ l343
+	BEQ l334
 	MOVD $0, R6
-l344:
+l335:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -22807,14 +22734,14 @@ l344:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l344
-l343:
+	BNE l335
+l334:
 	TST $268435456, R5
-	BEQ l345
+	BEQ l336
 	MOVD $0, R6
-l346:
+l337:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -23508,13 +23435,13 @@ l346:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l346
-l345:
-l324:
+	BNE l337
+l336:
+l315:
 	TST $67108864, R5
-	BEQ l347
+	BEQ l338
 	MOVD $0, R6
-l348:
+l339:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -23526,12 +23453,12 @@ l348:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l348
-l347:
+	BNE l339
+l338:
 	MOVD $0, R6
-l349:
+l340:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -23556,7 +23483,7 @@ l349:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l349
+	BNE l340
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -23574,7 +23501,7 @@ l349:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13712(R0)
 	TST $16777216, R5
-	BEQ l350
+	BEQ l341
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -23618,9 +23545,9 @@ l349:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l350:
+l341:
 	TST $33554432, R5
-	BEQ l351
+	BEQ l342
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -23749,7 +23676,7 @@ l350:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l351:
+l342:
 	RET
 
 TEXT ·neonLowSift9(SB), NOSPLIT, $0-16
@@ -23767,193 +23694,182 @@ TEXT ·neonLowSift9(SB), NOSPLIT, $0-16
 	FMOVQ 5360(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l343
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l352:
+l344:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 5152(R2), F1
+	WORD $0x4e618401 // add.16
+	FMOVQ 3728(R10), F2
+	WORD $0x4e626421 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	WORD $0x4f125487 // shl.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce9 // and.8
+	FMOVQ 160(R2), F10
+	WORD $0x4e6a9c8b // mul.16
+	FMOVQ 3488(R10), F12
+	WORD $0x4e2c1d6d // and.8
+	WORD $0x4ead1d29 // orr.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	FMOVQ 352(R2), F13
+	WORD $0x4e6d9c8d // mul.16
+	FMOVQ 3520(R10), F14
+	WORD $0x4e2e1daf // and.8
+	WORD $0x4e2059ef // cnt.8
+	WORD $0x6e2029ef // uaddlp.8
+	WORD $0x4e6f8529 // add.16
+	WORD $0x6e698549 // sub.16
+	FMOVQ 5152(R0), F10
+	WORD $0x4e6a8529 // add.16
+	WORD $0x4e698529 // add.16
+	WORD $0x4e4938aa // zip1.16
+	FMOVQ 544(R0), F15
+	WORD $0x0e6fc150 // smull.16
+	WORD $0x4e6fc14a // smull2.16
+	WORD $0x4eaabe0a // addp.32
+	WORD $0x4e4978a5 // zip2.16
+	FMOVQ 560(R0), F9
+	WORD $0x0e69c0af // smull.16
+	WORD $0x4e69c0a5 // smull2.16
+	WORD $0x4ea5bde5 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e668409 // add.16
+	WORD $0x6e636d29 // umin.16
+	WORD $0x6e628421 // sub.16
+	WORD $0x6e636c22 // umin.16
+	WORD $0x4e628522 // add.16
+	WORD $0x4e628442 // add.16
+	FMOVQ 5168(R0), F9
+	WORD $0x4e698442 // add.16
 	WORD $0x4e618400 // add.16
-	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l352
-	TST $2, R5
-	BEQ l353
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l354:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	WORD $0x4f125464 // shl.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c86 // and.8
-	FMOVQ 160(R2), F7
-	WORD $0x4e679c68 // mul.16
-	FMOVQ 3488(R10), F9
-	WORD $0x4e291d0a // and.8
-	WORD $0x4eaa1cc6 // orr.8
-	WORD $0x4e2058c6 // cnt.8
-	WORD $0x6e2028c6 // uaddlp.8
-	FMOVQ 352(R2), F10
-	WORD $0x4e6a9c6a // mul.16
-	FMOVQ 3520(R10), F11
-	WORD $0x4e2b1d4c // and.8
-	WORD $0x4e20598c // cnt.8
-	WORD $0x6e20298c // uaddlp.8
-	WORD $0x4e6c84c6 // add.16
-	WORD $0x6e6684e6 // sub.16
-	FMOVQ 5152(R0), F7
-	WORD $0x4e6784c6 // add.16
-	WORD $0x4e6684c6 // add.16
-	WORD $0x4e463827 // zip1.16
-	FMOVQ 544(R0), F12
-	WORD $0x0e6cc0ed // smull.16
-	WORD $0x4e6cc0e7 // smull2.16
-	WORD $0x4ea7bda7 // addp.32
-	WORD $0x4e467821 // zip2.16
-	FMOVQ 560(R0), F6
-	WORD $0x0e66c02c // smull.16
-	WORD $0x4e66c021 // smull2.16
-	WORD $0x4ea1bd81 // addp.32
-	FMOVQ 3712(R10), F6
-	WORD $0x6e668406 // sub.16
-	WORD $0x4e6284cc // add.16
-	FMOVQ 144(R2), F13
-	WORD $0x6e6d6d8c // umin.16
-	FMOVQ 3728(R10), F14
-	WORD $0x6e6e8400 // sub.16
-	WORD $0x6e6d6c0e // umin.16
-	WORD $0x4e6e858c // add.16
-	WORD $0x4e6c858c // add.16
-	FMOVQ 5168(R0), F14
-	WORD $0x4e6e858c // add.16
-	WORD $0x4e6084c6 // add.16
-	FMOVQ 5184(R0), F14
-	WORD $0x4e6e84ce // add.16
-	WORD $0x4e6285ce // add.16
-	WORD $0x4e4e398f // zip1.16
+	FMOVQ 5184(R0), F9
+	WORD $0x4e698409 // add.16
+	WORD $0x4e668529 // add.16
+	WORD $0x4e49384f // zip1.16
 	FMOVQ 576(R0), F16
 	WORD $0x0e70c1f1 // smull.16
 	WORD $0x4e70c1ef // smull2.16
 	WORD $0x4eafbe2f // addp.32
-	WORD $0x4eaf84e7 // add.32
-	WORD $0x4e4e798c // zip2.16
-	FMOVQ 592(R0), F14
-	WORD $0x0e6ec18f // smull.16
-	WORD $0x4e6ec18c // smull2.16
-	WORD $0x4eacbdec // addp.32
-	WORD $0x4eac8421 // add.32
+	WORD $0x4eaf854a // add.32
+	WORD $0x4e497842 // zip2.16
+	FMOVQ 592(R0), F9
+	WORD $0x0e69c04f // smull.16
+	WORD $0x4e69c042 // smull2.16
+	WORD $0x4ea2bde2 // addp.32
+	WORD $0x4ea284a2 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6224(R12), F12
-	WORD $0x4e6c84c6 // add.16
-	FMOVQ F6, 12400(R10)
-	FMOVQ 3536(R10), F6
-	WORD $0x4e261d46 // and.8
-	FMOVQ 4768(R10), F10
-	WORD $0x4e2a1cca // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	FMOVQ 3456(R10), F12
-	WORD $0x4e2c1c84 // and.8
-	FMOVQ 4720(R10), F12
-	WORD $0x4e2c1c8c // and.8
-	WORD $0x4e251d05 // and.8
-	FMOVQ 4736(R10), F8
-	WORD $0x4e281ca8 // and.8
-	WORD $0x4ea81d88 // orr.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e688548 // add.16
-	WORD $0x4e688508 // add.16
-	FMOVQ 4544(R10), F10
-	WORD $0x4e2a1cca // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x4e6a8508 // add.16
-	FMOVQ 4496(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	FMOVQ 4512(R10), F12
-	WORD $0x4e2c1cac // and.8
-	WORD $0x4eac1d4a // orr.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x4e6a8508 // add.16
-	WORD $0x4e688508 // add.16
-	FMOVQ 4320(R10), F10
-	WORD $0x4e2a1cca // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x4e6a8508 // add.16
-	FMOVQ 4272(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	FMOVQ 4288(R10), F12
-	WORD $0x4e2c1cac // and.8
-	WORD $0x4eac1d4a // orr.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x4e6a8508 // add.16
-	WORD $0x4e6d840a // add.16
-	WORD $0x4e2b1d29 // and.8
-	WORD $0x4e231d2b // and.8
+	FMOVQ 6224(R12), F5
+	WORD $0x4e658400 // add.16
+	FMOVQ F0, 12400(R10)
+	FMOVQ 3536(R10), F0
+	WORD $0x4e201da0 // and.8
+	FMOVQ 4768(R10), F5
+	WORD $0x4e251c05 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	FMOVQ 3456(R10), F9
+	WORD $0x4e291ce7 // and.8
+	FMOVQ 4720(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x4e281d68 // and.8
+	FMOVQ 4736(R10), F11
+	WORD $0x4e2b1d0b // and.8
+	WORD $0x4eab1d29 // orr.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x4e6984a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 4544(R10), F9
+	WORD $0x4e291c09 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x4e6984a5 // add.16
+	FMOVQ 4496(R10), F9
+	WORD $0x4e291ce9 // and.8
+	FMOVQ 4512(R10), F11
+	WORD $0x4e2b1d0b // and.8
+	WORD $0x4eab1d29 // orr.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x4e6984a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 4320(R10), F9
+	WORD $0x4e291c09 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x4e6984a5 // add.16
+	FMOVQ 4272(R10), F9
+	WORD $0x4e291ce9 // and.8
+	FMOVQ 4288(R10), F11
+	WORD $0x4e2b1d0b // and.8
+	WORD $0x4eab1d29 // orr.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x4e6984a5 // add.16
+	WORD $0x4e638423 // add.16
+	WORD $0x4e2e1d89 // and.8
+	WORD $0x4e241d2b // and.8
 	FMOVQ 16(R2), F12
 	WORD $0x6e6c8d6b // cmeq.16
-	WORD $0x4e6b1d4a // bic.8
-	WORD $0x4e628400 // add.16
-	WORD $0x4e638462 // add.16
-	WORD $0x4e221d22 // and.8
-	WORD $0x6e6c8c42 // cmeq.16
-	WORD $0x4e621c00 // bic.8
-	WORD $0x4e608540 // add.16
-	WORD $0x6e608500 // sub.16
-	FMOVQ 5520(R0), F2
-	WORD $0x4e628400 // add.16
-	WORD $0x4e4c3802 // zip1.16
-	FMOVQ 608(R0), F3
-	WORD $0x0e63c048 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bd02 // addp.32
-	WORD $0x4ea284e2 // add.32
-	WORD $0x4e4c7800 // zip2.16
-	FMOVQ 624(R0), F3
-	WORD $0x0e63c007 // smull.16
-	WORD $0x4e63c000 // smull2.16
-	WORD $0x4ea0bce0 // addp.32
-	WORD $0x4ea08420 // add.32
-	FMOVQ F2, 5552(R10)
-	FMOVQ F0, 5712(R10)
-	FMOVQ 4944(R10), F0
-	WORD $0x4e201c80 // and.8
-	FMOVQ 4960(R10), F1
-	WORD $0x4e211ca1 // and.8
+	WORD $0x4e6b1c63 // bic.8
+	WORD $0x4e668421 // add.16
+	WORD $0x4e648484 // add.16
+	WORD $0x4e241d24 // and.8
+	WORD $0x6e6c8c84 // cmeq.16
+	WORD $0x4e641c21 // bic.8
+	WORD $0x4e618461 // add.16
+	WORD $0x6e6184a1 // sub.16
+	FMOVQ 5520(R0), F3
+	WORD $0x4e638421 // add.16
+	WORD $0x4e4c3823 // zip1.16
+	FMOVQ 608(R0), F4
+	WORD $0x0e64c065 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bca3 // addp.32
+	WORD $0x4ea38543 // add.32
+	WORD $0x4e4c7821 // zip2.16
+	FMOVQ 624(R0), F4
+	WORD $0x0e64c025 // smull.16
+	WORD $0x4e64c021 // smull2.16
+	WORD $0x4ea1bca1 // addp.32
+	WORD $0x4ea18441 // add.32
+	FMOVQ F3, 5552(R10)
+	FMOVQ F1, 5712(R10)
+	FMOVQ 4944(R10), F1
+	WORD $0x4e211ce1 // and.8
+	FMOVQ 4960(R10), F2
+	WORD $0x4e221d02 // and.8
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 4992(R10), F2
+	WORD $0x4e221c00 // and.8
+	WORD $0x4ea01c20 // orr.8
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 4992(R10), F1
-	WORD $0x4e211cc1 // and.8
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ 12384(R0), F1
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l354
-	FMOVQ 12384(R0), F0
+	BNE l344
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l355
+	BEQ l345
 	MOVD $0, R6
-l356:
+l346:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4f125401 // shl.16
 	FMOVQ 3456(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -23976,10 +23892,10 @@ l356:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l357
+	BEQ l347
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4f125401 // shl.16
 	FMOVQ 3456(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -24000,7 +23916,7 @@ l356:
 	FMOVQ 4992(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5936(R0)
-l358:
+l348:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -24034,7 +23950,7 @@ l358:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l358
+	BNE l348
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -24053,81 +23969,85 @@ l358:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l357:
+l347:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l356
-l355:
-l353:
+	BNE l346
+l345:
+l343:
 	TST $8388608, R5
-	BEQ l359
+	BEQ l349
 	MOVD $0, R6
-l360:
+l350:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	WORD $0x4f125464 // shl.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c84 // and.8
-	FMOVQ 160(R2), F5
-	WORD $0x4e659c66 // mul.16
-	FMOVQ 3488(R10), F7
-	WORD $0x4e271cc6 // and.8
-	WORD $0x4ea61c84 // orr.8
+	FMOVQ 3712(R10), F0
+	FMOVQ 5152(R2), F1
+	WORD $0x4e618401 // add.16
+	FMOVQ 3728(R10), F2
+	WORD $0x4e626421 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	WORD $0x4f125487 // shl.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce7 // and.8
+	FMOVQ 160(R2), F8
+	WORD $0x4e689c89 // mul.16
+	FMOVQ 3488(R10), F10
+	WORD $0x4e2a1d29 // and.8
+	WORD $0x4ea91ce7 // orr.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	FMOVQ 352(R2), F9
+	WORD $0x4e699c84 // mul.16
+	FMOVQ 3520(R10), F9
+	WORD $0x4e291c84 // and.8
 	WORD $0x4e205884 // cnt.8
 	WORD $0x6e202884 // uaddlp.8
-	FMOVQ 352(R2), F6
-	WORD $0x4e669c63 // mul.16
-	FMOVQ 3520(R10), F6
-	WORD $0x4e261c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x4e638483 // add.16
-	WORD $0x6e6384a3 // sub.16
-	FMOVQ 5152(R0), F4
-	WORD $0x4e648463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433824 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c086 // smull.16
+	WORD $0x4e6484e4 // add.16
+	WORD $0x6e648504 // sub.16
+	FMOVQ 5152(R0), F7
+	WORD $0x4e678484 // add.16
+	WORD $0x4e648484 // add.16
+	WORD $0x4e4438a7 // zip1.16
+	FMOVQ 544(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x4e4478a4 // zip2.16
+	FMOVQ 560(R0), F5
+	WORD $0x0e65c088 // smull.16
 	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bcc4 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea4bd04 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e668405 // add.16
+	WORD $0x6e636ca5 // umin.16
+	WORD $0x6e628421 // sub.16
+	WORD $0x6e636c22 // umin.16
+	WORD $0x4e6284a2 // add.16
+	WORD $0x4e628442 // add.16
+	FMOVQ 5168(R0), F3
+	WORD $0x4e638442 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e668421 // add.16
+	WORD $0x4e413843 // zip1.16
+	FMOVQ 576(R0), F5
+	WORD $0x0e65c066 // smull.16
+	WORD $0x4e65c063 // smull2.16
+	WORD $0x4ea3bcc3 // addp.32
+	WORD $0x4ea384e3 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c025 // smull.16
+	WORD $0x4e62c021 // smull2.16
 	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x4e628465 // add.16
-	FMOVQ 144(R2), F6
-	WORD $0x6e666ca5 // umin.16
-	FMOVQ 3728(R10), F7
-	WORD $0x6e678400 // sub.16
-	WORD $0x6e666c06 // umin.16
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 5168(R0), F6
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e628462 // add.16
-	WORD $0x4e4238a3 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c067 // smull.16
-	WORD $0x4e66c063 // smull2.16
-	WORD $0x4ea3bce3 // addp.32
-	WORD $0x4ea38483 // add.32
-	WORD $0x4e4278a2 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
@@ -24136,16 +24056,16 @@ l360:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l360
-l359:
+	BNE l350
+l349:
 	TST $4194304, R5
-	BEQ l361
+	BEQ l351
 	TST $4, R5
-	BEQ l362
+	BEQ l352
 	MOVD $0, R6
-l363:
+l353:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4f125401 // shl.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628421 // add.16
@@ -24187,12 +24107,12 @@ l363:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l363
-l362:
+	BNE l353
+l352:
 	TST $8, R5
-	BEQ l364
+	BEQ l354
 	MOVD $0, R6
-l365:
+l355:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -24238,12 +24158,12 @@ l365:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l365
-l364:
+	BNE l355
+l354:
 	TST $16, R5
-	BEQ l366
+	BEQ l356
 	MOVD $0, R6
-l367:
+l357:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -24307,14 +24227,14 @@ l367:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l367
-l366:
+	BNE l357
+l356:
 	TST $32, R5
-	BEQ l368
+	BEQ l358
 	MOVD $0, R6
-l369:
+l359:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -24368,12 +24288,12 @@ l369:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l369
-l368:
+	BNE l359
+l358:
 	TST $64, R5
-	BEQ l370
+	BEQ l360
 	MOVD $0, R6
-l371:
+l361:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -24495,14 +24415,14 @@ l371:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l371
-l370:
+	BNE l361
+l360:
 	TST $128, R5
-	BEQ l372
+	BEQ l362
 	MOVD $0, R6
-l373:
+l363:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4f125401 // shl.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -24659,12 +24579,12 @@ l373:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l373
-l372:
+	BNE l363
+l362:
 	TST $256, R5
-	BEQ l374
+	BEQ l364
 	MOVD $0, R6
-l375:
+l365:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -24759,12 +24679,12 @@ l375:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l375
-l374:
+	BNE l365
+l364:
 	TST $512, R5
-	BEQ l376
+	BEQ l366
 	MOVD $0, R6
-l377:
+l367:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -24980,14 +24900,14 @@ l377:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l377
-l376:
+	BNE l367
+l366:
 	TST $1024, R5
-	BEQ l378
+	BEQ l368
 	MOVD $0, R6
-l379:
+l369:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4f125401 // shl.16
 	FMOVQ 3472(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -25057,12 +24977,12 @@ l379:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l379
-l378:
+	BNE l369
+l368:
 	TST $2048, R5
-	BEQ l380
+	BEQ l370
 	MOVD $0, R6
-l381:
+l371:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -25125,14 +25045,14 @@ l381:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l381
-l380:
+	BNE l371
+l370:
 	TST $268435456, R5
-	BEQ l382
+	BEQ l372
 	MOVD $0, R6
-l383:
+l373:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4f125401 // shl.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -25793,13 +25713,13 @@ l383:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l383
-l382:
-l361:
+	BNE l373
+l372:
+l351:
 	TST $67108864, R5
-	BEQ l384
+	BEQ l374
 	MOVD $0, R6
-l385:
+l375:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -25811,12 +25731,12 @@ l385:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l385
-l384:
+	BNE l375
+l374:
 	MOVD $0, R6
-l386:
+l376:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -25841,7 +25761,7 @@ l386:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l386
+	BNE l376
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -25861,7 +25781,7 @@ l386:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13728(R0)
 	TST $16777216, R5
-	BEQ l387
+	BEQ l377
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -25907,9 +25827,9 @@ l386:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l387:
+l377:
 	TST $33554432, R5
-	BEQ l388
+	BEQ l378
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -26082,7 +26002,7 @@ l387:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l388:
+l378:
 	FMOVQ 13680(R0), F0
 	FMOVQ 13696(R0), F1
 	WORD $0x4e413802 // zip1.16
@@ -26109,158 +26029,147 @@ TEXT ·neonLowSift10(SB), NOSPLIT, $0-16
 	FMOVQ 5152(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l379
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l389:
+l380:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l389
-	TST $2, R5
-	BEQ l390
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l391:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4e649c63 // mul.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	FMOVQ 3520(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x4e658484 // add.16
-	FMOVQ 240(R2), F5
-	WORD $0x6e6484a4 // sub.16
-	FMOVQ 5152(R0), F5
-	WORD $0x4e658484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e443825 // zip1.16
-	FMOVQ 544(R0), F6
-	WORD $0x0e66c0a7 // smull.16
+	WORD $0x4e616402 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e624464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e628445 // add.16
+	WORD $0x4e6384a5 // add.16
+	FMOVQ 160(R2), F6
+	WORD $0x4e669c84 // mul.16
+	FMOVQ 3472(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	FMOVQ 3520(R10), F7
+	WORD $0x4e271c87 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	WORD $0x4e6784c6 // add.16
+	FMOVQ 240(R2), F7
+	WORD $0x6e6684e6 // sub.16
+	FMOVQ 5152(R0), F7
+	WORD $0x4e6784c6 // add.16
+	WORD $0x4e6684c6 // add.16
+	WORD $0x4e4638a7 // zip1.16
+	FMOVQ 544(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x4e4678a5 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c0a8 // smull.16
 	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4e447821 // zip2.16
-	FMOVQ 560(R0), F4
-	WORD $0x0e64c026 // smull.16
-	WORD $0x4e64c021 // smull2.16
-	WORD $0x4ea1bcc1 // addp.32
-	FMOVQ 3712(R10), F4
-	WORD $0x6e648404 // sub.16
-	WORD $0x6e626c86 // umin.16
-	FMOVQ 3728(R10), F7
-	WORD $0x6e678400 // sub.16
-	WORD $0x6e626c02 // umin.16
+	WORD $0x4ea5bd05 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e636c06 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e636c22 // umin.16
 	WORD $0x4e6284c2 // add.16
 	WORD $0x4e628442 // add.16
-	FMOVQ 5168(R0), F6
-	WORD $0x4e668442 // add.16
-	WORD $0x4e608480 // add.16
-	FMOVQ 5184(R0), F4
-	WORD $0x4e648404 // add.16
-	WORD $0x4e443846 // zip1.16
-	FMOVQ 576(R0), F7
-	WORD $0x0e67c0c8 // smull.16
-	WORD $0x4e67c0c6 // smull2.16
-	WORD $0x4ea6bd06 // addp.32
-	WORD $0x4ea684a5 // add.32
-	WORD $0x4e447842 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c046 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bcc2 // addp.32
-	WORD $0x4ea28421 // add.32
+	FMOVQ 5168(R0), F3
+	WORD $0x4e638442 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413843 // zip1.16
+	FMOVQ 576(R0), F6
+	WORD $0x0e66c068 // smull.16
+	WORD $0x4e66c063 // smull2.16
+	WORD $0x4ea3bd03 // addp.32
+	WORD $0x4ea384e3 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c026 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bcc1 // addp.32
+	WORD $0x4ea184a1 // add.32
 	ADD R6, R2, R12
 	FMOVQ 448(R12), F2
 	WORD $0x4e628400 // add.16
 	FMOVQ F0, 12400(R10)
 	FMOVQ 3536(R10), F0
-	WORD $0x4e201c60 // and.8
+	WORD $0x4e201c80 // and.8
 	FMOVQ 4768(R10), F2
 	WORD $0x4e221c02 // and.8
 	WORD $0x4e205842 // cnt.8
 	WORD $0x6e202842 // uaddlp.8
-	FMOVQ 3456(R10), F4
-	WORD $0x4e241c63 // and.8
-	FMOVQ 4720(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x4e648442 // add.16
+	FMOVQ 3456(R10), F5
+	WORD $0x4e251c84 // and.8
+	FMOVQ 4720(R10), F5
+	WORD $0x4e251c85 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x4e658442 // add.16
 	WORD $0x4e628442 // add.16
-	FMOVQ 4544(R10), F4
-	WORD $0x4e241c04 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x4e648442 // add.16
-	FMOVQ 4496(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x4e648442 // add.16
+	FMOVQ 4544(R10), F5
+	WORD $0x4e251c05 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x4e658442 // add.16
+	FMOVQ 4496(R10), F5
+	WORD $0x4e251c85 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x4e658442 // add.16
 	WORD $0x4e628442 // add.16
-	FMOVQ 4320(R10), F4
-	WORD $0x4e241c04 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x4e648442 // add.16
-	FMOVQ 4272(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x4e648442 // add.16
-	FMOVQ 5520(R0), F4
-	WORD $0x4e648442 // add.16
-	FMOVQ 16(R2), F4
-	WORD $0x4e443846 // zip1.16
+	FMOVQ 4320(R10), F5
+	WORD $0x4e251c05 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x4e658442 // add.16
+	FMOVQ 4272(R10), F5
+	WORD $0x4e251c85 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x4e658442 // add.16
+	FMOVQ 5520(R0), F5
+	WORD $0x4e658442 // add.16
+	FMOVQ 16(R2), F5
+	WORD $0x4e453846 // zip1.16
 	FMOVQ 608(R0), F7
 	WORD $0x0e67c0c8 // smull.16
 	WORD $0x4e67c0c6 // smull2.16
 	WORD $0x4ea6bd06 // addp.32
-	WORD $0x4ea684a5 // add.32
-	WORD $0x4e447842 // zip2.16
-	FMOVQ 624(R0), F4
-	WORD $0x0e64c046 // smull.16
-	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea68463 // add.32
+	WORD $0x4e457842 // zip2.16
+	FMOVQ 624(R0), F5
+	WORD $0x0e65c046 // smull.16
+	WORD $0x4e65c042 // smull2.16
 	WORD $0x4ea2bcc2 // addp.32
 	WORD $0x4ea28421 // add.32
-	FMOVQ F5, 5552(R10)
+	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c61 // and.8
+	WORD $0x4e211c81 // and.8
 	FMOVQ 4992(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l391
-	FMOVQ 12384(R0), F0
+	BNE l380
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l392
+	BEQ l381
 	MOVD $0, R6
-l393:
+l382:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c00 // mul.16
 	FMOVQ 3456(R10), F1
@@ -26275,10 +26184,10 @@ l393:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l394
+	BEQ l383
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c00 // mul.16
 	FMOVQ 3456(R10), F1
@@ -26291,7 +26200,7 @@ l393:
 	FMOVQ 4992(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5936(R0)
-l395:
+l384:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -26316,7 +26225,7 @@ l395:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l395
+	BNE l384
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -26335,74 +26244,76 @@ l395:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l394:
+l383:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l393
-l392:
-l390:
+	BNE l382
+l381:
+l379:
 	TST $8388608, R5
-	BEQ l396
+	BEQ l385
 	MOVD $0, R6
-l397:
+l386:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4e649c63 // mul.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c64 // and.8
+	FMOVQ 3712(R10), F0
+	FMOVQ 3728(R10), F1
+	WORD $0x4e616402 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e624464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e628445 // add.16
+	WORD $0x4e6384a5 // add.16
+	FMOVQ 160(R2), F6
+	WORD $0x4e669c84 // mul.16
+	FMOVQ 3472(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	FMOVQ 3520(R10), F7
+	WORD $0x4e271c84 // and.8
 	WORD $0x4e205884 // cnt.8
 	WORD $0x6e202884 // uaddlp.8
-	FMOVQ 3520(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x4e638483 // add.16
-	FMOVQ 240(R2), F4
-	WORD $0x6e638483 // sub.16
-	FMOVQ 5152(R0), F4
-	WORD $0x4e648463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433824 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c086 // smull.16
+	WORD $0x4e6484c4 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x6e6484c4 // sub.16
+	FMOVQ 5152(R0), F6
+	WORD $0x4e668484 // add.16
+	WORD $0x4e648484 // add.16
+	WORD $0x4e4438a6 // zip1.16
+	FMOVQ 544(R0), F7
+	WORD $0x0e67c0c8 // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd06 // addp.32
+	WORD $0x4e4478a4 // zip2.16
+	FMOVQ 560(R0), F5
+	WORD $0x0e65c087 // smull.16
 	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bcc4 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x6e626c65 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668400 // sub.16
-	WORD $0x6e626c02 // umin.16
+	WORD $0x4ea4bce4 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e636c05 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e636c22 // umin.16
 	WORD $0x4e6284a2 // add.16
 	WORD $0x4e628442 // add.16
-	FMOVQ 5168(R0), F5
-	WORD $0x4e658442 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e433845 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c0a7 // smull.16
-	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58484 // add.32
-	WORD $0x4e437842 // zip2.16
-	FMOVQ 592(R0), F3
-	WORD $0x0e63c045 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F4, 5552(R10)
+	FMOVQ 5168(R0), F3
+	WORD $0x4e638442 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413843 // zip1.16
+	FMOVQ 576(R0), F5
+	WORD $0x0e65c067 // smull.16
+	WORD $0x4e65c063 // smull2.16
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea384c3 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c025 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bca1 // addp.32
+	WORD $0x4ea18481 // add.32
+	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 448(R12), F1
@@ -26410,16 +26321,16 @@ l397:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l397
-l396:
+	BNE l386
+l385:
 	TST $4194304, R5
-	BEQ l398
+	BEQ l387
 	TST $4, R5
-	BEQ l399
+	BEQ l388
 	MOVD $0, R6
-l400:
+l389:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ 3488(R10), F1
@@ -26458,12 +26369,12 @@ l400:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l400
-l399:
+	BNE l389
+l388:
 	TST $8, R5
-	BEQ l401
+	BEQ l390
 	MOVD $0, R6
-l402:
+l391:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -26512,12 +26423,12 @@ l402:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l402
-l401:
+	BNE l391
+l390:
 	TST $16, R5
-	BEQ l403
+	BEQ l392
 	MOVD $0, R6
-l404:
+l393:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -26581,14 +26492,14 @@ l404:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l404
-l403:
+	BNE l393
+l392:
 	TST $32, R5
-	BEQ l405
+	BEQ l394
 	MOVD $0, R6
-l406:
+l395:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4144(R0), F2
@@ -26633,12 +26544,12 @@ l406:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l406
-l405:
+	BNE l395
+l394:
 	TST $64, R5
-	BEQ l407
+	BEQ l396
 	MOVD $0, R6
-l408:
+l397:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -26761,14 +26672,14 @@ l408:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l408
-l407:
+	BNE l397
+l396:
 	TST $128, R5
-	BEQ l409
+	BEQ l398
 	MOVD $0, R6
-l410:
+l399:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -26914,12 +26825,12 @@ l410:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l410
-l409:
+	BNE l399
+l398:
 	TST $256, R5
-	BEQ l411
+	BEQ l400
 	MOVD $0, R6
-l412:
+l401:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -27015,12 +26926,12 @@ l412:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l412
-l411:
+	BNE l401
+l400:
 	TST $512, R5
-	BEQ l413
+	BEQ l402
 	MOVD $0, R6
-l414:
+l403:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -27237,14 +27148,14 @@ l414:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l414
-l413:
+	BNE l403
+l402:
 	TST $1024, R5
-	BEQ l415
+	BEQ l404
 	MOVD $0, R6
-l416:
+l405:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c00 // mul.16
 	FMOVQ 3472(R10), F1
@@ -27308,12 +27219,12 @@ l416:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l416
-l415:
+	BNE l405
+l404:
 	TST $2048, R5
-	BEQ l417
+	BEQ l406
 	MOVD $0, R6
-l418:
+l407:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -27375,14 +27286,14 @@ l418:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l418
-l417:
+	BNE l407
+l406:
 	TST $268435456, R5
-	BEQ l419
+	BEQ l408
 	MOVD $0, R6
-l420:
+l409:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -28034,13 +27945,13 @@ l420:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l420
-l419:
-l398:
+	BNE l409
+l408:
+l387:
 	TST $67108864, R5
-	BEQ l421
+	BEQ l410
 	MOVD $0, R6
-l422:
+l411:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -28052,12 +27963,12 @@ l422:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l422
-l421:
+	BNE l411
+l410:
 	MOVD $0, R6
-l423:
+l412:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -28082,7 +27993,7 @@ l423:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l423
+	BNE l412
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -28102,7 +28013,7 @@ l423:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13680(R0)
 	TST $16777216, R5
-	BEQ l424
+	BEQ l413
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -28148,9 +28059,9 @@ l423:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l424:
+l413:
 	TST $33554432, R5
-	BEQ l425
+	BEQ l414
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -28321,7 +28232,7 @@ l424:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l425:
+l414:
 	FMOVQ 13680(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -28346,183 +28257,171 @@ TEXT ·neonLowSift11(SB), NOSPLIT, $0-16
 	FMOVQ 5152(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l415
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l426:
+l416:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ 3744(R10), F1
-	FMOVQ 32(R2), F2
-	WORD $0x4e628421 // add.16
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l426
-	TST $2, R5
-	BEQ l427
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l428:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c65 // and.8
-	WORD $0x6e626ca5 // umin.16
-	FMOVQ 3520(R10), F6
-	WORD $0x4e261c66 // and.8
-	WORD $0x6e626cc6 // umin.16
-	WORD $0x4e638467 // add.16
-	FMOVQ 3536(R10), F8
-	WORD $0x4e281ce9 // and.8
-	WORD $0x6e626d29 // umin.16
-	WORD $0x4e6984c6 // add.16
-	WORD $0x4e6684a5 // add.16
-	FMOVQ 240(R2), F6
-	WORD $0x6e6584c5 // sub.16
-	FMOVQ 5152(R0), F6
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e453826 // zip1.16
-	FMOVQ 544(R0), F9
-	WORD $0x0e69c0ca // smull.16
-	WORD $0x4e69c0c6 // smull2.16
-	WORD $0x4ea6bd46 // addp.32
-	WORD $0x4e457821 // zip2.16
-	FMOVQ 560(R0), F5
-	WORD $0x0e65c029 // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bd21 // addp.32
-	FMOVQ 3712(R10), F5
-	WORD $0x6e658405 // sub.16
-	WORD $0x6e626ca9 // umin.16
-	FMOVQ 3728(R10), F10
-	WORD $0x6e6a840a // sub.16
-	WORD $0x6e626d4b // umin.16
-	WORD $0x4e6b8529 // add.16
-	FMOVQ 3744(R10), F11
-	WORD $0x6e6b8400 // sub.16
-	WORD $0x4e62840b // add.16
-	WORD $0x6e626d6b // umin.16
-	WORD $0x4e6b8529 // add.16
-	WORD $0x4e698529 // add.16
-	FMOVQ 5168(R0), F11
-	WORD $0x4e6b8529 // add.16
-	WORD $0x4e6a84a5 // add.16
-	WORD $0x4e6084a0 // add.16
-	FMOVQ 5184(R0), F5
-	WORD $0x4e658405 // add.16
-	WORD $0x4e6284a5 // add.16
-	WORD $0x4e45392a // zip1.16
-	FMOVQ 576(R0), F11
-	WORD $0x0e6bc14c // smull.16
-	WORD $0x4e6bc14a // smull2.16
-	WORD $0x4eaabd8a // addp.32
-	WORD $0x4eaa84c6 // add.32
-	WORD $0x4e457925 // zip2.16
-	FMOVQ 592(R0), F9
-	WORD $0x0e69c0aa // smull.16
-	WORD $0x4e69c0a5 // smull2.16
-	WORD $0x4ea5bd45 // addp.32
-	WORD $0x4ea58421 // add.32
+	WORD $0x4e616402 // smax.16
+	FMOVQ 3744(R10), F3
+	FMOVQ 32(R2), F4
+	WORD $0x4e648464 // add.16
+	WORD $0x4e646442 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e624485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e628446 // add.16
+	WORD $0x4e6484c6 // add.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271ca8 // and.8
+	WORD $0x6e646d08 // umin.16
+	FMOVQ 3520(R10), F9
+	WORD $0x4e291ca9 // and.8
+	WORD $0x6e646d29 // umin.16
+	WORD $0x4e6584aa // add.16
+	FMOVQ 3536(R10), F11
+	WORD $0x4e2b1d4c // and.8
+	WORD $0x6e646d8c // umin.16
+	WORD $0x4e6c8529 // add.16
+	WORD $0x4e698508 // add.16
+	FMOVQ 240(R2), F9
+	WORD $0x6e688528 // sub.16
+	FMOVQ 5152(R0), F9
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e4838c9 // zip1.16
+	FMOVQ 544(R0), F12
+	WORD $0x0e6cc12d // smull.16
+	WORD $0x4e6cc129 // smull2.16
+	WORD $0x4ea9bda9 // addp.32
+	WORD $0x4e4878c6 // zip2.16
+	FMOVQ 560(R0), F8
+	WORD $0x0e68c0cc // smull.16
+	WORD $0x4e68c0c6 // smull2.16
+	WORD $0x4ea6bd86 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e646c08 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e646c2c // umin.16
+	WORD $0x4e6c8508 // add.16
+	WORD $0x6e638442 // sub.16
+	WORD $0x4e648443 // add.16
+	WORD $0x6e646c63 // umin.16
+	WORD $0x4e638503 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 5168(R0), F8
+	WORD $0x4e688463 // add.16
+	WORD $0x4e618400 // add.16
+	WORD $0x4e628400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e648421 // add.16
+	WORD $0x4e413862 // zip1.16
+	FMOVQ 576(R0), F8
+	WORD $0x0e68c04c // smull.16
+	WORD $0x4e68c042 // smull2.16
+	WORD $0x4ea2bd82 // addp.32
+	WORD $0x4ea28522 // add.32
+	WORD $0x4e417861 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c028 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bd01 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6400(R12), F5
-	WORD $0x4e658400 // add.16
+	FMOVQ 6400(R12), F3
+	WORD $0x4e638400 // add.16
 	FMOVQ F0, 12400(R10)
-	WORD $0x4e281c60 // and.8
-	FMOVQ 4768(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x6e626ca5 // umin.16
-	FMOVQ 3552(R10), F8
-	WORD $0x4e281ce8 // and.8
-	FMOVQ 4784(R10), F9
-	WORD $0x4e291d09 // and.8
-	WORD $0x6e626d29 // umin.16
-	WORD $0x4e6984a5 // add.16
-	FMOVQ 3456(R10), F9
-	WORD $0x4e291c63 // and.8
-	FMOVQ 4720(R10), F9
-	WORD $0x4e291c69 // and.8
-	WORD $0x6e626d29 // umin.16
-	WORD $0x4e6984a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 4544(R10), F9
-	WORD $0x4e291c09 // and.8
-	WORD $0x6e626d29 // umin.16
-	FMOVQ 4560(R10), F10
-	WORD $0x4e2a1d0a // and.8
-	WORD $0x6e626d4a // umin.16
-	WORD $0x4e6a8529 // add.16
-	WORD $0x4e6984a5 // add.16
-	FMOVQ 4496(R10), F9
-	WORD $0x4e291c69 // and.8
-	WORD $0x6e626d29 // umin.16
-	WORD $0x4e6984a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 4320(R10), F9
-	WORD $0x4e291c09 // and.8
-	WORD $0x6e626d29 // umin.16
-	FMOVQ 4336(R10), F10
-	WORD $0x4e2a1d0a // and.8
-	WORD $0x6e626d4a // umin.16
-	WORD $0x4e6a8529 // add.16
-	WORD $0x4e6984a5 // add.16
-	FMOVQ 4272(R10), F9
-	WORD $0x4e291c69 // and.8
-	WORD $0x6e626d29 // umin.16
-	WORD $0x4e6984a5 // add.16
-	WORD $0x4e241ce4 // and.8
-	WORD $0x6e626c82 // umin.16
-	WORD $0x4e6284a2 // add.16
+	WORD $0x4e2b1ca0 // and.8
+	FMOVQ 4768(R10), F3
+	WORD $0x4e231c03 // and.8
+	WORD $0x6e646c63 // umin.16
+	FMOVQ 3552(R10), F6
+	WORD $0x4e261d46 // and.8
+	FMOVQ 4784(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
+	FMOVQ 3456(R10), F8
+	WORD $0x4e281ca5 // and.8
+	FMOVQ 4720(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4544(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x6e646d08 // umin.16
+	FMOVQ 4560(R10), F9
+	WORD $0x4e291cc9 // and.8
+	WORD $0x6e646d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688463 // add.16
+	FMOVQ 4496(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4320(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x6e646d08 // umin.16
+	FMOVQ 4336(R10), F9
+	WORD $0x4e291cc9 // and.8
+	WORD $0x6e646d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688463 // add.16
+	FMOVQ 4272(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e271d47 // and.8
+	WORD $0x6e646ce4 // umin.16
+	WORD $0x4e648463 // add.16
 	FMOVQ 5520(R0), F4
-	WORD $0x4e648442 // add.16
+	WORD $0x4e648463 // add.16
 	FMOVQ 16(R2), F4
-	WORD $0x4e443845 // zip1.16
-	FMOVQ 608(R0), F7
-	WORD $0x0e67c0a9 // smull.16
-	WORD $0x4e67c0a5 // smull2.16
-	WORD $0x4ea5bd25 // addp.32
-	WORD $0x4ea584c5 // add.32
-	WORD $0x4e447842 // zip2.16
+	WORD $0x4e443867 // zip1.16
+	FMOVQ 608(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x4ea78442 // add.32
+	WORD $0x4e447863 // zip2.16
 	FMOVQ 624(R0), F4
-	WORD $0x0e64c046 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bcc2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F5, 5552(R10)
+	WORD $0x0e64c067 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea38421 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c61 // and.8
+	WORD $0x4e211ca1 // and.8
 	FMOVQ 4992(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 5008(R10), F1
-	WORD $0x4e211d01 // and.8
+	WORD $0x4e211cc1 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l428
-	FMOVQ 12384(R0), F0
+	BNE l416
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l429
+	BEQ l417
 	MOVD $0, R6
-l430:
+l418:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3456(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 4944(R10), F2
@@ -28541,10 +28440,10 @@ l430:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l431
+	BEQ l419
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3456(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 4944(R10), F2
@@ -28561,7 +28460,7 @@ l430:
 	FMOVQ 5008(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5952(R0)
-l432:
+l420:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -28595,7 +28494,7 @@ l432:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l432
+	BNE l420
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -28614,82 +28513,87 @@ l432:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l431:
+l419:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l430
-l429:
-l427:
+	BNE l418
+l417:
+l415:
 	TST $8388608, R5
-	BEQ l433
+	BEQ l421
 	MOVD $0, R6
-l434:
+l422:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x6e626c84 // umin.16
-	FMOVQ 3520(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6e626ca5 // umin.16
-	WORD $0x4e638463 // add.16
-	FMOVQ 3536(R10), F6
-	WORD $0x4e261c63 // and.8
-	WORD $0x6e626c63 // umin.16
-	WORD $0x4e6384a3 // add.16
-	WORD $0x4e638483 // add.16
-	FMOVQ 240(R2), F4
-	WORD $0x6e638483 // sub.16
-	FMOVQ 5152(R0), F4
-	WORD $0x4e648463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433824 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c086 // smull.16
-	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bcc4 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x6e626c65 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668406 // sub.16
-	WORD $0x6e626cc7 // umin.16
-	WORD $0x4e6784a5 // add.16
-	FMOVQ 3744(R10), F7
-	WORD $0x6e678400 // sub.16
-	WORD $0x4e628407 // add.16
-	WORD $0x6e626ce7 // umin.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 3728(R10), F1
+	WORD $0x4e616402 // smax.16
+	FMOVQ 3744(R10), F3
+	FMOVQ 32(R2), F4
+	WORD $0x4e648464 // add.16
+	WORD $0x4e646442 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e624485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e628446 // add.16
+	WORD $0x4e6484c6 // add.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6e646ce7 // umin.16
+	FMOVQ 3520(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 3536(R10), F9
+	WORD $0x4e291ca5 // and.8
+	WORD $0x6e646ca5 // umin.16
+	WORD $0x4e658505 // add.16
+	WORD $0x4e6584e5 // add.16
+	FMOVQ 240(R2), F7
+	WORD $0x6e6584e5 // sub.16
+	FMOVQ 5152(R0), F7
 	WORD $0x4e6784a5 // add.16
 	WORD $0x4e6584a5 // add.16
-	FMOVQ 5168(R0), F7
-	WORD $0x4e6784a5 // add.16
+	WORD $0x4e4538c7 // zip1.16
+	FMOVQ 544(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x4e4578c5 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c0a8 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bd05 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e646c06 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e646c28 // umin.16
+	WORD $0x4e6884c6 // add.16
+	WORD $0x6e638442 // sub.16
+	WORD $0x4e648443 // add.16
+	WORD $0x6e646c63 // umin.16
+	WORD $0x4e6384c3 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 5168(R0), F6
 	WORD $0x4e668463 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e628462 // add.16
-	WORD $0x4e4238a3 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c067 // smull.16
-	WORD $0x4e66c063 // smull2.16
-	WORD $0x4ea3bce3 // addp.32
-	WORD $0x4ea38483 // add.32
-	WORD $0x4e4278a2 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
+	WORD $0x4e618400 // add.16
+	WORD $0x4e628400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e648421 // add.16
+	WORD $0x4e413862 // zip1.16
+	FMOVQ 576(R0), F4
+	WORD $0x0e64c046 // smull.16
 	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F3, 5552(R10)
+	WORD $0x4ea2bcc2 // addp.32
+	WORD $0x4ea284e2 // add.32
+	WORD $0x4e417861 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea184a1 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 6400(R12), F1
@@ -28697,16 +28601,16 @@ l434:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l434
-l433:
+	BNE l422
+l421:
 	TST $4194304, R5
-	BEQ l435
+	BEQ l423
 	TST $4, R5
-	BEQ l436
+	BEQ l424
 	MOVD $0, R6
-l437:
+l425:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -28754,12 +28658,12 @@ l437:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l437
-l436:
+	BNE l425
+l424:
 	TST $8, R5
-	BEQ l438
+	BEQ l426
 	MOVD $0, R6
-l439:
+l427:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -28808,12 +28712,12 @@ l439:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l439
-l438:
+	BNE l427
+l426:
 	TST $16, R5
-	BEQ l440
+	BEQ l428
 	MOVD $0, R6
-l441:
+l429:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -28880,14 +28784,14 @@ l441:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l441
-l440:
+	BNE l429
+l428:
 	TST $32, R5
-	BEQ l442
+	BEQ l430
 	MOVD $0, R6
-l443:
+l431:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4144(R0), F2
@@ -28937,12 +28841,12 @@ l443:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l443
-l442:
+	BNE l431
+l430:
 	TST $64, R5
-	BEQ l444
+	BEQ l432
 	MOVD $0, R6
-l445:
+l433:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -29083,14 +28987,14 @@ l445:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l445
-l444:
+	BNE l433
+l432:
 	TST $128, R5
-	BEQ l446
+	BEQ l434
 	MOVD $0, R6
-l447:
+l435:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -29252,12 +29156,12 @@ l447:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l447
-l446:
+	BNE l435
+l434:
 	TST $256, R5
-	BEQ l448
+	BEQ l436
 	MOVD $0, R6
-l449:
+l437:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -29366,12 +29270,12 @@ l449:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l449
-l448:
+	BNE l437
+l436:
 	TST $512, R5
-	BEQ l450
+	BEQ l438
 	MOVD $0, R6
-l451:
+l439:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -29591,14 +29495,14 @@ l451:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l451
-l450:
+	BNE l439
+l438:
 	TST $1024, R5
-	BEQ l452
+	BEQ l440
 	MOVD $0, R6
-l453:
+l441:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3472(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 144(R2), F2
@@ -29674,12 +29578,12 @@ l453:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l453
-l452:
+	BNE l441
+l440:
 	TST $2048, R5
-	BEQ l454
+	BEQ l442
 	MOVD $0, R6
-l455:
+l443:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -29756,14 +29660,14 @@ l455:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l455
-l454:
+	BNE l443
+l442:
 	TST $268435456, R5
-	BEQ l456
+	BEQ l444
 	MOVD $0, R6
-l457:
+l445:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -30473,13 +30377,13 @@ l457:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l457
-l456:
-l435:
+	BNE l445
+l444:
+l423:
 	TST $67108864, R5
-	BEQ l458
+	BEQ l446
 	MOVD $0, R6
-l459:
+l447:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -30491,12 +30395,12 @@ l459:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l459
-l458:
+	BNE l447
+l446:
 	MOVD $0, R6
-l460:
+l448:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -30521,7 +30425,7 @@ l460:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l460
+	BNE l448
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -30539,7 +30443,7 @@ l460:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13680(R0)
 	TST $16777216, R5
-	BEQ l461
+	BEQ l449
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -30583,9 +30487,9 @@ l460:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l461:
+l449:
 	TST $33554432, R5
-	BEQ l462
+	BEQ l450
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -30712,7 +30616,7 @@ l461:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l462:
+l450:
 	RET
 
 TEXT ·neonLowSift12(SB), NOSPLIT, $0-16
@@ -30730,190 +30634,179 @@ TEXT ·neonLowSift12(SB), NOSPLIT, $0-16
 	FMOVQ 5360(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l451
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l463:
+l452:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 32(R2), F1
+	WORD $0x4e618401 // add.16
+	FMOVQ 3728(R10), F2
+	WORD $0x4e626421 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 176(R2), F6
+	WORD $0x4e669c86 // mul.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271cc8 // and.8
+	FMOVQ 3488(R10), F9
+	WORD $0x4e291c8a // and.8
+	WORD $0x4eaa1d08 // orr.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	FMOVQ 160(R2), F10
+	WORD $0x4e6a9c8b // mul.16
+	FMOVQ 3520(R10), F12
+	WORD $0x4e2c1d6d // and.8
+	WORD $0x4e2059ad // cnt.8
+	WORD $0x6e2029ad // uaddlp.8
+	WORD $0x4e6d8508 // add.16
+	WORD $0x6e688548 // sub.16
+	FMOVQ 5152(R0), F10
+	WORD $0x4e6a8508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e4838aa // zip1.16
+	FMOVQ 544(R0), F13
+	WORD $0x0e6dc14e // smull.16
+	WORD $0x4e6dc14a // smull2.16
+	WORD $0x4eaabdca // addp.32
+	WORD $0x4e4878a5 // zip2.16
+	FMOVQ 560(R0), F8
+	WORD $0x0e68c0ad // smull.16
+	WORD $0x4e68c0a5 // smull2.16
+	WORD $0x4ea5bda5 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e638408 // add.16
+	WORD $0x6e636d08 // umin.16
+	WORD $0x6e628421 // sub.16
+	WORD $0x6e636c22 // umin.16
+	WORD $0x4e628502 // add.16
+	WORD $0x4e628442 // add.16
+	FMOVQ 5168(R0), F8
+	WORD $0x4e688442 // add.16
 	WORD $0x4e618400 // add.16
-	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l463
-	TST $2, R5
-	BEQ l464
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l465:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 176(R2), F3
-	WORD $0x4e639c43 // mul.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c65 // and.8
-	FMOVQ 3488(R10), F6
-	WORD $0x4e261c47 // and.8
-	WORD $0x4ea71ca5 // orr.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	FMOVQ 160(R2), F7
-	WORD $0x4e679c48 // mul.16
-	FMOVQ 3520(R10), F9
-	WORD $0x4e291d0a // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x4e6a84a5 // add.16
-	WORD $0x6e6584e5 // sub.16
-	FMOVQ 5152(R0), F7
-	WORD $0x4e6784a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e453827 // zip1.16
-	FMOVQ 544(R0), F10
-	WORD $0x0e6ac0eb // smull.16
-	WORD $0x4e6ac0e7 // smull2.16
-	WORD $0x4ea7bd67 // addp.32
-	WORD $0x4e457821 // zip2.16
-	FMOVQ 560(R0), F5
-	WORD $0x0e65c02a // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bd41 // addp.32
-	FMOVQ 3712(R10), F5
-	WORD $0x6e658405 // sub.16
-	FMOVQ 144(R2), F10
-	WORD $0x4e6a84ab // add.16
-	WORD $0x6e6a6d6b // umin.16
-	FMOVQ 3728(R10), F12
-	WORD $0x6e6c8400 // sub.16
-	WORD $0x6e6a6c0c // umin.16
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b856b // add.16
-	FMOVQ 5168(R0), F12
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6084a5 // add.16
-	FMOVQ 5184(R0), F12
-	WORD $0x4e6c84ac // add.16
-	WORD $0x4e6a858c // add.16
-	WORD $0x4e4c396d // zip1.16
+	FMOVQ 5184(R0), F8
+	WORD $0x4e688408 // add.16
+	WORD $0x4e638508 // add.16
+	WORD $0x4e48384d // zip1.16
 	FMOVQ 576(R0), F14
 	WORD $0x0e6ec1af // smull.16
 	WORD $0x4e6ec1ad // smull2.16
 	WORD $0x4eadbded // addp.32
-	WORD $0x4ead84e7 // add.32
-	WORD $0x4e4c796b // zip2.16
-	FMOVQ 592(R0), F12
-	WORD $0x0e6cc16d // smull.16
-	WORD $0x4e6cc16b // smull2.16
-	WORD $0x4eabbdab // addp.32
-	WORD $0x4eab8421 // add.32
+	WORD $0x4ead854a // add.32
+	WORD $0x4e487842 // zip2.16
+	FMOVQ 592(R0), F8
+	WORD $0x0e68c04d // smull.16
+	WORD $0x4e68c042 // smull2.16
+	WORD $0x4ea2bda2 // addp.32
+	WORD $0x4ea284a2 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6560(R12), F11
-	WORD $0x4e6b84a5 // add.16
-	FMOVQ F5, 12400(R10)
-	FMOVQ 3536(R10), F5
-	WORD $0x4e251d05 // and.8
-	FMOVQ 4768(R10), F8
-	WORD $0x4e281ca8 // and.8
+	FMOVQ 6560(R12), F5
+	WORD $0x4e658400 // add.16
+	FMOVQ F0, 12400(R10)
+	FMOVQ 3536(R10), F0
+	WORD $0x4e201d60 // and.8
+	FMOVQ 4768(R10), F5
+	WORD $0x4e251c05 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	FMOVQ 3456(R10), F8
+	WORD $0x4e281cc6 // and.8
+	FMOVQ 4720(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x4e271c87 // and.8
+	FMOVQ 4736(R10), F11
+	WORD $0x4e2b1ceb // and.8
+	WORD $0x4eab1d08 // orr.8
 	WORD $0x4e205908 // cnt.8
 	WORD $0x6e202908 // uaddlp.8
-	FMOVQ 3456(R10), F11
-	WORD $0x4e2b1c63 // and.8
-	FMOVQ 4720(R10), F11
-	WORD $0x4e2b1c6b // and.8
-	WORD $0x4e241c44 // and.8
-	FMOVQ 4736(R10), F12
-	WORD $0x4e2c1c8c // and.8
-	WORD $0x4eac1d6b // orr.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b8508 // add.16
-	WORD $0x4e688508 // add.16
-	FMOVQ 4544(R10), F11
-	WORD $0x4e2b1cab // and.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b8508 // add.16
-	FMOVQ 4496(R10), F11
-	WORD $0x4e2b1c6b // and.8
-	FMOVQ 4512(R10), F12
-	WORD $0x4e2c1c8c // and.8
-	WORD $0x4eac1d6b // orr.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b8508 // add.16
-	WORD $0x4e688508 // add.16
-	FMOVQ 4320(R10), F11
-	WORD $0x4e2b1cab // and.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b8508 // add.16
-	FMOVQ 4272(R10), F11
-	WORD $0x4e2b1c6b // and.8
-	FMOVQ 4288(R10), F12
-	WORD $0x4e2c1c8c // and.8
-	WORD $0x4eac1d6b // orr.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b8508 // add.16
-	WORD $0x4f12544b // shl.16
-	WORD $0x4e291d6b // and.8
-	WORD $0x6e6a6d6b // umin.16
-	WORD $0x4e6b8508 // add.16
-	WORD $0x4e6a8400 // add.16
-	WORD $0x4e291cc6 // and.8
-	WORD $0x4e221cc2 // and.8
-	FMOVQ 16(R2), F6
-	WORD $0x6e668c42 // cmeq.16
-	WORD $0x4e621c00 // bic.8
-	WORD $0x6e608500 // sub.16
-	FMOVQ 5520(R0), F2
-	WORD $0x4e628400 // add.16
-	WORD $0x4e463802 // zip1.16
-	FMOVQ 608(R0), F8
-	WORD $0x0e68c049 // smull.16
-	WORD $0x4e68c042 // smull2.16
-	WORD $0x4ea2bd22 // addp.32
-	WORD $0x4ea284e2 // add.32
-	WORD $0x4e467800 // zip2.16
-	FMOVQ 624(R0), F6
-	WORD $0x0e66c007 // smull.16
-	WORD $0x4e66c000 // smull2.16
-	WORD $0x4ea0bce0 // addp.32
-	WORD $0x4ea08420 // add.32
-	FMOVQ F2, 5552(R10)
-	FMOVQ F0, 5712(R10)
-	FMOVQ 4944(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 4960(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e6884a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 4544(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x4e6884a5 // add.16
+	FMOVQ 4496(R10), F8
+	WORD $0x4e281cc8 // and.8
+	FMOVQ 4512(R10), F11
+	WORD $0x4e2b1ceb // and.8
+	WORD $0x4eab1d08 // orr.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x4e6884a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 4320(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x4e6884a5 // add.16
+	FMOVQ 4272(R10), F8
+	WORD $0x4e281cc8 // and.8
+	FMOVQ 4288(R10), F11
+	WORD $0x4e2b1ceb // and.8
+	WORD $0x4eab1d08 // orr.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x4e6884a5 // add.16
+	WORD $0x4f125488 // shl.16
+	WORD $0x4e2c1d08 // and.8
+	WORD $0x6e636d08 // umin.16
+	WORD $0x4e6884a5 // add.16
+	WORD $0x4e638421 // add.16
+	WORD $0x4e2c1d23 // and.8
+	WORD $0x4e241c63 // and.8
+	FMOVQ 16(R2), F4
+	WORD $0x6e648c63 // cmeq.16
+	WORD $0x4e631c21 // bic.8
+	WORD $0x6e6184a1 // sub.16
+	FMOVQ 5520(R0), F3
+	WORD $0x4e638421 // add.16
+	WORD $0x4e443823 // zip1.16
+	FMOVQ 608(R0), F5
+	WORD $0x0e65c068 // smull.16
+	WORD $0x4e65c063 // smull2.16
+	WORD $0x4ea3bd03 // addp.32
+	WORD $0x4ea38543 // add.32
+	WORD $0x4e447821 // zip2.16
+	FMOVQ 624(R0), F4
+	WORD $0x0e64c025 // smull.16
+	WORD $0x4e64c021 // smull2.16
+	WORD $0x4ea1bca1 // addp.32
+	WORD $0x4ea18441 // add.32
+	FMOVQ F3, 5552(R10)
+	FMOVQ F1, 5712(R10)
+	FMOVQ 4944(R10), F1
+	WORD $0x4e211cc1 // and.8
+	FMOVQ 4960(R10), F2
+	WORD $0x4e221ce2 // and.8
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 4992(R10), F2
+	WORD $0x4e221c00 // and.8
+	WORD $0x4ea01c20 // orr.8
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 4992(R10), F1
-	WORD $0x4e211ca1 // and.8
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ 12384(R0), F1
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l465
-	FMOVQ 12384(R0), F0
+	BNE l452
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l466
+	BEQ l453
 	MOVD $0, R6
-l467:
+l454:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 176(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -30935,10 +30828,10 @@ l467:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l468
+	BEQ l455
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 176(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -30958,7 +30851,7 @@ l467:
 	FMOVQ 4992(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5936(R0)
-l469:
+l456:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -30992,7 +30885,7 @@ l469:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l469
+	BNE l456
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -31011,80 +30904,84 @@ l469:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l468:
+l455:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l467
-l466:
-l464:
+	BNE l454
+l453:
+l451:
 	TST $8388608, R5
-	BEQ l470
+	BEQ l457
 	MOVD $0, R6
-l471:
+l458:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 176(R2), F3
-	WORD $0x4e639c43 // mul.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c63 // and.8
-	FMOVQ 3488(R10), F4
-	WORD $0x4e241c44 // and.8
-	WORD $0x4ea41c63 // orr.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	FMOVQ 160(R2), F4
-	WORD $0x4e649c42 // mul.16
-	FMOVQ 3520(R10), F5
-	WORD $0x4e251c42 // and.8
-	WORD $0x4e205842 // cnt.8
-	WORD $0x6e202842 // uaddlp.8
-	WORD $0x4e628462 // add.16
-	WORD $0x6e628482 // sub.16
-	FMOVQ 5152(R0), F3
-	WORD $0x4e638442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e423823 // zip1.16
-	FMOVQ 544(R0), F4
-	WORD $0x0e64c065 // smull.16
-	WORD $0x4e64c063 // smull2.16
-	WORD $0x4ea3bca3 // addp.32
-	WORD $0x4e427821 // zip2.16
-	FMOVQ 560(R0), F2
-	WORD $0x0e62c024 // smull.16
-	WORD $0x4e62c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 3712(R10), F2
-	WORD $0x6e628402 // sub.16
-	FMOVQ 144(R2), F4
-	WORD $0x4e648445 // add.16
-	WORD $0x6e646ca5 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668400 // sub.16
-	WORD $0x6e646c06 // umin.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4e618401 // add.16
+	FMOVQ 3728(R10), F2
+	WORD $0x4e626421 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
 	WORD $0x4e6684a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 5168(R0), F6
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e608440 // add.16
-	FMOVQ 5184(R0), F2
-	WORD $0x4e628402 // add.16
-	WORD $0x4e648442 // add.16
-	WORD $0x4e4238a4 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c087 // smull.16
-	WORD $0x4e66c084 // smull2.16
+	FMOVQ 176(R2), F6
+	WORD $0x4e669c86 // mul.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271cc6 // and.8
+	FMOVQ 3488(R10), F7
+	WORD $0x4e271c87 // and.8
+	WORD $0x4ea71cc6 // orr.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	FMOVQ 160(R2), F7
+	WORD $0x4e679c84 // mul.16
+	FMOVQ 3520(R10), F8
+	WORD $0x4e281c84 // and.8
+	WORD $0x4e205884 // cnt.8
+	WORD $0x6e202884 // uaddlp.8
+	WORD $0x4e6484c4 // add.16
+	WORD $0x6e6484e4 // sub.16
+	FMOVQ 5152(R0), F6
+	WORD $0x4e668484 // add.16
+	WORD $0x4e648484 // add.16
+	WORD $0x4e4438a6 // zip1.16
+	FMOVQ 544(R0), F7
+	WORD $0x0e67c0c8 // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd06 // addp.32
+	WORD $0x4e4478a4 // zip2.16
+	FMOVQ 560(R0), F5
+	WORD $0x0e65c087 // smull.16
+	WORD $0x4e65c084 // smull2.16
 	WORD $0x4ea4bce4 // addp.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4e4278a2 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e638405 // add.16
+	WORD $0x6e636ca5 // umin.16
+	WORD $0x6e628421 // sub.16
+	WORD $0x6e636c22 // umin.16
+	WORD $0x4e6284a2 // add.16
+	WORD $0x4e628442 // add.16
+	FMOVQ 5168(R0), F5
+	WORD $0x4e658442 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e638421 // add.16
+	WORD $0x4e413843 // zip1.16
+	FMOVQ 576(R0), F5
+	WORD $0x0e65c067 // smull.16
+	WORD $0x4e65c063 // smull2.16
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea384c3 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c025 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bca1 // addp.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
@@ -31093,16 +30990,16 @@ l471:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l471
-l470:
+	BNE l458
+l457:
 	TST $4194304, R5
-	BEQ l472
+	BEQ l459
 	TST $4, R5
-	BEQ l473
+	BEQ l460
 	MOVD $0, R6
-l474:
+l461:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628421 // add.16
@@ -31143,12 +31040,12 @@ l474:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l474
-l473:
+	BNE l461
+l460:
 	TST $8, R5
-	BEQ l475
+	BEQ l462
 	MOVD $0, R6
-l476:
+l463:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -31196,12 +31093,12 @@ l476:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l476
-l475:
+	BNE l463
+l462:
 	TST $16, R5
-	BEQ l477
+	BEQ l464
 	MOVD $0, R6
-l478:
+l465:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -31267,14 +31164,14 @@ l478:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l478
-l477:
+	BNE l465
+l464:
 	TST $32, R5
-	BEQ l479
+	BEQ l466
 	MOVD $0, R6
-l480:
+l467:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 272(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -31328,12 +31225,12 @@ l480:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l480
-l479:
+	BNE l467
+l466:
 	TST $64, R5
-	BEQ l481
+	BEQ l468
 	MOVD $0, R6
-l482:
+l469:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -31460,14 +31357,14 @@ l482:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l482
-l481:
+	BNE l469
+l468:
 	TST $128, R5
-	BEQ l483
+	BEQ l470
 	MOVD $0, R6
-l484:
+l471:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -31629,12 +31526,12 @@ l484:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l484
-l483:
+	BNE l471
+l470:
 	TST $256, R5
-	BEQ l485
+	BEQ l472
 	MOVD $0, R6
-l486:
+l473:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -31743,12 +31640,12 @@ l486:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l486
-l485:
+	BNE l473
+l472:
 	TST $512, R5
-	BEQ l487
+	BEQ l474
 	MOVD $0, R6
-l488:
+l475:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -31965,14 +31862,14 @@ l488:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l488
-l487:
+	BNE l475
+l474:
 	TST $1024, R5
-	BEQ l489
+	BEQ l476
 	MOVD $0, R6
-l490:
+l477:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 176(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3472(R10), F2
@@ -32040,12 +31937,12 @@ l490:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l490
-l489:
+	BNE l477
+l476:
 	TST $2048, R5
-	BEQ l491
+	BEQ l478
 	MOVD $0, R6
-l492:
+l479:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -32113,14 +32010,14 @@ l492:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l492
-l491:
+	BNE l479
+l478:
 	TST $268435456, R5
-	BEQ l493
+	BEQ l480
 	MOVD $0, R6
-l494:
+l481:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -32805,13 +32702,13 @@ l494:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l494
-l493:
-l472:
+	BNE l481
+l480:
+l459:
 	TST $67108864, R5
-	BEQ l495
+	BEQ l482
 	MOVD $0, R6
-l496:
+l483:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -32823,12 +32720,12 @@ l496:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l496
-l495:
+	BNE l483
+l482:
 	MOVD $0, R6
-l497:
+l484:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -32853,7 +32750,7 @@ l497:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l497
+	BNE l484
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -32873,7 +32770,7 @@ l497:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13696(R0)
 	TST $16777216, R5
-	BEQ l498
+	BEQ l485
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -32919,9 +32816,9 @@ l497:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l498:
+l485:
 	TST $33554432, R5
-	BEQ l499
+	BEQ l486
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -33094,7 +32991,7 @@ l498:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l499:
+l486:
 	FMOVQ 13680(R0), F0
 	FMOVQ 13696(R0), F1
 	WORD $0x4e413802 // zip1.16
@@ -33121,162 +33018,150 @@ TEXT ·neonLowSift13(SB), NOSPLIT, $0-16
 	FMOVQ 5152(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l487
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l500:
+l488:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ 3744(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l500
-	TST $2, R5
-	BEQ l501
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l502:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c65 // and.8
-	WORD $0x6e626ca5 // umin.16
-	FMOVQ 3536(R10), F6
-	WORD $0x4e261c67 // and.8
-	WORD $0x6e626ce7 // umin.16
-	WORD $0x4e6784a5 // add.16
-	FMOVQ 240(R2), F7
-	WORD $0x6e6584e5 // sub.16
-	FMOVQ 5152(R0), F7
-	WORD $0x4e6784a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e453827 // zip1.16
-	FMOVQ 544(R0), F8
-	WORD $0x0e68c0e9 // smull.16
-	WORD $0x4e68c0e7 // smull2.16
-	WORD $0x4ea7bd27 // addp.32
-	WORD $0x4e457821 // zip2.16
-	FMOVQ 560(R0), F5
-	WORD $0x0e65c028 // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bd01 // addp.32
-	FMOVQ 3712(R10), F5
-	WORD $0x6e658405 // sub.16
-	WORD $0x6e626ca8 // umin.16
-	FMOVQ 3728(R10), F9
-	WORD $0x6e698409 // sub.16
-	WORD $0x6e626d2a // umin.16
+	WORD $0x4e616402 // smax.16
+	FMOVQ 3744(R10), F3
+	WORD $0x4e636442 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e624485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e628446 // add.16
+	WORD $0x4e6484c6 // add.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271ca8 // and.8
+	WORD $0x6e646d08 // umin.16
+	FMOVQ 3536(R10), F9
+	WORD $0x4e291caa // and.8
+	WORD $0x6e646d4a // umin.16
 	WORD $0x4e6a8508 // add.16
-	FMOVQ 3744(R10), F10
-	WORD $0x6e6a8400 // sub.16
-	WORD $0x6e626c0a // umin.16
+	FMOVQ 240(R2), F10
+	WORD $0x6e688548 // sub.16
+	FMOVQ 5152(R0), F10
 	WORD $0x4e6a8508 // add.16
 	WORD $0x4e688508 // add.16
-	FMOVQ 5168(R0), F10
-	WORD $0x4e6a8508 // add.16
-	WORD $0x4e6984a5 // add.16
-	WORD $0x4e6084a0 // add.16
-	FMOVQ 5184(R0), F5
-	WORD $0x4e658405 // add.16
-	WORD $0x4e453909 // zip1.16
-	FMOVQ 576(R0), F10
-	WORD $0x0e6ac12b // smull.16
-	WORD $0x4e6ac129 // smull2.16
-	WORD $0x4ea9bd69 // addp.32
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4e457905 // zip2.16
-	FMOVQ 592(R0), F8
-	WORD $0x0e68c0a9 // smull.16
-	WORD $0x4e68c0a5 // smull2.16
-	WORD $0x4ea5bd25 // addp.32
-	WORD $0x4ea58421 // add.32
+	WORD $0x4e4838ca // zip1.16
+	FMOVQ 544(R0), F11
+	WORD $0x0e6bc14c // smull.16
+	WORD $0x4e6bc14a // smull2.16
+	WORD $0x4eaabd8a // addp.32
+	WORD $0x4e4878c6 // zip2.16
+	FMOVQ 560(R0), F8
+	WORD $0x0e68c0cb // smull.16
+	WORD $0x4e68c0c6 // smull2.16
+	WORD $0x4ea6bd66 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e646c08 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e646c2b // umin.16
+	WORD $0x4e6b8508 // add.16
+	WORD $0x6e638442 // sub.16
+	WORD $0x6e646c43 // umin.16
+	WORD $0x4e638503 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 5168(R0), F8
+	WORD $0x4e688463 // add.16
+	WORD $0x4e618400 // add.16
+	WORD $0x4e628400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413862 // zip1.16
+	FMOVQ 576(R0), F8
+	WORD $0x0e68c04b // smull.16
+	WORD $0x4e68c042 // smull2.16
+	WORD $0x4ea2bd62 // addp.32
+	WORD $0x4ea28542 // add.32
+	WORD $0x4e417861 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c028 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bd01 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 448(R12), F5
-	WORD $0x4e658400 // add.16
+	FMOVQ 448(R12), F3
+	WORD $0x4e638400 // add.16
 	FMOVQ F0, 12400(R10)
 	FMOVQ 3552(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 4784(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x6e626ca5 // umin.16
-	FMOVQ 3456(R10), F8
-	WORD $0x4e281c68 // and.8
-	FMOVQ 4720(R10), F9
-	WORD $0x4e291d09 // and.8
-	WORD $0x6e626d29 // umin.16
-	WORD $0x4e6984a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 4560(R10), F9
-	WORD $0x4e291c09 // and.8
-	WORD $0x6e626d29 // umin.16
-	WORD $0x4e6984a5 // add.16
-	FMOVQ 4496(R10), F9
-	WORD $0x4e291d09 // and.8
-	WORD $0x6e626d29 // umin.16
-	WORD $0x4e6984a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 4336(R10), F9
-	WORD $0x4e291c09 // and.8
-	WORD $0x6e626d29 // umin.16
-	WORD $0x4e6984a5 // add.16
-	FMOVQ 4272(R10), F9
-	WORD $0x4e291d09 // and.8
-	WORD $0x6e626d29 // umin.16
-	WORD $0x4e6984a5 // add.16
+	WORD $0x4e201ca0 // and.8
+	FMOVQ 4784(R10), F3
+	WORD $0x4e231c03 // and.8
+	WORD $0x6e646c63 // umin.16
+	FMOVQ 3456(R10), F6
+	WORD $0x4e261ca6 // and.8
+	FMOVQ 4720(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
 	WORD $0x4e638463 // add.16
-	WORD $0x4e241c64 // and.8
-	WORD $0x6e626c84 // umin.16
-	WORD $0x4e6484a4 // add.16
-	WORD $0x4e261c63 // and.8
-	WORD $0x6e626c62 // umin.16
-	WORD $0x4e628482 // add.16
-	FMOVQ 5520(R0), F3
-	WORD $0x4e638442 // add.16
-	FMOVQ 16(R2), F3
-	WORD $0x4e433844 // zip1.16
-	FMOVQ 608(R0), F5
-	WORD $0x0e65c086 // smull.16
-	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bcc4 // addp.32
-	WORD $0x4ea484e4 // add.32
-	WORD $0x4e437842 // zip2.16
-	FMOVQ 624(R0), F3
-	WORD $0x0e63c045 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F4, 5552(R10)
+	FMOVQ 4560(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
+	FMOVQ 4496(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4336(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
+	FMOVQ 4272(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e6584a5 // add.16
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6e646ce7 // umin.16
+	WORD $0x4e678463 // add.16
+	WORD $0x4e291ca5 // and.8
+	WORD $0x6e646ca4 // umin.16
+	WORD $0x4e648463 // add.16
+	FMOVQ 5520(R0), F4
+	WORD $0x4e648463 // add.16
+	FMOVQ 16(R2), F4
+	WORD $0x4e443865 // zip1.16
+	FMOVQ 608(R0), F7
+	WORD $0x0e67c0a8 // smull.16
+	WORD $0x4e67c0a5 // smull2.16
+	WORD $0x4ea5bd05 // addp.32
+	WORD $0x4ea58442 // add.32
+	WORD $0x4e447863 // zip2.16
+	FMOVQ 624(R0), F4
+	WORD $0x0e64c065 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bca3 // addp.32
+	WORD $0x4ea38421 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211d01 // and.8
+	WORD $0x4e211cc1 // and.8
 	FMOVQ 5008(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l502
-	FMOVQ 12384(R0), F0
+	BNE l488
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l503
+	BEQ l489
 	MOVD $0, R6
-l504:
+l490:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3456(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 4944(R10), F2
@@ -33289,10 +33174,10 @@ l504:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l505
+	BEQ l491
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3456(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 4944(R10), F2
@@ -33303,7 +33188,7 @@ l504:
 	FMOVQ 5008(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5952(R0)
-l506:
+l492:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -33328,7 +33213,7 @@ l506:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l506
+	BNE l492
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -33347,75 +33232,78 @@ l506:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l505:
+l491:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l504
-l503:
-l501:
+	BNE l490
+l489:
+l487:
 	TST $8388608, R5
-	BEQ l507
+	BEQ l493
 	MOVD $0, R6
-l508:
+l494:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x6e626c84 // umin.16
-	FMOVQ 3536(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x6e626c63 // umin.16
-	WORD $0x4e638483 // add.16
-	FMOVQ 240(R2), F4
-	WORD $0x6e638483 // sub.16
-	FMOVQ 5152(R0), F4
-	WORD $0x4e648463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433824 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c086 // smull.16
-	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bcc4 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x6e626c65 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668406 // sub.16
-	WORD $0x6e626cc7 // umin.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 3728(R10), F1
+	WORD $0x4e616402 // smax.16
+	FMOVQ 3744(R10), F3
+	WORD $0x4e636442 // smax.16
+	FMOVQ F2, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e624485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e628446 // add.16
+	WORD $0x4e6484c6 // add.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6e646ce7 // umin.16
+	FMOVQ 3536(R10), F8
+	WORD $0x4e281ca5 // and.8
+	WORD $0x6e646ca5 // umin.16
+	WORD $0x4e6584e5 // add.16
+	FMOVQ 240(R2), F7
+	WORD $0x6e6584e5 // sub.16
+	FMOVQ 5152(R0), F7
 	WORD $0x4e6784a5 // add.16
-	FMOVQ 3744(R10), F7
-	WORD $0x6e678400 // sub.16
-	WORD $0x6e626c02 // umin.16
-	WORD $0x4e6284a2 // add.16
-	WORD $0x4e628442 // add.16
-	FMOVQ 5168(R0), F5
-	WORD $0x4e658442 // add.16
-	WORD $0x4e668463 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e433845 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c0a7 // smull.16
+	WORD $0x4e6584a5 // add.16
+	WORD $0x4e4538c7 // zip1.16
+	FMOVQ 544(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x4e4578c5 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c0a8 // smull.16
 	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58484 // add.32
-	WORD $0x4e437842 // zip2.16
+	WORD $0x4ea5bd05 // addp.32
+	WORD $0x6e608440 // sub.16
+	WORD $0x6e646c06 // umin.16
+	WORD $0x6e618441 // sub.16
+	WORD $0x6e646c28 // umin.16
+	WORD $0x4e6884c6 // add.16
+	WORD $0x6e638442 // sub.16
+	WORD $0x6e646c43 // umin.16
+	WORD $0x4e6384c3 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 5168(R0), F4
+	WORD $0x4e648463 // add.16
+	WORD $0x4e618400 // add.16
+	WORD $0x4e628400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e413862 // zip1.16
+	FMOVQ 576(R0), F4
+	WORD $0x0e64c046 // smull.16
+	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea2bcc2 // addp.32
+	WORD $0x4ea284e2 // add.32
+	WORD $0x4e417861 // zip2.16
 	FMOVQ 592(R0), F3
-	WORD $0x0e63c045 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F4, 5552(R10)
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea184a1 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 448(R12), F1
@@ -33423,16 +33311,16 @@ l508:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l508
-l507:
+	BNE l494
+l493:
 	TST $4194304, R5
-	BEQ l509
+	BEQ l495
 	TST $4, R5
-	BEQ l510
+	BEQ l496
 	MOVD $0, R6
-l511:
+l497:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ 3488(R10), F1
@@ -33478,12 +33366,12 @@ l511:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l511
-l510:
+	BNE l497
+l496:
 	TST $8, R5
-	BEQ l512
+	BEQ l498
 	MOVD $0, R6
-l513:
+l499:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -33532,12 +33420,12 @@ l513:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l513
-l512:
+	BNE l499
+l498:
 	TST $16, R5
-	BEQ l514
+	BEQ l500
 	MOVD $0, R6
-l515:
+l501:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -33604,14 +33492,14 @@ l515:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l515
-l514:
+	BNE l501
+l500:
 	TST $32, R5
-	BEQ l516
+	BEQ l502
 	MOVD $0, R6
-l517:
+l503:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -33666,12 +33554,12 @@ l517:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l517
-l516:
+	BNE l503
+l502:
 	TST $64, R5
-	BEQ l518
+	BEQ l504
 	MOVD $0, R6
-l519:
+l505:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -33812,14 +33700,14 @@ l519:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l519
-l518:
+	BNE l505
+l504:
 	TST $128, R5
-	BEQ l520
+	BEQ l506
 	MOVD $0, R6
-l521:
+l507:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
 	FMOVQ 3488(R10), F2
@@ -33985,12 +33873,12 @@ l521:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l521
-l520:
+	BNE l507
+l506:
 	TST $256, R5
-	BEQ l522
+	BEQ l508
 	MOVD $0, R6
-l523:
+l509:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -34111,12 +33999,12 @@ l523:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l523
-l522:
+	BNE l509
+l508:
 	TST $512, R5
-	BEQ l524
+	BEQ l510
 	MOVD $0, R6
-l525:
+l511:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -34337,14 +34225,14 @@ l525:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l525
-l524:
+	BNE l511
+l510:
 	TST $1024, R5
-	BEQ l526
+	BEQ l512
 	MOVD $0, R6
-l527:
+l513:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 3472(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 144(R2), F2
@@ -34415,12 +34303,12 @@ l527:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l527
-l526:
+	BNE l513
+l512:
 	TST $2048, R5
-	BEQ l528
+	BEQ l514
 	MOVD $0, R6
-l529:
+l515:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 144(R2), F1
@@ -34497,14 +34385,14 @@ l529:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l529
-l528:
+	BNE l515
+l514:
 	TST $268435456, R5
-	BEQ l530
+	BEQ l516
 	MOVD $0, R6
-l531:
+l517:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -35227,13 +35115,13 @@ l531:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l531
-l530:
-l509:
+	BNE l517
+l516:
+l495:
 	TST $67108864, R5
-	BEQ l532
+	BEQ l518
 	MOVD $0, R6
-l533:
+l519:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -35245,12 +35133,12 @@ l533:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l533
-l532:
+	BNE l519
+l518:
 	MOVD $0, R6
-l534:
+l520:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -35275,7 +35163,7 @@ l534:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l534
+	BNE l520
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -35293,7 +35181,7 @@ l534:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13680(R0)
 	TST $16777216, R5
-	BEQ l535
+	BEQ l521
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -35337,9 +35225,9 @@ l534:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l535:
+l521:
 	TST $33554432, R5
-	BEQ l536
+	BEQ l522
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -35466,7 +35354,7 @@ l535:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l536:
+l522:
 	RET
 
 TEXT ·neonLowSift14(SB), NOSPLIT, $0-16
@@ -35484,190 +35372,179 @@ TEXT ·neonLowSift14(SB), NOSPLIT, $0-16
 	FMOVQ 5360(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l523
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l537:
+l524:
 	ADD R6, R0, R10
 	FMOVQ 3728(R10), F0
 	FMOVQ 32(R2), F1
-	WORD $0x4e618400 // add.16
-	FMOVQ 3712(R10), F1
-	WORD $0x4e606420 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l537
-	TST $2, R5
-	BEQ l538
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l539:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 352(R2), F3
-	WORD $0x4e639c43 // mul.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c65 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	FMOVQ 3504(R10), F6
-	WORD $0x4e261c47 // and.8
-	FMOVQ 144(R2), F8
-	WORD $0x6e686ce7 // umin.16
-	WORD $0x4e628449 // add.16
-	FMOVQ 3520(R10), F10
-	WORD $0x4e2a1d2b // and.8
-	WORD $0x6e686d6b // umin.16
-	WORD $0x4e6b84e7 // add.16
-	WORD $0x4e6784a5 // add.16
-	FMOVQ 160(R2), F7
-	WORD $0x6e6584e5 // sub.16
-	FMOVQ 5152(R0), F7
-	WORD $0x4e6784a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e453827 // zip1.16
-	FMOVQ 544(R0), F11
-	WORD $0x0e6bc0ec // smull.16
-	WORD $0x4e6bc0e7 // smull2.16
-	WORD $0x4ea7bd87 // addp.32
-	WORD $0x4e457821 // zip2.16
-	FMOVQ 560(R0), F5
-	WORD $0x0e65c02b // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bd61 // addp.32
-	FMOVQ 3712(R10), F5
-	WORD $0x6e658405 // sub.16
-	WORD $0x6e686cab // umin.16
-	FMOVQ 3728(R10), F12
-	WORD $0x6e6c8400 // sub.16
-	WORD $0x4e68840c // add.16
-	WORD $0x6e686d8c // umin.16
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b856b // add.16
-	FMOVQ 5168(R0), F12
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6084a0 // add.16
-	FMOVQ 5184(R0), F12
-	WORD $0x4e6c840c // add.16
-	WORD $0x4e68858c // add.16
-	WORD $0x4e4c396d // zip1.16
+	WORD $0x4e618401 // add.16
+	FMOVQ 3712(R10), F2
+	WORD $0x4e616441 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 352(R2), F6
+	WORD $0x4e669c86 // mul.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271cc8 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	FMOVQ 3504(R10), F9
+	WORD $0x4e291c8a // and.8
+	WORD $0x6e636d4a // umin.16
+	WORD $0x4e64848b // add.16
+	FMOVQ 3520(R10), F12
+	WORD $0x4e2c1d6d // and.8
+	WORD $0x6e636dad // umin.16
+	WORD $0x4e6d854a // add.16
+	WORD $0x4e6a8508 // add.16
+	FMOVQ 160(R2), F10
+	WORD $0x6e688548 // sub.16
+	FMOVQ 5152(R0), F10
+	WORD $0x4e6a8508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e4838aa // zip1.16
+	FMOVQ 544(R0), F13
+	WORD $0x0e6dc14e // smull.16
+	WORD $0x4e6dc14a // smull2.16
+	WORD $0x4eaabdca // addp.32
+	WORD $0x4e4878a5 // zip2.16
+	FMOVQ 560(R0), F8
+	WORD $0x0e68c0ad // smull.16
+	WORD $0x4e68c0a5 // smull2.16
+	WORD $0x4ea5bda5 // addp.32
+	WORD $0x6e628422 // sub.16
+	WORD $0x6e636c48 // umin.16
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e638401 // add.16
+	WORD $0x6e636c21 // umin.16
+	WORD $0x4e618501 // add.16
+	WORD $0x4e618421 // add.16
+	FMOVQ 5168(R0), F8
+	WORD $0x4e688421 // add.16
+	WORD $0x4e608440 // add.16
+	FMOVQ 5184(R0), F8
+	WORD $0x4e688408 // add.16
+	WORD $0x4e638508 // add.16
+	WORD $0x4e48382d // zip1.16
 	FMOVQ 576(R0), F14
 	WORD $0x0e6ec1af // smull.16
 	WORD $0x4e6ec1ad // smull2.16
 	WORD $0x4eadbded // addp.32
-	WORD $0x4ead84e7 // add.32
-	WORD $0x4e4c796b // zip2.16
-	FMOVQ 592(R0), F12
-	WORD $0x0e6cc16d // smull.16
-	WORD $0x4e6cc16b // smull2.16
-	WORD $0x4eabbdab // addp.32
-	WORD $0x4eab8421 // add.32
+	WORD $0x4ead854a // add.32
+	WORD $0x4e487821 // zip2.16
+	FMOVQ 592(R0), F8
+	WORD $0x0e68c02d // smull.16
+	WORD $0x4e68c021 // smull2.16
+	WORD $0x4ea1bda1 // addp.32
+	WORD $0x4ea184a1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6560(R12), F11
-	WORD $0x4e6b8400 // add.16
+	FMOVQ 6560(R12), F5
+	WORD $0x4e658400 // add.16
 	FMOVQ F0, 12400(R10)
-	WORD $0x4e2a1c40 // and.8
-	FMOVQ 4752(R10), F11
+	WORD $0x4e2c1c80 // and.8
+	FMOVQ 4752(R10), F5
+	WORD $0x4e251c05 // and.8
+	WORD $0x6e636ca5 // umin.16
+	FMOVQ 3536(R10), F8
+	WORD $0x4e281d68 // and.8
+	FMOVQ 4768(R10), F11
+	WORD $0x4e2b1d0b // and.8
+	WORD $0x6e636d6b // umin.16
+	WORD $0x4e6b84a5 // add.16
+	FMOVQ 3456(R10), F11
+	WORD $0x4e2b1cc6 // and.8
+	FMOVQ 4720(R10), F11
+	WORD $0x4e2b1ccb // and.8
+	WORD $0x4e20596b // cnt.8
+	WORD $0x6e20296b // uaddlp.8
+	WORD $0x4e6b84a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 4528(R10), F11
 	WORD $0x4e2b1c0b // and.8
-	WORD $0x6e686d6b // umin.16
-	FMOVQ 3536(R10), F12
-	WORD $0x4e2c1d29 // and.8
-	FMOVQ 4768(R10), F12
-	WORD $0x4e2c1d2c // and.8
-	WORD $0x6e686d8c // umin.16
-	WORD $0x4e6c856b // add.16
-	FMOVQ 3456(R10), F12
-	WORD $0x4e2c1c63 // and.8
-	FMOVQ 4720(R10), F12
-	WORD $0x4e2c1c6c // and.8
-	WORD $0x4e20598c // cnt.8
-	WORD $0x6e20298c // uaddlp.8
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b856b // add.16
-	FMOVQ 4528(R10), F12
-	WORD $0x4e2c1c0c // and.8
-	WORD $0x6e686d8c // umin.16
+	WORD $0x6e636d6b // umin.16
 	FMOVQ 4544(R10), F13
-	WORD $0x4e2d1d2d // and.8
-	WORD $0x6e686dad // umin.16
-	WORD $0x4e6d858c // add.16
-	WORD $0x4e6c856b // add.16
-	FMOVQ 4496(R10), F12
-	WORD $0x4e2c1c6c // and.8
-	WORD $0x4e20598c // cnt.8
-	WORD $0x6e20298c // uaddlp.8
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b856b // add.16
-	FMOVQ 4304(R10), F12
-	WORD $0x4e2c1c0c // and.8
-	WORD $0x6e686d8c // umin.16
+	WORD $0x4e2d1d0d // and.8
+	WORD $0x6e636dad // umin.16
+	WORD $0x4e6d856b // add.16
+	WORD $0x4e6b84a5 // add.16
+	FMOVQ 4496(R10), F11
+	WORD $0x4e2b1ccb // and.8
+	WORD $0x4e20596b // cnt.8
+	WORD $0x6e20296b // uaddlp.8
+	WORD $0x4e6b84a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 4304(R10), F11
+	WORD $0x4e2b1c0b // and.8
+	WORD $0x6e636d6b // umin.16
 	FMOVQ 4320(R10), F13
-	WORD $0x4e2d1d2d // and.8
-	WORD $0x6e686dad // umin.16
-	WORD $0x4e6d858c // add.16
-	WORD $0x4e6c856b // add.16
-	FMOVQ 4272(R10), F12
-	WORD $0x4e2c1c6c // and.8
-	WORD $0x4e20598c // cnt.8
-	WORD $0x6e20298c // uaddlp.8
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6884a5 // add.16
-	WORD $0x4e261c84 // and.8
-	WORD $0x4e221c84 // and.8
-	FMOVQ 16(R2), F6
-	WORD $0x6e668c84 // cmeq.16
-	WORD $0x4e641ca4 // bic.8
-	WORD $0x6e648564 // sub.16
-	WORD $0x4f125442 // shl.16
-	WORD $0x4e2a1c42 // and.8
-	WORD $0x6e686c42 // umin.16
-	WORD $0x4e628482 // add.16
-	FMOVQ 5520(R0), F4
-	WORD $0x4e648442 // add.16
-	WORD $0x4e463844 // zip1.16
-	FMOVQ 608(R0), F5
-	WORD $0x0e65c088 // smull.16
-	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bd04 // addp.32
-	WORD $0x4ea484e4 // add.32
-	WORD $0x4e467842 // zip2.16
-	FMOVQ 624(R0), F5
-	WORD $0x0e65c046 // smull.16
-	WORD $0x4e65c042 // smull2.16
-	WORD $0x4ea2bcc2 // addp.32
+	WORD $0x4e2d1d0d // and.8
+	WORD $0x6e636dad // umin.16
+	WORD $0x4e6d856b // add.16
+	WORD $0x4e6b84a5 // add.16
+	FMOVQ 4272(R10), F11
+	WORD $0x4e2b1ccb // and.8
+	WORD $0x4e20596b // cnt.8
+	WORD $0x6e20296b // uaddlp.8
+	WORD $0x4e6b84a5 // add.16
+	WORD $0x4e638442 // add.16
+	WORD $0x4e291ce7 // and.8
+	WORD $0x4e241ce7 // and.8
+	FMOVQ 16(R2), F9
+	WORD $0x6e698ce7 // cmeq.16
+	WORD $0x4e671c42 // bic.8
+	WORD $0x6e6284a2 // sub.16
+	WORD $0x4f125484 // shl.16
+	WORD $0x4e2c1c84 // and.8
+	WORD $0x6e636c83 // umin.16
+	WORD $0x4e638442 // add.16
+	FMOVQ 5520(R0), F3
+	WORD $0x4e638442 // add.16
+	WORD $0x4e493843 // zip1.16
+	FMOVQ 608(R0), F4
+	WORD $0x0e64c065 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bca3 // addp.32
+	WORD $0x4ea38543 // add.32
+	WORD $0x4e497842 // zip2.16
+	FMOVQ 624(R0), F4
+	WORD $0x0e64c045 // smull.16
+	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea2bca2 // addp.32
 	WORD $0x4ea28421 // add.32
-	FMOVQ F4, 5552(R10)
+	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c61 // and.8
+	WORD $0x4e211cc1 // and.8
 	FMOVQ 4976(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 4992(R10), F1
-	WORD $0x4e211d21 // and.8
+	WORD $0x4e211d01 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l539
-	FMOVQ 12384(R0), F0
+	BNE l524
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l540
+	BEQ l525
 	MOVD $0, R6
-l541:
+l526:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 352(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -35688,10 +35565,10 @@ l541:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l542
+	BEQ l527
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 352(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -35710,7 +35587,7 @@ l541:
 	FMOVQ 4992(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5936(R0)
-l543:
+l528:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -35744,7 +35621,7 @@ l543:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l543
+	BNE l528
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -35763,80 +35640,84 @@ l543:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l542:
+l527:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l541
-l540:
-l538:
+	BNE l526
+l525:
+l523:
 	TST $8388608, R5
-	BEQ l544
+	BEQ l529
 	MOVD $0, R6
-l545:
+l530:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 352(R2), F3
-	WORD $0x4e639c43 // mul.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	FMOVQ 3504(R10), F4
-	WORD $0x4e241c44 // and.8
-	FMOVQ 144(R2), F5
-	WORD $0x6e656c84 // umin.16
-	WORD $0x4e628442 // add.16
-	FMOVQ 3520(R10), F6
-	WORD $0x4e261c42 // and.8
-	WORD $0x6e656c42 // umin.16
-	WORD $0x4e628482 // add.16
-	WORD $0x4e628462 // add.16
-	FMOVQ 160(R2), F3
-	WORD $0x6e628462 // sub.16
-	FMOVQ 5152(R0), F3
-	WORD $0x4e638442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e423823 // zip1.16
-	FMOVQ 544(R0), F4
-	WORD $0x0e64c066 // smull.16
-	WORD $0x4e64c063 // smull2.16
-	WORD $0x4ea3bcc3 // addp.32
-	WORD $0x4e427821 // zip2.16
-	FMOVQ 560(R0), F2
-	WORD $0x0e62c024 // smull.16
-	WORD $0x4e62c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
+	FMOVQ 3728(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4e618401 // add.16
 	FMOVQ 3712(R10), F2
-	WORD $0x6e628402 // sub.16
-	WORD $0x6e656c44 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668400 // sub.16
-	WORD $0x4e658406 // add.16
-	WORD $0x6e656cc6 // umin.16
+	WORD $0x4e616441 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 352(R2), F6
+	WORD $0x4e669c86 // mul.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271cc6 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	FMOVQ 3504(R10), F7
+	WORD $0x4e271c87 // and.8
+	WORD $0x6e636ce7 // umin.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 3520(R10), F8
+	WORD $0x4e281c84 // and.8
+	WORD $0x6e636c84 // umin.16
+	WORD $0x4e6484e4 // add.16
+	WORD $0x4e6484c4 // add.16
+	FMOVQ 160(R2), F6
+	WORD $0x6e6484c4 // sub.16
+	FMOVQ 5152(R0), F6
 	WORD $0x4e668484 // add.16
 	WORD $0x4e648484 // add.16
-	FMOVQ 5168(R0), F6
-	WORD $0x4e668484 // add.16
+	WORD $0x4e4438a6 // zip1.16
+	FMOVQ 544(R0), F7
+	WORD $0x0e67c0c8 // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd06 // addp.32
+	WORD $0x4e4478a4 // zip2.16
+	FMOVQ 560(R0), F5
+	WORD $0x0e65c087 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bce4 // addp.32
+	WORD $0x6e628422 // sub.16
+	WORD $0x6e636c45 // umin.16
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e638401 // add.16
+	WORD $0x6e636c21 // umin.16
+	WORD $0x4e6184a1 // add.16
+	WORD $0x4e618421 // add.16
+	FMOVQ 5168(R0), F5
+	WORD $0x4e658421 // add.16
 	WORD $0x4e608440 // add.16
 	FMOVQ 5184(R0), F2
 	WORD $0x4e628402 // add.16
-	WORD $0x4e658442 // add.16
-	WORD $0x4e423885 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c0a7 // smull.16
-	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4e427882 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4e638442 // add.16
+	WORD $0x4e423823 // zip1.16
+	FMOVQ 576(R0), F5
+	WORD $0x0e65c067 // smull.16
+	WORD $0x4e65c063 // smull2.16
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea384c3 // add.32
+	WORD $0x4e427821 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c025 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bca1 // addp.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
@@ -35845,16 +35726,16 @@ l545:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l545
-l544:
+	BNE l530
+l529:
 	TST $4194304, R5
-	BEQ l546
+	BEQ l531
 	TST $4, R5
-	BEQ l547
+	BEQ l532
 	MOVD $0, R6
-l548:
+l533:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -35896,12 +35777,12 @@ l548:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l548
-l547:
+	BNE l533
+l532:
 	TST $8, R5
-	BEQ l549
+	BEQ l534
 	MOVD $0, R6
-l550:
+l535:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -35949,12 +35830,12 @@ l550:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l550
-l549:
+	BNE l535
+l534:
 	TST $16, R5
-	BEQ l551
+	BEQ l536
 	MOVD $0, R6
-l552:
+l537:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -36020,14 +35901,14 @@ l552:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l552
-l551:
+	BNE l537
+l536:
 	TST $32, R5
-	BEQ l553
+	BEQ l538
 	MOVD $0, R6
-l554:
+l539:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 272(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -36081,12 +35962,12 @@ l554:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l554
-l553:
+	BNE l539
+l538:
 	TST $64, R5
-	BEQ l555
+	BEQ l540
 	MOVD $0, R6
-l556:
+l541:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -36213,14 +36094,14 @@ l556:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l556
-l555:
+	BNE l541
+l540:
 	TST $128, R5
-	BEQ l557
+	BEQ l542
 	MOVD $0, R6
-l558:
+l543:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -36381,12 +36262,12 @@ l558:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l558
-l557:
+	BNE l543
+l542:
 	TST $256, R5
-	BEQ l559
+	BEQ l544
 	MOVD $0, R6
-l560:
+l545:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -36495,12 +36376,12 @@ l560:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l560
-l559:
+	BNE l545
+l544:
 	TST $512, R5
-	BEQ l561
+	BEQ l546
 	MOVD $0, R6
-l562:
+l547:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -36717,14 +36598,14 @@ l562:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l562
-l561:
+	BNE l547
+l546:
 	TST $1024, R5
-	BEQ l563
+	BEQ l548
 	MOVD $0, R6
-l564:
+l549:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 352(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3472(R10), F2
@@ -36792,12 +36673,12 @@ l564:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l564
-l563:
+	BNE l549
+l548:
 	TST $2048, R5
-	BEQ l565
+	BEQ l550
 	MOVD $0, R6
-l566:
+l551:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -36865,14 +36746,14 @@ l566:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l566
-l565:
+	BNE l551
+l550:
 	TST $268435456, R5
-	BEQ l567
+	BEQ l552
 	MOVD $0, R6
-l568:
+l553:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -37556,13 +37437,13 @@ l568:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l568
-l567:
-l546:
+	BNE l553
+l552:
+l531:
 	TST $67108864, R5
-	BEQ l569
+	BEQ l554
 	MOVD $0, R6
-l570:
+l555:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -37574,12 +37455,12 @@ l570:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l570
-l569:
+	BNE l555
+l554:
 	MOVD $0, R6
-l571:
+l556:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -37604,7 +37485,7 @@ l571:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l571
+	BNE l556
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -37624,7 +37505,7 @@ l571:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13696(R0)
 	TST $16777216, R5
-	BEQ l572
+	BEQ l557
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -37670,9 +37551,9 @@ l571:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l572:
+l557:
 	TST $33554432, R5
-	BEQ l573
+	BEQ l558
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -37816,7 +37697,7 @@ l572:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l573:
+l558:
 	RET
 
 TEXT ·neonLowSift15(SB), NOSPLIT, $0-16
@@ -37832,208 +37713,196 @@ TEXT ·neonLowSift15(SB), NOSPLIT, $0-16
 	FMOVQ 5152(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l559
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l574:
+l560:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 32(R2), F1
-	WORD $0x4e618400 // add.16
-	FMOVQ 3728(R10), F2
-	WORD $0x4e626400 // smax.16
-	FMOVQ 3744(R10), F2
-	WORD $0x4e618441 // add.16
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l574
-	TST $2, R5
-	BEQ l575
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l576:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
+	WORD $0x4e618402 // add.16
+	FMOVQ 3728(R10), F3
+	WORD $0x4e636442 // smax.16
+	FMOVQ 3744(R10), F4
+	WORD $0x4e618481 // add.16
+	WORD $0x4e616441 // smax.16
+	FMOVQ F1, 5200(R10)
 	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	WORD $0x4e638464 // add.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c86 // and.8
-	WORD $0x6e626cc6 // umin.16
-	FMOVQ 3488(R10), F7
-	WORD $0x4e271c68 // and.8
-	WORD $0x6e626d08 // umin.16
-	WORD $0x4e6884c6 // add.16
-	FMOVQ 3520(R10), F8
-	WORD $0x4e281c69 // and.8
+	WORD $0x6e614445 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e618426 // add.16
+	WORD $0x4e6284c6 // add.16
+	WORD $0x4e6584a7 // add.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce9 // and.8
 	WORD $0x6e626d29 // umin.16
-	FMOVQ 3536(R10), F10
-	WORD $0x4e2a1c8b // and.8
+	FMOVQ 3488(R10), F10
+	WORD $0x4e2a1cab // and.8
 	WORD $0x6e626d6b // umin.16
 	WORD $0x4e6b8529 // add.16
-	WORD $0x4e6984c6 // add.16
-	FMOVQ 240(R2), F9
-	WORD $0x6e668526 // sub.16
-	FMOVQ 5152(R0), F11
-	WORD $0x4e6b84c6 // add.16
-	WORD $0x4e6684c6 // add.16
-	WORD $0x4e46382b // zip1.16
-	FMOVQ 544(R0), F12
-	WORD $0x0e6cc16d // smull.16
-	WORD $0x4e6cc16b // smull2.16
-	WORD $0x4eabbdab // addp.32
-	WORD $0x4e467821 // zip2.16
-	FMOVQ 560(R0), F6
-	WORD $0x0e66c02c // smull.16
-	WORD $0x4e66c021 // smull2.16
-	WORD $0x4ea1bd81 // addp.32
-	FMOVQ 3712(R10), F6
-	WORD $0x6e668406 // sub.16
-	WORD $0x4e6284cc // add.16
+	FMOVQ 3520(R10), F11
+	WORD $0x4e2b1cac // and.8
 	WORD $0x6e626d8c // umin.16
-	FMOVQ 3728(R10), F13
-	WORD $0x6e6d840d // sub.16
-	WORD $0x6e626dae // umin.16
-	WORD $0x4e6e858c // add.16
-	FMOVQ 3744(R10), F14
-	WORD $0x6e6e8400 // sub.16
-	WORD $0x4e62840e // add.16
+	FMOVQ 3536(R10), F13
+	WORD $0x4e2d1cee // and.8
 	WORD $0x6e626dce // umin.16
 	WORD $0x4e6e858c // add.16
-	WORD $0x4e6c858c // add.16
-	FMOVQ 5168(R0), F14
-	WORD $0x4e6e858c // add.16
-	WORD $0x4e6d84c6 // add.16
-	WORD $0x4e6084c0 // add.16
-	FMOVQ 5184(R0), F6
-	WORD $0x4e668406 // add.16
-	WORD $0x4e6984c6 // add.16
-	WORD $0x4e463989 // zip1.16
-	FMOVQ 576(R0), F14
-	WORD $0x0e6ec12f // smull.16
-	WORD $0x4e6ec129 // smull2.16
+	WORD $0x4e6c8529 // add.16
+	FMOVQ 240(R2), F12
+	WORD $0x6e698589 // sub.16
+	FMOVQ 5152(R0), F14
+	WORD $0x4e6e8529 // add.16
+	WORD $0x4e698529 // add.16
+	WORD $0x4e4938ce // zip1.16
+	FMOVQ 544(R0), F15
+	WORD $0x0e6fc1d0 // smull.16
+	WORD $0x4e6fc1ce // smull2.16
+	WORD $0x4eaebe0e // addp.32
+	WORD $0x4e4978c6 // zip2.16
+	FMOVQ 560(R0), F9
+	WORD $0x0e69c0cf // smull.16
+	WORD $0x4e69c0c6 // smull2.16
+	WORD $0x4ea6bde6 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e628409 // add.16
+	WORD $0x6e626d29 // umin.16
+	WORD $0x6e638423 // sub.16
+	WORD $0x6e626c6f // umin.16
+	WORD $0x4e6f8529 // add.16
+	WORD $0x6e648421 // sub.16
+	WORD $0x4e628424 // add.16
+	WORD $0x6e626c84 // umin.16
+	WORD $0x4e648524 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 5168(R0), F9
+	WORD $0x4e698484 // add.16
+	WORD $0x4e638400 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e6c8421 // add.16
+	WORD $0x4e413889 // zip1.16
+	FMOVQ 576(R0), F12
+	WORD $0x0e6cc12f // smull.16
+	WORD $0x4e6cc129 // smull2.16
 	WORD $0x4ea9bde9 // addp.32
-	WORD $0x4ea98569 // add.32
-	WORD $0x4e467986 // zip2.16
-	FMOVQ 592(R0), F11
-	WORD $0x0e6bc0cc // smull.16
-	WORD $0x4e6bc0c6 // smull2.16
-	WORD $0x4ea6bd86 // addp.32
-	WORD $0x4ea68421 // add.32
+	WORD $0x4ea985c9 // add.32
+	WORD $0x4e417881 // zip2.16
+	FMOVQ 592(R0), F4
+	WORD $0x0e64c02c // smull.16
+	WORD $0x4e64c021 // smull2.16
+	WORD $0x4ea1bd81 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 5536(R12), F6
-	WORD $0x4e668400 // add.16
+	FMOVQ 5536(R12), F4
+	WORD $0x4e648400 // add.16
 	FMOVQ F0, 12400(R10)
-	WORD $0x4e2a1c60 // and.8
-	FMOVQ 4768(R10), F6
-	WORD $0x4e261c06 // and.8
-	WORD $0x6e626cc6 // umin.16
-	FMOVQ 3552(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	FMOVQ 4784(R10), F11
-	WORD $0x4e2b1d4b // and.8
-	WORD $0x6e626d6b // umin.16
-	WORD $0x4e6b84c6 // add.16
-	FMOVQ 3456(R10), F11
-	WORD $0x4e2b1c84 // and.8
-	FMOVQ 4720(R10), F11
-	WORD $0x4e2b1c8b // and.8
-	WORD $0x6e626d6b // umin.16
-	WORD $0x4e251c65 // and.8
-	FMOVQ 4736(R10), F12
-	WORD $0x4e2c1cac // and.8
+	WORD $0x4e2d1ca0 // and.8
+	FMOVQ 4768(R10), F4
+	WORD $0x4e241c04 // and.8
+	WORD $0x6e626c84 // umin.16
+	FMOVQ 3552(R10), F6
+	WORD $0x4e261ce6 // and.8
+	FMOVQ 4784(R10), F12
+	WORD $0x4e2c1ccc // and.8
 	WORD $0x6e626d8c // umin.16
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b84c6 // add.16
-	WORD $0x4e6684c6 // add.16
-	FMOVQ 4544(R10), F11
-	WORD $0x4e2b1c0b // and.8
-	WORD $0x6e626d6b // umin.16
-	FMOVQ 4560(R10), F12
-	WORD $0x4e2c1d4c // and.8
+	WORD $0x4e6c8484 // add.16
+	FMOVQ 3456(R10), F12
+	WORD $0x4e2c1ce7 // and.8
+	FMOVQ 4720(R10), F12
+	WORD $0x4e2c1cec // and.8
 	WORD $0x6e626d8c // umin.16
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b84c6 // add.16
-	FMOVQ 4496(R10), F11
-	WORD $0x4e2b1c8b // and.8
-	WORD $0x6e626d6b // umin.16
-	FMOVQ 4512(R10), F12
-	WORD $0x4e2c1cac // and.8
+	WORD $0x4e281ca8 // and.8
+	FMOVQ 4736(R10), F13
+	WORD $0x4e2d1d0d // and.8
+	WORD $0x6e626dad // umin.16
+	WORD $0x4e6d858c // add.16
+	WORD $0x4e6c8484 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 4544(R10), F12
+	WORD $0x4e2c1c0c // and.8
 	WORD $0x6e626d8c // umin.16
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b84c6 // add.16
-	WORD $0x4e6684c6 // add.16
-	FMOVQ 4320(R10), F11
-	WORD $0x4e2b1c0b // and.8
-	WORD $0x6e626d6b // umin.16
-	FMOVQ 4336(R10), F12
-	WORD $0x4e2c1d4c // and.8
+	FMOVQ 4560(R10), F13
+	WORD $0x4e2d1ccd // and.8
+	WORD $0x6e626dad // umin.16
+	WORD $0x4e6d858c // add.16
+	WORD $0x4e6c8484 // add.16
+	FMOVQ 4496(R10), F12
+	WORD $0x4e2c1cec // and.8
 	WORD $0x6e626d8c // umin.16
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b84c6 // add.16
-	FMOVQ 4272(R10), F11
-	WORD $0x4e2b1c8b // and.8
-	WORD $0x6e626d6b // umin.16
-	FMOVQ 4288(R10), F12
-	WORD $0x4e2c1cac // and.8
+	FMOVQ 4512(R10), F13
+	WORD $0x4e2d1d0d // and.8
+	WORD $0x6e626dad // umin.16
+	WORD $0x4e6d858c // add.16
+	WORD $0x4e6c8484 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 4320(R10), F12
+	WORD $0x4e2c1c0c // and.8
 	WORD $0x6e626d8c // umin.16
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b84c6 // add.16
-	WORD $0x4e6285a2 // add.16
-	WORD $0x4e281ce7 // and.8
-	WORD $0x4e231ce3 // and.8
-	FMOVQ 16(R2), F7
-	WORD $0x6e678c63 // cmeq.16
+	FMOVQ 4336(R10), F13
+	WORD $0x4e2d1ccd // and.8
+	WORD $0x6e626dad // umin.16
+	WORD $0x4e6d858c // add.16
+	WORD $0x4e6c8484 // add.16
+	FMOVQ 4272(R10), F12
+	WORD $0x4e2c1cec // and.8
+	WORD $0x6e626d8c // umin.16
+	FMOVQ 4288(R10), F13
+	WORD $0x4e2d1d0d // and.8
+	WORD $0x6e626dad // umin.16
+	WORD $0x4e6d858c // add.16
+	WORD $0x4e6c8484 // add.16
+	WORD $0x4e628462 // add.16
+	WORD $0x4e2b1d43 // and.8
+	WORD $0x4e251c63 // and.8
+	FMOVQ 16(R2), F5
+	WORD $0x6e658c63 // cmeq.16
 	WORD $0x4e631c42 // bic.8
-	WORD $0x6e6284c2 // sub.16
+	WORD $0x6e628482 // sub.16
 	FMOVQ 5520(R0), F3
 	WORD $0x4e638442 // add.16
-	WORD $0x4e473843 // zip1.16
-	FMOVQ 608(R0), F6
-	WORD $0x0e66c068 // smull.16
-	WORD $0x4e66c063 // smull2.16
-	WORD $0x4ea3bd03 // addp.32
+	WORD $0x4e453843 // zip1.16
+	FMOVQ 608(R0), F4
+	WORD $0x0e64c06a // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bd43 // addp.32
 	WORD $0x4ea38523 // add.32
-	WORD $0x4e477842 // zip2.16
-	FMOVQ 624(R0), F6
-	WORD $0x0e66c047 // smull.16
-	WORD $0x4e66c042 // smull2.16
-	WORD $0x4ea2bce2 // addp.32
+	WORD $0x4e457842 // zip2.16
+	FMOVQ 624(R0), F4
+	WORD $0x0e64c045 // smull.16
+	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea2bca2 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e211ce1 // and.8
 	FMOVQ 4960(R10), F2
-	WORD $0x4e221ca2 // and.8
+	WORD $0x4e221d02 // and.8
 	WORD $0x4ea21c21 // orr.8
 	FMOVQ 4992(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 5008(R10), F1
-	WORD $0x4e211d41 // and.8
+	WORD $0x4e211cc1 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l576
-	FMOVQ 12384(R0), F0
+	BNE l560
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l577
+	BEQ l561
 	MOVD $0, R6
-l578:
+l562:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3456(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -38057,10 +37926,10 @@ l578:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l579
+	BEQ l563
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3456(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -38082,7 +37951,7 @@ l578:
 	FMOVQ 5008(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5952(R0)
-l580:
+l564:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -38125,7 +37994,7 @@ l580:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l580
+	BNE l564
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -38144,87 +38013,93 @@ l580:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l579:
+l563:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l578
-l577:
-l575:
+	BNE l562
+l561:
+l559:
 	TST $8388608, R5
-	BEQ l581
+	BEQ l565
 	MOVD $0, R6
-l582:
+l566:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4e618402 // add.16
+	FMOVQ 3728(R10), F3
+	WORD $0x4e636442 // smax.16
+	FMOVQ 3744(R10), F4
+	WORD $0x4e618481 // add.16
+	WORD $0x4e616441 // smax.16
+	FMOVQ F1, 5200(R10)
 	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	WORD $0x4e638464 // add.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c85 // and.8
+	WORD $0x6e614445 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e618426 // add.16
+	WORD $0x4e6284c6 // add.16
+	WORD $0x4e6584a7 // add.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce8 // and.8
+	WORD $0x6e626d08 // umin.16
+	FMOVQ 3488(R10), F9
+	WORD $0x4e291ca9 // and.8
+	WORD $0x6e626d29 // umin.16
+	WORD $0x4e698508 // add.16
+	FMOVQ 3520(R10), F9
+	WORD $0x4e291ca5 // and.8
 	WORD $0x6e626ca5 // umin.16
-	FMOVQ 3488(R10), F6
-	WORD $0x4e261c66 // and.8
-	WORD $0x6e626cc6 // umin.16
-	WORD $0x4e6684a5 // add.16
-	FMOVQ 3520(R10), F6
-	WORD $0x4e261c63 // and.8
-	WORD $0x6e626c63 // umin.16
-	FMOVQ 3536(R10), F6
-	WORD $0x4e261c84 // and.8
-	WORD $0x6e626c84 // umin.16
-	WORD $0x4e648463 // add.16
-	WORD $0x4e6384a3 // add.16
-	FMOVQ 240(R2), F4
-	WORD $0x6e638483 // sub.16
-	FMOVQ 5152(R0), F5
-	WORD $0x4e658463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433825 // zip1.16
-	FMOVQ 544(R0), F6
-	WORD $0x0e66c0a7 // smull.16
+	FMOVQ 3536(R10), F9
+	WORD $0x4e291ce7 // and.8
+	WORD $0x6e626ce7 // umin.16
+	WORD $0x4e6784a5 // add.16
+	WORD $0x4e658505 // add.16
+	FMOVQ 240(R2), F7
+	WORD $0x6e6584e5 // sub.16
+	FMOVQ 5152(R0), F8
+	WORD $0x4e6884a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	WORD $0x4e4538c8 // zip1.16
+	FMOVQ 544(R0), F9
+	WORD $0x0e69c10a // smull.16
+	WORD $0x4e69c108 // smull2.16
+	WORD $0x4ea8bd48 // addp.32
+	WORD $0x4e4578c5 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c0a9 // smull.16
 	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c026 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bcc1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x4e628466 // add.16
+	WORD $0x4ea5bd25 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e628406 // add.16
 	WORD $0x6e626cc6 // umin.16
-	FMOVQ 3728(R10), F7
-	WORD $0x6e678407 // sub.16
-	WORD $0x6e626ce8 // umin.16
-	WORD $0x4e6884c6 // add.16
-	FMOVQ 3744(R10), F8
-	WORD $0x6e688400 // sub.16
-	WORD $0x4e628408 // add.16
-	WORD $0x6e626d02 // umin.16
+	WORD $0x6e638423 // sub.16
+	WORD $0x6e626c69 // umin.16
+	WORD $0x4e6984c6 // add.16
+	WORD $0x6e648421 // sub.16
+	WORD $0x4e628424 // add.16
+	WORD $0x6e626c82 // umin.16
 	WORD $0x4e6284c2 // add.16
 	WORD $0x4e628442 // add.16
-	FMOVQ 5168(R0), F6
-	WORD $0x4e668442 // add.16
-	WORD $0x4e678463 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e648463 // add.16
-	WORD $0x4e433844 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c087 // smull.16
-	WORD $0x4e66c084 // smull2.16
-	WORD $0x4ea4bce4 // addp.32
-	WORD $0x4ea484a4 // add.32
-	WORD $0x4e437842 // zip2.16
-	FMOVQ 592(R0), F3
-	WORD $0x0e63c045 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F4, 5552(R10)
+	FMOVQ 5168(R0), F4
+	WORD $0x4e648442 // add.16
+	WORD $0x4e638400 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e678421 // add.16
+	WORD $0x4e413843 // zip1.16
+	FMOVQ 576(R0), F4
+	WORD $0x0e64c066 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bcc3 // addp.32
+	WORD $0x4ea38503 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c024 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea184a1 // add.32
+	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 5536(R12), F1
@@ -38232,16 +38107,16 @@ l582:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l582
-l581:
+	BNE l566
+l565:
 	TST $4194304, R5
-	BEQ l583
+	BEQ l567
 	TST $4, R5
-	BEQ l584
+	BEQ l568
 	MOVD $0, R6
-l585:
+l569:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628421 // add.16
@@ -38289,12 +38164,12 @@ l585:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l585
-l584:
+	BNE l569
+l568:
 	TST $8, R5
-	BEQ l586
+	BEQ l570
 	MOVD $0, R6
-l587:
+l571:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -38343,12 +38218,12 @@ l587:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l587
-l586:
+	BNE l571
+l570:
 	TST $16, R5
-	BEQ l588
+	BEQ l572
 	MOVD $0, R6
-l589:
+l573:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -38413,14 +38288,14 @@ l589:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l589
-l588:
+	BNE l573
+l572:
 	TST $32, R5
-	BEQ l590
+	BEQ l574
 	MOVD $0, R6
-l591:
+l575:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -38477,12 +38352,12 @@ l591:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l591
-l590:
+	BNE l575
+l574:
 	TST $64, R5
-	BEQ l592
+	BEQ l576
 	MOVD $0, R6
-l593:
+l577:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -38618,14 +38493,14 @@ l593:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l593
-l592:
+	BNE l577
+l576:
 	TST $128, R5
-	BEQ l594
+	BEQ l578
 	MOVD $0, R6
-l595:
+l579:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -38791,12 +38666,12 @@ l595:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l595
-l594:
+	BNE l579
+l578:
 	TST $256, R5
-	BEQ l596
+	BEQ l580
 	MOVD $0, R6
-l597:
+l581:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -38892,12 +38767,12 @@ l597:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l597
-l596:
+	BNE l581
+l580:
 	TST $512, R5
-	BEQ l598
+	BEQ l582
 	MOVD $0, R6
-l599:
+l583:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -39115,14 +38990,14 @@ l599:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l599
-l598:
+	BNE l583
+l582:
 	TST $1024, R5
-	BEQ l600
+	BEQ l584
 	MOVD $0, R6
-l601:
+l585:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3472(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -39201,12 +39076,12 @@ l601:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l601
-l600:
+	BNE l585
+l584:
 	TST $2048, R5
-	BEQ l602
+	BEQ l586
 	MOVD $0, R6
-l603:
+l587:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -39278,14 +39153,14 @@ l603:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l603
-l602:
+	BNE l587
+l586:
 	TST $268435456, R5
-	BEQ l604
+	BEQ l588
 	MOVD $0, R6
-l605:
+l589:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -39979,13 +39854,13 @@ l605:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l605
-l604:
-l583:
+	BNE l589
+l588:
+l567:
 	TST $67108864, R5
-	BEQ l606
+	BEQ l590
 	MOVD $0, R6
-l607:
+l591:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -39997,12 +39872,12 @@ l607:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l607
-l606:
+	BNE l591
+l590:
 	MOVD $0, R6
-l608:
+l592:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -40027,7 +39902,7 @@ l608:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l608
+	BNE l592
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -40045,7 +39920,7 @@ l608:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13712(R0)
 	TST $16777216, R5
-	BEQ l609
+	BEQ l593
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -40089,9 +39964,9 @@ l608:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l609:
+l593:
 	TST $33554432, R5
-	BEQ l610
+	BEQ l594
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -40220,7 +40095,7 @@ l609:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l610:
+l594:
 	RET
 
 TEXT ·neonLowSift16(SB), NOSPLIT, $0-16
@@ -40238,190 +40113,179 @@ TEXT ·neonLowSift16(SB), NOSPLIT, $0-16
 	FMOVQ 5360(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l595
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l611:
+l596:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 32(R2), F1
+	WORD $0x4e618401 // add.16
+	FMOVQ 3728(R10), F2
+	WORD $0x4e626421 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	WORD $0x4e648486 // add.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271cc8 // and.8
+	WORD $0x6e636d08 // umin.16
+	FMOVQ 3488(R10), F9
+	WORD $0x4e291c8a // and.8
+	WORD $0x6e636d4a // umin.16
+	WORD $0x4e6a8508 // add.16
+	FMOVQ 352(R2), F10
+	WORD $0x4e6a9c8a // mul.16
+	FMOVQ 3520(R10), F11
+	WORD $0x4e2b1d4c // and.8
+	WORD $0x4e20598c // cnt.8
+	WORD $0x6e20298c // uaddlp.8
+	WORD $0x4e6c8508 // add.16
+	FMOVQ 160(R2), F12
+	WORD $0x6e688588 // sub.16
+	FMOVQ 5152(R0), F12
+	WORD $0x4e6c8508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e4838ac // zip1.16
+	FMOVQ 544(R0), F13
+	WORD $0x0e6dc18e // smull.16
+	WORD $0x4e6dc18c // smull2.16
+	WORD $0x4eacbdcc // addp.32
+	WORD $0x4e4878a5 // zip2.16
+	FMOVQ 560(R0), F8
+	WORD $0x0e68c0ad // smull.16
+	WORD $0x4e68c0a5 // smull2.16
+	WORD $0x4ea5bda5 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e638408 // add.16
+	WORD $0x6e636d08 // umin.16
+	WORD $0x6e628421 // sub.16
+	WORD $0x6e636c22 // umin.16
+	WORD $0x4e628502 // add.16
+	WORD $0x4e628442 // add.16
+	FMOVQ 5168(R0), F8
+	WORD $0x4e688442 // add.16
 	WORD $0x4e618400 // add.16
-	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l611
-	TST $2, R5
-	BEQ l612
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l613:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	WORD $0x4e628443 // add.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c65 // and.8
-	FMOVQ 144(R2), F6
-	WORD $0x6e666ca5 // umin.16
-	FMOVQ 3488(R10), F7
-	WORD $0x4e271c48 // and.8
-	WORD $0x6e666d08 // umin.16
-	WORD $0x4e6884a5 // add.16
-	FMOVQ 352(R2), F8
-	WORD $0x4e689c48 // mul.16
-	FMOVQ 3520(R10), F9
-	WORD $0x4e291d0a // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x4e6a84a5 // add.16
-	FMOVQ 160(R2), F10
-	WORD $0x6e658545 // sub.16
-	FMOVQ 5152(R0), F10
-	WORD $0x4e6a84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e45382a // zip1.16
-	FMOVQ 544(R0), F11
-	WORD $0x0e6bc14c // smull.16
-	WORD $0x4e6bc14a // smull2.16
-	WORD $0x4eaabd8a // addp.32
-	WORD $0x4e457821 // zip2.16
-	FMOVQ 560(R0), F5
-	WORD $0x0e65c02b // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bd61 // addp.32
-	FMOVQ 3712(R10), F5
-	WORD $0x6e658405 // sub.16
-	WORD $0x4e6684ab // add.16
-	WORD $0x6e666d6b // umin.16
-	FMOVQ 3728(R10), F12
-	WORD $0x6e6c8400 // sub.16
-	WORD $0x6e666c0c // umin.16
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b856b // add.16
-	FMOVQ 5168(R0), F12
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6084a5 // add.16
-	FMOVQ 5184(R0), F12
-	WORD $0x4e6c84ac // add.16
-	WORD $0x4e66858c // add.16
-	WORD $0x4e4c396d // zip1.16
+	FMOVQ 5184(R0), F8
+	WORD $0x4e688408 // add.16
+	WORD $0x4e638508 // add.16
+	WORD $0x4e48384d // zip1.16
 	FMOVQ 576(R0), F14
 	WORD $0x0e6ec1af // smull.16
 	WORD $0x4e6ec1ad // smull2.16
 	WORD $0x4eadbded // addp.32
-	WORD $0x4ead854a // add.32
-	WORD $0x4e4c796b // zip2.16
-	FMOVQ 592(R0), F12
-	WORD $0x0e6cc16d // smull.16
-	WORD $0x4e6cc16b // smull2.16
-	WORD $0x4eabbdab // addp.32
-	WORD $0x4eab8421 // add.32
+	WORD $0x4ead858c // add.32
+	WORD $0x4e487842 // zip2.16
+	FMOVQ 592(R0), F8
+	WORD $0x0e68c04d // smull.16
+	WORD $0x4e68c042 // smull2.16
+	WORD $0x4ea2bda2 // addp.32
+	WORD $0x4ea284a2 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6736(R12), F11
-	WORD $0x4e6b84a5 // add.16
-	FMOVQ F5, 12400(R10)
-	FMOVQ 3536(R10), F5
-	WORD $0x4e251d05 // and.8
-	FMOVQ 4768(R10), F8
-	WORD $0x4e281ca8 // and.8
+	FMOVQ 6736(R12), F5
+	WORD $0x4e658400 // add.16
+	FMOVQ F0, 12400(R10)
+	FMOVQ 3536(R10), F0
+	WORD $0x4e201d40 // and.8
+	FMOVQ 4768(R10), F5
+	WORD $0x4e251c05 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	FMOVQ 3456(R10), F8
+	WORD $0x4e281cc6 // and.8
+	FMOVQ 4720(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e636d08 // umin.16
+	WORD $0x4e271c8a // and.8
+	FMOVQ 4736(R10), F13
+	WORD $0x4e2d1d4d // and.8
+	WORD $0x6e636dad // umin.16
+	WORD $0x4e6d8508 // add.16
+	WORD $0x4e6884a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 4544(R10), F8
+	WORD $0x4e281c08 // and.8
 	WORD $0x4e205908 // cnt.8
 	WORD $0x6e202908 // uaddlp.8
-	FMOVQ 3456(R10), F11
-	WORD $0x4e2b1c63 // and.8
-	FMOVQ 4720(R10), F11
-	WORD $0x4e2b1c6b // and.8
-	WORD $0x6e666d6b // umin.16
-	WORD $0x4e241c4c // and.8
-	FMOVQ 4736(R10), F13
-	WORD $0x4e2d1d8d // and.8
-	WORD $0x6e666dad // umin.16
-	WORD $0x4e6d856b // add.16
-	WORD $0x4e6b8508 // add.16
-	WORD $0x4e688508 // add.16
-	FMOVQ 4544(R10), F11
-	WORD $0x4e2b1cab // and.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b8508 // add.16
-	FMOVQ 4496(R10), F11
-	WORD $0x4e2b1c6b // and.8
-	WORD $0x6e666d6b // umin.16
+	WORD $0x4e6884a5 // add.16
+	FMOVQ 4496(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e636d08 // umin.16
 	FMOVQ 4512(R10), F13
-	WORD $0x4e2d1d8d // and.8
-	WORD $0x6e666dad // umin.16
-	WORD $0x4e6d856b // add.16
-	WORD $0x4e6b8508 // add.16
-	WORD $0x4e688508 // add.16
-	FMOVQ 4320(R10), F11
-	WORD $0x4e2b1cab // and.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b8508 // add.16
-	FMOVQ 4272(R10), F11
-	WORD $0x4e2b1c6b // and.8
-	WORD $0x6e666d6b // umin.16
+	WORD $0x4e2d1d4d // and.8
+	WORD $0x6e636dad // umin.16
+	WORD $0x4e6d8508 // add.16
+	WORD $0x4e6884a5 // add.16
+	WORD $0x4e6584a5 // add.16
+	FMOVQ 4320(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x4e6884a5 // add.16
+	FMOVQ 4272(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e636d08 // umin.16
 	FMOVQ 4288(R10), F13
-	WORD $0x4e2d1d8d // and.8
-	WORD $0x6e666dad // umin.16
-	WORD $0x4e6d856b // add.16
-	WORD $0x4e6b8508 // add.16
-	WORD $0x4f12544b // shl.16
-	WORD $0x4e241d64 // and.8
-	WORD $0x6e666c84 // umin.16
-	WORD $0x4e648504 // add.16
-	WORD $0x4e668400 // add.16
-	WORD $0x4e291ce6 // and.8
-	WORD $0x4e221cc2 // and.8
-	FMOVQ 16(R2), F6
-	WORD $0x6e668c42 // cmeq.16
-	WORD $0x4e621c00 // bic.8
-	WORD $0x6e608480 // sub.16
-	FMOVQ 5520(R0), F2
-	WORD $0x4e628400 // add.16
-	WORD $0x4e463802 // zip1.16
-	FMOVQ 608(R0), F4
-	WORD $0x0e64c047 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bce2 // addp.32
-	WORD $0x4ea28542 // add.32
-	WORD $0x4e467800 // zip2.16
+	WORD $0x4e2d1d4d // and.8
+	WORD $0x6e636dad // umin.16
+	WORD $0x4e6d8508 // add.16
+	WORD $0x4e6884a5 // add.16
+	WORD $0x4f125488 // shl.16
+	WORD $0x4e271d07 // and.8
+	WORD $0x6e636ce7 // umin.16
+	WORD $0x4e6784a5 // add.16
+	WORD $0x4e638421 // add.16
+	WORD $0x4e2b1d23 // and.8
+	WORD $0x4e241c63 // and.8
+	FMOVQ 16(R2), F4
+	WORD $0x6e648c63 // cmeq.16
+	WORD $0x4e631c21 // bic.8
+	WORD $0x6e6184a1 // sub.16
+	FMOVQ 5520(R0), F3
+	WORD $0x4e638421 // add.16
+	WORD $0x4e443823 // zip1.16
+	FMOVQ 608(R0), F5
+	WORD $0x0e65c067 // smull.16
+	WORD $0x4e65c063 // smull2.16
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea38583 // add.32
+	WORD $0x4e447821 // zip2.16
 	FMOVQ 624(R0), F4
-	WORD $0x0e64c006 // smull.16
-	WORD $0x4e64c000 // smull2.16
-	WORD $0x4ea0bcc0 // addp.32
-	WORD $0x4ea08420 // add.32
-	FMOVQ F2, 5552(R10)
-	FMOVQ F0, 5712(R10)
-	FMOVQ 4944(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 4960(R10), F1
-	WORD $0x4e211d81 // and.8
+	WORD $0x0e64c025 // smull.16
+	WORD $0x4e64c021 // smull2.16
+	WORD $0x4ea1bca1 // addp.32
+	WORD $0x4ea18441 // add.32
+	FMOVQ F3, 5552(R10)
+	FMOVQ F1, 5712(R10)
+	FMOVQ 4944(R10), F1
+	WORD $0x4e211cc1 // and.8
+	FMOVQ 4960(R10), F2
+	WORD $0x4e221d42 // and.8
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 4992(R10), F2
+	WORD $0x4e221c00 // and.8
+	WORD $0x4ea01c20 // orr.8
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 4992(R10), F1
-	WORD $0x4e211ca1 // and.8
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ 12384(R0), F1
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l613
-	FMOVQ 12384(R0), F0
+	BNE l596
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l614
+	BEQ l597
 	MOVD $0, R6
-l615:
+l598:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3456(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -40442,10 +40306,10 @@ l615:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l616
+	BEQ l599
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3456(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -40464,7 +40328,7 @@ l615:
 	FMOVQ 4992(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5936(R0)
-l617:
+l600:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -40498,7 +40362,7 @@ l617:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l617
+	BNE l600
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -40517,80 +40381,84 @@ l617:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l616:
+l599:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l615
-l614:
-l612:
+	BNE l598
+l597:
+l595:
 	TST $8388608, R5
-	BEQ l618
+	BEQ l601
 	MOVD $0, R6
-l619:
+l602:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	WORD $0x4e628443 // add.16
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c63 // and.8
-	FMOVQ 144(R2), F4
-	WORD $0x6e646c63 // umin.16
-	FMOVQ 3488(R10), F5
-	WORD $0x4e251c45 // and.8
-	WORD $0x6e646ca5 // umin.16
-	WORD $0x4e658463 // add.16
-	FMOVQ 352(R2), F5
-	WORD $0x4e659c42 // mul.16
-	FMOVQ 3520(R10), F5
-	WORD $0x4e251c42 // and.8
-	WORD $0x4e205842 // cnt.8
-	WORD $0x6e202842 // uaddlp.8
-	WORD $0x4e628462 // add.16
-	FMOVQ 160(R2), F3
-	WORD $0x6e628462 // sub.16
-	FMOVQ 5152(R0), F3
-	WORD $0x4e638442 // add.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4e618401 // add.16
+	FMOVQ 3728(R10), F2
+	WORD $0x4e626421 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	WORD $0x4e648486 // add.16
+	FMOVQ 3472(R10), F7
+	WORD $0x4e271cc6 // and.8
+	WORD $0x6e636cc6 // umin.16
+	FMOVQ 3488(R10), F7
+	WORD $0x4e271c87 // and.8
+	WORD $0x6e636ce7 // umin.16
+	WORD $0x4e6784c6 // add.16
+	FMOVQ 352(R2), F7
+	WORD $0x4e679c84 // mul.16
+	FMOVQ 3520(R10), F7
+	WORD $0x4e271c84 // and.8
+	WORD $0x4e205884 // cnt.8
+	WORD $0x6e202884 // uaddlp.8
+	WORD $0x4e6484c4 // add.16
+	FMOVQ 160(R2), F6
+	WORD $0x6e6484c4 // sub.16
+	FMOVQ 5152(R0), F6
+	WORD $0x4e668484 // add.16
+	WORD $0x4e648484 // add.16
+	WORD $0x4e4438a6 // zip1.16
+	FMOVQ 544(R0), F7
+	WORD $0x0e67c0c8 // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd06 // addp.32
+	WORD $0x4e4478a4 // zip2.16
+	FMOVQ 560(R0), F5
+	WORD $0x0e65c087 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bce4 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e638405 // add.16
+	WORD $0x6e636ca5 // umin.16
+	WORD $0x6e628421 // sub.16
+	WORD $0x6e636c22 // umin.16
+	WORD $0x4e6284a2 // add.16
 	WORD $0x4e628442 // add.16
-	WORD $0x4e423823 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c066 // smull.16
+	FMOVQ 5168(R0), F5
+	WORD $0x4e658442 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e638421 // add.16
+	WORD $0x4e413843 // zip1.16
+	FMOVQ 576(R0), F5
+	WORD $0x0e65c067 // smull.16
 	WORD $0x4e65c063 // smull2.16
-	WORD $0x4ea3bcc3 // addp.32
-	WORD $0x4e427821 // zip2.16
-	FMOVQ 560(R0), F2
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea384c3 // add.32
+	WORD $0x4e417841 // zip2.16
+	FMOVQ 592(R0), F2
 	WORD $0x0e62c025 // smull.16
 	WORD $0x4e62c021 // smull2.16
 	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F2
-	WORD $0x6e628402 // sub.16
-	WORD $0x4e648445 // add.16
-	WORD $0x6e646ca5 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668400 // sub.16
-	WORD $0x6e646c06 // umin.16
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 5168(R0), F6
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e608440 // add.16
-	FMOVQ 5184(R0), F2
-	WORD $0x4e628402 // add.16
-	WORD $0x4e648442 // add.16
-	WORD $0x4e4238a4 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c087 // smull.16
-	WORD $0x4e66c084 // smull2.16
-	WORD $0x4ea4bce4 // addp.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4e4278a2 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
@@ -40599,16 +40467,16 @@ l619:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l619
-l618:
+	BNE l602
+l601:
 	TST $4194304, R5
-	BEQ l620
+	BEQ l603
 	TST $4, R5
-	BEQ l621
+	BEQ l604
 	MOVD $0, R6
-l622:
+l605:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628421 // add.16
@@ -40650,12 +40518,12 @@ l622:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l622
-l621:
+	BNE l605
+l604:
 	TST $8, R5
-	BEQ l623
+	BEQ l606
 	MOVD $0, R6
-l624:
+l607:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -40702,12 +40570,12 @@ l624:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l624
-l623:
+	BNE l607
+l606:
 	TST $16, R5
-	BEQ l625
+	BEQ l608
 	MOVD $0, R6
-l626:
+l609:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -40774,14 +40642,14 @@ l626:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l626
-l625:
+	BNE l609
+l608:
 	TST $32, R5
-	BEQ l627
+	BEQ l610
 	MOVD $0, R6
-l628:
+l611:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 272(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -40835,12 +40703,12 @@ l628:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l628
-l627:
+	BNE l611
+l610:
 	TST $64, R5
-	BEQ l629
+	BEQ l612
 	MOVD $0, R6
-l630:
+l613:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -40967,14 +40835,14 @@ l630:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l630
-l629:
+	BNE l613
+l612:
 	TST $128, R5
-	BEQ l631
+	BEQ l614
 	MOVD $0, R6
-l632:
+l615:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -41135,12 +41003,12 @@ l632:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l632
-l631:
+	BNE l615
+l614:
 	TST $256, R5
-	BEQ l633
+	BEQ l616
 	MOVD $0, R6
-l634:
+l617:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -41249,12 +41117,12 @@ l634:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l634
-l633:
+	BNE l617
+l616:
 	TST $512, R5
-	BEQ l635
+	BEQ l618
 	MOVD $0, R6
-l636:
+l619:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -41473,14 +41341,14 @@ l636:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l636
-l635:
+	BNE l619
+l618:
 	TST $1024, R5
-	BEQ l637
+	BEQ l620
 	MOVD $0, R6
-l638:
+l621:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3472(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -41548,12 +41416,12 @@ l638:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l638
-l637:
+	BNE l621
+l620:
 	TST $2048, R5
-	BEQ l639
+	BEQ l622
 	MOVD $0, R6
-l640:
+l623:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -41621,14 +41489,14 @@ l640:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l640
-l639:
+	BNE l623
+l622:
 	TST $268435456, R5
-	BEQ l641
+	BEQ l624
 	MOVD $0, R6
-l642:
+l625:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -42314,13 +42182,13 @@ l642:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l642
-l641:
-l620:
+	BNE l625
+l624:
+l603:
 	TST $67108864, R5
-	BEQ l643
+	BEQ l626
 	MOVD $0, R6
-l644:
+l627:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -42332,12 +42200,12 @@ l644:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l644
-l643:
+	BNE l627
+l626:
 	MOVD $0, R6
-l645:
+l628:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -42362,7 +42230,7 @@ l645:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l645
+	BNE l628
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -42382,7 +42250,7 @@ l645:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13728(R0)
 	TST $16777216, R5
-	BEQ l646
+	BEQ l629
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -42428,9 +42296,9 @@ l645:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l646:
+l629:
 	TST $33554432, R5
-	BEQ l647
+	BEQ l630
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -42603,7 +42471,7 @@ l646:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l647:
+l630:
 	FMOVQ 13680(R0), F0
 	FMOVQ 13696(R0), F1
 	WORD $0x4e413802 // zip1.16
@@ -42630,183 +42498,171 @@ TEXT ·neonLowSift17(SB), NOSPLIT, $0-16
 	FMOVQ 5152(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l631
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l648:
+l632:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 32(R2), F1
-	WORD $0x4e618400 // add.16
-	FMOVQ 3728(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ 3744(R10), F1
-	WORD $0x4e616400 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l648
-	TST $2, R5
-	BEQ l649
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l650:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	WORD $0x4e638464 // add.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c86 // and.8
-	WORD $0x6e626cc6 // umin.16
-	FMOVQ 3488(R10), F7
-	WORD $0x4e271c67 // and.8
-	WORD $0x6e626ce7 // umin.16
-	WORD $0x4e6784c6 // add.16
-	FMOVQ 3536(R10), F7
-	WORD $0x4e271c68 // and.8
-	WORD $0x6e626d08 // umin.16
-	WORD $0x4e6884c6 // add.16
-	FMOVQ 240(R2), F8
-	WORD $0x6e668506 // sub.16
-	FMOVQ 5152(R0), F8
-	WORD $0x4e6884c6 // add.16
-	WORD $0x4e6684c6 // add.16
-	WORD $0x4e463828 // zip1.16
-	FMOVQ 544(R0), F9
-	WORD $0x0e69c10a // smull.16
-	WORD $0x4e69c108 // smull2.16
-	WORD $0x4ea8bd48 // addp.32
-	WORD $0x4e467821 // zip2.16
-	FMOVQ 560(R0), F6
-	WORD $0x0e66c029 // smull.16
-	WORD $0x4e66c021 // smull2.16
-	WORD $0x4ea1bd21 // addp.32
-	FMOVQ 3712(R10), F6
-	WORD $0x6e668406 // sub.16
-	WORD $0x4e6284c9 // add.16
-	WORD $0x6e626d29 // umin.16
-	FMOVQ 3728(R10), F10
-	WORD $0x6e6a840a // sub.16
-	WORD $0x6e626d4b // umin.16
+	WORD $0x4e618401 // add.16
+	FMOVQ 3728(R10), F2
+	WORD $0x4e626421 // smax.16
+	FMOVQ 3744(R10), F3
+	WORD $0x4e636421 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e614485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e618426 // add.16
+	WORD $0x4e6484c6 // add.16
+	WORD $0x4e6584a7 // add.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce9 // and.8
+	WORD $0x6e646d29 // umin.16
+	FMOVQ 3488(R10), F10
+	WORD $0x4e2a1caa // and.8
+	WORD $0x6e646d4a // umin.16
+	WORD $0x4e6a8529 // add.16
+	FMOVQ 3536(R10), F10
+	WORD $0x4e2a1cab // and.8
+	WORD $0x6e646d6b // umin.16
 	WORD $0x4e6b8529 // add.16
-	FMOVQ 3744(R10), F11
-	WORD $0x6e6b8400 // sub.16
-	WORD $0x6e626c0b // umin.16
+	FMOVQ 240(R2), F11
+	WORD $0x6e698569 // sub.16
+	FMOVQ 5152(R0), F11
 	WORD $0x4e6b8529 // add.16
 	WORD $0x4e698529 // add.16
-	FMOVQ 5168(R0), F11
-	WORD $0x4e6b8529 // add.16
-	WORD $0x4e6a84c6 // add.16
-	WORD $0x4e6084c0 // add.16
-	FMOVQ 5184(R0), F6
-	WORD $0x4e668406 // add.16
-	WORD $0x4e6284c6 // add.16
-	WORD $0x4e46392a // zip1.16
-	FMOVQ 576(R0), F11
-	WORD $0x0e6bc14c // smull.16
-	WORD $0x4e6bc14a // smull2.16
-	WORD $0x4eaabd8a // addp.32
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4e467926 // zip2.16
-	FMOVQ 592(R0), F9
-	WORD $0x0e69c0ca // smull.16
+	WORD $0x4e4938cb // zip1.16
+	FMOVQ 544(R0), F12
+	WORD $0x0e6cc16d // smull.16
+	WORD $0x4e6cc16b // smull2.16
+	WORD $0x4eabbdab // addp.32
+	WORD $0x4e4978c6 // zip2.16
+	FMOVQ 560(R0), F9
+	WORD $0x0e69c0cc // smull.16
 	WORD $0x4e69c0c6 // smull2.16
-	WORD $0x4ea6bd46 // addp.32
-	WORD $0x4ea68421 // add.32
+	WORD $0x4ea6bd86 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e648409 // add.16
+	WORD $0x6e646d29 // umin.16
+	WORD $0x6e628422 // sub.16
+	WORD $0x6e646c4c // umin.16
+	WORD $0x4e6c8529 // add.16
+	WORD $0x6e638421 // sub.16
+	WORD $0x6e646c23 // umin.16
+	WORD $0x4e638523 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 5168(R0), F9
+	WORD $0x4e698463 // add.16
+	WORD $0x4e628400 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e648421 // add.16
+	WORD $0x4e413862 // zip1.16
+	FMOVQ 576(R0), F9
+	WORD $0x0e69c04c // smull.16
+	WORD $0x4e69c042 // smull2.16
+	WORD $0x4ea2bd82 // addp.32
+	WORD $0x4ea28562 // add.32
+	WORD $0x4e417861 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c029 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bd21 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6400(R12), F6
-	WORD $0x4e668400 // add.16
+	FMOVQ 6400(R12), F3
+	WORD $0x4e638400 // add.16
 	FMOVQ F0, 12400(R10)
 	FMOVQ 3552(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 4784(R10), F6
-	WORD $0x4e261c06 // and.8
-	WORD $0x6e626cc6 // umin.16
-	FMOVQ 3456(R10), F9
-	WORD $0x4e291c89 // and.8
-	FMOVQ 4720(R10), F10
-	WORD $0x4e2a1d2a // and.8
-	WORD $0x6e626d4a // umin.16
-	WORD $0x4e251c63 // and.8
-	FMOVQ 4736(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6e626ca5 // umin.16
-	WORD $0x4e658545 // add.16
-	WORD $0x4e6584c5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 4560(R10), F6
-	WORD $0x4e261c06 // and.8
-	WORD $0x6e626cc6 // umin.16
-	WORD $0x4e6684a5 // add.16
-	FMOVQ 4496(R10), F6
-	WORD $0x4e261d26 // and.8
-	WORD $0x6e626cc6 // umin.16
-	FMOVQ 4512(R10), F10
-	WORD $0x4e2a1c6a // and.8
-	WORD $0x6e626d4a // umin.16
-	WORD $0x4e6a84c6 // add.16
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 4336(R10), F6
-	WORD $0x4e261c06 // and.8
-	WORD $0x6e626cc6 // umin.16
-	WORD $0x4e6684a5 // add.16
-	FMOVQ 4272(R10), F6
-	WORD $0x4e261d26 // and.8
-	WORD $0x6e626cc6 // umin.16
-	FMOVQ 4288(R10), F10
-	WORD $0x4e2a1c6a // and.8
-	WORD $0x6e626d4a // umin.16
-	WORD $0x4e6a84c6 // add.16
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e271c84 // and.8
-	WORD $0x6e626c82 // umin.16
-	WORD $0x4e6284a2 // add.16
+	WORD $0x4e201ca0 // and.8
+	FMOVQ 4784(R10), F3
+	WORD $0x4e231c03 // and.8
+	WORD $0x6e646c63 // umin.16
+	FMOVQ 3456(R10), F6
+	WORD $0x4e261ce6 // and.8
+	FMOVQ 4720(R10), F9
+	WORD $0x4e291cc9 // and.8
+	WORD $0x6e646d29 // umin.16
+	WORD $0x4e281ca5 // and.8
+	FMOVQ 4736(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688528 // add.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4560(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
+	FMOVQ 4496(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e646d08 // umin.16
+	FMOVQ 4512(R10), F9
+	WORD $0x4e291ca9 // and.8
+	WORD $0x6e646d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 4336(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e688463 // add.16
+	FMOVQ 4272(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6e646d08 // umin.16
+	FMOVQ 4288(R10), F9
+	WORD $0x4e291ca9 // and.8
+	WORD $0x6e646d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e2a1ce7 // and.8
+	WORD $0x6e646ce4 // umin.16
+	WORD $0x4e648463 // add.16
 	FMOVQ 5520(R0), F4
-	WORD $0x4e648442 // add.16
+	WORD $0x4e648463 // add.16
 	FMOVQ 16(R2), F4
-	WORD $0x4e443845 // zip1.16
-	FMOVQ 608(R0), F6
-	WORD $0x0e66c0a7 // smull.16
-	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58505 // add.32
-	WORD $0x4e447842 // zip2.16
+	WORD $0x4e443867 // zip1.16
+	FMOVQ 608(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x4ea78442 // add.32
+	WORD $0x4e447863 // zip2.16
 	FMOVQ 624(R0), F4
-	WORD $0x0e64c046 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bcc2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F5, 5552(R10)
+	WORD $0x0e64c067 // smull.16
+	WORD $0x4e64c063 // smull2.16
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea38421 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211d21 // and.8
+	WORD $0x4e211cc1 // and.8
 	FMOVQ 4960(R10), F2
-	WORD $0x4e221c62 // and.8
+	WORD $0x4e221ca2 // and.8
 	WORD $0x4ea21c21 // orr.8
 	FMOVQ 5008(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l650
-	FMOVQ 12384(R0), F0
+	BNE l632
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l651
+	BEQ l633
 	MOVD $0, R6
-l652:
+l634:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3456(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -42825,10 +42681,10 @@ l652:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l653
+	BEQ l635
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3456(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -42845,7 +42701,7 @@ l652:
 	FMOVQ 5008(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5952(R0)
-l654:
+l636:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -42879,7 +42735,7 @@ l654:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l654
+	BNE l636
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -42898,82 +42754,87 @@ l654:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l653:
+l635:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l652
-l651:
-l649:
+	BNE l634
+l633:
+l631:
 	TST $8388608, R5
-	BEQ l655
+	BEQ l637
 	MOVD $0, R6
-l656:
+l638:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 144(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F3
-	WORD $0x4e638464 // add.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c84 // and.8
-	WORD $0x6e626c84 // umin.16
-	FMOVQ 3488(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6e626ca5 // umin.16
-	WORD $0x4e658484 // add.16
-	FMOVQ 3536(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x6e626c63 // umin.16
-	WORD $0x4e638483 // add.16
-	FMOVQ 240(R2), F4
-	WORD $0x6e638483 // sub.16
-	FMOVQ 5152(R0), F4
-	WORD $0x4e648463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433824 // zip1.16
-	FMOVQ 544(R0), F5
-	WORD $0x0e65c086 // smull.16
-	WORD $0x4e65c084 // smull2.16
-	WORD $0x4ea4bcc4 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	WORD $0x4e628465 // add.16
-	WORD $0x6e626ca5 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668406 // sub.16
-	WORD $0x6e626cc7 // umin.16
-	WORD $0x4e6784a5 // add.16
-	FMOVQ 3744(R10), F7
-	WORD $0x6e678400 // sub.16
-	WORD $0x6e626c07 // umin.16
+	FMOVQ 3712(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4e618401 // add.16
+	FMOVQ 3728(R10), F2
+	WORD $0x4e626421 // smax.16
+	FMOVQ 3744(R10), F3
+	WORD $0x4e636421 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6e614485 // ushl.16
+	FMOVQ F5, 12240(R10)
+	WORD $0x4e618426 // add.16
+	WORD $0x4e6484c6 // add.16
+	WORD $0x4e6584a7 // add.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x6e646ce7 // umin.16
+	FMOVQ 3488(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6e646d08 // umin.16
+	WORD $0x4e6884e7 // add.16
+	FMOVQ 3536(R10), F8
+	WORD $0x4e281ca5 // and.8
+	WORD $0x6e646ca5 // umin.16
+	WORD $0x4e6584e5 // add.16
+	FMOVQ 240(R2), F7
+	WORD $0x6e6584e5 // sub.16
+	FMOVQ 5152(R0), F7
 	WORD $0x4e6784a5 // add.16
 	WORD $0x4e6584a5 // add.16
-	FMOVQ 5168(R0), F7
-	WORD $0x4e6784a5 // add.16
+	WORD $0x4e4538c7 // zip1.16
+	FMOVQ 544(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x4e4578c5 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c0a8 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bd05 // addp.32
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e648406 // add.16
+	WORD $0x6e646cc6 // umin.16
+	WORD $0x6e628422 // sub.16
+	WORD $0x6e646c48 // umin.16
+	WORD $0x4e6884c6 // add.16
+	WORD $0x6e638421 // sub.16
+	WORD $0x6e646c23 // umin.16
+	WORD $0x4e6384c3 // add.16
+	WORD $0x4e638463 // add.16
+	FMOVQ 5168(R0), F6
 	WORD $0x4e668463 // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F3
-	WORD $0x4e638403 // add.16
-	WORD $0x4e628462 // add.16
-	WORD $0x4e4238a3 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c067 // smull.16
-	WORD $0x4e66c063 // smull2.16
-	WORD $0x4ea3bce3 // addp.32
-	WORD $0x4ea38483 // add.32
-	WORD $0x4e4278a2 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
+	WORD $0x4e628400 // add.16
+	WORD $0x4e618400 // add.16
+	FMOVQ 5184(R0), F1
+	WORD $0x4e618401 // add.16
+	WORD $0x4e648421 // add.16
+	WORD $0x4e413862 // zip1.16
+	FMOVQ 576(R0), F4
+	WORD $0x0e64c046 // smull.16
 	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
-	FMOVQ F3, 5552(R10)
+	WORD $0x4ea2bcc2 // addp.32
+	WORD $0x4ea284e2 // add.32
+	WORD $0x4e417861 // zip2.16
+	FMOVQ 592(R0), F3
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea184a1 // add.32
+	FMOVQ F2, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
 	FMOVQ 6400(R12), F1
@@ -42981,16 +42842,16 @@ l656:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l656
-l655:
+	BNE l638
+l637:
 	TST $4194304, R5
-	BEQ l657
+	BEQ l639
 	TST $4, R5
-	BEQ l658
+	BEQ l640
 	MOVD $0, R6
-l659:
+l641:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628421 // add.16
@@ -43038,12 +42899,12 @@ l659:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l659
-l658:
+	BNE l641
+l640:
 	TST $8, R5
-	BEQ l660
+	BEQ l642
 	MOVD $0, R6
-l661:
+l643:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -43091,12 +42952,12 @@ l661:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l661
-l660:
+	BNE l643
+l642:
 	TST $16, R5
-	BEQ l662
+	BEQ l644
 	MOVD $0, R6
-l663:
+l645:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -43163,14 +43024,14 @@ l663:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l663
-l662:
+	BNE l645
+l644:
 	TST $32, R5
-	BEQ l664
+	BEQ l646
 	MOVD $0, R6
-l665:
+l647:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4144(R0), F2
@@ -43220,12 +43081,12 @@ l665:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l665
-l664:
+	BNE l647
+l646:
 	TST $64, R5
-	BEQ l666
+	BEQ l648
 	MOVD $0, R6
-l667:
+l649:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -43366,14 +43227,14 @@ l667:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l667
-l666:
+	BNE l649
+l648:
 	TST $128, R5
-	BEQ l668
+	BEQ l650
 	MOVD $0, R6
-l669:
+l651:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -43535,12 +43396,12 @@ l669:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l669
-l668:
+	BNE l651
+l650:
 	TST $256, R5
-	BEQ l670
+	BEQ l652
 	MOVD $0, R6
-l671:
+l653:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -43649,12 +43510,12 @@ l671:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l671
-l670:
+	BNE l653
+l652:
 	TST $512, R5
-	BEQ l672
+	BEQ l654
 	MOVD $0, R6
-l673:
+l655:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -43875,14 +43736,14 @@ l673:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l673
-l672:
+	BNE l655
+l654:
 	TST $1024, R5
-	BEQ l674
+	BEQ l656
 	MOVD $0, R6
-l675:
+l657:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 3472(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -43958,12 +43819,12 @@ l675:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l675
-l674:
+	BNE l657
+l656:
 	TST $2048, R5
-	BEQ l676
+	BEQ l658
 	MOVD $0, R6
-l677:
+l659:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -44040,14 +43901,14 @@ l677:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l677
-l676:
+	BNE l659
+l658:
 	TST $268435456, R5
-	BEQ l678
+	BEQ l660
 	MOVD $0, R6
-l679:
+l661:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	WORD $0x4e608401 // add.16
 	FMOVQ 32(R2), F2
 	WORD $0x4e628423 // add.16
@@ -44756,13 +44617,13 @@ l679:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l679
-l678:
-l657:
+	BNE l661
+l660:
+l639:
 	TST $67108864, R5
-	BEQ l680
+	BEQ l662
 	MOVD $0, R6
-l681:
+l663:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -44774,12 +44635,12 @@ l681:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l681
-l680:
+	BNE l663
+l662:
 	MOVD $0, R6
-l682:
+l664:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -44804,7 +44665,7 @@ l682:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l682
+	BNE l664
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -44822,7 +44683,7 @@ l682:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13680(R0)
 	TST $16777216, R5
-	BEQ l683
+	BEQ l665
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -44866,9 +44727,9 @@ l682:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l683:
+l665:
 	TST $33554432, R5
-	BEQ l684
+	BEQ l666
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -44995,7 +44856,7 @@ l683:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l684:
+l666:
 	RET
 
 TEXT ·neonLowSift18(SB), NOSPLIT, $0-16
@@ -45013,190 +44874,179 @@ TEXT ·neonLowSift18(SB), NOSPLIT, $0-16
 	FMOVQ 5360(R2), F1
 	WORD $0x4e618400 // add.16
 	FMOVQ F0, 12208(R0)
+	TST $2, R5
+	BEQ l667
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 12224(R0)
 	MOVD $0, R6
-l685:
+l668:
 	ADD R6, R0, R10
 	FMOVQ 3728(R10), F0
 	FMOVQ 32(R2), F1
-	WORD $0x4e618400 // add.16
-	FMOVQ 3712(R10), F1
-	WORD $0x4e606420 // smax.16
-	FMOVQ F0, 5200(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6e604420 // ushl.16
-	FMOVQ F0, 12224(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l685
-	TST $2, R5
-	BEQ l686
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 12384(R0)
-	MOVD $0, R6
-l687:
-	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 160(R2), F3
-	WORD $0x4e639c44 // mul.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c86 // and.8
-	WORD $0x4e2058c6 // cnt.8
-	WORD $0x6e2028c6 // uaddlp.8
-	FMOVQ 3504(R10), F7
-	WORD $0x4e271c48 // and.8
-	FMOVQ 176(R2), F9
-	WORD $0x4e699c49 // mul.16
-	FMOVQ 3520(R10), F10
-	WORD $0x4e2a1d2b // and.8
-	WORD $0x4eab1d08 // orr.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x4e6884c6 // add.16
-	WORD $0x6e668463 // sub.16
-	FMOVQ 5152(R0), F6
-	WORD $0x4e668463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e433826 // zip1.16
-	FMOVQ 544(R0), F8
-	WORD $0x0e68c0cb // smull.16
-	WORD $0x4e68c0c6 // smull2.16
-	WORD $0x4ea6bd66 // addp.32
-	WORD $0x4e437821 // zip2.16
-	FMOVQ 560(R0), F3
-	WORD $0x0e63c028 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bd01 // addp.32
-	FMOVQ 3712(R10), F3
-	WORD $0x6e638403 // sub.16
-	FMOVQ 144(R2), F8
-	WORD $0x6e686c6b // umin.16
-	FMOVQ 3728(R10), F12
-	WORD $0x6e6c8400 // sub.16
-	WORD $0x4e68840c // add.16
-	WORD $0x6e686d8c // umin.16
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e6b856b // add.16
-	FMOVQ 5168(R0), F12
-	WORD $0x4e6c856b // add.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 5184(R0), F12
-	WORD $0x4e6c840c // add.16
-	WORD $0x4e68858c // add.16
-	WORD $0x4e4c396d // zip1.16
-	FMOVQ 576(R0), F14
-	WORD $0x0e6ec1af // smull.16
-	WORD $0x4e6ec1ad // smull2.16
-	WORD $0x4eadbded // addp.32
-	WORD $0x4ead84c6 // add.32
-	WORD $0x4e4c796b // zip2.16
-	FMOVQ 592(R0), F12
-	WORD $0x0e6cc16d // smull.16
-	WORD $0x4e6cc16b // smull2.16
-	WORD $0x4eabbdab // addp.32
-	WORD $0x4eab8421 // add.32
-	ADD R6, R2, R12
-	FMOVQ 6560(R12), F11
-	WORD $0x4e6b8400 // add.16
-	FMOVQ F0, 12400(R10)
-	WORD $0x4e2a1c40 // and.8
-	FMOVQ 4752(R10), F10
-	WORD $0x4e2a1c0a // and.8
-	FMOVQ 3536(R10), F11
-	WORD $0x4e2b1d29 // and.8
-	FMOVQ 4768(R10), F11
-	WORD $0x4e2b1d2b // and.8
-	WORD $0x4eab1d4a // orr.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	FMOVQ 3456(R10), F11
-	WORD $0x4e2b1c84 // and.8
-	FMOVQ 4720(R10), F11
-	WORD $0x4e2b1c8b // and.8
+	WORD $0x4e618401 // add.16
+	FMOVQ 3712(R10), F2
+	WORD $0x4e616441 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 160(R2), F6
+	WORD $0x4e669c87 // mul.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	FMOVQ 3504(R10), F10
+	WORD $0x4e2a1c8b // and.8
+	FMOVQ 176(R2), F12
+	WORD $0x4e6c9c8c // mul.16
+	FMOVQ 3520(R10), F13
+	WORD $0x4e2d1d8e // and.8
+	WORD $0x4eae1d6b // orr.8
 	WORD $0x4e20596b // cnt.8
 	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b854a // add.16
-	WORD $0x4e6a854a // add.16
+	WORD $0x4e6b8529 // add.16
+	WORD $0x6e6984c6 // sub.16
+	FMOVQ 5152(R0), F9
+	WORD $0x4e6984c6 // add.16
+	WORD $0x4e6684c6 // add.16
+	WORD $0x4e4638a9 // zip1.16
+	FMOVQ 544(R0), F11
+	WORD $0x0e6bc12e // smull.16
+	WORD $0x4e6bc129 // smull2.16
+	WORD $0x4ea9bdc9 // addp.32
+	WORD $0x4e4678a5 // zip2.16
+	FMOVQ 560(R0), F6
+	WORD $0x0e66c0ab // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bd65 // addp.32
+	WORD $0x6e628422 // sub.16
+	WORD $0x6e636c46 // umin.16
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e638401 // add.16
+	WORD $0x6e636c21 // umin.16
+	WORD $0x4e6184c1 // add.16
+	WORD $0x4e618421 // add.16
+	FMOVQ 5168(R0), F6
+	WORD $0x4e668421 // add.16
+	WORD $0x4e608440 // add.16
+	FMOVQ 5184(R0), F6
+	WORD $0x4e668406 // add.16
+	WORD $0x4e6384c6 // add.16
+	WORD $0x4e46382b // zip1.16
+	FMOVQ 576(R0), F14
+	WORD $0x0e6ec16f // smull.16
+	WORD $0x4e6ec16b // smull2.16
+	WORD $0x4eabbdeb // addp.32
+	WORD $0x4eab8529 // add.32
+	WORD $0x4e467821 // zip2.16
+	FMOVQ 592(R0), F6
+	WORD $0x0e66c02b // smull.16
+	WORD $0x4e66c021 // smull2.16
+	WORD $0x4ea1bd61 // addp.32
+	WORD $0x4ea184a1 // add.32
+	ADD R6, R2, R12
+	FMOVQ 6560(R12), F5
+	WORD $0x4e658400 // add.16
+	FMOVQ F0, 12400(R10)
+	WORD $0x4e2d1c80 // and.8
+	FMOVQ 4752(R10), F5
+	WORD $0x4e251c05 // and.8
+	FMOVQ 3536(R10), F6
+	WORD $0x4e261d86 // and.8
+	FMOVQ 4768(R10), F11
+	WORD $0x4e2b1ccb // and.8
+	WORD $0x4eab1ca5 // orr.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	FMOVQ 3456(R10), F11
+	WORD $0x4e2b1ce7 // and.8
+	FMOVQ 4720(R10), F11
+	WORD $0x4e2b1ceb // and.8
+	WORD $0x4e20596b // cnt.8
+	WORD $0x6e20296b // uaddlp.8
+	WORD $0x4e6b84a5 // add.16
+	WORD $0x4e6584a5 // add.16
 	FMOVQ 4528(R10), F11
 	WORD $0x4e2b1c0b // and.8
 	FMOVQ 4544(R10), F12
-	WORD $0x4e2c1d2c // and.8
+	WORD $0x4e2c1ccc // and.8
 	WORD $0x4eac1d6b // orr.8
 	WORD $0x4e20596b // cnt.8
 	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b854a // add.16
+	WORD $0x4e6b84a5 // add.16
 	FMOVQ 4496(R10), F11
-	WORD $0x4e2b1c8b // and.8
+	WORD $0x4e2b1ceb // and.8
 	WORD $0x4e20596b // cnt.8
 	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b854a // add.16
-	WORD $0x4e6a854a // add.16
+	WORD $0x4e6b84a5 // add.16
+	WORD $0x4e6584a5 // add.16
 	FMOVQ 4304(R10), F11
 	WORD $0x4e2b1c0b // and.8
 	FMOVQ 4320(R10), F12
-	WORD $0x4e2c1d2c // and.8
+	WORD $0x4e2c1ccc // and.8
 	WORD $0x4eac1d6b // orr.8
 	WORD $0x4e20596b // cnt.8
 	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b854a // add.16
+	WORD $0x4e6b84a5 // add.16
 	FMOVQ 4272(R10), F11
-	WORD $0x4e2b1c8b // and.8
+	WORD $0x4e2b1ceb // and.8
 	WORD $0x4e20596b // cnt.8
 	WORD $0x6e20296b // uaddlp.8
-	WORD $0x4e6b854a // add.16
-	WORD $0x4f12544b // shl.16
-	WORD $0x4e251d6b // and.8
-	WORD $0x6e686d6b // umin.16
-	WORD $0x4e6b854a // add.16
-	WORD $0x4e688463 // add.16
-	WORD $0x4e271ca5 // and.8
-	WORD $0x4e221ca2 // and.8
-	FMOVQ 16(R2), F5
-	WORD $0x6e658c42 // cmeq.16
-	WORD $0x4e621c62 // bic.8
-	WORD $0x6e628542 // sub.16
+	WORD $0x4e6b84a5 // add.16
+	WORD $0x4f12548b // shl.16
+	WORD $0x4e281d6b // and.8
+	WORD $0x6e636d6b // umin.16
+	WORD $0x4e6b84a5 // add.16
+	WORD $0x4e638442 // add.16
+	WORD $0x4e2a1d03 // and.8
+	WORD $0x4e241c63 // and.8
+	FMOVQ 16(R2), F4
+	WORD $0x6e648c63 // cmeq.16
+	WORD $0x4e631c42 // bic.8
+	WORD $0x6e6284a2 // sub.16
 	FMOVQ 5520(R0), F3
 	WORD $0x4e638442 // add.16
-	WORD $0x4e453843 // zip1.16
-	FMOVQ 608(R0), F7
-	WORD $0x0e67c068 // smull.16
-	WORD $0x4e67c063 // smull2.16
+	WORD $0x4e443843 // zip1.16
+	FMOVQ 608(R0), F5
+	WORD $0x0e65c068 // smull.16
+	WORD $0x4e65c063 // smull2.16
 	WORD $0x4ea3bd03 // addp.32
-	WORD $0x4ea384c3 // add.32
-	WORD $0x4e457842 // zip2.16
-	FMOVQ 624(R0), F5
-	WORD $0x0e65c046 // smull.16
-	WORD $0x4e65c042 // smull2.16
-	WORD $0x4ea2bcc2 // addp.32
+	WORD $0x4ea38523 // add.32
+	WORD $0x4e447842 // zip2.16
+	FMOVQ 624(R0), F4
+	WORD $0x0e64c045 // smull.16
+	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea2bca2 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	FMOVQ 4944(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e211ce1 // and.8
 	FMOVQ 4976(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 4992(R10), F1
-	WORD $0x4e211d21 // and.8
+	WORD $0x4e211cc1 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 12384(R0), F1
+	FMOVQ 12224(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 12384(R0)
+	FMOVQ F0, 12224(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l687
-	FMOVQ 12384(R0), F0
+	BNE l668
+	FMOVQ 12224(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l688
+	BEQ l669
 	MOVD $0, R6
-l689:
+l670:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -45218,10 +45068,10 @@ l689:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l690
+	BEQ l671
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5872(R0)
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 3456(R10), F2
@@ -45241,7 +45091,7 @@ l689:
 	FMOVQ 4992(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 5936(R0)
-l691:
+l672:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	ADD R6, R0, R10
@@ -45275,7 +45125,7 @@ l691:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l691
+	BNE l672
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -45294,80 +45144,84 @@ l691:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R10)
 	FMOVQ F0, 5712(R10)
-l690:
+l671:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l689
-l688:
-l686:
+	BNE l670
+l669:
+l667:
 	TST $8388608, R5
-	BEQ l692
+	BEQ l673
 	MOVD $0, R6
-l693:
+l674:
 	ADD R6, R0, R10
-	FMOVQ 5200(R10), F0
-	WORD $0x4e608401 // add.16
-	FMOVQ 240(R2), F2
-	WORD $0x4e628421 // add.16
-	FMOVQ 12224(R10), F2
-	FMOVQ 160(R2), F3
-	WORD $0x4e639c44 // mul.16
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c84 // and.8
+	FMOVQ 3728(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4e618401 // add.16
+	FMOVQ 3712(R10), F2
+	WORD $0x4e616441 // smax.16
+	FMOVQ F1, 5200(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6e614464 // ushl.16
+	FMOVQ F4, 12240(R10)
+	WORD $0x4e618425 // add.16
+	FMOVQ 240(R2), F6
+	WORD $0x4e6684a5 // add.16
+	FMOVQ 160(R2), F6
+	WORD $0x4e669c87 // mul.16
+	FMOVQ 3472(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	FMOVQ 3504(R10), F8
+	WORD $0x4e281c88 // and.8
+	FMOVQ 176(R2), F9
+	WORD $0x4e699c84 // mul.16
+	FMOVQ 3520(R10), F9
+	WORD $0x4e291c84 // and.8
+	WORD $0x4ea41d04 // orr.8
 	WORD $0x4e205884 // cnt.8
 	WORD $0x6e202884 // uaddlp.8
-	FMOVQ 3504(R10), F5
-	WORD $0x4e251c45 // and.8
-	FMOVQ 176(R2), F6
-	WORD $0x4e669c42 // mul.16
-	FMOVQ 3520(R10), F6
-	WORD $0x4e261c42 // and.8
-	WORD $0x4ea21ca2 // orr.8
-	WORD $0x4e205842 // cnt.8
-	WORD $0x6e202842 // uaddlp.8
-	WORD $0x4e628482 // add.16
-	WORD $0x6e628462 // sub.16
-	FMOVQ 5152(R0), F3
-	WORD $0x4e638442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e423823 // zip1.16
-	FMOVQ 544(R0), F4
-	WORD $0x0e64c065 // smull.16
-	WORD $0x4e64c063 // smull2.16
-	WORD $0x4ea3bca3 // addp.32
-	WORD $0x4e427821 // zip2.16
-	FMOVQ 560(R0), F2
-	WORD $0x0e62c024 // smull.16
-	WORD $0x4e62c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 3712(R10), F2
-	WORD $0x6e628402 // sub.16
-	FMOVQ 144(R2), F4
-	WORD $0x6e646c45 // umin.16
-	FMOVQ 3728(R10), F6
-	WORD $0x6e668400 // sub.16
-	WORD $0x4e648406 // add.16
-	WORD $0x6e646cc6 // umin.16
-	WORD $0x4e6684a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 5168(R0), F6
-	WORD $0x4e6684a5 // add.16
+	WORD $0x4e6484e4 // add.16
+	WORD $0x6e6484c4 // sub.16
+	FMOVQ 5152(R0), F6
+	WORD $0x4e668484 // add.16
+	WORD $0x4e648484 // add.16
+	WORD $0x4e4438a6 // zip1.16
+	FMOVQ 544(R0), F7
+	WORD $0x0e67c0c8 // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd06 // addp.32
+	WORD $0x4e4478a4 // zip2.16
+	FMOVQ 560(R0), F5
+	WORD $0x0e65c087 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bce4 // addp.32
+	WORD $0x6e628422 // sub.16
+	WORD $0x6e636c45 // umin.16
+	WORD $0x6e608420 // sub.16
+	WORD $0x4e638401 // add.16
+	WORD $0x6e636c21 // umin.16
+	WORD $0x4e6184a1 // add.16
+	WORD $0x4e618421 // add.16
+	FMOVQ 5168(R0), F5
+	WORD $0x4e658421 // add.16
 	WORD $0x4e608440 // add.16
 	FMOVQ 5184(R0), F2
 	WORD $0x4e628402 // add.16
-	WORD $0x4e648442 // add.16
-	WORD $0x4e4238a4 // zip1.16
-	FMOVQ 576(R0), F6
-	WORD $0x0e66c087 // smull.16
-	WORD $0x4e66c084 // smull2.16
-	WORD $0x4ea4bce4 // addp.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4e4278a2 // zip2.16
-	FMOVQ 592(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4e638442 // add.16
+	WORD $0x4e423823 // zip1.16
+	FMOVQ 576(R0), F5
+	WORD $0x0e65c067 // smull.16
+	WORD $0x4e65c063 // smull2.16
+	WORD $0x4ea3bce3 // addp.32
+	WORD $0x4ea384c3 // add.32
+	WORD $0x4e427821 // zip2.16
+	FMOVQ 592(R0), F2
+	WORD $0x0e62c025 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bca1 // addp.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F3, 5552(R10)
 	FMOVQ F1, 5712(R10)
 	ADD R6, R2, R12
@@ -45376,16 +45230,16 @@ l693:
 	FMOVQ F0, 12400(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l693
-l692:
+	BNE l674
+l673:
 	TST $4194304, R5
-	BEQ l694
+	BEQ l675
 	TST $4, R5
-	BEQ l695
+	BEQ l676
 	MOVD $0, R6
-l696:
+l677:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -45426,12 +45280,12 @@ l696:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l696
-l695:
+	BNE l677
+l676:
 	TST $8, R5
-	BEQ l697
+	BEQ l678
 	MOVD $0, R6
-l698:
+l679:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -45478,12 +45332,12 @@ l698:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l698
-l697:
+	BNE l679
+l678:
 	TST $16, R5
-	BEQ l699
+	BEQ l680
 	MOVD $0, R6
-l700:
+l681:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 160(R2), F1
@@ -45550,14 +45404,14 @@ l700:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l700
-l699:
+	BNE l681
+l680:
 	TST $32, R5
-	BEQ l701
+	BEQ l682
 	MOVD $0, R6
-l702:
+l683:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 272(R2), F1
 	WORD $0x4e619c01 // mul.16
 	FMOVQ 4128(R0), F2
@@ -45611,12 +45465,12 @@ l702:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l702
-l701:
+	BNE l683
+l682:
 	TST $64, R5
-	BEQ l703
+	BEQ l684
 	MOVD $0, R6
-l704:
+l685:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -45743,14 +45597,14 @@ l704:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l704
-l703:
+	BNE l685
+l684:
 	TST $128, R5
-	BEQ l705
+	BEQ l686
 	MOVD $0, R6
-l706:
+l687:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -45912,12 +45766,12 @@ l706:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l706
-l705:
+	BNE l687
+l686:
 	TST $256, R5
-	BEQ l707
+	BEQ l688
 	MOVD $0, R6
-l708:
+l689:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -46026,12 +45880,12 @@ l708:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l708
-l707:
+	BNE l689
+l688:
 	TST $512, R5
-	BEQ l709
+	BEQ l690
 	MOVD $0, R6
-l710:
+l691:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 3696(R10), F1
@@ -46250,14 +46104,14 @@ l710:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l710
-l709:
+	BNE l691
+l690:
 	TST $1024, R5
-	BEQ l711
+	BEQ l692
 	MOVD $0, R6
-l712:
+l693:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4e619c02 // mul.16
 	FMOVQ 3472(R10), F3
@@ -46325,12 +46179,12 @@ l712:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l712
-l711:
+	BNE l693
+l692:
 	TST $2048, R5
-	BEQ l713
+	BEQ l694
 	MOVD $0, R6
-l714:
+l695:
 	ADD R6, R0, R10
 	FMOVQ 5200(R10), F0
 	FMOVQ 240(R2), F1
@@ -46398,14 +46252,14 @@ l714:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l714
-l713:
+	BNE l695
+l694:
 	TST $268435456, R5
-	BEQ l715
+	BEQ l696
 	MOVD $0, R6
-l716:
+l697:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618402 // add.16
 	FMOVQ 3488(R10), F3
@@ -47091,13 +46945,13 @@ l716:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l716
-l715:
-l694:
+	BNE l697
+l696:
+l675:
 	TST $67108864, R5
-	BEQ l717
+	BEQ l698
 	MOVD $0, R6
-l718:
+l699:
 	ADD R6, R0, R10
 	FMOVQ 5552(R10), F0
 	FMOVQ 13200(R10), F1
@@ -47109,12 +46963,12 @@ l718:
 	FMOVQ F1, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l718
-l717:
+	BNE l699
+l698:
 	MOVD $0, R6
-l719:
+l700:
 	ADD R6, R0, R10
-	FMOVQ 12224(R10), F0
+	FMOVQ 12240(R10), F0
 	FMOVQ 12192(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -47139,7 +46993,7 @@ l719:
 	FMOVQ F0, 5712(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l719
+	BNE l700
 	FMOVQ 13520(R0), F0
 	FMOVQ 13536(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -47159,7 +47013,7 @@ l719:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 13696(R0)
 	TST $16777216, R5
-	BEQ l720
+	BEQ l701
 	FMOVQ 3968(R0), F0
 	FMOVQ 5552(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -47205,9 +47059,9 @@ l719:
 	FMOVQ F2, 5856(R0)
 	FMOVQ F0, 3968(R0)
 	FMOVQ F1, 3984(R0)
-l720:
+l701:
 	TST $33554432, R5
-	BEQ l721
+	BEQ l702
 	FMOVQ 5552(R0), F0
 	FMOVQ 3968(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -47380,7 +47234,7 @@ l720:
 	FMOVQ F1, 3984(R0)
 	FMOVQ F5, 3904(R0)
 	FMOVQ F2, 3920(R0)
-l721:
+l702:
 	FMOVQ 13680(R0), F0
 	FMOVQ 13696(R0), F1
 	WORD $0x4e413802 // zip1.16
@@ -48336,14 +48190,14 @@ TEXT ·neonLowPlay(SB), NOSPLIT, $0-24
 	WORD $0x6e608420 // sub.16
 	FMOVQ F0, 5200(R0)
 	TST $134217728, R5
-	BEQ l722
+	BEQ l703
 	FMOVQ 165888(R1), F0
 	FMOVQ 165904(R1), F1
 	WORD $0x4e411800 // uzp1.16
 	FMOVQ 5200(R0), F1
 	WORD $0x4e606c20 // smin.16
 	FMOVQ F0, 5200(R0)
-l722:
+l703:
 	FMOVQ 384(R0), F0
 	FMOVQ 400(R0), F1
 	WORD $0x4e411800 // uzp1.16
@@ -48458,8 +48312,8 @@ l722:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l723
-l724:
+	BEQ l704
+l705:
 	FMOVQ 14816(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
@@ -48530,8 +48384,8 @@ l724:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l724
-l723:
+	BNE l705
+l704:
 	FMOVQ 3488(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -48674,7 +48528,7 @@ l723:
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
 	TST $64, R5
-	BEQ l725
+	BEQ l706
 	FMOVQ 5200(R0), F0
 	WORD $0x4e608400 // add.16
 	FMOVQ 5360(R0), F1
@@ -48699,9 +48553,9 @@ l723:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l725:
+l706:
 	TST $1024, R5
-	BEQ l726
+	BEQ l707
 	FMOVQ 14320(R0), F0
 	FMOVQ 14080(R0), F1
 	WORD $0x4e211c02 // and.8
@@ -49012,7 +48866,7 @@ l725:
 	WORD $0x4ea28400 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l726:
+l707:
 	FMOVQ 5552(R0), F0
 	FMOVQ F0, 57024(R1)
 	FMOVQ 5712(R0), F0
@@ -49125,14 +48979,14 @@ TEXT ·neonLowRate(SB), NOSPLIT, $0-24
 	WORD $0x6e608420 // sub.16
 	FMOVQ F0, 5200(R0)
 	TST $134217728, R5
-	BEQ l727
+	BEQ l708
 	FMOVQ 165888(R1), F0
 	FMOVQ 165904(R1), F1
 	WORD $0x4e411800 // uzp1.16
 	FMOVQ 5200(R0), F1
 	WORD $0x4e606c20 // smin.16
 	FMOVQ F0, 5200(R0)
-l727:
+l708:
 	FMOVQ 384(R0), F0
 	FMOVQ 400(R0), F1
 	WORD $0x4e411800 // uzp1.16
@@ -49247,8 +49101,8 @@ l727:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l728
-l729:
+	BEQ l709
+l710:
 	FMOVQ 14816(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
@@ -49319,8 +49173,8 @@ l729:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l729
-l728:
+	BNE l710
+l709:
 	FMOVQ 3488(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -49431,7 +49285,7 @@ l728:
 	WORD $0x4e417800 // zip2.16
 	FMOVQ F0, 51856(R1)
 	TST $536870912, R5
-	BEQ l730
+	BEQ l711
 	FMOVQ 14080(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -49533,9 +49387,9 @@ l728:
 	FMOVQ F2, 160704(R1)
 	WORD $0x4e417800 // zip2.16
 	FMOVQ F0, 160720(R1)
-l730:
+l711:
 	TST $1073741824, R5
-	BEQ l731
+	BEQ l712
 	FMOVQ 14080(R0), F0
 	FMOVQ 14304(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -49607,12 +49461,12 @@ l730:
 	WORD $0x6e604800 // clz.16
 	WORD $0x6e608420 // sub.16
 	FMOVQ F0, 3856(R0)
-l731:
+l712:
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5552(R0)
 	FMOVQ F0, 5712(R0)
 	TST $2, R5
-	BEQ l732
+	BEQ l713
 	FMOVQ 3488(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x6e211c02 // eor.8
@@ -49902,7 +49756,7 @@ l731:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l733
+	BEQ l714
 	FMOVQ 3488(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x6e211c02 // eor.8
@@ -50032,7 +49886,7 @@ l731:
 	WORD $0x4e211c00 // and.8
 	WORD $0x4e201c40 // and.8
 	FMOVQ F0, 6032(R0)
-l734:
+l715:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	FMOVQ 3488(R0), F2
@@ -50219,8 +50073,8 @@ l734:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l734
-l733:
+	BNE l715
+l714:
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -50239,11 +50093,11 @@ l733:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l732:
+l713:
 	TST $4194304, R5
-	BEQ l735
+	BEQ l716
 	TST $4, R5
-	BEQ l736
+	BEQ l717
 	FMOVQ 3488(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4e618402 // add.16
@@ -50363,9 +50217,9 @@ l732:
 	WORD $0x4ea08440 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l736:
+l717:
 	TST $8, R5
-	BEQ l737
+	BEQ l718
 	FMOVQ 3728(R0), F0
 	FMOVQ 3712(R0), F1
 	WORD $0x6e618401 // sub.16
@@ -50446,9 +50300,9 @@ l736:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l737:
+l718:
 	TST $16, R5
-	BEQ l738
+	BEQ l719
 	FMOVQ 3712(R0), F0
 	FMOVQ 3728(R0), F1
 	WORD $0x4e616402 // smax.16
@@ -50532,9 +50386,9 @@ l737:
 	WORD $0x4ea08440 // add.32
 	FMOVQ F3, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l738:
+l719:
 	TST $32, R5
-	BEQ l739
+	BEQ l720
 	FMOVQ 3504(R0), F0
 	FMOVQ 3520(R0), F1
 	WORD $0x6e211c02 // eor.8
@@ -50652,9 +50506,9 @@ l738:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l739:
+l720:
 	TST $64, R5
-	BEQ l740
+	BEQ l721
 	FMOVQ 3712(R0), F0
 	FMOVQ 3856(R0), F1
 	WORD $0x4e618402 // add.16
@@ -50812,9 +50666,9 @@ l739:
 	WORD $0x4ea08440 // add.32
 	FMOVQ F3, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l740:
+l721:
 	TST $128, R5
-	BEQ l741
+	BEQ l722
 	FMOVQ 144(R2), F0
 	FMOVQ 3712(R0), F1
 	WORD $0x6e614402 // ushl.16
@@ -51056,9 +50910,9 @@ l740:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F3, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l741:
+l722:
 	TST $256, R5
-	BEQ l742
+	BEQ l723
 	FMOVQ 48(R2), F0
 	FMOVQ 3728(R0), F1
 	WORD $0x4e616c02 // smin.16
@@ -51210,9 +51064,9 @@ l741:
 	WORD $0x4ea08440 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l742:
+l723:
 	TST $512, R5
-	BEQ l743
+	BEQ l724
 	FMOVQ 3728(R0), F0
 	FMOVQ 3712(R0), F1
 	WORD $0x6e618401 // sub.16
@@ -51480,9 +51334,9 @@ l742:
 	WORD $0x4ea18400 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l743:
+l724:
 	TST $1024, R5
-	BEQ l744
+	BEQ l725
 	FMOVQ 14320(R0), F0
 	FMOVQ 14080(R0), F1
 	WORD $0x4e211c02 // and.8
@@ -51793,9 +51647,9 @@ l743:
 	WORD $0x4ea28400 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l744:
+l725:
 	TST $2048, R5
-	BEQ l745
+	BEQ l726
 	FMOVQ 5536(R0), F0
 	FMOVQ 240(R2), F1
 	WORD $0x6e612c01 // uqsub.16
@@ -51839,9 +51693,9 @@ l744:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l745:
+l726:
 	TST $4096, R5
-	BEQ l746
+	BEQ l727
 	FMOVQ 144(R2), F0
 	FMOVQ 3712(R0), F1
 	WORD $0x6e614402 // ushl.16
@@ -52227,9 +52081,9 @@ l745:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F3, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l746:
+l727:
 	TST $8192, R5
-	BEQ l747
+	BEQ l728
 	FMOVQ 3488(R0), F0
 	FMOVQ 3520(R0), F1
 	WORD $0x4e211c02 // and.8
@@ -53563,9 +53417,9 @@ l746:
 	WORD $0x4ea18400 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l747:
+l728:
 	TST $16384, R5
-	BEQ l748
+	BEQ l729
 	FMOVQ 14976(R0), F0
 	WORD $0x4e608401 // add.16
 	WORD $0x4e611c01 // bic.8
@@ -53827,9 +53681,9 @@ l747:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l748:
+l729:
 	TST $268435456, R5
-	BEQ l749
+	BEQ l730
 	FMOVQ 3488(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4e618402 // add.16
@@ -54813,8 +54667,8 @@ l748:
 	WORD $0x4ea18400 // add.32
 	FMOVQ F3, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l749:
-l735:
+l730:
+l716:
 	FMOVQ 14496(R0), F0
 	FMOVQ 14656(R0), F1
 	WORD $0x4e619c01 // mul.16
@@ -55129,14 +54983,14 @@ TEXT ·neonLowRateWithValues(SB), NOSPLIT, $0-24
 	WORD $0x6e608420 // sub.16
 	FMOVQ F0, 5200(R0)
 	TST $134217728, R5
-	BEQ l750
+	BEQ l731
 	FMOVQ 165888(R1), F0
 	FMOVQ 165904(R1), F1
 	WORD $0x4e411800 // uzp1.16
 	FMOVQ 5200(R0), F1
 	WORD $0x4e606c20 // smin.16
 	FMOVQ F0, 5200(R0)
-l750:
+l731:
 	FMOVQ 384(R0), F0
 	FMOVQ 400(R0), F1
 	WORD $0x4e411800 // uzp1.16
@@ -55251,8 +55105,8 @@ l750:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l751
-l752:
+	BEQ l732
+l733:
 	FMOVQ 14816(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
@@ -55323,8 +55177,8 @@ l752:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l752
-l751:
+	BNE l733
+l732:
 	FMOVQ 3488(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -55435,7 +55289,7 @@ l751:
 	WORD $0x4e417800 // zip2.16
 	FMOVQ F0, 51856(R1)
 	TST $536870912, R5
-	BEQ l753
+	BEQ l734
 	FMOVQ 14080(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -55537,9 +55391,9 @@ l751:
 	FMOVQ F2, 160704(R1)
 	WORD $0x4e417800 // zip2.16
 	FMOVQ F0, 160720(R1)
-l753:
+l734:
 	TST $1073741824, R5
-	BEQ l754
+	BEQ l735
 	FMOVQ 14080(R0), F0
 	FMOVQ 14304(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -55611,12 +55465,12 @@ l753:
 	WORD $0x6e604800 // clz.16
 	WORD $0x6e608420 // sub.16
 	FMOVQ F0, 3856(R0)
-l754:
+l735:
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 5552(R0)
 	FMOVQ F0, 5712(R0)
 	TST $2, R5
-	BEQ l755
+	BEQ l736
 	FMOVQ 3488(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x6e211c02 // eor.8
@@ -55906,7 +55760,7 @@ l754:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l756
+	BEQ l737
 	FMOVQ 3488(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x6e211c02 // eor.8
@@ -56036,7 +55890,7 @@ l754:
 	WORD $0x4e211c00 // and.8
 	WORD $0x4e201c40 // and.8
 	FMOVQ F0, 6032(R0)
-l757:
+l738:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	FMOVQ 3488(R0), F2
@@ -56223,8 +56077,8 @@ l757:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l757
-l756:
+	BNE l738
+l737:
 	FMOVQ 5872(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -56245,11 +56099,11 @@ l756:
 	WORD $0x4ea08440 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l755:
+l736:
 	TST $4194304, R5
-	BEQ l758
+	BEQ l739
 	TST $4, R5
-	BEQ l759
+	BEQ l740
 	FMOVQ 3488(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4e618402 // add.16
@@ -56378,9 +56232,9 @@ l755:
 	WORD $0x4ea08440 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l759:
+l740:
 	TST $8, R5
-	BEQ l760
+	BEQ l741
 	FMOVQ 3728(R0), F0
 	FMOVQ 3712(R0), F1
 	WORD $0x6e618401 // sub.16
@@ -56463,9 +56317,9 @@ l759:
 	WORD $0x4ea08440 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l760:
+l741:
 	TST $16, R5
-	BEQ l761
+	BEQ l742
 	FMOVQ 3712(R0), F0
 	FMOVQ 3728(R0), F1
 	WORD $0x4e616402 // smax.16
@@ -56559,9 +56413,9 @@ l760:
 	WORD $0x4ea08440 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l761:
+l742:
 	TST $32, R5
-	BEQ l762
+	BEQ l743
 	FMOVQ 3504(R0), F0
 	FMOVQ 3520(R0), F1
 	WORD $0x6e211c02 // eor.8
@@ -56688,9 +56542,9 @@ l761:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l762:
+l743:
 	TST $64, R5
-	BEQ l763
+	BEQ l744
 	FMOVQ 3712(R0), F0
 	FMOVQ 3856(R0), F1
 	WORD $0x4e618402 // add.16
@@ -56881,9 +56735,9 @@ l762:
 	WORD $0x4ea08440 // add.32
 	FMOVQ F3, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l763:
+l744:
 	TST $128, R5
-	BEQ l764
+	BEQ l745
 	FMOVQ 144(R2), F0
 	FMOVQ 3712(R0), F1
 	WORD $0x6e614402 // ushl.16
@@ -57152,9 +57006,9 @@ l763:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l764:
+l745:
 	TST $256, R5
-	BEQ l765
+	BEQ l746
 	FMOVQ 48(R2), F0
 	FMOVQ 3728(R0), F1
 	WORD $0x4e616c02 // smin.16
@@ -57324,9 +57178,9 @@ l764:
 	WORD $0x4ea18400 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l765:
+l746:
 	TST $512, R5
-	BEQ l766
+	BEQ l747
 	FMOVQ 3728(R0), F0
 	FMOVQ 3712(R0), F1
 	WORD $0x6e618401 // sub.16
@@ -57643,9 +57497,9 @@ l765:
 	WORD $0x4ea28400 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l766:
+l747:
 	TST $1024, R5
-	BEQ l767
+	BEQ l748
 	FMOVQ 14320(R0), F0
 	FMOVQ 14080(R0), F1
 	WORD $0x4e211c02 // and.8
@@ -57982,9 +57836,9 @@ l766:
 	WORD $0x4ea28400 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l767:
+l748:
 	TST $2048, R5
-	BEQ l768
+	BEQ l749
 	FMOVQ 5536(R0), F0
 	FMOVQ 240(R2), F1
 	WORD $0x6e612c01 // uqsub.16
@@ -58037,9 +57891,9 @@ l767:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l768:
+l749:
 	TST $4096, R5
-	BEQ l769
+	BEQ l750
 	FMOVQ 144(R2), F0
 	FMOVQ 3712(R0), F1
 	WORD $0x6e614402 // ushl.16
@@ -58499,9 +58353,9 @@ l768:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l769:
+l750:
 	TST $8192, R5
-	BEQ l770
+	BEQ l751
 	FMOVQ 3488(R0), F0
 	FMOVQ 3520(R0), F1
 	WORD $0x4e211c02 // and.8
@@ -59940,9 +59794,9 @@ l769:
 	WORD $0x4ea28400 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l770:
+l751:
 	TST $16384, R5
-	BEQ l771
+	BEQ l752
 	FMOVQ 14976(R0), F0
 	WORD $0x4e608401 // add.16
 	WORD $0x4e611c01 // bic.8
@@ -60253,9 +60107,9 @@ l770:
 	WORD $0x4ea08420 // add.32
 	FMOVQ F2, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l771:
+l752:
 	TST $268435456, R5
-	BEQ l772
+	BEQ l753
 	FMOVQ 3488(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4e618402 // add.16
@@ -61397,8 +61251,8 @@ l771:
 	WORD $0x4ea28400 // add.32
 	FMOVQ F1, 5552(R0)
 	FMOVQ F0, 5712(R0)
-l772:
-l758:
+l753:
+l739:
 	FMOVQ 14496(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -61637,7 +61491,7 @@ TEXT ·neonLowInterpret(SB), NOSPLIT, $0-24
 	MOVD calls+8(FP), R9
 	MOVD count+16(FP), R5
 	MOVD $neonLowData<>(SB), R2
-l773:
+l754:
 	MOVWU 0(R9), R7
 	MOVWU 4(R9), R15
 	MOVWU 8(R9), R19
@@ -61646,20 +61500,20 @@ l773:
 	MOVD 24(R9), R3
 	MOVD 32(R9), R4
 	TST $64, R7
-	BNE l774
+	BNE l755
 	TST $32, R7
-	BNE l775
+	BNE l756
 	TST $16, R7
-	BNE l776
+	BNE l757
 	TST $8, R7
-	BNE l777
+	BNE l758
 	TST $4, R7
-	BNE l778
+	BNE l759
 	TST $2, R7
-	BNE l779
+	BNE l760
 	TST $1, R7
-	BNE l780
-l781:
+	BNE l761
+l762:
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 0(R1)
 	FMOVQ 16(R3), F0
@@ -61684,13 +61538,13 @@ l781:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l781
+	BNE l762
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l780:
-l782:
+l761:
+l763:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e618400 // add.16
@@ -61735,15 +61589,15 @@ l782:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l782
+	BNE l763
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l779:
+l760:
 	TST $1, R7
-	BNE l783
-l784:
+	BNE l764
+l765:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x6e618400 // sub.16
@@ -61788,13 +61642,13 @@ l784:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l784
+	BNE l765
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l783:
-l785:
+l764:
+l766:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e619c00 // mul.16
@@ -61839,17 +61693,17 @@ l785:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l785
+	BNE l766
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l778:
+l759:
 	TST $2, R7
-	BNE l786
+	BNE l767
 	TST $1, R7
-	BNE l787
-l788:
+	BNE l768
+l769:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e616c00 // smin.16
@@ -61894,13 +61748,13 @@ l788:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l788
+	BNE l769
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l787:
-l789:
+l768:
+l770:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e616400 // smax.16
@@ -61945,15 +61799,15 @@ l789:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l789
+	BNE l770
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l786:
+l767:
 	TST $1, R7
-	BNE l790
-l791:
+	BNE l771
+l772:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e211c00 // and.8
@@ -61998,13 +61852,13 @@ l791:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l791
+	BNE l772
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l790:
-l792:
+l771:
+l773:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea11c00 // orr.8
@@ -62049,19 +61903,19 @@ l792:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l792
+	BNE l773
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
+l758:
+	TST $4, R7
+	BNE l774
+	TST $2, R7
+	BNE l775
+	TST $1, R7
+	BNE l776
 l777:
-	TST $4, R7
-	BNE l793
-	TST $2, R7
-	BNE l794
-	TST $1, R7
-	BNE l795
-l796:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x6e211c00 // eor.8
@@ -62106,13 +61960,13 @@ l796:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l796
+	BNE l777
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l795:
-l797:
+l776:
+l778:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x6e618c00 // cmeq.16
@@ -62167,15 +62021,15 @@ l797:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l797
+	BNE l778
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l794:
+l775:
 	TST $1, R7
-	BNE l798
-l799:
+	BNE l779
+l780:
 	FMOVQ 0(R4), F0
 	FMOVQ 0(R3), F1
 	WORD $0x4e613400 // cmgt.16
@@ -62230,13 +62084,13 @@ l799:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l799
+	BNE l780
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l798:
-l800:
+l779:
+l781:
 	FMOVQ 0(R3), F0
 	WORD $0x4e60b800 // abs.16
 	FMOVQ F0, 0(R1)
@@ -62271,19 +62125,19 @@ l800:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l800
+	BNE l781
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l793:
+l774:
 	TST $2, R7
-	BNE l801
+	BNE l782
 	TST $1, R7
-	BNE l802
-l803:
+	BNE l783
+l784:
 	MOVD $0, R6
-l804:
+l785:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6e604800 // clz.16
@@ -62293,20 +62147,20 @@ l804:
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l804
+	BNE l785
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l803
+	BNE l784
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l802:
-l805:
+l783:
+l786:
 	MOVD $0, R6
-l806:
+l787:
 	FMOVQ 144(R2), F0
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F1
@@ -62317,22 +62171,22 @@ l806:
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l806
+	BNE l787
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l805
+	BNE l786
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l801:
+l782:
 	TST $1, R7
-	BNE l807
-l808:
+	BNE l788
+l789:
 	MOVD $0, R6
-l809:
+l790:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4e205800 // cnt.8
@@ -62341,20 +62195,20 @@ l809:
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l809
+	BNE l790
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l808
+	BNE l789
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l807:
-l810:
+l788:
+l791:
 	MOVD $0, R6
-l811:
+l792:
 	ADD R6, R4, R14
 	FMOVQ 0(R14), F0
 	WORD $0x6f1f0401 // ushr.16
@@ -62410,28 +62264,28 @@ l811:
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l811
+	BNE l792
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l810
+	BNE l791
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l776:
+l757:
 	TST $8, R7
-	BNE l812
+	BNE l793
 	TST $4, R7
-	BNE l813
+	BNE l794
 	TST $2, R7
-	BNE l814
+	BNE l795
 	TST $1, R7
-	BNE l815
-l816:
+	BNE l796
+l797:
 	MOVD $0, R6
-l817:
+l798:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f1f0400 // ushr.16
@@ -62444,8 +62298,8 @@ l817:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l818
-l819:
+	BEQ l799
+l800:
 	FMOVQ 16288(R0), F0
 	WORD $0x4e205801 // cnt.8
 	WORD $0x6e202821 // uaddlp.8
@@ -62460,27 +62314,27 @@ l819:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l819
-l818:
+	BNE l800
+l799:
 	FMOVQ 16304(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l817
+	BNE l798
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l816
+	BNE l797
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l815:
-l820:
+l796:
+l801:
 	MOVD $0, R6
-l821:
+l802:
 	ADD R6, R4, R14
 	FMOVQ 0(R14), F0
 	FMOVQ F0, 16288(R0)
@@ -62490,8 +62344,8 @@ l821:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l822
-l823:
+	BEQ l803
+l804:
 	FMOVQ 16288(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
@@ -62508,27 +62362,27 @@ l823:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l823
-l822:
+	BNE l804
+l803:
 	FMOVQ 16304(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l821
+	BNE l802
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l820
+	BNE l801
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l814:
+l795:
 	TST $1, R7
-	BNE l824
-l825:
+	BNE l805
+l806:
 	FMOVQ 0(R3), F0
 	WORD $0x4e608400 // add.16
 	FMOVQ F0, 0(R1)
@@ -62563,13 +62417,13 @@ l825:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l825
+	BNE l806
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l824:
-l826:
+l805:
+l807:
 	FMOVQ 0(R3), F0
 	WORD $0x6f1f0400 // ushr.16
 	FMOVQ F0, 0(R1)
@@ -62604,22 +62458,175 @@ l826:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l826
+	BNE l807
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l813:
+l794:
 	TST $2, R7
-	BNE l827
+	BNE l808
 	TST $1, R7
-	BNE l828
-l829:
+	BNE l809
+l810:
 	MOVD $0, R6
-l830:
+l811:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4f125400 // shl.16
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l811
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l810
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l809:
+l812:
+	MOVD $0, R6
+l813:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x6f1e0400 // ushr.16
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l813
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l812
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l808:
+	TST $1, R7
+	BNE l814
+l815:
+	MOVD $0, R6
+l816:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4f145400 // shl.16
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l816
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l815
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l814:
+l817:
+	MOVD $0, R6
+l818:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x6f1c0400 // ushr.16
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l818
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l817
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l793:
+	TST $4, R7
+	BNE l819
+	TST $2, R7
+	BNE l820
+	TST $1, R7
+	BNE l821
+l822:
+	MOVD $0, R6
+l823:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4f185400 // shl.16
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l823
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l822
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l821:
+l824:
+	MOVD $0, R6
+l825:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x6f180400 // ushr.16
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l825
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l824
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l820:
+	TST $1, R7
+	BNE l826
+l827:
+	MOVD $0, R6
+l828:
+	FMOVQ 16(R2), F0
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l828
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l827
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l826:
+l829:
+	MOVD $0, R6
+l830:
+	FMOVQ 16(R2), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
@@ -62632,169 +62639,16 @@ l830:
 	BNE l829
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l828:
-l831:
-	MOVD $0, R6
-l832:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x6f1e0400 // ushr.16
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l832
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
+l819:
+	TST $2, R7
 	BNE l831
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l827:
 	TST $1, R7
-	BNE l833
-l834:
-	MOVD $0, R6
-l835:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x4f145400 // shl.16
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l835
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l834
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
+	BNE l832
 l833:
-l836:
 	MOVD $0, R6
-l837:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x6f1c0400 // ushr.16
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l837
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l836
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l812:
-	TST $4, R7
-	BNE l838
-	TST $2, R7
-	BNE l839
-	TST $1, R7
-	BNE l840
-l841:
-	MOVD $0, R6
-l842:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x4f185400 // shl.16
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l842
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l841
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l840:
-l843:
-	MOVD $0, R6
-l844:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x6f180400 // ushr.16
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l844
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l843
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l839:
-	TST $1, R7
-	BNE l845
-l846:
-	MOVD $0, R6
-l847:
-	FMOVQ 16(R2), F0
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l847
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l846
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l845:
-l848:
-	MOVD $0, R6
-l849:
-	FMOVQ 16(R2), F0
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l849
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l848
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l838:
-	TST $2, R7
-	BNE l850
-	TST $1, R7
-	BNE l851
-l852:
-	MOVD $0, R6
-l853:
+l834:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -62808,20 +62662,20 @@ l853:
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l853
+	BNE l834
 	ADD $0, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l852
+	BNE l833
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l851:
-l854:
+l832:
+l835:
 	MOVD $0, R6
-l855:
+l836:
 	ADD R6, R3, R13
 	FMOVQ 160(R13), F0
 	FMOVQ 320(R13), F1
@@ -62874,20 +62728,20 @@ l855:
 	FMOVQ F0, 480(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l855
+	BNE l836
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l854
+	BNE l835
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l850:
+l831:
 	TST $1, R7
-	BNE l856
-l857:
+	BNE l837
+l838:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e211c00 // and.8
@@ -62952,13 +62806,13 @@ l857:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l857
+	BNE l838
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l856:
-l858:
+l837:
+l839:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e211c00 // and.8
@@ -63029,23 +62883,23 @@ l858:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l858
+	BNE l839
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l775:
+l756:
 	TST $16, R7
-	BNE l859
+	BNE l840
 	TST $8, R7
-	BNE l860
+	BNE l841
 	TST $4, R7
-	BNE l861
+	BNE l842
 	TST $2, R7
-	BNE l862
+	BNE l843
 	TST $1, R7
-	BNE l863
-l864:
+	BNE l844
+l845:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e211c00 // and.8
@@ -63110,13 +62964,13 @@ l864:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l864
+	BNE l845
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l863:
-l865:
+l844:
+l846:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e211c00 // and.8
@@ -63187,15 +63041,15 @@ l865:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l865
+	BNE l846
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l862:
+l843:
 	TST $1, R7
-	BNE l866
-l867:
+	BNE l847
+l848:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea11c00 // orr.8
@@ -63260,13 +63114,13 @@ l867:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l867
+	BNE l848
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l866:
-l868:
+l847:
+l849:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea11c00 // orr.8
@@ -63337,17 +63191,17 @@ l868:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l868
+	BNE l849
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l861:
+l842:
 	TST $2, R7
-	BNE l869
+	BNE l850
 	TST $1, R7
-	BNE l870
-l871:
+	BNE l851
+l852:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e616400 // smax.16
@@ -63412,13 +63266,13 @@ l871:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l871
+	BNE l852
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l870:
-l872:
+l851:
+l853:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e616400 // smax.16
@@ -63489,15 +63343,15 @@ l872:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l872
+	BNE l853
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l869:
+l850:
 	TST $1, R7
-	BNE l873
-l874:
+	BNE l854
+l855:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e616c00 // smin.16
@@ -63562,13 +63416,13 @@ l874:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l874
+	BNE l855
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l873:
-l875:
+l854:
+l856:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e616c00 // smin.16
@@ -63639,19 +63493,19 @@ l875:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l875
+	BNE l856
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l860:
+l841:
 	TST $4, R7
-	BNE l876
+	BNE l857
 	TST $2, R7
-	BNE l877
+	BNE l858
 	TST $1, R7
-	BNE l878
-l879:
+	BNE l859
+l860:
 	FMOVQ 0(R3), F0
 	FMOVQ 16(R3), F1
 	WORD $0x4e411800 // uzp1.16
@@ -63696,13 +63550,13 @@ l879:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l879
+	BNE l860
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l878:
-l880:
+l859:
+l861:
 	FMOVQ 16(R2), F0
 	FMOVQ 0(R3), F1
 	WORD $0x4e613400 // cmgt.16
@@ -63777,15 +63631,15 @@ l880:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l880
+	BNE l861
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l877:
+l858:
 	TST $1, R7
-	BNE l881
-l882:
+	BNE l862
+l863:
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 13200(R0)
 	FMOVQ F0, 13360(R0)
@@ -63820,13 +63674,13 @@ l882:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l882
+	BNE l863
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l881:
-l883:
+l862:
+l864:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e413802 // zip1.16
@@ -64011,17 +63865,17 @@ l883:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l883
+	BNE l864
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l876:
+l857:
 	TST $2, R7
-	BNE l884
+	BNE l865
 	TST $1, R7
-	BNE l885
-l886:
+	BNE l866
+l867:
 	FMOVQ 0(R1), F0
 	FMOVQ 64(R2), F1
 	WORD $0x6ea18c02 // cmeq.32
@@ -64156,15 +64010,15 @@ l886:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l886
+	BNE l867
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l885:
-l887:
+l866:
+l868:
 	MOVD $0, R6
-l888:
+l869:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -64188,20 +64042,20 @@ l888:
 	FMOVQ F0, 13360(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l888
+	BNE l869
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l887
+	BNE l868
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l884:
+l865:
 	TST $1, R7
-	BNE l889
-l890:
+	BNE l870
+l871:
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 0(R1)
 	FMOVQ F0, 16(R1)
@@ -64217,13 +64071,13 @@ l890:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l890
+	BNE l871
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l889:
-l891:
+l870:
+l872:
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 0(R1)
 	FMOVQ 16(R3), F0
@@ -64248,21 +64102,21 @@ l891:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l891
+	BNE l872
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l859:
+l840:
 	TST $8, R7
-	BNE l892
+	BNE l873
 	TST $4, R7
-	BNE l893
+	BNE l874
 	TST $2, R7
-	BNE l894
+	BNE l875
 	TST $1, R7
-	BNE l895
-l896:
+	BNE l876
+l877:
 	FMOVQ 3488(R0), F0
 	FMOVQ F0, 0(R1)
 	FMOVQ 3712(R0), F1
@@ -64349,15 +64203,15 @@ l896:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l896
+	BNE l877
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l895:
-l897:
+l876:
+l878:
 	MOVD $0, R6
-l898:
+l879:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
@@ -64400,22 +64254,22 @@ l898:
 	FMOVQ F0, 480(R14)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l898
+	BNE l879
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l897
+	BNE l878
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l894:
+l875:
 	TST $1, R7
-	BNE l899
-l900:
+	BNE l880
+l881:
 	MOVD $0, R6
-l901:
+l882:
 	FMOVQ 144(R2), F0
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F1
@@ -64437,20 +64291,20 @@ l901:
 	FMOVQ F0, 0(R14)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l901
+	BNE l882
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l900
+	BNE l881
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l899:
-l902:
+l880:
+l883:
 	MOVD $0, R6
-l903:
+l884:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
@@ -64489,24 +64343,24 @@ l903:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l903
+	BNE l884
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l902
+	BNE l883
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l893:
+l874:
 	TST $2, R7
-	BNE l904
+	BNE l885
 	TST $1, R7
-	BNE l905
-l906:
+	BNE l886
+l887:
 	MOVD $0, R6
-l907:
+l888:
 	ADD R6, R0, R10
 	FMOVQ 3728(R10), F0
 	FMOVQ 5152(R2), F1
@@ -64540,20 +64394,20 @@ l907:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l907
+	BNE l888
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l906
+	BNE l887
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l905:
-l908:
+l886:
+l889:
 	MOVD $0, R6
-l909:
+l890:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 32(R2), F1
@@ -64595,22 +64449,22 @@ l909:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l909
+	BNE l890
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l908
+	BNE l889
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l904:
+l885:
 	TST $1, R7
-	BNE l910
-l911:
+	BNE l891
+l892:
 	MOVD $0, R6
-l912:
+l893:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
@@ -64641,20 +64495,20 @@ l912:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l912
+	BNE l893
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l911
+	BNE l892
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l910:
-l913:
+l891:
+l894:
 	MOVD $0, R6
-l914:
+l895:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
@@ -64693,26 +64547,26 @@ l914:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l914
+	BNE l895
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l913
+	BNE l894
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l892:
+l873:
 	TST $4, R7
-	BNE l915
+	BNE l896
 	TST $2, R7
-	BNE l916
+	BNE l897
 	TST $1, R7
-	BNE l917
-l918:
+	BNE l898
+l899:
 	MOVD $0, R6
-l919:
+l900:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
@@ -64743,20 +64597,20 @@ l919:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l919
+	BNE l900
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l918
+	BNE l899
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l917:
-l920:
+l898:
+l901:
 	MOVD $0, R6
-l921:
+l902:
 	ADD R6, R0, R10
 	FMOVQ 3728(R10), F0
 	FMOVQ 32(R2), F1
@@ -64798,22 +64652,22 @@ l921:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l921
+	BNE l902
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l920
+	BNE l901
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l916:
+l897:
 	TST $1, R7
-	BNE l922
-l923:
+	BNE l903
+l904:
 	MOVD $0, R6
-l924:
+l905:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 5152(R2), F1
@@ -64847,20 +64701,20 @@ l924:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l924
+	BNE l905
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l923
+	BNE l904
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l922:
-l925:
+l903:
+l906:
 	MOVD $0, R6
-l926:
+l907:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
@@ -64890,24 +64744,24 @@ l926:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l926
+	BNE l907
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l925
+	BNE l906
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l915:
+l896:
 	TST $2, R7
-	BNE l927
+	BNE l908
 	TST $1, R7
-	BNE l928
-l929:
+	BNE l909
+l910:
 	MOVD $0, R6
-l930:
+l911:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
@@ -64949,20 +64803,20 @@ l930:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l930
+	BNE l911
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l929
+	BNE l910
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l928:
-l931:
+l909:
+l912:
 	MOVD $0, R6
-l932:
+l913:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 32(R2), F1
@@ -64998,22 +64852,22 @@ l932:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l932
+	BNE l913
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l931
+	BNE l912
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l927:
+l908:
 	TST $1, R7
-	BNE l933
-l934:
+	BNE l914
+l915:
 	MOVD $0, R6
-l935:
+l916:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 3728(R10), F1
@@ -65052,20 +64906,20 @@ l935:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l935
+	BNE l916
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l934
+	BNE l915
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l933:
-l936:
+l914:
+l917:
 	MOVD $0, R6
-l937:
+l918:
 	ADD R6, R0, R10
 	FMOVQ 3728(R10), F0
 	FMOVQ 32(R2), F1
@@ -65100,24 +64954,24 @@ l937:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l937
+	BNE l918
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l936
+	BNE l917
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l774:
+l755:
 	TST $2, R7
-	BNE l938
+	BNE l919
 	TST $1, R7
-	BNE l939
-l940:
+	BNE l920
+l921:
 	MOVD $0, R6
-l941:
+l922:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 32(R2), F1
@@ -65159,20 +65013,20 @@ l941:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l941
+	BNE l922
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l940
+	BNE l921
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l939:
-l942:
+l920:
+l923:
 	MOVD $0, R6
-l943:
+l924:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 32(R2), F1
@@ -65207,22 +65061,22 @@ l943:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l943
+	BNE l924
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l942
+	BNE l923
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l938:
+l919:
 	TST $1, R7
-	BNE l944
-l945:
+	BNE l925
+l926:
 	MOVD $0, R6
-l946:
+l927:
 	ADD R6, R0, R10
 	FMOVQ 3712(R10), F0
 	FMOVQ 32(R2), F1
@@ -65264,20 +65118,20 @@ l946:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l946
+	BNE l927
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l945
+	BNE l926
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l944:
-l947:
+l925:
+l928:
 	MOVD $0, R6
-l948:
+l929:
 	ADD R6, R0, R10
 	FMOVQ 3728(R10), F0
 	FMOVQ 32(R2), F1
@@ -65313,15 +65167,15 @@ l948:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l948
+	BNE l929
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l947
+	BNE l928
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
 	RET
 
@@ -65431,14 +65285,14 @@ TEXT ·neonLowDescribe(SB), NOSPLIT, $0-24
 	WORD $0x6e608420 // sub.16
 	FMOVQ F0, 5200(R0)
 	TST $134217728, R5
-	BEQ l949
+	BEQ l930
 	FMOVQ 165888(R1), F0
 	FMOVQ 165904(R1), F1
 	WORD $0x4e411800 // uzp1.16
 	FMOVQ 5200(R0), F1
 	WORD $0x4e606c20 // smin.16
 	FMOVQ F0, 5200(R0)
-l949:
+l930:
 	FMOVQ 384(R0), F0
 	FMOVQ 400(R0), F1
 	WORD $0x4e411800 // uzp1.16
@@ -65553,8 +65407,8 @@ l949:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l950
-l951:
+	BEQ l931
+l932:
 	FMOVQ 14816(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4e618401 // add.16
@@ -65625,8 +65479,8 @@ l951:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l951
-l950:
+	BNE l932
+l931:
 	FMOVQ 3488(R0), F0
 	FMOVQ 16(R2), F1
 	WORD $0x4e413802 // zip1.16
@@ -66146,7 +66000,7 @@ l950:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l952
+	BEQ l933
 	FMOVQ 3488(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x6e211c02 // eor.8
@@ -66276,7 +66130,7 @@ l950:
 	WORD $0x4e211c00 // and.8
 	WORD $0x4e201c40 // and.8
 	FMOVQ F0, 6032(R0)
-l953:
+l934:
 	FMOVQ 5888(R0), F0
 	WORD $0x6f1e0401 // ushr.16
 	FMOVQ 3488(R0), F2
@@ -66463,8 +66317,8 @@ l953:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l953
-l952:
+	BNE l934
+l933:
 	FMOVQ 5872(R0), F0
 	WORD $0x4e403801 // zip1.16
 	FMOVQ F1, 177216(R1)
@@ -81338,142 +81192,129 @@ TEXT ·neonTallSift0(SB), NOSPLIT, $0-16
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l19
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l19:
+l20:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ 2528(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ 2544(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $112, R6
-	BNE l19
-	TST $2, R5
-	BEQ l20
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l21:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 2256(R10), F3
-	WORD $0x4e231c43 // and.8
-	FMOVQ 144(R2), F4
-	WORD $0x6ea46c63 // umin.32
-	FMOVQ 2336(R10), F5
-	WORD $0x4e251c45 // and.8
-	WORD $0x6ea46ca5 // umin.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x6ea38483 // sub.32
-	FMOVQ 3856(R0), F5
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x6ea46c65 // umin.32
-	FMOVQ 2512(R10), F6
-	WORD $0x6ea68406 // sub.32
-	WORD $0x6ea46cc7 // umin.32
-	WORD $0x4ea784a5 // add.32
-	FMOVQ 2528(R10), F7
-	WORD $0x6ea78407 // sub.32
-	WORD $0x6ea46ce8 // umin.32
-	WORD $0x4ea884a5 // add.32
-	FMOVQ 2544(R10), F8
-	WORD $0x6ea88400 // sub.32
-	WORD $0x6ea46c08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4ea584a5 // add.32
+	WORD $0x4ea16402 // smax.32
+	FMOVQ 2528(R10), F3
+	WORD $0x4ea36442 // smax.32
+	FMOVQ 2544(R10), F4
+	WORD $0x4ea46442 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F5
+	WORD $0x6ea244a6 // ushl.32
+	FMOVQ F6, 10784(R10)
+	WORD $0x4ea28447 // add.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6ea56d08 // umin.32
+	FMOVQ 2336(R10), F9
+	WORD $0x4e291cc9 // and.8
+	WORD $0x6ea56d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x6ea884a8 // sub.32
+	FMOVQ 3856(R0), F9
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81ce7 // orr.8
+	FMOVQ 272(R0), F8
+	WORD $0x0e68c0e9 // smull.16
+	WORD $0x4e68c0e7 // smull2.16
+	WORD $0x4ea7bd27 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea56c08 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea56c29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x6ea38443 // sub.32
+	WORD $0x6ea56c69 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x6ea48442 // sub.32
+	WORD $0x6ea56c44 // umin.32
+	WORD $0x4ea48504 // add.32
+	WORD $0x4ea48484 // add.32
 	FMOVQ 3872(R0), F8
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4ea68463 // add.32
-	WORD $0x4ea78463 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31ca3 // orr.8
-	FMOVQ 288(R0), F5
-	WORD $0x0e65c066 // smull.16
-	WORD $0x4e65c063 // smull2.16
-	WORD $0x4ea3bcc3 // addp.32
-	WORD $0x4ea38421 // add.32
-	ADD R6, R2, R12
-	FMOVQ 432(R12), F3
+	WORD $0x4ea88484 // add.32
+	WORD $0x4ea18400 // add.32
 	WORD $0x4ea38400 // add.32
+	WORD $0x4ea28400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c81 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184e1 // add.32
+	ADD R6, R2, R12
+	FMOVQ 432(R12), F2
+	WORD $0x4ea28400 // add.32
 	FMOVQ F0, 10944(R10)
 	FMOVQ 2352(R10), F0
-	WORD $0x4e201c40 // and.8
-	FMOVQ 3504(R10), F3
-	WORD $0x4e231c03 // and.8
-	WORD $0x6ea46c63 // umin.32
-	FMOVQ 2240(R10), F5
-	WORD $0x4e251c42 // and.8
-	FMOVQ 3424(R10), F5
-	WORD $0x4e251c45 // and.8
-	WORD $0x6ea46ca5 // umin.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea38463 // add.32
-	FMOVQ 3280(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x6ea46ca5 // umin.32
-	WORD $0x4ea58463 // add.32
-	FMOVQ 3200(R10), F5
-	WORD $0x4e251c45 // and.8
-	WORD $0x6ea46ca5 // umin.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea38463 // add.32
-	FMOVQ 3056(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x6ea46ca5 // umin.32
-	WORD $0x4ea58463 // add.32
-	FMOVQ 2976(R10), F5
-	WORD $0x4e251c45 // and.8
-	WORD $0x6ea46ca4 // umin.32
-	WORD $0x4ea48463 // add.32
+	WORD $0x4e201cc0 // and.8
+	FMOVQ 3504(R10), F2
+	WORD $0x4e221c02 // and.8
+	WORD $0x6ea56c42 // umin.32
+	FMOVQ 2240(R10), F3
+	WORD $0x4e231cc3 // and.8
+	FMOVQ 3424(R10), F4
+	WORD $0x4e241c64 // and.8
+	WORD $0x6ea56c84 // umin.32
+	WORD $0x4ea48442 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3280(R10), F4
+	WORD $0x4e241c04 // and.8
+	WORD $0x6ea56c84 // umin.32
+	WORD $0x4ea48442 // add.32
+	FMOVQ 3200(R10), F4
+	WORD $0x4e241c64 // and.8
+	WORD $0x6ea56c84 // umin.32
+	WORD $0x4ea48442 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3056(R10), F4
+	WORD $0x4e241c04 // and.8
+	WORD $0x6ea56c84 // umin.32
+	WORD $0x4ea48442 // add.32
+	FMOVQ 2976(R10), F4
+	WORD $0x4e241c64 // and.8
+	WORD $0x6ea56c84 // umin.32
+	WORD $0x4ea48442 // add.32
 	FMOVQ 4224(R0), F4
-	WORD $0x4ea48463 // add.32
+	WORD $0x4ea48442 // add.32
 	FMOVQ 304(R0), F4
-	WORD $0x0e64c065 // smull.16
-	WORD $0x4e64c063 // smull2.16
-	WORD $0x4ea3bca3 // addp.32
-	WORD $0x4ea38421 // add.32
+	WORD $0x0e64c045 // smull.16
+	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea2bca2 // addp.32
+	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211c41 // and.8
+	WORD $0x4e211c61 // and.8
 	FMOVQ 3728(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l21
-	FMOVQ 10928(R0), F0
+	BNE l20
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l22
+	BEQ l21
 	MOVD $0, R6
-l23:
+l22:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2240(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 3648(R10), F2
@@ -81486,10 +81327,10 @@ l23:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l24
+	BEQ l23
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2240(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 3648(R10), F2
@@ -81500,7 +81341,7 @@ l23:
 	FMOVQ 3728(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4512(R0)
-l25:
+l24:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -81526,7 +81367,7 @@ l25:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l25
+	BNE l24
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -81535,68 +81376,72 @@ l25:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l24:
+l23:
 	ADD $16, R6
 	CMP $112, R6
-	BNE l23
-l22:
-l20:
+	BNE l22
+l21:
+l19:
 	TST $8388608, R5
-	BEQ l26
+	BEQ l25
 	MOVD $0, R6
-l27:
+l26:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 2256(R10), F3
-	WORD $0x4e231c43 // and.8
-	FMOVQ 144(R2), F4
-	WORD $0x6ea46c63 // umin.32
-	FMOVQ 2336(R10), F5
-	WORD $0x4e251c42 // and.8
-	WORD $0x6ea46c42 // umin.32
-	WORD $0x4ea28462 // add.32
-	WORD $0x6ea28482 // sub.32
-	FMOVQ 3856(R0), F3
-	WORD $0x4ea38442 // add.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c21 // orr.8
-	FMOVQ 272(R0), F2
+	FMOVQ 2496(R10), F0
+	FMOVQ 2512(R10), F1
+	WORD $0x4ea16402 // smax.32
+	FMOVQ 2528(R10), F3
+	WORD $0x4ea36442 // smax.32
+	FMOVQ 2544(R10), F4
+	WORD $0x4ea46442 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F5
+	WORD $0x6ea244a6 // ushl.32
+	FMOVQ F6, 10784(R10)
+	WORD $0x4ea28447 // add.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6ea56d08 // umin.32
+	FMOVQ 2336(R10), F9
+	WORD $0x4e291cc6 // and.8
+	WORD $0x6ea56cc6 // umin.32
+	WORD $0x4ea68506 // add.32
+	WORD $0x6ea684a6 // sub.32
+	FMOVQ 3856(R0), F8
+	WORD $0x4ea884c6 // add.32
+	WORD $0x4ea684c6 // add.32
+	WORD $0x4f3054c6 // shl.32
+	WORD $0x4ea61ce6 // orr.8
+	FMOVQ 272(R0), F7
+	WORD $0x0e67c0c8 // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd06 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea56c07 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea56c28 // umin.32
+	WORD $0x4ea884e7 // add.32
+	WORD $0x6ea38443 // sub.32
+	WORD $0x6ea56c68 // umin.32
+	WORD $0x4ea884e7 // add.32
+	WORD $0x6ea48442 // sub.32
+	WORD $0x6ea56c44 // umin.32
+	WORD $0x4ea484e4 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 3872(R0), F5
+	WORD $0x4ea58484 // add.32
+	WORD $0x4ea18400 // add.32
+	WORD $0x4ea38400 // add.32
+	WORD $0x4ea28400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c81 // orr.8
+	FMOVQ 288(R0), F2
 	WORD $0x0e62c023 // smull.16
 	WORD $0x4e62c021 // smull2.16
 	WORD $0x4ea1bc61 // addp.32
-	FMOVQ 2496(R10), F2
-	WORD $0x6ea28402 // sub.32
-	WORD $0x6ea46c43 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x6ea46ca6 // umin.32
-	WORD $0x4ea68463 // add.32
-	FMOVQ 2528(R10), F6
-	WORD $0x6ea68406 // sub.32
-	WORD $0x6ea46cc7 // umin.32
-	WORD $0x4ea78463 // add.32
-	FMOVQ 2544(R10), F7
-	WORD $0x6ea78400 // sub.32
-	WORD $0x6ea46c04 // umin.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea38463 // add.32
-	FMOVQ 3872(R0), F4
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea58442 // add.32
-	WORD $0x4ea68442 // add.32
-	WORD $0x4ea08440 // add.32
-	FMOVQ 3888(R0), F2
-	WORD $0x4ea28402 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c62 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea184c1 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 432(R12), F1
@@ -81604,16 +81449,16 @@ l27:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l27
-l26:
+	BNE l26
+l25:
 	TST $4194304, R5
-	BEQ l28
+	BEQ l27
 	TST $4, R5
-	BEQ l29
+	BEQ l28
 	MOVD $0, R6
-l30:
+l29:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ 2272(R10), F1
@@ -81658,12 +81503,12 @@ l30:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l30
-l29:
+	BNE l29
+l28:
 	TST $8, R5
-	BEQ l31
+	BEQ l30
 	MOVD $0, R6
-l32:
+l31:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -81701,12 +81546,12 @@ l32:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l32
-l31:
+	BNE l31
+l30:
 	TST $16, R5
-	BEQ l33
+	BEQ l32
 	MOVD $0, R6
-l34:
+l33:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -81757,15 +81602,15 @@ l34:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l34
-l33:
+	BNE l33
+l32:
 	TST $32, R5
-	BEQ l35
+	BEQ l34
 	MOVD $0, R6
-l36:
+l35:
 	FMOVQ 2864(R0), F0
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F1
+	FMOVQ 10784(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 2880(R0), F2
 	WORD $0x6e201c40 // eor.8
@@ -81806,12 +81651,12 @@ l36:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l36
-l35:
+	BNE l35
+l34:
 	TST $64, R5
-	BEQ l37
+	BEQ l36
 	MOVD $0, R6
-l38:
+l37:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -81935,14 +81780,14 @@ l38:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l38
-l37:
+	BNE l37
+l36:
 	TST $128, R5
-	BEQ l39
+	BEQ l38
 	MOVD $0, R6
-l40:
+l39:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -82088,12 +81933,12 @@ l40:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l40
-l39:
+	BNE l39
+l38:
 	TST $256, R5
-	BEQ l41
+	BEQ l40
 	MOVD $0, R6
-l42:
+l41:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -82168,12 +82013,12 @@ l42:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l42
-l41:
+	BNE l41
+l40:
 	TST $512, R5
-	BEQ l43
+	BEQ l42
 	MOVD $0, R6
-l44:
+l43:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -82362,14 +82207,14 @@ l44:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l44
-l43:
+	BNE l43
+l42:
 	TST $1024, R5
-	BEQ l45
+	BEQ l44
 	MOVD $0, R6
-l46:
+l45:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2256(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 144(R2), F2
@@ -82431,12 +82276,12 @@ l46:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l46
-l45:
+	BNE l45
+l44:
 	TST $2048, R5
-	BEQ l47
+	BEQ l46
 	MOVD $0, R6
-l48:
+l47:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -82511,14 +82356,14 @@ l48:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l48
-l47:
+	BNE l47
+l46:
 	TST $268435456, R5
-	BEQ l49
+	BEQ l48
 	MOVD $0, R6
-l50:
+l49:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -83108,13 +82953,13 @@ l50:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l50
-l49:
-l28:
+	BNE l49
+l48:
+l27:
 	TST $67108864, R5
-	BEQ l51
+	BEQ l50
 	MOVD $0, R6
-l52:
+l51:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -83122,12 +82967,12 @@ l52:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l52
-l51:
+	BNE l51
+l50:
 	MOVD $0, R6
-l53:
+l52:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -83147,7 +82992,7 @@ l53:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l53
+	BNE l52
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -83163,7 +83008,7 @@ l53:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12064(R0)
 	TST $16777216, R5
-	BEQ l54
+	BEQ l53
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -83186,9 +83031,9 @@ l53:
 	FMOVQ F1, 4384(R0)
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l54:
+l53:
 	TST $33554432, R5
-	BEQ l55
+	BEQ l54
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -83270,7 +83115,7 @@ l54:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l55:
+l54:
 	RET
 
 TEXT ·neonTallSift1(SB), NOSPLIT, $0-16
@@ -83289,163 +83134,153 @@ TEXT ·neonTallSift1(SB), NOSPLIT, $0-16
 	FMOVQ 4368(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l55
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
 l56:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ F0, 3904(R10)
 	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l56
-	TST $2, R5
-	BEQ l57
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l58:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 160(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 208(R2), F3
-	WORD $0x4ea39c43 // mul.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c65 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x6e6028a5 // uaddlp.16
-	FMOVQ 2288(R10), F6
-	WORD $0x4e261c67 // and.8
-	WORD $0x4e2058e7 // cnt.8
-	WORD $0x6e2028e7 // uaddlp.8
-	WORD $0x6e6028e7 // uaddlp.16
-	WORD $0x4ea784a5 // add.32
-	FMOVQ 256(R2), F7
-	WORD $0x6ea584e5 // sub.32
-	FMOVQ 3856(R0), F7
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51c21 // orr.8
-	FMOVQ 272(R0), F5
-	WORD $0x0e65c027 // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bce1 // addp.32
-	FMOVQ 2496(R10), F5
-	WORD $0x6ea58400 // sub.32
-	FMOVQ 144(R2), F5
-	WORD $0x6ea56c05 // umin.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 3872(R0), F7
-	WORD $0x4ea784a5 // add.32
-	FMOVQ 3888(R0), F7
-	WORD $0x4ea78407 // add.32
-	WORD $0x4f3054e7 // shl.32
-	WORD $0x4ea71ca5 // orr.8
-	FMOVQ 288(R0), F7
-	WORD $0x0e67c0a8 // smull.16
-	WORD $0x4e67c0a5 // smull2.16
-	WORD $0x4ea5bd05 // addp.32
-	WORD $0x4ea58421 // add.32
+	WORD $0x6ea04422 // ushl.32
+	FMOVQ F2, 10784(R10)
+	WORD $0x4ea08403 // add.32
+	FMOVQ 160(R2), F4
+	WORD $0x4ea48463 // add.32
+	FMOVQ 208(R2), F4
+	WORD $0x4ea49c44 // mul.32
+	FMOVQ 2256(R10), F5
+	WORD $0x4e251c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	FMOVQ 2288(R10), F7
+	WORD $0x4e271c88 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x6e602908 // uaddlp.16
+	WORD $0x4ea884c6 // add.32
+	FMOVQ 256(R2), F8
+	WORD $0x6ea68506 // sub.32
+	FMOVQ 3856(R0), F8
+	WORD $0x4ea884c6 // add.32
+	WORD $0x4ea684c6 // add.32
+	WORD $0x4f3054c6 // shl.32
+	WORD $0x4ea61c63 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c068 // smull.16
+	WORD $0x4e66c063 // smull2.16
+	WORD $0x4ea3bd03 // addp.32
+	WORD $0x6ea08400 // sub.32
+	WORD $0x6ea16c01 // umin.32
+	WORD $0x4ea18421 // add.32
+	FMOVQ 3872(R0), F6
+	WORD $0x4ea68421 // add.32
+	FMOVQ 3888(R0), F6
+	WORD $0x4ea68406 // add.32
+	WORD $0x4f3054c6 // shl.32
+	WORD $0x4ea61c21 // orr.8
+	FMOVQ 288(R0), F6
+	WORD $0x0e66c028 // smull.16
+	WORD $0x4e66c021 // smull2.16
+	WORD $0x4ea1bd01 // addp.32
+	WORD $0x4ea18461 // add.32
 	ADD R6, R2, R12
-	FMOVQ 4384(R12), F5
-	WORD $0x4ea58400 // add.32
+	FMOVQ 4384(R12), F3
+	WORD $0x4ea38400 // add.32
 	FMOVQ F0, 10944(R10)
 	FMOVQ 2304(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 3456(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x6e6028a5 // uaddlp.16
-	FMOVQ 2240(R10), F7
-	WORD $0x4e271c63 // and.8
-	FMOVQ 3424(R10), F7
-	WORD $0x4e271c67 // and.8
-	WORD $0x4e2058e7 // cnt.8
-	WORD $0x6e2028e7 // uaddlp.8
-	WORD $0x6e6028e7 // uaddlp.16
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 3232(R10), F7
-	WORD $0x4e271c07 // and.8
-	WORD $0x4e2058e7 // cnt.8
-	WORD $0x6e2028e7 // uaddlp.8
-	WORD $0x6e6028e7 // uaddlp.16
-	WORD $0x4ea784a5 // add.32
-	FMOVQ 3200(R10), F7
-	WORD $0x4e271c67 // and.8
-	WORD $0x4e2058e7 // cnt.8
-	WORD $0x6e2028e7 // uaddlp.8
-	WORD $0x6e6028e7 // uaddlp.16
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 3008(R10), F7
-	WORD $0x4e271c07 // and.8
-	WORD $0x4e2058e7 // cnt.8
-	WORD $0x6e2028e7 // uaddlp.8
-	WORD $0x6e6028e7 // uaddlp.16
-	WORD $0x4ea784a5 // add.32
-	FMOVQ 2976(R10), F7
-	WORD $0x4e271c67 // and.8
-	WORD $0x4e2058e7 // cnt.8
-	WORD $0x6e2028e7 // uaddlp.8
-	WORD $0x6e6028e7 // uaddlp.16
-	WORD $0x4ea784a5 // add.32
+	WORD $0x4e201c80 // and.8
+	FMOVQ 3456(R10), F3
+	WORD $0x4e231c03 // and.8
+	WORD $0x4e205863 // cnt.8
+	WORD $0x6e202863 // uaddlp.8
+	WORD $0x6e602863 // uaddlp.16
+	FMOVQ 2240(R10), F6
 	WORD $0x4e261c84 // and.8
+	FMOVQ 3424(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	WORD $0x4ea68463 // add.32
+	WORD $0x4ea38463 // add.32
+	FMOVQ 3232(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	WORD $0x4ea68463 // add.32
+	FMOVQ 3200(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	WORD $0x4ea68463 // add.32
+	WORD $0x4ea38463 // add.32
+	FMOVQ 3008(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	WORD $0x4ea68463 // add.32
+	FMOVQ 2976(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	WORD $0x4ea68463 // add.32
+	WORD $0x4e271ca5 // and.8
 	FMOVQ 272(R2), F6
 	WORD $0x4ea69c46 // mul.32
-	WORD $0x4e261c86 // and.8
+	WORD $0x4e261ca6 // and.8
 	WORD $0x4e2058c6 // cnt.8
 	FMOVQ 176(R2), F7
 	WORD $0x4ea79c47 // mul.32
-	WORD $0x4e271c87 // and.8
+	WORD $0x4e271ca7 // and.8
 	WORD $0x4e2058e7 // cnt.8
 	WORD $0x4ea784e7 // add.32
 	WORD $0x4ea784c6 // add.32
 	WORD $0x4f235442 // shl.32
 	FMOVQ 16(R2), F7
 	WORD $0x6ea284e2 // sub.32
-	WORD $0x4e221c82 // and.8
+	WORD $0x4e221ca2 // and.8
 	WORD $0x4e205842 // cnt.8
 	WORD $0x4f225442 // shl.32
 	WORD $0x4ea284c2 // add.32
 	WORD $0x6e202842 // uaddlp.8
 	WORD $0x6e602842 // uaddlp.16
-	WORD $0x6ea284a2 // sub.32
-	FMOVQ 4224(R0), F4
-	WORD $0x4ea48442 // add.32
-	FMOVQ 304(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
+	WORD $0x6ea28462 // sub.32
+	FMOVQ 4224(R0), F3
+	WORD $0x4ea38442 // add.32
+	FMOVQ 304(R0), F3
+	WORD $0x0e63c045 // smull.16
+	WORD $0x4e63c042 // smull2.16
 	WORD $0x4ea2bca2 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211c61 // and.8
+	WORD $0x4e211c81 // and.8
 	FMOVQ 3680(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l58
-	FMOVQ 10928(R0), F0
+	BNE l56
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l59
+	BEQ l57
 	MOVD $0, R6
-l60:
+l58:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4ea19c00 // mul.32
 	FMOVQ 2240(R10), F1
@@ -83460,10 +83295,10 @@ l60:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l61
+	BEQ l59
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4ea19c00 // mul.32
 	FMOVQ 2240(R10), F1
@@ -83476,7 +83311,7 @@ l60:
 	FMOVQ 3680(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4464(R0)
-l62:
+l60:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -83502,7 +83337,7 @@ l62:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l62
+	BNE l60
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -83511,62 +83346,63 @@ l62:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l61:
+l59:
 	ADD $16, R6
 	CMP $160, R6
-	BNE l60
-l59:
+	BNE l58
 l57:
+l55:
 	TST $8388608, R5
-	BEQ l63
+	BEQ l61
 	MOVD $0, R6
-l64:
+l62:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 160(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 208(R2), F3
-	WORD $0x4ea39c42 // mul.32
-	FMOVQ 2256(R10), F3
-	WORD $0x4e231c43 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x6e602863 // uaddlp.16
-	FMOVQ 2288(R10), F4
-	WORD $0x4e241c42 // and.8
+	FMOVQ 2496(R10), F0
+	FMOVQ F0, 3904(R10)
+	FMOVQ 144(R2), F1
+	WORD $0x6ea04422 // ushl.32
+	FMOVQ F2, 10784(R10)
+	WORD $0x4ea08403 // add.32
+	FMOVQ 160(R2), F4
+	WORD $0x4ea48463 // add.32
+	FMOVQ 208(R2), F4
+	WORD $0x4ea49c42 // mul.32
+	FMOVQ 2256(R10), F4
+	WORD $0x4e241c44 // and.8
+	WORD $0x4e205884 // cnt.8
+	WORD $0x6e202884 // uaddlp.8
+	WORD $0x6e602884 // uaddlp.16
+	FMOVQ 2288(R10), F5
+	WORD $0x4e251c42 // and.8
 	WORD $0x4e205842 // cnt.8
 	WORD $0x6e202842 // uaddlp.8
 	WORD $0x6e602842 // uaddlp.16
-	WORD $0x4ea28462 // add.32
-	FMOVQ 256(R2), F3
-	WORD $0x6ea28462 // sub.32
-	FMOVQ 3856(R0), F3
-	WORD $0x4ea38442 // add.32
+	WORD $0x4ea28482 // add.32
+	FMOVQ 256(R2), F4
+	WORD $0x6ea28482 // sub.32
+	FMOVQ 3856(R0), F4
+	WORD $0x4ea48442 // add.32
 	WORD $0x4ea28442 // add.32
 	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c21 // orr.8
-	FMOVQ 272(R0), F2
-	WORD $0x0e62c023 // smull.16
-	WORD $0x4e62c021 // smull2.16
-	WORD $0x4ea1bc61 // addp.32
-	FMOVQ 2496(R10), F2
-	WORD $0x6ea28400 // sub.32
-	FMOVQ 144(R2), F2
-	WORD $0x6ea26c02 // umin.32
-	WORD $0x4ea28442 // add.32
-	FMOVQ 3872(R0), F3
-	WORD $0x4ea38442 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c42 // orr.8
-	FMOVQ 288(R0), F3
+	WORD $0x4ea21c62 // orr.8
+	FMOVQ 272(R0), F3
 	WORD $0x0e63c044 // smull.16
 	WORD $0x4e63c042 // smull2.16
 	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x6ea08400 // sub.32
+	WORD $0x6ea16c01 // umin.32
+	WORD $0x4ea18421 // add.32
+	FMOVQ 3872(R0), F3
+	WORD $0x4ea38421 // add.32
+	FMOVQ 3888(R0), F3
+	WORD $0x4ea38403 // add.32
+	WORD $0x4f305463 // shl.32
+	WORD $0x4ea31c21 // orr.8
+	FMOVQ 288(R0), F3
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea18441 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 4384(R12), F1
@@ -83574,16 +83410,16 @@ l64:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l64
-l63:
+	BNE l62
+l61:
 	TST $4194304, R5
-	BEQ l65
+	BEQ l63
 	TST $4, R5
-	BEQ l66
+	BEQ l64
 	MOVD $0, R6
-l67:
+l65:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ 2272(R10), F1
@@ -83610,12 +83446,12 @@ l67:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l67
-l66:
+	BNE l65
+l64:
 	TST $8, R5
-	BEQ l68
+	BEQ l66
 	MOVD $0, R6
-l69:
+l67:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -83652,12 +83488,12 @@ l69:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l69
-l68:
+	BNE l67
+l66:
 	TST $16, R5
-	BEQ l70
+	BEQ l68
 	MOVD $0, R6
-l71:
+l69:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 256(R2), F1
@@ -83704,14 +83540,14 @@ l71:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l71
-l70:
+	BNE l69
+l68:
 	TST $32, R5
-	BEQ l72
+	BEQ l70
 	MOVD $0, R6
-l73:
+l71:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -83750,12 +83586,12 @@ l73:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l73
-l72:
+	BNE l71
+l70:
 	TST $64, R5
-	BEQ l74
+	BEQ l72
 	MOVD $0, R6
-l75:
+l73:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 256(R2), F1
@@ -83842,14 +83678,14 @@ l75:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l75
-l74:
+	BNE l73
+l72:
 	TST $128, R5
-	BEQ l76
+	BEQ l74
 	MOVD $0, R6
-l77:
+l75:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -83972,12 +83808,12 @@ l77:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l77
-l76:
+	BNE l75
+l74:
 	TST $256, R5
-	BEQ l78
+	BEQ l76
 	MOVD $0, R6
-l79:
+l77:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 256(R2), F1
@@ -84065,12 +83901,12 @@ l79:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l79
-l78:
+	BNE l77
+l76:
 	TST $512, R5
-	BEQ l80
+	BEQ l78
 	MOVD $0, R6
-l81:
+l79:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -84248,14 +84084,14 @@ l81:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l81
-l80:
+	BNE l79
+l78:
 	TST $1024, R5
-	BEQ l82
+	BEQ l80
 	MOVD $0, R6
-l83:
+l81:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4ea19c00 // mul.32
 	FMOVQ 2256(R10), F1
@@ -84297,12 +84133,12 @@ l83:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l83
-l82:
+	BNE l81
+l80:
 	TST $2048, R5
-	BEQ l84
+	BEQ l82
 	MOVD $0, R6
-l85:
+l83:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 256(R2), F1
@@ -84347,14 +84183,14 @@ l85:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l85
-l84:
+	BNE l83
+l82:
 	TST $268435456, R5
-	BEQ l86
+	BEQ l84
 	MOVD $0, R6
-l87:
+l85:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -84872,13 +84708,13 @@ l87:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l87
-l86:
-l65:
+	BNE l85
+l84:
+l63:
 	TST $67108864, R5
-	BEQ l88
+	BEQ l86
 	MOVD $0, R6
-l89:
+l87:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -84886,12 +84722,12 @@ l89:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l89
-l88:
+	BNE l87
+l86:
 	MOVD $0, R6
-l90:
+l88:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -84911,7 +84747,7 @@ l90:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l90
+	BNE l88
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -84933,7 +84769,7 @@ l90:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12080(R0)
 	TST $16777216, R5
-	BEQ l91
+	BEQ l89
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -84958,9 +84794,9 @@ l90:
 	FMOVQ 4880(R2), F1
 	FMOVQ F1, 12128(R0)
 	FMOVQ F0, 2752(R0)
-l91:
+l89:
 	TST $33554432, R5
-	BEQ l92
+	BEQ l90
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -85101,7 +84937,7 @@ l91:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l92:
+l90:
 	FMOVQ 12080(R0), F0
 	WORD $0x4f305400 // shl.32
 	FMOVQ 12064(R0), F1
@@ -85124,147 +84960,135 @@ TEXT ·neonTallSift2(SB), NOSPLIT, $0-16
 	FMOVQ 5104(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l91
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l93:
+l92:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ 2528(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l93
-	TST $2, R5
-	BEQ l94
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l95:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4ea49c64 // mul.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c85 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x6e6028a5 // uaddlp.16
-	FMOVQ 2320(R10), F6
-	WORD $0x4e261c66 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	WORD $0x4ea684a5 // add.32
-	FMOVQ 240(R2), F6
-	WORD $0x6ea584c5 // sub.32
-	FMOVQ 3856(R0), F6
-	WORD $0x4ea684a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51c21 // orr.8
-	FMOVQ 272(R0), F5
-	WORD $0x0e65c026 // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bcc1 // addp.32
-	FMOVQ 2496(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x6ea26ca6 // umin.32
-	FMOVQ 2512(R10), F7
-	WORD $0x6ea78407 // sub.32
-	WORD $0x6ea26ce8 // umin.32
-	WORD $0x4ea884c6 // add.32
-	FMOVQ 2528(R10), F8
-	WORD $0x6ea88400 // sub.32
-	WORD $0x6ea26c08 // umin.32
-	WORD $0x4ea884c6 // add.32
-	WORD $0x4ea684c6 // add.32
+	WORD $0x4ea16402 // smax.32
+	FMOVQ 2528(R10), F3
+	WORD $0x4ea36442 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea24485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea28446 // add.32
+	WORD $0x4ea484c6 // add.32
+	FMOVQ 160(R2), F7
+	WORD $0x4ea79ca7 // mul.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce8 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x6e602908 // uaddlp.16
+	FMOVQ 2320(R10), F9
+	WORD $0x4e291ca9 // and.8
+	WORD $0x6ea46d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	FMOVQ 240(R2), F9
+	WORD $0x6ea88528 // sub.32
+	FMOVQ 3856(R0), F9
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81cc6 // orr.8
+	FMOVQ 272(R0), F8
+	WORD $0x0e68c0c9 // smull.16
+	WORD $0x4e68c0c6 // smull2.16
+	WORD $0x4ea6bd26 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea46c08 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea46c29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x6ea38442 // sub.32
+	WORD $0x6ea46c43 // umin.32
+	WORD $0x4ea38503 // add.32
+	WORD $0x4ea38463 // add.32
 	FMOVQ 3872(R0), F8
-	WORD $0x4ea884c6 // add.32
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea084a0 // add.32
-	FMOVQ 3888(R0), F5
-	WORD $0x4ea58405 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51cc5 // orr.8
-	FMOVQ 288(R0), F6
-	WORD $0x0e66c0a7 // smull.16
-	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bce5 // addp.32
-	WORD $0x4ea58421 // add.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea18400 // add.32
+	WORD $0x4ea28400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c61 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 432(R12), F5
-	WORD $0x4ea58400 // add.32
+	FMOVQ 432(R12), F2
+	WORD $0x4ea28400 // add.32
 	FMOVQ F0, 10944(R10)
 	FMOVQ 2336(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 3488(R10), F3
-	WORD $0x4e231c03 // and.8
-	WORD $0x6ea26c63 // umin.32
-	FMOVQ 2240(R10), F5
-	WORD $0x4e251c84 // and.8
+	WORD $0x4e201ca0 // and.8
+	FMOVQ 3488(R10), F2
+	WORD $0x4e221c02 // and.8
+	WORD $0x6ea46c42 // umin.32
+	FMOVQ 2240(R10), F3
+	WORD $0x4e231ce3 // and.8
 	FMOVQ 3424(R10), F5
-	WORD $0x4e251c85 // and.8
+	WORD $0x4e251c65 // and.8
 	WORD $0x4e2058a5 // cnt.8
 	WORD $0x6e2028a5 // uaddlp.8
 	WORD $0x6e6028a5 // uaddlp.16
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea38463 // add.32
+	WORD $0x4ea58442 // add.32
+	WORD $0x4ea28442 // add.32
 	FMOVQ 3264(R10), F5
 	WORD $0x4e251c05 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	WORD $0x4ea58463 // add.32
+	WORD $0x6ea46ca5 // umin.32
+	WORD $0x4ea58442 // add.32
 	FMOVQ 3200(R10), F5
-	WORD $0x4e251c85 // and.8
+	WORD $0x4e251c65 // and.8
 	WORD $0x4e2058a5 // cnt.8
 	WORD $0x6e2028a5 // uaddlp.8
 	WORD $0x6e6028a5 // uaddlp.16
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea38463 // add.32
+	WORD $0x4ea58442 // add.32
+	WORD $0x4ea28442 // add.32
 	FMOVQ 3040(R10), F5
 	WORD $0x4e251c05 // and.8
-	WORD $0x6ea26ca2 // umin.32
-	WORD $0x4ea28462 // add.32
-	FMOVQ 2976(R10), F3
-	WORD $0x4e231c83 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x6e602863 // uaddlp.16
-	WORD $0x4ea38442 // add.32
-	FMOVQ 4224(R0), F3
-	WORD $0x4ea38442 // add.32
-	FMOVQ 304(R0), F3
-	WORD $0x0e63c045 // smull.16
-	WORD $0x4e63c042 // smull2.16
+	WORD $0x6ea46ca4 // umin.32
+	WORD $0x4ea48442 // add.32
+	FMOVQ 2976(R10), F4
+	WORD $0x4e241c64 // and.8
+	WORD $0x4e205884 // cnt.8
+	WORD $0x6e202884 // uaddlp.8
+	WORD $0x6e602884 // uaddlp.16
+	WORD $0x4ea48442 // add.32
+	FMOVQ 4224(R0), F4
+	WORD $0x4ea48442 // add.32
+	FMOVQ 304(R0), F4
+	WORD $0x0e64c045 // smull.16
+	WORD $0x4e64c042 // smull2.16
 	WORD $0x4ea2bca2 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e211c61 // and.8
 	FMOVQ 3712(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l95
-	FMOVQ 10928(R0), F0
+	BNE l92
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l96
+	BEQ l93
 	MOVD $0, R6
-l97:
+l94:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -85279,10 +85103,10 @@ l97:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l98
+	BEQ l95
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -85295,7 +85119,7 @@ l97:
 	FMOVQ 3712(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4496(R0)
-l99:
+l96:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -85321,7 +85145,7 @@ l99:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l99
+	BNE l96
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -85330,69 +85154,72 @@ l99:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l98:
+l95:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l97
-l96:
-l94:
+	BNE l94
+l93:
+l91:
 	TST $8388608, R5
-	BEQ l100
+	BEQ l97
 	MOVD $0, R6
-l101:
+l98:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4ea49c64 // mul.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c84 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x6e602884 // uaddlp.16
-	FMOVQ 2320(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x6ea26c63 // umin.32
-	WORD $0x4ea38483 // add.32
-	FMOVQ 240(R2), F4
-	WORD $0x6ea38483 // sub.32
-	FMOVQ 3856(R0), F4
-	WORD $0x4ea48463 // add.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 2512(R10), F1
+	WORD $0x4ea16402 // smax.32
+	FMOVQ 2528(R10), F3
+	WORD $0x4ea36442 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea24485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea28446 // add.32
+	WORD $0x4ea484c6 // add.32
+	FMOVQ 160(R2), F7
+	WORD $0x4ea79ca7 // mul.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	WORD $0x6e6028e7 // uaddlp.16
+	FMOVQ 2320(R10), F8
+	WORD $0x4e281ca5 // and.8
+	WORD $0x6ea46ca5 // umin.32
+	WORD $0x4ea584e5 // add.32
+	FMOVQ 240(R2), F7
+	WORD $0x6ea584e5 // sub.32
+	FMOVQ 3856(R0), F7
+	WORD $0x4ea784a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	WORD $0x4f3054a5 // shl.32
+	WORD $0x4ea51cc5 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c0a7 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bce5 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea46c06 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea46c27 // umin.32
+	WORD $0x4ea784c6 // add.32
+	WORD $0x6ea38442 // sub.32
+	WORD $0x6ea46c43 // umin.32
+	WORD $0x4ea384c3 // add.32
 	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c024 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x6ea26c64 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x6ea26ca6 // umin.32
-	WORD $0x4ea68484 // add.32
-	FMOVQ 2528(R10), F6
-	WORD $0x6ea68400 // sub.32
-	WORD $0x6ea26c02 // umin.32
-	WORD $0x4ea28482 // add.32
-	WORD $0x4ea28442 // add.32
 	FMOVQ 3872(R0), F4
-	WORD $0x4ea48442 // add.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c42 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea48463 // add.32
+	WORD $0x4ea18400 // add.32
+	WORD $0x4ea28400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c61 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184a1 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 432(R12), F1
@@ -85400,16 +85227,16 @@ l101:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l101
-l100:
+	BNE l98
+l97:
 	TST $4194304, R5
-	BEQ l102
+	BEQ l99
 	TST $4, R5
-	BEQ l103
+	BEQ l100
 	MOVD $0, R6
-l104:
+l101:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ 2272(R10), F1
@@ -85449,12 +85276,12 @@ l104:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l104
-l103:
+	BNE l101
+l100:
 	TST $8, R5
-	BEQ l105
+	BEQ l102
 	MOVD $0, R6
-l106:
+l103:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -85492,12 +85319,12 @@ l106:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l106
-l105:
+	BNE l103
+l102:
 	TST $16, R5
-	BEQ l107
+	BEQ l104
 	MOVD $0, R6
-l108:
+l105:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -85549,14 +85376,14 @@ l108:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l108
-l107:
+	BNE l105
+l104:
 	TST $32, R5
-	BEQ l109
+	BEQ l106
 	MOVD $0, R6
-l110:
+l107:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -85606,12 +85433,12 @@ l110:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l110
-l109:
+	BNE l107
+l106:
 	TST $64, R5
-	BEQ l111
+	BEQ l108
 	MOVD $0, R6
-l112:
+l109:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -85730,14 +85557,14 @@ l112:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l112
-l111:
+	BNE l109
+l108:
 	TST $128, R5
-	BEQ l113
+	BEQ l110
 	MOVD $0, R6
-l114:
+l111:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -85888,12 +85715,12 @@ l114:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l114
-l113:
+	BNE l111
+l110:
 	TST $256, R5
-	BEQ l115
+	BEQ l112
 	MOVD $0, R6
-l116:
+l113:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -85970,12 +85797,12 @@ l116:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l116
-l115:
+	BNE l113
+l112:
 	TST $512, R5
-	BEQ l117
+	BEQ l114
 	MOVD $0, R6
-l118:
+l115:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -86165,14 +85992,14 @@ l118:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l118
-l117:
+	BNE l115
+l114:
 	TST $1024, R5
-	BEQ l119
+	BEQ l116
 	MOVD $0, R6
-l120:
+l117:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2256(R10), F2
@@ -86230,12 +86057,12 @@ l120:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l120
-l119:
+	BNE l117
+l116:
 	TST $2048, R5
-	BEQ l121
+	BEQ l118
 	MOVD $0, R6
-l122:
+l119:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -86305,14 +86132,14 @@ l122:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l122
-l121:
+	BNE l119
+l118:
 	TST $268435456, R5
-	BEQ l123
+	BEQ l120
 	MOVD $0, R6
-l124:
+l121:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -86902,13 +86729,13 @@ l124:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l124
-l123:
-l102:
+	BNE l121
+l120:
+l99:
 	TST $67108864, R5
-	BEQ l125
+	BEQ l122
 	MOVD $0, R6
-l126:
+l123:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -86916,12 +86743,12 @@ l126:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l126
-l125:
+	BNE l123
+l122:
 	MOVD $0, R6
-l127:
+l124:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -86941,7 +86768,7 @@ l127:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l127
+	BNE l124
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -86959,7 +86786,7 @@ l127:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12064(R0)
 	TST $16777216, R5
-	BEQ l128
+	BEQ l125
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -86983,9 +86810,9 @@ l127:
 	FMOVQ F1, 4384(R0)
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l128:
+l125:
 	TST $33554432, R5
-	BEQ l129
+	BEQ l126
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -87078,7 +86905,7 @@ l128:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l129:
+l126:
 	RET
 
 TEXT ·neonTallSift3(SB), NOSPLIT, $0-16
@@ -87096,184 +86923,173 @@ TEXT ·neonTallSift3(SB), NOSPLIT, $0-16
 	FMOVQ 5328(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l127
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l130:
+l128:
 	ADD R6, R0, R10
 	FMOVQ 2512(R10), F0
 	FMOVQ 5104(R2), F1
-	WORD $0x4ea18400 // add.32
-	FMOVQ 2496(R10), F1
-	WORD $0x4ea06420 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l130
-	TST $2, R5
-	BEQ l131
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l132:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 336(R2), F4
-	WORD $0x4ea49c64 // mul.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c86 // and.8
-	WORD $0x4e2058c6 // cnt.8
-	WORD $0x6e2028c6 // uaddlp.8
-	WORD $0x6e6028c6 // uaddlp.16
-	FMOVQ 160(R2), F7
-	WORD $0x4ea79c68 // mul.32
-	FMOVQ 2288(R10), F9
-	WORD $0x4e291d0a // and.8
-	WORD $0x4f22546b // shl.32
-	FMOVQ 2304(R10), F12
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2496(R10), F2
+	WORD $0x4ea16441 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 336(R2), F7
+	WORD $0x4ea79c87 // mul.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	FMOVQ 160(R2), F10
+	WORD $0x4eaa9c8b // mul.32
+	FMOVQ 2288(R10), F12
 	WORD $0x4e2c1d6d // and.8
-	WORD $0x4ead1d4a // orr.8
+	WORD $0x4f22548e // shl.32
+	FMOVQ 2304(R10), F15
+	WORD $0x4e2f1dd0 // and.8
+	WORD $0x4eb01dad // orr.8
+	WORD $0x4e2059ad // cnt.8
+	WORD $0x6e2029ad // uaddlp.8
+	WORD $0x6e6029ad // uaddlp.16
+	WORD $0x4ead8529 // add.32
+	WORD $0x6ea98549 // sub.32
+	FMOVQ 3856(R0), F10
+	WORD $0x4eaa8529 // add.32
+	WORD $0x4ea98529 // add.32
+	WORD $0x4f305529 // shl.32
+	WORD $0x4ea91ca5 // orr.8
+	FMOVQ 272(R0), F9
+	WORD $0x0e69c0aa // smull.16
+	WORD $0x4e69c0a5 // smull2.16
+	WORD $0x4ea5bd45 // addp.32
+	WORD $0x6ea28422 // sub.32
+	WORD $0x6ea36c49 // umin.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea68401 // add.32
+	WORD $0x6ea36c21 // umin.32
+	WORD $0x4ea18521 // add.32
+	WORD $0x4ea18421 // add.32
+	FMOVQ 3872(R0), F9
+	WORD $0x4ea98421 // add.32
+	WORD $0x4ea08440 // add.32
+	FMOVQ 3888(R0), F9
+	WORD $0x4ea98409 // add.32
+	WORD $0x4ea68529 // add.32
+	WORD $0x4f305529 // shl.32
+	WORD $0x4ea91c21 // orr.8
+	FMOVQ 288(R0), F9
+	WORD $0x0e69c02a // smull.16
+	WORD $0x4e69c021 // smull2.16
+	WORD $0x4ea1bd41 // addp.32
+	WORD $0x4ea184a1 // add.32
+	ADD R6, R2, R12
+	FMOVQ 5344(R12), F5
+	WORD $0x4ea58400 // add.32
+	FMOVQ F0, 10944(R10)
+	WORD $0x4e2f1d60 // and.8
+	FMOVQ 3456(R10), F5
+	WORD $0x4e251c05 // and.8
+	FMOVQ 2320(R10), F9
+	WORD $0x4e291dc9 // and.8
+	FMOVQ 3472(R10), F10
+	WORD $0x4e2a1d2a // and.8
+	WORD $0x4eaa1ca5 // orr.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x6e6028a5 // uaddlp.16
+	FMOVQ 2240(R10), F10
+	WORD $0x4e2a1ce7 // and.8
+	FMOVQ 3424(R10), F10
+	WORD $0x4e2a1cea // and.8
 	WORD $0x4e20594a // cnt.8
 	WORD $0x6e20294a // uaddlp.8
 	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa84c6 // add.32
-	WORD $0x6ea684e6 // sub.32
-	FMOVQ 3856(R0), F7
-	WORD $0x4ea784c6 // add.32
-	WORD $0x4ea684c6 // add.32
-	WORD $0x4f3054c6 // shl.32
-	WORD $0x4ea61c21 // orr.8
-	FMOVQ 272(R0), F6
-	WORD $0x0e66c027 // smull.16
-	WORD $0x4e66c021 // smull2.16
-	WORD $0x4ea1bce1 // addp.32
-	FMOVQ 2496(R10), F6
-	WORD $0x6ea68406 // sub.32
-	FMOVQ 144(R2), F7
-	WORD $0x6ea76cca // umin.32
-	FMOVQ 2512(R10), F13
-	WORD $0x6ead8400 // sub.32
-	WORD $0x4ea2840d // add.32
-	WORD $0x6ea76dad // umin.32
-	WORD $0x4ead854a // add.32
-	WORD $0x4eaa854a // add.32
-	FMOVQ 3872(R0), F13
-	WORD $0x4ead854a // add.32
-	WORD $0x4ea084c0 // add.32
-	FMOVQ 3888(R0), F13
-	WORD $0x4ead840d // add.32
-	WORD $0x4ea285ad // add.32
-	WORD $0x4f3055ad // shl.32
-	WORD $0x4ead1d4a // orr.8
-	FMOVQ 288(R0), F13
-	WORD $0x0e6dc14e // smull.16
-	WORD $0x4e6dc14a // smull2.16
-	WORD $0x4eaabdca // addp.32
-	WORD $0x4eaa8421 // add.32
-	ADD R6, R2, R12
-	FMOVQ 5344(R12), F10
-	WORD $0x4eaa8400 // add.32
-	FMOVQ F0, 10944(R10)
-	WORD $0x4e2c1d00 // and.8
-	FMOVQ 3456(R10), F8
-	WORD $0x4e281c08 // and.8
-	FMOVQ 2320(R10), F10
-	WORD $0x4e2a1d6a // and.8
-	FMOVQ 3472(R10), F11
-	WORD $0x4e2b1d4b // and.8
-	WORD $0x4eab1d08 // orr.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x6e602908 // uaddlp.16
-	FMOVQ 2240(R10), F11
-	WORD $0x4e2b1c84 // and.8
-	FMOVQ 3424(R10), F11
-	WORD $0x4e2b1c8b // and.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x6e60296b // uaddlp.16
-	WORD $0x4eab8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3232(R10), F11
-	WORD $0x4e2b1c0b // and.8
-	FMOVQ 3248(R10), F12
-	WORD $0x4e2c1d4c // and.8
-	WORD $0x4eac1d6b // orr.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x6e60296b // uaddlp.16
-	WORD $0x4eab8508 // add.32
-	FMOVQ 3200(R10), F11
-	WORD $0x4e2b1c8b // and.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x6e60296b // uaddlp.16
-	WORD $0x4eab8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3008(R10), F11
-	WORD $0x4e2b1c0b // and.8
-	FMOVQ 3024(R10), F12
-	WORD $0x4e2c1d4c // and.8
-	WORD $0x4eac1d6b // orr.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x6e60296b // uaddlp.16
-	WORD $0x4eab8508 // add.32
-	FMOVQ 2976(R10), F11
-	WORD $0x4e2b1c8b // and.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x6e60296b // uaddlp.16
-	WORD $0x4eab8508 // add.32
-	WORD $0x4ea784c7 // add.32
-	WORD $0x4e291ca5 // and.8
-	WORD $0x4e231ca9 // and.8
+	WORD $0x4eaa84a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3232(R10), F10
+	WORD $0x4e2a1c0a // and.8
+	FMOVQ 3248(R10), F11
+	WORD $0x4e2b1d2b // and.8
+	WORD $0x4eab1d4a // orr.8
+	WORD $0x4e20594a // cnt.8
+	WORD $0x6e20294a // uaddlp.8
+	WORD $0x6e60294a // uaddlp.16
+	WORD $0x4eaa84a5 // add.32
+	FMOVQ 3200(R10), F10
+	WORD $0x4e2a1cea // and.8
+	WORD $0x4e20594a // cnt.8
+	WORD $0x6e20294a // uaddlp.8
+	WORD $0x6e60294a // uaddlp.16
+	WORD $0x4eaa84a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3008(R10), F10
+	WORD $0x4e2a1c0a // and.8
+	FMOVQ 3024(R10), F11
+	WORD $0x4e2b1d2b // and.8
+	WORD $0x4eab1d4a // orr.8
+	WORD $0x4e20594a // cnt.8
+	WORD $0x6e20294a // uaddlp.8
+	WORD $0x6e60294a // uaddlp.16
+	WORD $0x4eaa84a5 // add.32
+	FMOVQ 2976(R10), F10
+	WORD $0x4e2a1cea // and.8
+	WORD $0x4e20594a // cnt.8
+	WORD $0x6e20294a // uaddlp.8
+	WORD $0x6e60294a // uaddlp.16
+	WORD $0x4eaa84a5 // add.32
+	WORD $0x4ea38443 // add.32
+	WORD $0x4e2c1d08 // and.8
+	WORD $0x4e241d0a // and.8
 	FMOVQ 16(R2), F11
-	WORD $0x6eab8d29 // cmeq.32
-	WORD $0x4e691ce7 // bic.8
-	WORD $0x4ea284c2 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4e231ca3 // and.8
-	WORD $0x6eab8c63 // cmeq.32
-	WORD $0x4e631c42 // bic.8
-	WORD $0x4ea284e2 // add.32
-	WORD $0x6ea28502 // sub.32
+	WORD $0x6eab8d4a // cmeq.32
+	WORD $0x4e6a1c63 // bic.8
+	WORD $0x4ea68442 // add.32
+	WORD $0x4ea48484 // add.32
+	WORD $0x4e241d04 // and.8
+	WORD $0x6eab8c84 // cmeq.32
+	WORD $0x4e641c42 // bic.8
+	WORD $0x4ea28462 // add.32
+	WORD $0x6ea284a2 // sub.32
 	FMOVQ 4224(R0), F3
 	WORD $0x4ea38442 // add.32
 	FMOVQ 304(R0), F3
-	WORD $0x0e63c045 // smull.16
+	WORD $0x0e63c044 // smull.16
 	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
+	WORD $0x4ea2bc82 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e211ce1 // and.8
 	FMOVQ 3680(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 3696(R10), F1
-	WORD $0x4e211d41 // and.8
+	WORD $0x4e211d21 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l132
-	FMOVQ 10928(R0), F0
+	BNE l128
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l133
+	BEQ l129
 	MOVD $0, R6
-l134:
+l130:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 336(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -87296,10 +87112,10 @@ l134:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l135
+	BEQ l131
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 336(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -87320,7 +87136,7 @@ l134:
 	FMOVQ 3696(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4480(R0)
-l136:
+l132:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -87355,7 +87171,7 @@ l136:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l136
+	BNE l132
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -87364,74 +87180,78 @@ l136:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l135:
+l131:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l134
-l133:
-l131:
+	BNE l130
+l129:
+l127:
 	TST $8388608, R5
-	BEQ l137
+	BEQ l133
 	MOVD $0, R6
-l138:
+l134:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 336(R2), F4
-	WORD $0x4ea49c64 // mul.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c84 // and.8
+	FMOVQ 2512(R10), F0
+	FMOVQ 5104(R2), F1
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2496(R10), F2
+	WORD $0x4ea16441 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 336(R2), F7
+	WORD $0x4ea79c87 // mul.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	WORD $0x6e6028e7 // uaddlp.16
+	FMOVQ 160(R2), F8
+	WORD $0x4ea89c89 // mul.32
+	FMOVQ 2288(R10), F10
+	WORD $0x4e2a1d29 // and.8
+	WORD $0x4f225484 // shl.32
+	FMOVQ 2304(R10), F10
+	WORD $0x4e2a1c84 // and.8
+	WORD $0x4ea41d24 // orr.8
 	WORD $0x4e205884 // cnt.8
 	WORD $0x6e202884 // uaddlp.8
 	WORD $0x6e602884 // uaddlp.16
-	FMOVQ 160(R2), F5
-	WORD $0x4ea59c66 // mul.32
-	FMOVQ 2288(R10), F7
-	WORD $0x4e271cc6 // and.8
-	WORD $0x4f225463 // shl.32
-	FMOVQ 2304(R10), F7
-	WORD $0x4e271c63 // and.8
-	WORD $0x4ea31cc3 // orr.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x6e602863 // uaddlp.16
-	WORD $0x4ea38483 // add.32
-	WORD $0x6ea384a3 // sub.32
-	FMOVQ 3856(R0), F4
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c024 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	FMOVQ 144(R2), F4
-	WORD $0x6ea46c65 // umin.32
-	FMOVQ 2512(R10), F6
-	WORD $0x6ea68400 // sub.32
-	WORD $0x4ea28406 // add.32
-	WORD $0x6ea46cc4 // umin.32
-	WORD $0x4ea484a4 // add.32
+	WORD $0x4ea484e4 // add.32
+	WORD $0x6ea48504 // sub.32
+	FMOVQ 3856(R0), F7
+	WORD $0x4ea78484 // add.32
 	WORD $0x4ea48484 // add.32
-	FMOVQ 3872(R0), F5
-	WORD $0x4ea58484 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4ea28462 // add.32
+	WORD $0x4f305484 // shl.32
+	WORD $0x4ea41ca4 // orr.8
+	FMOVQ 272(R0), F5
+	WORD $0x0e65c087 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bce4 // addp.32
+	WORD $0x6ea28422 // sub.32
+	WORD $0x6ea36c45 // umin.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea68401 // add.32
+	WORD $0x6ea36c21 // umin.32
+	WORD $0x4ea184a1 // add.32
+	WORD $0x4ea18421 // add.32
+	FMOVQ 3872(R0), F3
+	WORD $0x4ea38421 // add.32
+	WORD $0x4ea08440 // add.32
+	FMOVQ 3888(R0), F2
+	WORD $0x4ea28402 // add.32
+	WORD $0x4ea68442 // add.32
 	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c82 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 5344(R12), F1
@@ -87439,16 +87259,16 @@ l138:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l138
-l137:
+	BNE l134
+l133:
 	TST $4194304, R5
-	BEQ l139
+	BEQ l135
 	TST $4, R5
-	BEQ l140
+	BEQ l136
 	MOVD $0, R6
-l141:
+l137:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -87484,12 +87304,12 @@ l141:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l141
-l140:
+	BNE l137
+l136:
 	TST $8, R5
-	BEQ l142
+	BEQ l138
 	MOVD $0, R6
-l143:
+l139:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -87525,12 +87345,12 @@ l143:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l143
-l142:
+	BNE l139
+l138:
 	TST $16, R5
-	BEQ l144
+	BEQ l140
 	MOVD $0, R6
-l145:
+l141:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -87579,14 +87399,14 @@ l145:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l145
-l144:
+	BNE l141
+l140:
 	TST $32, R5
-	BEQ l146
+	BEQ l142
 	MOVD $0, R6
-l147:
+l143:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -87635,12 +87455,12 @@ l147:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l147
-l146:
+	BNE l143
+l142:
 	TST $64, R5
-	BEQ l148
+	BEQ l144
 	MOVD $0, R6
-l149:
+l145:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -87740,14 +87560,14 @@ l149:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l149
-l148:
+	BNE l145
+l144:
 	TST $128, R5
-	BEQ l150
+	BEQ l146
 	MOVD $0, R6
-l151:
+l147:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -87889,12 +87709,12 @@ l151:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l151
-l150:
+	BNE l147
+l146:
 	TST $256, R5
-	BEQ l152
+	BEQ l148
 	MOVD $0, R6
-l153:
+l149:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -87969,12 +87789,12 @@ l153:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l153
-l152:
+	BNE l149
+l148:
 	TST $512, R5
-	BEQ l154
+	BEQ l150
 	MOVD $0, R6
-l155:
+l151:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -88160,14 +87980,14 @@ l155:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l155
-l154:
+	BNE l151
+l150:
 	TST $1024, R5
-	BEQ l156
+	BEQ l152
 	MOVD $0, R6
-l157:
+l153:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 336(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2256(R10), F2
@@ -88224,12 +88044,12 @@ l157:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l157
-l156:
+	BNE l153
+l152:
 	TST $2048, R5
-	BEQ l158
+	BEQ l154
 	MOVD $0, R6
-l159:
+l155:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -88285,14 +88105,14 @@ l159:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l159
-l158:
+	BNE l155
+l154:
 	TST $268435456, R5
-	BEQ l160
+	BEQ l156
 	MOVD $0, R6
-l161:
+l157:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -88842,13 +88662,13 @@ l161:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l161
-l160:
-l139:
+	BNE l157
+l156:
+l135:
 	TST $67108864, R5
-	BEQ l162
+	BEQ l158
 	MOVD $0, R6
-l163:
+l159:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -88856,12 +88676,12 @@ l163:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l163
-l162:
+	BNE l159
+l158:
 	MOVD $0, R6
-l164:
+l160:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -88881,7 +88701,7 @@ l164:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l164
+	BNE l160
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -88901,7 +88721,7 @@ l164:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12080(R0)
 	TST $16777216, R5
-	BEQ l165
+	BEQ l161
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -88926,9 +88746,9 @@ l164:
 	FMOVQ 64(R2), F1
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l165:
+l161:
 	TST $33554432, R5
-	BEQ l166
+	BEQ l162
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -89034,7 +88854,7 @@ l165:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l166:
+l162:
 	RET
 
 TEXT ·neonTallSift4(SB), NOSPLIT, $0-16
@@ -89050,182 +88870,170 @@ TEXT ·neonTallSift4(SB), NOSPLIT, $0-16
 	FMOVQ 5104(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l163
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l167:
+l164:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 32(R2), F1
+	WORD $0x4ea18402 // add.32
+	FMOVQ 2512(R10), F3
+	WORD $0x4ea18461 // add.32
+	WORD $0x4ea16441 // smax.32
+	FMOVQ 2528(R10), F2
+	WORD $0x4ea26421 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea14485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea18426 // add.32
+	WORD $0x4ea484c6 // add.32
+	WORD $0x4ea584a7 // add.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce8 // and.8
+	WORD $0x6ea46d08 // umin.32
+	FMOVQ 2288(R10), F9
+	WORD $0x4e291caa // and.8
+	WORD $0x6ea46d4a // umin.32
+	WORD $0x4eaa8508 // add.32
+	FMOVQ 160(R2), F10
+	WORD $0x4eaa9caa // mul.32
+	FMOVQ 2320(R10), F11
+	WORD $0x4e2b1d4c // and.8
+	WORD $0x4e20598c // cnt.8
+	WORD $0x6e20298c // uaddlp.8
+	WORD $0x6e60298c // uaddlp.16
+	WORD $0x4eac8508 // add.32
+	FMOVQ 240(R2), F12
+	WORD $0x6ea88588 // sub.32
+	FMOVQ 3856(R0), F13
+	WORD $0x4ead8508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81cc6 // orr.8
+	FMOVQ 272(R0), F8
+	WORD $0x0e68c0cd // smull.16
+	WORD $0x4e68c0c6 // smull2.16
+	WORD $0x4ea6bda6 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea48408 // add.32
+	WORD $0x6ea46d08 // umin.32
+	WORD $0x6ea38423 // sub.32
+	WORD $0x4ea4846d // add.32
+	WORD $0x6ea46dad // umin.32
+	WORD $0x4ead8508 // add.32
+	WORD $0x6ea28421 // sub.32
+	WORD $0x6ea46c22 // umin.32
+	WORD $0x4ea28502 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3872(R0), F8
+	WORD $0x4ea88442 // add.32
+	WORD $0x4ea38400 // add.32
 	WORD $0x4ea18400 // add.32
-	FMOVQ 2512(R10), F2
-	WORD $0x4ea18441 // add.32
-	WORD $0x4ea16400 // smax.32
-	FMOVQ 2528(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l167
-	TST $2, R5
-	BEQ l168
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l169:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	WORD $0x4ea38464 // add.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c85 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	FMOVQ 2288(R10), F6
-	WORD $0x4e261c67 // and.8
-	WORD $0x6ea26ce7 // umin.32
-	WORD $0x4ea784a5 // add.32
-	FMOVQ 160(R2), F7
-	WORD $0x4ea79c67 // mul.32
-	FMOVQ 2320(R10), F8
-	WORD $0x4e281ce9 // and.8
-	WORD $0x4e205929 // cnt.8
-	WORD $0x6e202929 // uaddlp.8
-	WORD $0x6e602929 // uaddlp.16
-	WORD $0x4ea984a5 // add.32
-	FMOVQ 240(R2), F9
-	WORD $0x6ea58525 // sub.32
-	FMOVQ 3856(R0), F10
-	WORD $0x4eaa84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51c21 // orr.8
-	FMOVQ 272(R0), F5
-	WORD $0x0e65c02a // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bd41 // addp.32
-	FMOVQ 2496(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x4ea284aa // add.32
-	WORD $0x6ea26d4a // umin.32
-	FMOVQ 2512(R10), F11
-	WORD $0x6eab840b // sub.32
-	WORD $0x4ea2856c // add.32
-	WORD $0x6ea26d8c // umin.32
-	WORD $0x4eac854a // add.32
-	FMOVQ 2528(R10), F12
-	WORD $0x6eac8400 // sub.32
-	WORD $0x6ea26c0c // umin.32
-	WORD $0x4eac854a // add.32
-	WORD $0x4eaa854a // add.32
-	FMOVQ 3872(R0), F12
-	WORD $0x4eac854a // add.32
-	WORD $0x4eab84a5 // add.32
-	WORD $0x4ea084a5 // add.32
-	FMOVQ 3888(R0), F11
-	WORD $0x4eab84ab // add.32
-	WORD $0x4ea98569 // add.32
-	WORD $0x4f305529 // shl.32
-	WORD $0x4ea91d49 // orr.8
-	FMOVQ 288(R0), F10
-	WORD $0x0e6ac12b // smull.16
-	WORD $0x4e6ac129 // smull2.16
-	WORD $0x4ea9bd69 // addp.32
-	WORD $0x4ea98421 // add.32
+	FMOVQ 3888(R0), F3
+	WORD $0x4ea38403 // add.32
+	WORD $0x4eac8463 // add.32
+	WORD $0x4f305463 // shl.32
+	WORD $0x4ea31c42 // orr.8
+	FMOVQ 288(R0), F3
+	WORD $0x0e63c048 // smull.16
+	WORD $0x4e63c042 // smull2.16
+	WORD $0x4ea2bd02 // addp.32
+	WORD $0x4ea284c2 // add.32
 	ADD R6, R2, R12
-	FMOVQ 5504(R12), F9
-	WORD $0x4ea984a5 // add.32
-	FMOVQ F5, 10944(R10)
-	FMOVQ 2336(R10), F5
-	WORD $0x4e251ce5 // and.8
-	FMOVQ 3488(R10), F7
-	WORD $0x4e271ca7 // and.8
+	FMOVQ 5504(R12), F3
+	WORD $0x4ea38400 // add.32
+	FMOVQ F0, 10944(R10)
+	FMOVQ 2336(R10), F0
+	WORD $0x4e201d40 // and.8
+	FMOVQ 3488(R10), F3
+	WORD $0x4e231c03 // and.8
+	WORD $0x4e205863 // cnt.8
+	WORD $0x6e202863 // uaddlp.8
+	WORD $0x6e602863 // uaddlp.16
+	FMOVQ 2240(R10), F6
+	WORD $0x4e261ce6 // and.8
+	FMOVQ 3424(R10), F7
+	WORD $0x4e271cc7 // and.8
+	WORD $0x6ea46ce7 // umin.32
+	FMOVQ 2272(R10), F8
+	WORD $0x4e281ca8 // and.8
+	FMOVQ 3456(R10), F10
+	WORD $0x4e2a1d0a // and.8
+	WORD $0x6ea46d4a // umin.32
+	WORD $0x4eaa84e7 // add.32
+	WORD $0x4ea78463 // add.32
+	WORD $0x4ea38463 // add.32
+	FMOVQ 3264(R10), F7
+	WORD $0x4e271c07 // and.8
 	WORD $0x4e2058e7 // cnt.8
 	WORD $0x6e2028e7 // uaddlp.8
 	WORD $0x6e6028e7 // uaddlp.16
-	FMOVQ 2240(R10), F9
-	WORD $0x4e291c84 // and.8
-	FMOVQ 3424(R10), F9
-	WORD $0x4e291c89 // and.8
-	WORD $0x6ea26d29 // umin.32
-	FMOVQ 2272(R10), F10
-	WORD $0x4e2a1c6a // and.8
-	FMOVQ 3456(R10), F11
-	WORD $0x4e2b1d4b // and.8
-	WORD $0x6ea26d6b // umin.32
-	WORD $0x4eab8529 // add.32
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	FMOVQ 3264(R10), F9
-	WORD $0x4e291ca9 // and.8
-	WORD $0x4e205929 // cnt.8
-	WORD $0x6e202929 // uaddlp.8
-	WORD $0x6e602929 // uaddlp.16
-	WORD $0x4ea984e7 // add.32
-	FMOVQ 3200(R10), F9
-	WORD $0x4e291c89 // and.8
-	WORD $0x6ea26d29 // umin.32
-	FMOVQ 3232(R10), F11
-	WORD $0x4e2b1d4b // and.8
-	WORD $0x6ea26d6b // umin.32
-	WORD $0x4eab8529 // add.32
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	FMOVQ 3040(R10), F9
-	WORD $0x4e291ca9 // and.8
-	WORD $0x4e205929 // cnt.8
-	WORD $0x6e202929 // uaddlp.8
-	WORD $0x6e602929 // uaddlp.16
-	WORD $0x4ea984e7 // add.32
-	FMOVQ 2976(R10), F9
-	WORD $0x4e291c89 // and.8
-	WORD $0x6ea26d29 // umin.32
-	FMOVQ 3008(R10), F11
-	WORD $0x4e2b1d4b // and.8
-	WORD $0x6ea26d6b // umin.32
-	WORD $0x4eab8529 // add.32
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4ea28400 // add.32
-	WORD $0x4e281cc2 // and.8
-	WORD $0x4e231c42 // and.8
-	FMOVQ 16(R2), F3
-	WORD $0x6ea38c42 // cmeq.32
-	WORD $0x4e621c00 // bic.8
-	WORD $0x6ea084e0 // sub.32
-	FMOVQ 4224(R0), F2
-	WORD $0x4ea28400 // add.32
-	FMOVQ 304(R0), F2
-	WORD $0x0e62c003 // smull.16
-	WORD $0x4e62c000 // smull2.16
-	WORD $0x4ea0bc60 // addp.32
-	WORD $0x4ea08420 // add.32
-	FMOVQ F0, 4256(R10)
-	FMOVQ 3648(R10), F0
-	WORD $0x4e201c80 // and.8
-	FMOVQ 3680(R10), F1
-	WORD $0x4e211d41 // and.8
+	WORD $0x4ea78463 // add.32
+	FMOVQ 3200(R10), F7
+	WORD $0x4e271cc7 // and.8
+	WORD $0x6ea46ce7 // umin.32
+	FMOVQ 3232(R10), F10
+	WORD $0x4e2a1d0a // and.8
+	WORD $0x6ea46d4a // umin.32
+	WORD $0x4eaa84e7 // add.32
+	WORD $0x4ea78463 // add.32
+	WORD $0x4ea38463 // add.32
+	FMOVQ 3040(R10), F7
+	WORD $0x4e271c07 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	WORD $0x6e6028e7 // uaddlp.16
+	WORD $0x4ea78463 // add.32
+	FMOVQ 2976(R10), F7
+	WORD $0x4e271cc7 // and.8
+	WORD $0x6ea46ce7 // umin.32
+	FMOVQ 3008(R10), F10
+	WORD $0x4e2a1d0a // and.8
+	WORD $0x6ea46d4a // umin.32
+	WORD $0x4eaa84e7 // add.32
+	WORD $0x4ea78463 // add.32
+	WORD $0x4ea48421 // add.32
+	WORD $0x4e2b1d24 // and.8
+	WORD $0x4e251c84 // and.8
+	FMOVQ 16(R2), F5
+	WORD $0x6ea58c84 // cmeq.32
+	WORD $0x4e641c21 // bic.8
+	WORD $0x6ea18461 // sub.32
+	FMOVQ 4224(R0), F3
+	WORD $0x4ea38421 // add.32
+	FMOVQ 304(R0), F3
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea18441 // add.32
+	FMOVQ F1, 4256(R10)
+	FMOVQ 3648(R10), F1
+	WORD $0x4e211cc1 // and.8
+	FMOVQ 3680(R10), F2
+	WORD $0x4e221d02 // and.8
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 3712(R10), F2
+	WORD $0x4e221c00 // and.8
+	WORD $0x4ea01c20 // orr.8
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 3712(R10), F1
-	WORD $0x4e211ca1 // and.8
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ 10928(R0), F1
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l169
-	FMOVQ 10928(R0), F0
+	BNE l164
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l170
+	BEQ l165
 	MOVD $0, R6
-l171:
+l166:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2240(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -89246,10 +89054,10 @@ l171:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l172
+	BEQ l167
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2240(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -89268,7 +89076,7 @@ l171:
 	FMOVQ 3712(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4496(R0)
-l173:
+l168:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -89303,7 +89111,7 @@ l173:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l173
+	BNE l168
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -89312,77 +89120,83 @@ l173:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l172:
+l167:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l171
-l170:
-l168:
+	BNE l166
+l165:
+l163:
 	TST $8388608, R5
-	BEQ l174
+	BEQ l169
 	MOVD $0, R6
-l175:
+l170:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	WORD $0x4ea38464 // add.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c84 // and.8
-	WORD $0x6ea26c84 // umin.32
-	FMOVQ 2288(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	WORD $0x4ea58484 // add.32
-	FMOVQ 160(R2), F5
-	WORD $0x4ea59c63 // mul.32
-	FMOVQ 2320(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x6e602863 // uaddlp.16
-	WORD $0x4ea38483 // add.32
-	FMOVQ 240(R2), F4
-	WORD $0x6ea38483 // sub.32
-	FMOVQ 3856(R0), F5
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x4ea28465 // add.32
-	WORD $0x6ea26ca5 // umin.32
-	FMOVQ 2512(R10), F6
-	WORD $0x6ea68406 // sub.32
-	WORD $0x4ea284c7 // add.32
-	WORD $0x6ea26ce7 // umin.32
-	WORD $0x4ea784a5 // add.32
-	FMOVQ 2528(R10), F7
-	WORD $0x6ea78400 // sub.32
-	WORD $0x6ea26c02 // umin.32
-	WORD $0x4ea284a2 // add.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4ea18402 // add.32
+	FMOVQ 2512(R10), F3
+	WORD $0x4ea18461 // add.32
+	WORD $0x4ea16441 // smax.32
+	FMOVQ 2528(R10), F2
+	WORD $0x4ea26421 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea14485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea18426 // add.32
+	WORD $0x4ea484c6 // add.32
+	WORD $0x4ea584a7 // add.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x6ea46ce7 // umin.32
+	FMOVQ 2288(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6ea46d08 // umin.32
+	WORD $0x4ea884e7 // add.32
+	FMOVQ 160(R2), F8
+	WORD $0x4ea89ca5 // mul.32
+	FMOVQ 2320(R10), F8
+	WORD $0x4e281ca5 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x6e6028a5 // uaddlp.16
+	WORD $0x4ea584e5 // add.32
+	FMOVQ 240(R2), F7
+	WORD $0x6ea584e5 // sub.32
+	FMOVQ 3856(R0), F8
+	WORD $0x4ea884a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	WORD $0x4f3054a5 // shl.32
+	WORD $0x4ea51cc5 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c0a8 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bd05 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea48406 // add.32
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x6ea38423 // sub.32
+	WORD $0x4ea48468 // add.32
+	WORD $0x6ea46d08 // umin.32
+	WORD $0x4ea884c6 // add.32
+	WORD $0x6ea28421 // sub.32
+	WORD $0x6ea46c22 // umin.32
+	WORD $0x4ea284c2 // add.32
 	WORD $0x4ea28442 // add.32
-	FMOVQ 3872(R0), F5
-	WORD $0x4ea58442 // add.32
-	WORD $0x4ea68463 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c42 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	FMOVQ 3872(R0), F4
+	WORD $0x4ea48442 // add.32
+	WORD $0x4ea38400 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4ea78421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184a1 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 5504(R12), F1
@@ -89390,16 +89204,16 @@ l175:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l175
-l174:
+	BNE l170
+l169:
 	TST $4194304, R5
-	BEQ l176
+	BEQ l171
 	TST $4, R5
-	BEQ l177
+	BEQ l172
 	MOVD $0, R6
-l178:
+l173:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28421 // add.32
@@ -89441,12 +89255,12 @@ l178:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l178
-l177:
+	BNE l173
+l172:
 	TST $8, R5
-	BEQ l179
+	BEQ l174
 	MOVD $0, R6
-l180:
+l175:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -89485,12 +89299,12 @@ l180:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l180
-l179:
+	BNE l175
+l174:
 	TST $16, R5
-	BEQ l181
+	BEQ l176
 	MOVD $0, R6
-l182:
+l177:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -89540,14 +89354,14 @@ l182:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l182
-l181:
+	BNE l177
+l176:
 	TST $32, R5
-	BEQ l183
+	BEQ l178
 	MOVD $0, R6
-l184:
+l179:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -89599,12 +89413,12 @@ l184:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l184
-l183:
+	BNE l179
+l178:
 	TST $64, R5
-	BEQ l185
+	BEQ l180
 	MOVD $0, R6
-l186:
+l181:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -89718,14 +89532,14 @@ l186:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l186
-l185:
+	BNE l181
+l180:
 	TST $128, R5
-	BEQ l187
+	BEQ l182
 	MOVD $0, R6
-l188:
+l183:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -89876,12 +89690,12 @@ l188:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l188
-l187:
+	BNE l183
+l182:
 	TST $256, R5
-	BEQ l189
+	BEQ l184
 	MOVD $0, R6
-l190:
+l185:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -89957,12 +89771,12 @@ l190:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l190
-l189:
+	BNE l185
+l184:
 	TST $512, R5
-	BEQ l191
+	BEQ l186
 	MOVD $0, R6
-l192:
+l187:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -90150,14 +89964,14 @@ l192:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l192
-l191:
+	BNE l187
+l186:
 	TST $1024, R5
-	BEQ l193
+	BEQ l188
 	MOVD $0, R6
-l194:
+l189:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2256(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -90220,12 +90034,12 @@ l194:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l194
-l193:
+	BNE l189
+l188:
 	TST $2048, R5
-	BEQ l195
+	BEQ l190
 	MOVD $0, R6
-l196:
+l191:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -90290,14 +90104,14 @@ l196:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l196
-l195:
+	BNE l191
+l190:
 	TST $268435456, R5
-	BEQ l197
+	BEQ l192
 	MOVD $0, R6
-l198:
+l193:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -90880,13 +90694,13 @@ l198:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l198
-l197:
-l176:
+	BNE l193
+l192:
+l171:
 	TST $67108864, R5
-	BEQ l199
+	BEQ l194
 	MOVD $0, R6
-l200:
+l195:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -90894,12 +90708,12 @@ l200:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l200
-l199:
+	BNE l195
+l194:
 	MOVD $0, R6
-l201:
+l196:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -90919,7 +90733,7 @@ l201:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l201
+	BNE l196
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -90937,7 +90751,7 @@ l201:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12096(R0)
 	TST $16777216, R5
-	BEQ l202
+	BEQ l197
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -90961,9 +90775,9 @@ l201:
 	FMOVQ F1, 4384(R0)
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l202:
+l197:
 	TST $33554432, R5
-	BEQ l203
+	BEQ l198
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -91058,7 +90872,7 @@ l202:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l203:
+l198:
 	RET
 
 TEXT ·neonTallSift5(SB), NOSPLIT, $0-16
@@ -91076,122 +90890,111 @@ TEXT ·neonTallSift5(SB), NOSPLIT, $0-16
 	FMOVQ 5328(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l199
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l204:
+l200:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l204
-	TST $2, R5
-	BEQ l205
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l206:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 2256(R10), F3
-	WORD $0x4e231c44 // and.8
-	FMOVQ 144(R2), F5
-	WORD $0x6ea56c84 // umin.32
-	FMOVQ 336(R2), F6
-	WORD $0x4ea69c46 // mul.32
-	FMOVQ 2304(R10), F7
-	WORD $0x4e271cc7 // and.8
-	WORD $0x4e2058e7 // cnt.8
-	WORD $0x6e2028e7 // uaddlp.8
-	WORD $0x6e6028e7 // uaddlp.16
-	WORD $0x4ea78484 // add.32
-	FMOVQ 160(R2), F7
-	WORD $0x6ea484e4 // sub.32
-	FMOVQ 3856(R0), F7
-	WORD $0x4ea78484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4f305484 // shl.32
-	WORD $0x4ea41c21 // orr.8
-	FMOVQ 272(R0), F4
-	WORD $0x0e64c027 // smull.16
-	WORD $0x4e64c021 // smull2.16
-	WORD $0x4ea1bce1 // addp.32
-	FMOVQ 2496(R10), F4
-	WORD $0x6ea48404 // sub.32
-	WORD $0x6ea56c87 // umin.32
-	FMOVQ 2512(R10), F8
-	WORD $0x6ea88400 // sub.32
-	WORD $0x6ea56c08 // umin.32
-	WORD $0x4ea884e7 // add.32
+	WORD $0x4ea16402 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea24464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea28445 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 2256(R10), F6
+	WORD $0x4e261c87 // and.8
+	WORD $0x6ea36ce7 // umin.32
+	FMOVQ 336(R2), F8
+	WORD $0x4ea89c88 // mul.32
+	FMOVQ 2304(R10), F9
+	WORD $0x4e291d09 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984e7 // add.32
+	FMOVQ 160(R2), F9
+	WORD $0x6ea78527 // sub.32
+	FMOVQ 3856(R0), F9
+	WORD $0x4ea984e7 // add.32
 	WORD $0x4ea784e7 // add.32
-	FMOVQ 3872(R0), F8
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4ea08480 // add.32
-	FMOVQ 3888(R0), F4
-	WORD $0x4ea48404 // add.32
-	WORD $0x4f305484 // shl.32
-	WORD $0x4ea41ce4 // orr.8
-	FMOVQ 288(R0), F7
-	WORD $0x0e67c088 // smull.16
-	WORD $0x4e67c084 // smull2.16
-	WORD $0x4ea4bd04 // addp.32
-	WORD $0x4ea48421 // add.32
+	WORD $0x4f3054e7 // shl.32
+	WORD $0x4ea71ca5 // orr.8
+	FMOVQ 272(R0), F7
+	WORD $0x0e67c0a9 // smull.16
+	WORD $0x4e67c0a5 // smull2.16
+	WORD $0x4ea5bd25 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea36c07 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea284e2 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3872(R0), F7
+	WORD $0x4ea78442 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c027 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bce1 // addp.32
+	WORD $0x4ea184a1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 5792(R12), F4
-	WORD $0x4ea48400 // add.32
+	FMOVQ 5792(R12), F2
+	WORD $0x4ea28400 // add.32
 	FMOVQ F0, 10944(R10)
 	FMOVQ 2320(R10), F0
-	WORD $0x4e201cc0 // and.8
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c04 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x6e602884 // uaddlp.16
-	FMOVQ 2240(R10), F6
-	WORD $0x4e261c46 // and.8
+	WORD $0x4e201d00 // and.8
+	FMOVQ 3472(R10), F2
+	WORD $0x4e221c02 // and.8
+	WORD $0x4e205842 // cnt.8
+	WORD $0x6e202842 // uaddlp.8
+	WORD $0x6e602842 // uaddlp.16
+	FMOVQ 2240(R10), F5
+	WORD $0x4e251c85 // and.8
 	FMOVQ 3424(R10), F7
-	WORD $0x4e271cc7 // and.8
-	WORD $0x6ea56ce7 // umin.32
-	WORD $0x4ea78484 // add.32
-	WORD $0x4ea48484 // add.32
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6ea36ce7 // umin.32
+	WORD $0x4ea78442 // add.32
+	WORD $0x4ea28442 // add.32
 	FMOVQ 3248(R10), F7
 	WORD $0x4e271c07 // and.8
 	WORD $0x4e2058e7 // cnt.8
 	WORD $0x6e2028e7 // uaddlp.8
 	WORD $0x6e6028e7 // uaddlp.16
-	WORD $0x4ea78484 // add.32
+	WORD $0x4ea78442 // add.32
 	FMOVQ 3200(R10), F7
-	WORD $0x4e271cc7 // and.8
-	WORD $0x6ea56ce7 // umin.32
-	WORD $0x4ea78484 // add.32
-	WORD $0x4ea48484 // add.32
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6ea36ce7 // umin.32
+	WORD $0x4ea78442 // add.32
+	WORD $0x4ea28442 // add.32
 	FMOVQ 3024(R10), F7
 	WORD $0x4e271c07 // and.8
 	WORD $0x4e2058e7 // cnt.8
 	WORD $0x6e2028e7 // uaddlp.8
 	WORD $0x6e6028e7 // uaddlp.16
-	WORD $0x4ea78484 // add.32
+	WORD $0x4ea78442 // add.32
 	FMOVQ 2976(R10), F7
-	WORD $0x4e271cc7 // and.8
-	WORD $0x6ea56ce7 // umin.32
-	WORD $0x4ea78484 // add.32
-	WORD $0x4ea28447 // add.32
-	WORD $0x4e231ce7 // and.8
-	WORD $0x6ea56ce7 // umin.32
-	WORD $0x4ea78484 // add.32
-	WORD $0x4f225442 // shl.32
-	WORD $0x4e231c42 // and.8
-	WORD $0x6ea56c42 // umin.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4ea28482 // add.32
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6ea36ce7 // umin.32
+	WORD $0x4ea78442 // add.32
+	WORD $0x4ea48487 // add.32
+	WORD $0x4e261ce7 // and.8
+	WORD $0x6ea36ce7 // umin.32
+	WORD $0x4ea78442 // add.32
+	WORD $0x4f225484 // shl.32
+	WORD $0x4e261c84 // and.8
+	WORD $0x6ea36c83 // umin.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4ea38442 // add.32
 	FMOVQ 4224(R0), F3
 	WORD $0x4ea38442 // add.32
 	FMOVQ 304(R0), F3
@@ -91201,25 +91004,25 @@ l206:
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211cc1 // and.8
+	WORD $0x4e211ca1 // and.8
 	FMOVQ 3696(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l206
-	FMOVQ 10928(R0), F0
+	BNE l200
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l207
+	BEQ l201
 	MOVD $0, R6
-l208:
+l202:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2240(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 3648(R10), F2
@@ -91234,10 +91037,10 @@ l208:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l209
+	BEQ l203
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2240(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 3648(R10), F2
@@ -91250,7 +91053,7 @@ l208:
 	FMOVQ 3696(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4480(R0)
-l210:
+l204:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -91276,7 +91079,7 @@ l210:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l210
+	BNE l204
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -91285,65 +91088,67 @@ l210:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l209:
+l203:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l208
-l207:
-l205:
+	BNE l202
+l201:
+l199:
 	TST $8388608, R5
-	BEQ l211
+	BEQ l205
 	MOVD $0, R6
-l212:
+l206:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 2256(R10), F3
-	WORD $0x4e231c43 // and.8
-	FMOVQ 144(R2), F4
-	WORD $0x6ea46c63 // umin.32
-	FMOVQ 336(R2), F5
-	WORD $0x4ea59c42 // mul.32
-	FMOVQ 2304(R10), F5
-	WORD $0x4e251c42 // and.8
-	WORD $0x4e205842 // cnt.8
-	WORD $0x6e202842 // uaddlp.8
-	WORD $0x6e602842 // uaddlp.16
-	WORD $0x4ea28462 // add.32
-	FMOVQ 160(R2), F3
-	WORD $0x6ea28462 // sub.32
-	FMOVQ 3856(R0), F3
-	WORD $0x4ea38442 // add.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 2512(R10), F1
+	WORD $0x4ea16402 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea24464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea28445 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 2256(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x6ea36cc6 // umin.32
+	FMOVQ 336(R2), F7
+	WORD $0x4ea79c84 // mul.32
+	FMOVQ 2304(R10), F7
+	WORD $0x4e271c84 // and.8
+	WORD $0x4e205884 // cnt.8
+	WORD $0x6e202884 // uaddlp.8
+	WORD $0x6e602884 // uaddlp.16
+	WORD $0x4ea484c4 // add.32
+	FMOVQ 160(R2), F6
+	WORD $0x6ea484c4 // sub.32
+	FMOVQ 3856(R0), F6
+	WORD $0x4ea68484 // add.32
+	WORD $0x4ea48484 // add.32
+	WORD $0x4f305484 // shl.32
+	WORD $0x4ea41ca4 // orr.8
+	FMOVQ 272(R0), F5
+	WORD $0x0e65c086 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bcc4 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea36c05 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea284a2 // add.32
 	WORD $0x4ea28442 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c21 // orr.8
-	FMOVQ 272(R0), F2
+	FMOVQ 3872(R0), F3
+	WORD $0x4ea38442 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
 	WORD $0x0e62c023 // smull.16
 	WORD $0x4e62c021 // smull2.16
 	WORD $0x4ea1bc61 // addp.32
-	FMOVQ 2496(R10), F2
-	WORD $0x6ea28402 // sub.32
-	WORD $0x6ea46c43 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58400 // sub.32
-	WORD $0x6ea46c04 // umin.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea38463 // add.32
-	FMOVQ 3872(R0), F4
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea08440 // add.32
-	FMOVQ 3888(R0), F2
-	WORD $0x4ea28402 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c62 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 5792(R12), F1
@@ -91351,16 +91156,16 @@ l212:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l212
-l211:
+	BNE l206
+l205:
 	TST $4194304, R5
-	BEQ l213
+	BEQ l207
 	TST $4, R5
-	BEQ l214
+	BEQ l208
 	MOVD $0, R6
-l215:
+l209:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ 2272(R10), F1
@@ -91394,12 +91199,12 @@ l215:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l215
-l214:
+	BNE l209
+l208:
 	TST $8, R5
-	BEQ l216
+	BEQ l210
 	MOVD $0, R6
-l217:
+l211:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -91436,12 +91241,12 @@ l217:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l217
-l216:
+	BNE l211
+l210:
 	TST $16, R5
-	BEQ l218
+	BEQ l212
 	MOVD $0, R6
-l219:
+l213:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -91493,14 +91298,14 @@ l219:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l219
-l218:
+	BNE l213
+l212:
 	TST $32, R5
-	BEQ l220
+	BEQ l214
 	MOVD $0, R6
-l221:
+l215:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 176(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -91547,12 +91352,12 @@ l221:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l221
-l220:
+	BNE l215
+l214:
 	TST $64, R5
-	BEQ l222
+	BEQ l216
 	MOVD $0, R6
-l223:
+l217:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -91658,14 +91463,14 @@ l223:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l223
-l222:
+	BNE l217
+l216:
 	TST $128, R5
-	BEQ l224
+	BEQ l218
 	MOVD $0, R6
-l225:
+l219:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -91808,12 +91613,12 @@ l225:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l225
-l224:
+	BNE l219
+l218:
 	TST $256, R5
-	BEQ l226
+	BEQ l220
 	MOVD $0, R6
-l227:
+l221:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -91901,12 +91706,12 @@ l227:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l227
-l226:
+	BNE l221
+l220:
 	TST $512, R5
-	BEQ l228
+	BEQ l222
 	MOVD $0, R6
-l229:
+l223:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -92087,14 +91892,14 @@ l229:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l229
-l228:
+	BNE l223
+l222:
 	TST $1024, R5
-	BEQ l230
+	BEQ l224
 	MOVD $0, R6
-l231:
+l225:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2256(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 144(R2), F2
@@ -92143,12 +91948,12 @@ l231:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l231
-l230:
+	BNE l225
+l224:
 	TST $2048, R5
-	BEQ l232
+	BEQ l226
 	MOVD $0, R6
-l233:
+l227:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -92209,14 +92014,14 @@ l233:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l233
-l232:
+	BNE l227
+l226:
 	TST $268435456, R5
-	BEQ l234
+	BEQ l228
 	MOVD $0, R6
-l235:
+l229:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -92778,13 +92583,13 @@ l235:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l235
-l234:
-l213:
+	BNE l229
+l228:
+l207:
 	TST $67108864, R5
-	BEQ l236
+	BEQ l230
 	MOVD $0, R6
-l237:
+l231:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -92792,12 +92597,12 @@ l237:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l237
-l236:
+	BNE l231
+l230:
 	MOVD $0, R6
-l238:
+l232:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -92817,7 +92622,7 @@ l238:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l238
+	BNE l232
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -92837,7 +92642,7 @@ l238:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12112(R0)
 	TST $16777216, R5
-	BEQ l239
+	BEQ l233
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -92862,9 +92667,9 @@ l238:
 	FMOVQ 64(R2), F1
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l239:
+l233:
 	TST $33554432, R5
-	BEQ l240
+	BEQ l234
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -92994,7 +92799,7 @@ l239:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l240:
+l234:
 	FMOVQ 12080(R0), F0
 	WORD $0x4f305400 // shl.32
 	FMOVQ 12064(R0), F1
@@ -93020,119 +92825,107 @@ TEXT ·neonTallSift6(SB), NOSPLIT, $0-16
 	FMOVQ 5104(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l235
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l241:
+l236:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ 2528(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l241
-	TST $2, R5
-	BEQ l242
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l243:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x6ea26c84 // umin.32
-	FMOVQ 160(R2), F5
-	WORD $0x4ea59c65 // mul.32
-	FMOVQ 2320(R10), F6
-	WORD $0x4e261ca6 // and.8
-	WORD $0x4e2058c6 // cnt.8
-	WORD $0x6e2028c6 // uaddlp.8
-	WORD $0x6e6028c6 // uaddlp.16
-	WORD $0x4ea68484 // add.32
-	FMOVQ 240(R2), F6
-	WORD $0x6ea484c4 // sub.32
-	FMOVQ 3856(R0), F6
-	WORD $0x4ea68484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4f305484 // shl.32
-	WORD $0x4ea41c21 // orr.8
-	FMOVQ 272(R0), F4
-	WORD $0x0e64c026 // smull.16
-	WORD $0x4e64c021 // smull2.16
-	WORD $0x4ea1bcc1 // addp.32
-	FMOVQ 2496(R10), F4
-	WORD $0x6ea48404 // sub.32
-	WORD $0x6ea26c86 // umin.32
-	FMOVQ 2512(R10), F7
-	WORD $0x6ea78407 // sub.32
-	WORD $0x6ea26ce8 // umin.32
-	WORD $0x4ea884c6 // add.32
-	FMOVQ 2528(R10), F8
-	WORD $0x6ea88400 // sub.32
-	WORD $0x6ea26c08 // umin.32
-	WORD $0x4ea884c6 // add.32
-	WORD $0x4ea684c6 // add.32
-	FMOVQ 3872(R0), F8
-	WORD $0x4ea884c6 // add.32
-	WORD $0x4ea78484 // add.32
-	WORD $0x4ea08480 // add.32
-	FMOVQ 3888(R0), F4
-	WORD $0x4ea48404 // add.32
-	WORD $0x4f305484 // shl.32
-	WORD $0x4ea41cc4 // orr.8
-	FMOVQ 288(R0), F6
-	WORD $0x0e66c087 // smull.16
-	WORD $0x4e66c084 // smull2.16
-	WORD $0x4ea4bce4 // addp.32
-	WORD $0x4ea48421 // add.32
+	WORD $0x4ea16402 // smax.32
+	FMOVQ 2528(R10), F3
+	WORD $0x4ea36442 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea24485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea28446 // add.32
+	WORD $0x4ea484c6 // add.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6ea46ce7 // umin.32
+	FMOVQ 160(R2), F8
+	WORD $0x4ea89ca8 // mul.32
+	FMOVQ 2320(R10), F9
+	WORD $0x4e291d09 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984e7 // add.32
+	FMOVQ 240(R2), F9
+	WORD $0x6ea78527 // sub.32
+	FMOVQ 3856(R0), F9
+	WORD $0x4ea984e7 // add.32
+	WORD $0x4ea784e7 // add.32
+	WORD $0x4f3054e7 // shl.32
+	WORD $0x4ea71cc6 // orr.8
+	FMOVQ 272(R0), F7
+	WORD $0x0e67c0c9 // smull.16
+	WORD $0x4e67c0c6 // smull2.16
+	WORD $0x4ea6bd26 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea46c07 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea46c29 // umin.32
+	WORD $0x4ea984e7 // add.32
+	WORD $0x6ea38442 // sub.32
+	WORD $0x6ea46c43 // umin.32
+	WORD $0x4ea384e3 // add.32
+	WORD $0x4ea38463 // add.32
+	FMOVQ 3872(R0), F7
+	WORD $0x4ea78463 // add.32
+	WORD $0x4ea18400 // add.32
+	WORD $0x4ea28400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c61 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 432(R12), F4
-	WORD $0x4ea48400 // add.32
+	FMOVQ 432(R12), F2
+	WORD $0x4ea28400 // add.32
 	FMOVQ F0, 10944(R10)
 	FMOVQ 2336(R10), F0
-	WORD $0x4e201ca0 // and.8
-	FMOVQ 3488(R10), F4
-	WORD $0x4e241c04 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x6e602884 // uaddlp.16
-	FMOVQ 2240(R10), F5
-	WORD $0x4e251c63 // and.8
+	WORD $0x4e201d00 // and.8
+	FMOVQ 3488(R10), F2
+	WORD $0x4e221c02 // and.8
+	WORD $0x4e205842 // cnt.8
+	WORD $0x6e202842 // uaddlp.8
+	WORD $0x6e602842 // uaddlp.16
+	FMOVQ 2240(R10), F3
+	WORD $0x4e231ca3 // and.8
 	FMOVQ 3424(R10), F5
 	WORD $0x4e251c65 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	WORD $0x4ea58484 // add.32
-	WORD $0x4ea48484 // add.32
+	WORD $0x6ea46ca5 // umin.32
+	WORD $0x4ea58442 // add.32
+	WORD $0x4ea28442 // add.32
 	FMOVQ 3264(R10), F5
 	WORD $0x4e251c05 // and.8
 	WORD $0x4e2058a5 // cnt.8
 	WORD $0x6e2028a5 // uaddlp.8
 	WORD $0x6e6028a5 // uaddlp.16
-	WORD $0x4ea58484 // add.32
+	WORD $0x4ea58442 // add.32
 	FMOVQ 3200(R10), F5
 	WORD $0x4e251c65 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	WORD $0x4ea58484 // add.32
-	WORD $0x4ea48484 // add.32
+	WORD $0x6ea46ca5 // umin.32
+	WORD $0x4ea58442 // add.32
+	WORD $0x4ea28442 // add.32
 	FMOVQ 3040(R10), F5
 	WORD $0x4e251c05 // and.8
 	WORD $0x4e2058a5 // cnt.8
 	WORD $0x6e2028a5 // uaddlp.8
 	WORD $0x6e6028a5 // uaddlp.16
-	WORD $0x4ea58484 // add.32
+	WORD $0x4ea58442 // add.32
 	FMOVQ 2976(R10), F5
 	WORD $0x4e251c65 // and.8
-	WORD $0x6ea26ca2 // umin.32
-	WORD $0x4ea28482 // add.32
+	WORD $0x6ea46ca4 // umin.32
+	WORD $0x4ea48442 // add.32
 	FMOVQ 4224(R0), F4
 	WORD $0x4ea48442 // add.32
 	FMOVQ 304(R0), F4
@@ -93146,21 +92939,21 @@ l243:
 	FMOVQ 3712(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l243
-	FMOVQ 10928(R0), F0
+	BNE l236
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l244
+	BEQ l237
 	MOVD $0, R6
-l245:
+l238:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2240(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 3648(R10), F2
@@ -93175,10 +92968,10 @@ l245:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l246
+	BEQ l239
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2240(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 3648(R10), F2
@@ -93191,7 +92984,7 @@ l245:
 	FMOVQ 3712(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4496(R0)
-l247:
+l240:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -93217,7 +93010,7 @@ l247:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l247
+	BNE l240
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -93226,69 +93019,72 @@ l247:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l246:
+l239:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l245
-l244:
-l242:
+	BNE l238
+l237:
+l235:
 	TST $8388608, R5
-	BEQ l248
+	BEQ l241
 	MOVD $0, R6
-l249:
+l242:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x6ea26c84 // umin.32
-	FMOVQ 160(R2), F5
-	WORD $0x4ea59c63 // mul.32
-	FMOVQ 2320(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x6e602863 // uaddlp.16
-	WORD $0x4ea38483 // add.32
-	FMOVQ 240(R2), F4
-	WORD $0x6ea38483 // sub.32
-	FMOVQ 3856(R0), F4
-	WORD $0x4ea48463 // add.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 2512(R10), F1
+	WORD $0x4ea16402 // smax.32
+	FMOVQ 2528(R10), F3
+	WORD $0x4ea36442 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea24485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea28446 // add.32
+	WORD $0x4ea484c6 // add.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6ea46ce7 // umin.32
+	FMOVQ 160(R2), F8
+	WORD $0x4ea89ca5 // mul.32
+	FMOVQ 2320(R10), F8
+	WORD $0x4e281ca5 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x6e6028a5 // uaddlp.16
+	WORD $0x4ea584e5 // add.32
+	FMOVQ 240(R2), F7
+	WORD $0x6ea584e5 // sub.32
+	FMOVQ 3856(R0), F7
+	WORD $0x4ea784a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	WORD $0x4f3054a5 // shl.32
+	WORD $0x4ea51cc5 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c0a7 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bce5 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea46c06 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea46c27 // umin.32
+	WORD $0x4ea784c6 // add.32
+	WORD $0x6ea38442 // sub.32
+	WORD $0x6ea46c43 // umin.32
+	WORD $0x4ea384c3 // add.32
 	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c024 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x6ea26c64 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x6ea26ca6 // umin.32
-	WORD $0x4ea68484 // add.32
-	FMOVQ 2528(R10), F6
-	WORD $0x6ea68400 // sub.32
-	WORD $0x6ea26c02 // umin.32
-	WORD $0x4ea28482 // add.32
-	WORD $0x4ea28442 // add.32
 	FMOVQ 3872(R0), F4
-	WORD $0x4ea48442 // add.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c42 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea48463 // add.32
+	WORD $0x4ea18400 // add.32
+	WORD $0x4ea28400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c61 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184a1 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 432(R12), F1
@@ -93296,16 +93092,16 @@ l249:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l249
-l248:
+	BNE l242
+l241:
 	TST $4194304, R5
-	BEQ l250
+	BEQ l243
 	TST $4, R5
-	BEQ l251
+	BEQ l244
 	MOVD $0, R6
-l252:
+l245:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ 2272(R10), F1
@@ -93345,12 +93141,12 @@ l252:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l252
-l251:
+	BNE l245
+l244:
 	TST $8, R5
-	BEQ l253
+	BEQ l246
 	MOVD $0, R6
-l254:
+l247:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -93389,12 +93185,12 @@ l254:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l254
-l253:
+	BNE l247
+l246:
 	TST $16, R5
-	BEQ l255
+	BEQ l248
 	MOVD $0, R6
-l256:
+l249:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -93446,14 +93242,14 @@ l256:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l256
-l255:
+	BNE l249
+l248:
 	TST $32, R5
-	BEQ l257
+	BEQ l250
 	MOVD $0, R6
-l258:
+l251:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -93503,12 +93299,12 @@ l258:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l258
-l257:
+	BNE l251
+l250:
 	TST $64, R5
-	BEQ l259
+	BEQ l252
 	MOVD $0, R6
-l260:
+l253:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -93627,14 +93423,14 @@ l260:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l260
-l259:
+	BNE l253
+l252:
 	TST $128, R5
-	BEQ l261
+	BEQ l254
 	MOVD $0, R6
-l262:
+l255:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -93785,12 +93581,12 @@ l262:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l262
-l261:
+	BNE l255
+l254:
 	TST $256, R5
-	BEQ l263
+	BEQ l256
 	MOVD $0, R6
-l264:
+l257:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -93867,12 +93663,12 @@ l264:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l264
-l263:
+	BNE l257
+l256:
 	TST $512, R5
-	BEQ l265
+	BEQ l258
 	MOVD $0, R6
-l266:
+l259:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -94063,14 +93859,14 @@ l266:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l266
-l265:
+	BNE l259
+l258:
 	TST $1024, R5
-	BEQ l267
+	BEQ l260
 	MOVD $0, R6
-l268:
+l261:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2256(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 144(R2), F2
@@ -94128,12 +93924,12 @@ l268:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l268
-l267:
+	BNE l261
+l260:
 	TST $2048, R5
-	BEQ l269
+	BEQ l262
 	MOVD $0, R6
-l270:
+l263:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -94203,14 +93999,14 @@ l270:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l270
-l269:
+	BNE l263
+l262:
 	TST $268435456, R5
-	BEQ l271
+	BEQ l264
 	MOVD $0, R6
-l272:
+l265:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -94801,13 +94597,13 @@ l272:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l272
-l271:
-l250:
+	BNE l265
+l264:
+l243:
 	TST $67108864, R5
-	BEQ l273
+	BEQ l266
 	MOVD $0, R6
-l274:
+l267:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -94815,12 +94611,12 @@ l274:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l274
-l273:
+	BNE l267
+l266:
 	MOVD $0, R6
-l275:
+l268:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -94840,7 +94636,7 @@ l275:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l275
+	BNE l268
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -94858,7 +94654,7 @@ l275:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12064(R0)
 	TST $16777216, R5
-	BEQ l276
+	BEQ l269
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -94882,9 +94678,9 @@ l275:
 	FMOVQ F1, 4384(R0)
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l276:
+l269:
 	TST $33554432, R5
-	BEQ l277
+	BEQ l270
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -94977,7 +94773,7 @@ l276:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l277:
+l270:
 	RET
 
 TEXT ·neonTallSift7(SB), NOSPLIT, $0-16
@@ -94995,150 +94791,139 @@ TEXT ·neonTallSift7(SB), NOSPLIT, $0-16
 	FMOVQ 5328(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l271
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l278:
+l272:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l278
-	TST $2, R5
-	BEQ l279
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l280:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 336(R2), F3
-	WORD $0x4ea39c43 // mul.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x6e602884 // uaddlp.16
-	FMOVQ 2304(R10), F5
-	WORD $0x4e251c46 // and.8
-	FMOVQ 144(R2), F7
-	WORD $0x6ea76cc6 // umin.32
-	WORD $0x4ea68484 // add.32
-	FMOVQ 160(R2), F6
-	WORD $0x6ea484c4 // sub.32
-	FMOVQ 3856(R0), F6
-	WORD $0x4ea68484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4f305484 // shl.32
-	WORD $0x4ea41c21 // orr.8
-	FMOVQ 272(R0), F4
-	WORD $0x0e64c026 // smull.16
-	WORD $0x4e64c021 // smull2.16
-	WORD $0x4ea1bcc1 // addp.32
-	FMOVQ 2496(R10), F4
-	WORD $0x6ea48404 // sub.32
-	WORD $0x6ea76c86 // umin.32
-	FMOVQ 2512(R10), F8
-	WORD $0x6ea88400 // sub.32
-	WORD $0x6ea76c08 // umin.32
-	WORD $0x4ea884c6 // add.32
-	WORD $0x4ea684c6 // add.32
-	FMOVQ 3872(R0), F8
-	WORD $0x4ea884c6 // add.32
-	WORD $0x4ea08480 // add.32
-	FMOVQ 3888(R0), F4
-	WORD $0x4ea48404 // add.32
-	WORD $0x4f305484 // shl.32
-	WORD $0x4ea41cc4 // orr.8
-	FMOVQ 288(R0), F6
-	WORD $0x0e66c088 // smull.16
-	WORD $0x4e66c084 // smull2.16
-	WORD $0x4ea4bd04 // addp.32
-	WORD $0x4ea48421 // add.32
+	WORD $0x4ea16402 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea24464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea28445 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 336(R2), F6
+	WORD $0x4ea69c86 // mul.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271cc7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	WORD $0x6e6028e7 // uaddlp.16
+	FMOVQ 2304(R10), F8
+	WORD $0x4e281c89 // and.8
+	WORD $0x6ea36d29 // umin.32
+	WORD $0x4ea984e7 // add.32
+	FMOVQ 160(R2), F9
+	WORD $0x6ea78527 // sub.32
+	FMOVQ 3856(R0), F9
+	WORD $0x4ea984e7 // add.32
+	WORD $0x4ea784e7 // add.32
+	WORD $0x4f3054e7 // shl.32
+	WORD $0x4ea71ca5 // orr.8
+	FMOVQ 272(R0), F7
+	WORD $0x0e67c0a9 // smull.16
+	WORD $0x4e67c0a5 // smull2.16
+	WORD $0x4ea5bd25 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea36c07 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea284e2 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3872(R0), F7
+	WORD $0x4ea78442 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c027 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bce1 // addp.32
+	WORD $0x4ea184a1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 4384(R12), F4
-	WORD $0x4ea48400 // add.32
+	FMOVQ 4384(R12), F2
+	WORD $0x4ea28400 // add.32
 	FMOVQ F0, 10944(R10)
 	FMOVQ 2320(R10), F0
-	WORD $0x4e201c40 // and.8
-	FMOVQ 3472(R10), F4
-	WORD $0x4e241c04 // and.8
-	WORD $0x6ea76c84 // umin.32
-	FMOVQ 2240(R10), F6
-	WORD $0x4e261c63 // and.8
+	WORD $0x4e201c80 // and.8
+	FMOVQ 3472(R10), F2
+	WORD $0x4e221c02 // and.8
+	WORD $0x6ea36c42 // umin.32
+	FMOVQ 2240(R10), F5
+	WORD $0x4e251cc5 // and.8
 	FMOVQ 3424(R10), F6
-	WORD $0x4e261c66 // and.8
+	WORD $0x4e261ca6 // and.8
 	WORD $0x4e2058c6 // cnt.8
 	WORD $0x6e2028c6 // uaddlp.8
 	WORD $0x6e6028c6 // uaddlp.16
-	WORD $0x4ea68484 // add.32
-	WORD $0x4ea48484 // add.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4ea28442 // add.32
 	FMOVQ 3248(R10), F6
 	WORD $0x4e261c06 // and.8
-	WORD $0x6ea76cc6 // umin.32
-	WORD $0x4ea68484 // add.32
+	WORD $0x6ea36cc6 // umin.32
+	WORD $0x4ea68442 // add.32
 	FMOVQ 3200(R10), F6
-	WORD $0x4e261c66 // and.8
+	WORD $0x4e261ca6 // and.8
 	WORD $0x4e2058c6 // cnt.8
 	WORD $0x6e2028c6 // uaddlp.8
 	WORD $0x6e6028c6 // uaddlp.16
-	WORD $0x4ea68484 // add.32
-	WORD $0x4ea48484 // add.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4ea28442 // add.32
 	FMOVQ 3024(R10), F6
 	WORD $0x4e261c06 // and.8
-	WORD $0x6ea76cc6 // umin.32
-	WORD $0x4ea68484 // add.32
+	WORD $0x6ea36cc6 // umin.32
+	WORD $0x4ea68442 // add.32
 	FMOVQ 2976(R10), F6
-	WORD $0x4e261c66 // and.8
+	WORD $0x4e261ca6 // and.8
 	WORD $0x4e2058c6 // cnt.8
 	WORD $0x6e2028c6 // uaddlp.8
 	WORD $0x6e6028c6 // uaddlp.16
-	WORD $0x4ea68484 // add.32
-	WORD $0x4ea28446 // add.32
-	WORD $0x4e251cc6 // and.8
-	WORD $0x6ea76cc6 // umin.32
-	WORD $0x4ea68484 // add.32
-	WORD $0x4f225442 // shl.32
-	WORD $0x4e251c42 // and.8
-	WORD $0x6ea76c42 // umin.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4ea28482 // add.32
-	FMOVQ 4224(R0), F4
-	WORD $0x4ea48442 // add.32
-	FMOVQ 304(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4ea48486 // add.32
+	WORD $0x4e281cc6 // and.8
+	WORD $0x6ea36cc6 // umin.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4f225484 // shl.32
+	WORD $0x4e281c84 // and.8
+	WORD $0x6ea36c83 // umin.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4ea38442 // add.32
+	FMOVQ 4224(R0), F3
+	WORD $0x4ea38442 // add.32
+	FMOVQ 304(R0), F3
+	WORD $0x0e63c044 // smull.16
+	WORD $0x4e63c042 // smull2.16
+	WORD $0x4ea2bc82 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211c61 // and.8
+	WORD $0x4e211ca1 // and.8
 	FMOVQ 3696(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l280
-	FMOVQ 10928(R0), F0
+	BNE l272
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l281
+	BEQ l273
 	MOVD $0, R6
-l282:
+l274:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 336(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -95153,10 +94938,10 @@ l282:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l283
+	BEQ l275
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 336(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -95169,7 +94954,7 @@ l282:
 	FMOVQ 3696(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4480(R0)
-l284:
+l276:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -95195,7 +94980,7 @@ l284:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l284
+	BNE l276
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -95204,65 +94989,67 @@ l284:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l283:
+l275:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l282
-l281:
-l279:
+	BNE l274
+l273:
+l271:
 	TST $8388608, R5
-	BEQ l285
+	BEQ l277
 	MOVD $0, R6
-l286:
+l278:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 336(R2), F3
-	WORD $0x4ea39c43 // mul.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x6e602863 // uaddlp.16
-	FMOVQ 2304(R10), F4
-	WORD $0x4e241c42 // and.8
-	FMOVQ 144(R2), F4
-	WORD $0x6ea46c42 // umin.32
-	WORD $0x4ea28462 // add.32
-	FMOVQ 160(R2), F3
-	WORD $0x6ea28462 // sub.32
-	FMOVQ 3856(R0), F3
-	WORD $0x4ea38442 // add.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 2512(R10), F1
+	WORD $0x4ea16402 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea24464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea28445 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 336(R2), F6
+	WORD $0x4ea69c86 // mul.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271cc6 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	FMOVQ 2304(R10), F7
+	WORD $0x4e271c84 // and.8
+	WORD $0x6ea36c84 // umin.32
+	WORD $0x4ea484c4 // add.32
+	FMOVQ 160(R2), F6
+	WORD $0x6ea484c4 // sub.32
+	FMOVQ 3856(R0), F6
+	WORD $0x4ea68484 // add.32
+	WORD $0x4ea48484 // add.32
+	WORD $0x4f305484 // shl.32
+	WORD $0x4ea41ca4 // orr.8
+	FMOVQ 272(R0), F5
+	WORD $0x0e65c086 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bcc4 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea36c05 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea284a2 // add.32
 	WORD $0x4ea28442 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c21 // orr.8
-	FMOVQ 272(R0), F2
+	FMOVQ 3872(R0), F3
+	WORD $0x4ea38442 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
 	WORD $0x0e62c023 // smull.16
 	WORD $0x4e62c021 // smull2.16
 	WORD $0x4ea1bc61 // addp.32
-	FMOVQ 2496(R10), F2
-	WORD $0x6ea28402 // sub.32
-	WORD $0x6ea46c43 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58400 // sub.32
-	WORD $0x6ea46c04 // umin.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea38463 // add.32
-	FMOVQ 3872(R0), F4
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea08440 // add.32
-	FMOVQ 3888(R0), F2
-	WORD $0x4ea28402 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c62 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 4384(R12), F1
@@ -95270,16 +95057,16 @@ l286:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l286
-l285:
+	BNE l278
+l277:
 	TST $4194304, R5
-	BEQ l287
+	BEQ l279
 	TST $4, R5
-	BEQ l288
+	BEQ l280
 	MOVD $0, R6
-l289:
+l281:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ 2272(R10), F1
@@ -95313,12 +95100,12 @@ l289:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l289
-l288:
+	BNE l281
+l280:
 	TST $8, R5
-	BEQ l290
+	BEQ l282
 	MOVD $0, R6
-l291:
+l283:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -95356,12 +95143,12 @@ l291:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l291
-l290:
+	BNE l283
+l282:
 	TST $16, R5
-	BEQ l292
+	BEQ l284
 	MOVD $0, R6
-l293:
+l285:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -95412,14 +95199,14 @@ l293:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l293
-l292:
+	BNE l285
+l284:
 	TST $32, R5
-	BEQ l294
+	BEQ l286
 	MOVD $0, R6
-l295:
+l287:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 176(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -95466,12 +95253,12 @@ l295:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l295
-l294:
+	BNE l287
+l286:
 	TST $64, R5
-	BEQ l296
+	BEQ l288
 	MOVD $0, R6
-l297:
+l289:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -95577,14 +95364,14 @@ l297:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l297
-l296:
+	BNE l289
+l288:
 	TST $128, R5
-	BEQ l298
+	BEQ l290
 	MOVD $0, R6
-l299:
+l291:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -95727,12 +95514,12 @@ l299:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l299
-l298:
+	BNE l291
+l290:
 	TST $256, R5
-	BEQ l300
+	BEQ l292
 	MOVD $0, R6
-l301:
+l293:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -95820,12 +95607,12 @@ l301:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l301
-l300:
+	BNE l293
+l292:
 	TST $512, R5
-	BEQ l302
+	BEQ l294
 	MOVD $0, R6
-l303:
+l295:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -96006,14 +95793,14 @@ l303:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l303
-l302:
+	BNE l295
+l294:
 	TST $1024, R5
-	BEQ l304
+	BEQ l296
 	MOVD $0, R6
-l305:
+l297:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 336(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2256(R10), F2
@@ -96062,12 +95849,12 @@ l305:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l305
-l304:
+	BNE l297
+l296:
 	TST $2048, R5
-	BEQ l306
+	BEQ l298
 	MOVD $0, R6
-l307:
+l299:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -96128,14 +95915,14 @@ l307:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l307
-l306:
+	BNE l299
+l298:
 	TST $268435456, R5
-	BEQ l308
+	BEQ l300
 	MOVD $0, R6
-l309:
+l301:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -96696,13 +96483,13 @@ l309:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l309
-l308:
-l287:
+	BNE l301
+l300:
+l279:
 	TST $67108864, R5
-	BEQ l310
+	BEQ l302
 	MOVD $0, R6
-l311:
+l303:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -96710,12 +96497,12 @@ l311:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l311
-l310:
+	BNE l303
+l302:
 	MOVD $0, R6
-l312:
+l304:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -96735,7 +96522,7 @@ l312:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l312
+	BNE l304
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -96755,7 +96542,7 @@ l312:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12080(R0)
 	TST $16777216, R5
-	BEQ l313
+	BEQ l305
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -96780,9 +96567,9 @@ l312:
 	FMOVQ 64(R2), F1
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l313:
+l305:
 	TST $33554432, R5
-	BEQ l314
+	BEQ l306
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -96888,7 +96675,7 @@ l313:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l314:
+l306:
 	RET
 
 TEXT ·neonTallSift8(SB), NOSPLIT, $0-16
@@ -96904,182 +96691,170 @@ TEXT ·neonTallSift8(SB), NOSPLIT, $0-16
 	FMOVQ 5104(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l307
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l315:
+l308:
 	ADD R6, R0, R10
 	FMOVQ 2512(R10), F0
 	FMOVQ 32(R2), F1
-	WORD $0x4ea18400 // add.32
-	FMOVQ 2496(R10), F2
-	WORD $0x4ea06440 // smax.32
-	FMOVQ 2528(R10), F2
-	WORD $0x4ea18441 // add.32
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l315
-	TST $2, R5
-	BEQ l316
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l317:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
+	WORD $0x4ea18402 // add.32
+	FMOVQ 2496(R10), F3
+	WORD $0x4ea26462 // smax.32
+	FMOVQ 2528(R10), F4
+	WORD $0x4ea18481 // add.32
+	WORD $0x4ea16441 // smax.32
+	FMOVQ F1, 3904(R10)
 	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4ea49c64 // mul.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c86 // and.8
-	WORD $0x4e2058c6 // cnt.8
-	WORD $0x6e2028c6 // uaddlp.8
-	WORD $0x6e6028c6 // uaddlp.16
-	FMOVQ 2288(R10), F7
-	WORD $0x4e271c68 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea38469 // add.32
-	FMOVQ 2320(R10), F10
-	WORD $0x4e2a1d2a // and.8
-	WORD $0x6ea26d4a // umin.32
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea884c6 // add.32
-	FMOVQ 240(R2), F8
-	WORD $0x6ea68506 // sub.32
-	FMOVQ 3856(R0), F10
-	WORD $0x4eaa84c6 // add.32
-	WORD $0x4ea684c6 // add.32
-	WORD $0x4f3054c6 // shl.32
-	WORD $0x4ea61c21 // orr.8
-	FMOVQ 272(R0), F6
-	WORD $0x0e66c02a // smull.16
-	WORD $0x4e66c021 // smull2.16
-	WORD $0x4ea1bd41 // addp.32
-	FMOVQ 2496(R10), F6
-	WORD $0x6ea68406 // sub.32
-	WORD $0x6ea26cca // umin.32
-	FMOVQ 2512(R10), F11
-	WORD $0x6eab840b // sub.32
-	WORD $0x4ea2856c // add.32
-	WORD $0x6ea26d8c // umin.32
-	WORD $0x4eac854a // add.32
-	FMOVQ 2528(R10), F12
-	WORD $0x6eac8400 // sub.32
-	WORD $0x4ea2840c // add.32
-	WORD $0x6ea26d8c // umin.32
-	WORD $0x4eac854a // add.32
-	WORD $0x4eaa854a // add.32
-	FMOVQ 3872(R0), F12
-	WORD $0x4eac854a // add.32
-	WORD $0x4eab84cb // add.32
-	WORD $0x4ea08560 // add.32
-	FMOVQ 3888(R0), F11
-	WORD $0x4eab840b // add.32
-	WORD $0x4ea88568 // add.32
-	WORD $0x4f305508 // shl.32
-	WORD $0x4ea81d48 // orr.8
-	FMOVQ 288(R0), F10
-	WORD $0x0e6ac10b // smull.16
-	WORD $0x4e6ac108 // smull2.16
-	WORD $0x4ea8bd68 // addp.32
-	WORD $0x4ea88421 // add.32
+	WORD $0x6ea14445 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea18426 // add.32
+	WORD $0x4ea284c6 // add.32
+	FMOVQ 160(R2), F7
+	WORD $0x4ea79ca7 // mul.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	FMOVQ 2288(R10), F10
+	WORD $0x4e2a1cab // and.8
+	WORD $0x6ea26d6b // umin.32
+	WORD $0x4ea584ac // add.32
+	FMOVQ 2320(R10), F13
+	WORD $0x4e2d1d8d // and.8
+	WORD $0x6ea26dad // umin.32
+	WORD $0x4ead856b // add.32
+	WORD $0x4eab8529 // add.32
+	FMOVQ 240(R2), F11
+	WORD $0x6ea98569 // sub.32
+	FMOVQ 3856(R0), F13
+	WORD $0x4ead8529 // add.32
+	WORD $0x4ea98529 // add.32
+	WORD $0x4f305529 // shl.32
+	WORD $0x4ea91cc6 // orr.8
+	FMOVQ 272(R0), F9
+	WORD $0x0e69c0cd // smull.16
+	WORD $0x4e69c0c6 // smull2.16
+	WORD $0x4ea6bda6 // addp.32
+	WORD $0x6ea38423 // sub.32
+	WORD $0x6ea26c69 // umin.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea2840d // add.32
+	WORD $0x6ea26dad // umin.32
+	WORD $0x4ead8529 // add.32
+	WORD $0x6ea48421 // sub.32
+	WORD $0x4ea28424 // add.32
+	WORD $0x6ea26c84 // umin.32
+	WORD $0x4ea48524 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 3872(R0), F9
+	WORD $0x4ea98484 // add.32
+	WORD $0x4ea08460 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4eab8421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c81 // orr.8
+	FMOVQ 288(R0), F4
+	WORD $0x0e64c029 // smull.16
+	WORD $0x4e64c021 // smull2.16
+	WORD $0x4ea1bd21 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 5504(R12), F8
-	WORD $0x4ea88400 // add.32
+	FMOVQ 5504(R12), F4
+	WORD $0x4ea48400 // add.32
 	FMOVQ F0, 10944(R10)
 	FMOVQ 2304(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 3456(R10), F8
-	WORD $0x4e281c08 // and.8
-	WORD $0x6ea26d08 // umin.32
-	FMOVQ 2336(R10), F10
-	WORD $0x4e2a1d29 // and.8
-	FMOVQ 3488(R10), F10
-	WORD $0x4e2a1d2a // and.8
-	WORD $0x6ea26d4a // umin.32
-	WORD $0x4eaa8508 // add.32
-	FMOVQ 2240(R10), F10
-	WORD $0x4e2a1c84 // and.8
-	FMOVQ 3424(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3232(R10), F10
-	WORD $0x4e2a1c0a // and.8
-	WORD $0x6ea26d4a // umin.32
+	WORD $0x4e201ca0 // and.8
+	FMOVQ 3456(R10), F4
+	WORD $0x4e241c04 // and.8
+	WORD $0x6ea26c84 // umin.32
+	FMOVQ 2336(R10), F6
+	WORD $0x4e261d86 // and.8
+	FMOVQ 3488(R10), F9
+	WORD $0x4e291cc9 // and.8
+	WORD $0x6ea26d29 // umin.32
+	WORD $0x4ea98484 // add.32
+	FMOVQ 2240(R10), F9
+	WORD $0x4e291ce7 // and.8
+	FMOVQ 3424(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea98484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 3232(R10), F9
+	WORD $0x4e291c09 // and.8
+	WORD $0x6ea26d29 // umin.32
 	FMOVQ 3264(R10), F11
-	WORD $0x4e2b1d2b // and.8
+	WORD $0x4e2b1ccb // and.8
 	WORD $0x6ea26d6b // umin.32
-	WORD $0x4eab854a // add.32
-	WORD $0x4eaa8508 // add.32
-	FMOVQ 3200(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3008(R10), F10
-	WORD $0x4e2a1c0a // and.8
-	WORD $0x6ea26d4a // umin.32
+	WORD $0x4eab8529 // add.32
+	WORD $0x4ea98484 // add.32
+	FMOVQ 3200(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea98484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 3008(R10), F9
+	WORD $0x4e291c09 // and.8
+	WORD $0x6ea26d29 // umin.32
 	FMOVQ 3040(R10), F11
-	WORD $0x4e2b1d2b // and.8
+	WORD $0x4e2b1ccb // and.8
 	WORD $0x6ea26d6b // umin.32
-	WORD $0x4eab854a // add.32
-	WORD $0x4eaa8508 // add.32
-	FMOVQ 2976(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea284c2 // add.32
-	WORD $0x4e271ca5 // and.8
-	WORD $0x4e231ca3 // and.8
+	WORD $0x4eab8529 // add.32
+	WORD $0x4ea98484 // add.32
+	FMOVQ 2976(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea98484 // add.32
+	WORD $0x4ea28462 // add.32
+	WORD $0x4e2a1d03 // and.8
+	WORD $0x4e251c63 // and.8
 	FMOVQ 16(R2), F5
 	WORD $0x6ea58c63 // cmeq.32
 	WORD $0x4e631c42 // bic.8
-	WORD $0x6ea28502 // sub.32
+	WORD $0x6ea28482 // sub.32
 	FMOVQ 4224(R0), F3
 	WORD $0x4ea38442 // add.32
 	FMOVQ 304(R0), F3
-	WORD $0x0e63c045 // smull.16
+	WORD $0x0e63c044 // smull.16
 	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
+	WORD $0x4ea2bc82 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e211ce1 // and.8
 	FMOVQ 3680(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 3712(R10), F1
-	WORD $0x4e211d21 // and.8
+	WORD $0x4e211cc1 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l317
-	FMOVQ 10928(R0), F0
+	BNE l308
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l318
+	BEQ l309
 	MOVD $0, R6
-l319:
+l310:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -97100,10 +96875,10 @@ l319:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l320
+	BEQ l311
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -97122,7 +96897,7 @@ l319:
 	FMOVQ 3712(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4496(R0)
-l321:
+l312:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -97157,7 +96932,7 @@ l321:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l321
+	BNE l312
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -97166,77 +96941,83 @@ l321:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l320:
+l311:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l319
-l318:
-l316:
+	BNE l310
+l309:
+l307:
 	TST $8388608, R5
-	BEQ l322
+	BEQ l313
 	MOVD $0, R6
-l323:
+l314:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4ea49c64 // mul.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c84 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x6e602884 // uaddlp.16
-	FMOVQ 2288(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	WORD $0x4ea38463 // add.32
-	FMOVQ 2320(R10), F6
-	WORD $0x4e261c63 // and.8
-	WORD $0x6ea26c63 // umin.32
-	WORD $0x4ea384a3 // add.32
-	WORD $0x4ea38483 // add.32
-	FMOVQ 240(R2), F4
-	WORD $0x6ea38483 // sub.32
-	FMOVQ 3856(R0), F5
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
+	FMOVQ 2512(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4ea18402 // add.32
 	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x6ea26c65 // umin.32
-	FMOVQ 2512(R10), F6
-	WORD $0x6ea68406 // sub.32
-	WORD $0x4ea284c7 // add.32
-	WORD $0x6ea26ce7 // umin.32
-	WORD $0x4ea784a5 // add.32
-	FMOVQ 2528(R10), F7
-	WORD $0x6ea78400 // sub.32
-	WORD $0x4ea28407 // add.32
-	WORD $0x6ea26ce2 // umin.32
-	WORD $0x4ea284a2 // add.32
+	WORD $0x4ea26462 // smax.32
+	FMOVQ 2528(R10), F4
+	WORD $0x4ea18481 // add.32
+	WORD $0x4ea16441 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F2
+	WORD $0x6ea14445 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea18426 // add.32
+	WORD $0x4ea284c6 // add.32
+	FMOVQ 160(R2), F7
+	WORD $0x4ea79ca7 // mul.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	WORD $0x6e6028e7 // uaddlp.16
+	FMOVQ 2288(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6ea26d08 // umin.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 2320(R10), F9
+	WORD $0x4e291ca5 // and.8
+	WORD $0x6ea26ca5 // umin.32
+	WORD $0x4ea58505 // add.32
+	WORD $0x4ea584e5 // add.32
+	FMOVQ 240(R2), F7
+	WORD $0x6ea584e5 // sub.32
+	FMOVQ 3856(R0), F8
+	WORD $0x4ea884a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	WORD $0x4f3054a5 // shl.32
+	WORD $0x4ea51cc5 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c0a8 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bd05 // addp.32
+	WORD $0x6ea38423 // sub.32
+	WORD $0x6ea26c66 // umin.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea28408 // add.32
+	WORD $0x6ea26d08 // umin.32
+	WORD $0x4ea884c6 // add.32
+	WORD $0x6ea48421 // sub.32
+	WORD $0x4ea28424 // add.32
+	WORD $0x6ea26c82 // umin.32
+	WORD $0x4ea284c2 // add.32
 	WORD $0x4ea28442 // add.32
-	FMOVQ 3872(R0), F5
-	WORD $0x4ea58442 // add.32
-	WORD $0x4ea68463 // add.32
+	FMOVQ 3872(R0), F4
+	WORD $0x4ea48442 // add.32
 	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c42 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4ea78421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184a1 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 5504(R12), F1
@@ -97244,16 +97025,16 @@ l323:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l323
-l322:
+	BNE l314
+l313:
 	TST $4194304, R5
-	BEQ l324
+	BEQ l315
 	TST $4, R5
-	BEQ l325
+	BEQ l316
 	MOVD $0, R6
-l326:
+l317:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -97295,12 +97076,12 @@ l326:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l326
-l325:
+	BNE l317
+l316:
 	TST $8, R5
-	BEQ l327
+	BEQ l318
 	MOVD $0, R6
-l328:
+l319:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -97339,12 +97120,12 @@ l328:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l328
-l327:
+	BNE l319
+l318:
 	TST $16, R5
-	BEQ l329
+	BEQ l320
 	MOVD $0, R6
-l330:
+l321:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -97394,14 +97175,14 @@ l330:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l330
-l329:
+	BNE l321
+l320:
 	TST $32, R5
-	BEQ l331
+	BEQ l322
 	MOVD $0, R6
-l332:
+l323:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -97453,12 +97234,12 @@ l332:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l332
-l331:
+	BNE l323
+l322:
 	TST $64, R5
-	BEQ l333
+	BEQ l324
 	MOVD $0, R6
-l334:
+l325:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -97572,14 +97353,14 @@ l334:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l334
-l333:
+	BNE l325
+l324:
 	TST $128, R5
-	BEQ l335
+	BEQ l326
 	MOVD $0, R6
-l336:
+l327:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -97730,12 +97511,12 @@ l336:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l336
-l335:
+	BNE l327
+l326:
 	TST $256, R5
-	BEQ l337
+	BEQ l328
 	MOVD $0, R6
-l338:
+l329:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -97811,12 +97592,12 @@ l338:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l338
-l337:
+	BNE l329
+l328:
 	TST $512, R5
-	BEQ l339
+	BEQ l330
 	MOVD $0, R6
-l340:
+l331:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -98004,14 +97785,14 @@ l340:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l340
-l339:
+	BNE l331
+l330:
 	TST $1024, R5
-	BEQ l341
+	BEQ l332
 	MOVD $0, R6
-l342:
+l333:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2256(R10), F2
@@ -98074,12 +97855,12 @@ l342:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l342
-l341:
+	BNE l333
+l332:
 	TST $2048, R5
-	BEQ l343
+	BEQ l334
 	MOVD $0, R6
-l344:
+l335:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -98144,14 +97925,14 @@ l344:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l344
-l343:
+	BNE l335
+l334:
 	TST $268435456, R5
-	BEQ l345
+	BEQ l336
 	MOVD $0, R6
-l346:
+l337:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -98734,13 +98515,13 @@ l346:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l346
-l345:
-l324:
+	BNE l337
+l336:
+l315:
 	TST $67108864, R5
-	BEQ l347
+	BEQ l338
 	MOVD $0, R6
-l348:
+l339:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -98748,12 +98529,12 @@ l348:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l348
-l347:
+	BNE l339
+l338:
 	MOVD $0, R6
-l349:
+l340:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -98773,7 +98554,7 @@ l349:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l349
+	BNE l340
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -98791,7 +98572,7 @@ l349:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12096(R0)
 	TST $16777216, R5
-	BEQ l350
+	BEQ l341
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -98815,9 +98596,9 @@ l349:
 	FMOVQ F1, 4384(R0)
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l350:
+l341:
 	TST $33554432, R5
-	BEQ l351
+	BEQ l342
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -98912,7 +98693,7 @@ l350:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l351:
+l342:
 	RET
 
 TEXT ·neonTallSift9(SB), NOSPLIT, $0-16
@@ -98930,184 +98711,173 @@ TEXT ·neonTallSift9(SB), NOSPLIT, $0-16
 	FMOVQ 5328(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l343
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l352:
+l344:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 5104(R2), F1
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2512(R10), F2
+	WORD $0x4ea26421 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	WORD $0x4f225487 // shl.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce9 // and.8
+	FMOVQ 160(R2), F10
+	WORD $0x4eaa9c8b // mul.32
+	FMOVQ 2272(R10), F12
+	WORD $0x4e2c1d6d // and.8
+	WORD $0x4ead1d29 // orr.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	FMOVQ 336(R2), F13
+	WORD $0x4ead9c8d // mul.32
+	FMOVQ 2304(R10), F14
+	WORD $0x4e2e1daf // and.8
+	WORD $0x4e2059ef // cnt.8
+	WORD $0x6e2029ef // uaddlp.8
+	WORD $0x6e6029ef // uaddlp.16
+	WORD $0x4eaf8529 // add.32
+	WORD $0x6ea98549 // sub.32
+	FMOVQ 3856(R0), F10
+	WORD $0x4eaa8529 // add.32
+	WORD $0x4ea98529 // add.32
+	WORD $0x4f305529 // shl.32
+	WORD $0x4ea91ca5 // orr.8
+	FMOVQ 272(R0), F9
+	WORD $0x0e69c0aa // smull.16
+	WORD $0x4e69c0a5 // smull2.16
+	WORD $0x4ea5bd45 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea68409 // add.32
+	WORD $0x6ea36d29 // umin.32
+	WORD $0x6ea28421 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea28522 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3872(R0), F9
+	WORD $0x4ea98442 // add.32
 	WORD $0x4ea18400 // add.32
-	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l352
-	TST $2, R5
-	BEQ l353
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l354:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	WORD $0x4f225464 // shl.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c86 // and.8
-	FMOVQ 160(R2), F7
-	WORD $0x4ea79c68 // mul.32
-	FMOVQ 2272(R10), F9
-	WORD $0x4e291d0a // and.8
-	WORD $0x4eaa1cc6 // orr.8
-	WORD $0x4e2058c6 // cnt.8
-	WORD $0x6e2028c6 // uaddlp.8
-	WORD $0x6e6028c6 // uaddlp.16
-	FMOVQ 336(R2), F10
-	WORD $0x4eaa9c6a // mul.32
-	FMOVQ 2304(R10), F11
-	WORD $0x4e2b1d4c // and.8
-	WORD $0x4e20598c // cnt.8
-	WORD $0x6e20298c // uaddlp.8
-	WORD $0x6e60298c // uaddlp.16
-	WORD $0x4eac84c6 // add.32
-	WORD $0x6ea684e6 // sub.32
-	FMOVQ 3856(R0), F7
-	WORD $0x4ea784c6 // add.32
-	WORD $0x4ea684c6 // add.32
-	WORD $0x4f3054c6 // shl.32
-	WORD $0x4ea61c21 // orr.8
-	FMOVQ 272(R0), F6
-	WORD $0x0e66c027 // smull.16
-	WORD $0x4e66c021 // smull2.16
-	WORD $0x4ea1bce1 // addp.32
-	FMOVQ 2496(R10), F6
-	WORD $0x6ea68406 // sub.32
-	WORD $0x4ea284c7 // add.32
-	FMOVQ 144(R2), F12
-	WORD $0x6eac6ce7 // umin.32
-	FMOVQ 2512(R10), F13
-	WORD $0x6ead8400 // sub.32
-	WORD $0x6eac6c0d // umin.32
-	WORD $0x4ead84e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	FMOVQ 3872(R0), F13
-	WORD $0x4ead84e7 // add.32
-	WORD $0x4ea084c6 // add.32
-	FMOVQ 3888(R0), F13
-	WORD $0x4ead84cd // add.32
-	WORD $0x4ea285ad // add.32
-	WORD $0x4f3055ad // shl.32
-	WORD $0x4ead1ce7 // orr.8
-	FMOVQ 288(R0), F13
-	WORD $0x0e6dc0ee // smull.16
-	WORD $0x4e6dc0e7 // smull2.16
-	WORD $0x4ea7bdc7 // addp.32
-	WORD $0x4ea78421 // add.32
+	FMOVQ 3888(R0), F9
+	WORD $0x4ea98409 // add.32
+	WORD $0x4ea68529 // add.32
+	WORD $0x4f305529 // shl.32
+	WORD $0x4ea91c42 // orr.8
+	FMOVQ 288(R0), F9
+	WORD $0x0e69c04a // smull.16
+	WORD $0x4e69c042 // smull2.16
+	WORD $0x4ea2bd42 // addp.32
+	WORD $0x4ea284a2 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6160(R12), F7
-	WORD $0x4ea784c6 // add.32
-	FMOVQ F6, 10944(R10)
-	FMOVQ 2320(R10), F6
-	WORD $0x4e261d46 // and.8
-	FMOVQ 3472(R10), F7
-	WORD $0x4e271cc7 // and.8
-	WORD $0x4e2058e7 // cnt.8
-	WORD $0x6e2028e7 // uaddlp.8
-	WORD $0x6e6028e7 // uaddlp.16
-	FMOVQ 2240(R10), F10
-	WORD $0x4e2a1c84 // and.8
-	FMOVQ 3424(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	WORD $0x4e251d05 // and.8
-	FMOVQ 3440(R10), F8
-	WORD $0x4e281ca8 // and.8
-	WORD $0x4ea81d48 // orr.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x6e602908 // uaddlp.16
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	FMOVQ 3248(R10), F8
-	WORD $0x4e281cc8 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x6e602908 // uaddlp.16
-	WORD $0x4ea884e7 // add.32
-	FMOVQ 3200(R10), F8
-	WORD $0x4e281c88 // and.8
+	FMOVQ 6160(R12), F5
+	WORD $0x4ea58400 // add.32
+	FMOVQ F0, 10944(R10)
+	FMOVQ 2320(R10), F0
+	WORD $0x4e201da0 // and.8
+	FMOVQ 3472(R10), F5
+	WORD $0x4e251c05 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x6e6028a5 // uaddlp.16
+	FMOVQ 2240(R10), F9
+	WORD $0x4e291ce7 // and.8
+	FMOVQ 3424(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x4e281d68 // and.8
+	FMOVQ 3440(R10), F10
+	WORD $0x4e2a1d0a // and.8
+	WORD $0x4eaa1d29 // orr.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3248(R10), F9
+	WORD $0x4e291c09 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984a5 // add.32
+	FMOVQ 3200(R10), F9
+	WORD $0x4e291ce9 // and.8
 	FMOVQ 3216(R10), F10
-	WORD $0x4e2a1caa // and.8
-	WORD $0x4eaa1d08 // orr.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x6e602908 // uaddlp.16
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	FMOVQ 3024(R10), F8
-	WORD $0x4e281cc8 // and.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x6e602908 // uaddlp.16
-	WORD $0x4ea884e7 // add.32
-	FMOVQ 2976(R10), F8
-	WORD $0x4e281c88 // and.8
+	WORD $0x4e2a1d0a // and.8
+	WORD $0x4eaa1d29 // orr.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3024(R10), F9
+	WORD $0x4e291c09 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984a5 // add.32
+	FMOVQ 2976(R10), F9
+	WORD $0x4e291ce9 // and.8
 	FMOVQ 2992(R10), F10
-	WORD $0x4e2a1caa // and.8
-	WORD $0x4eaa1d08 // orr.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x6e602908 // uaddlp.16
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4eac8408 // add.32
-	WORD $0x4e2b1d29 // and.8
-	WORD $0x4e231d2a // and.8
+	WORD $0x4e2a1d0a // and.8
+	WORD $0x4eaa1d29 // orr.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984a5 // add.32
+	WORD $0x4ea38423 // add.32
+	WORD $0x4e2e1d89 // and.8
+	WORD $0x4e241d2a // and.8
 	FMOVQ 16(R2), F11
 	WORD $0x6eab8d4a // cmeq.32
-	WORD $0x4e6a1d08 // bic.8
-	WORD $0x4ea28400 // add.32
-	WORD $0x4ea38462 // add.32
-	WORD $0x4e221d22 // and.8
-	WORD $0x6eab8c42 // cmeq.32
-	WORD $0x4e621c00 // bic.8
-	WORD $0x4ea08500 // add.32
-	WORD $0x6ea084e0 // sub.32
-	FMOVQ 4224(R0), F2
-	WORD $0x4ea28400 // add.32
-	FMOVQ 304(R0), F2
-	WORD $0x0e62c003 // smull.16
-	WORD $0x4e62c000 // smull2.16
-	WORD $0x4ea0bc60 // addp.32
-	WORD $0x4ea08420 // add.32
-	FMOVQ F0, 4256(R10)
-	FMOVQ 3648(R10), F0
-	WORD $0x4e201c80 // and.8
-	FMOVQ 3664(R10), F1
-	WORD $0x4e211ca1 // and.8
+	WORD $0x4e6a1c63 // bic.8
+	WORD $0x4ea68421 // add.32
+	WORD $0x4ea48484 // add.32
+	WORD $0x4e241d24 // and.8
+	WORD $0x6eab8c84 // cmeq.32
+	WORD $0x4e641c21 // bic.8
+	WORD $0x4ea18461 // add.32
+	WORD $0x6ea184a1 // sub.32
+	FMOVQ 4224(R0), F3
+	WORD $0x4ea38421 // add.32
+	FMOVQ 304(R0), F3
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea18441 // add.32
+	FMOVQ F1, 4256(R10)
+	FMOVQ 3648(R10), F1
+	WORD $0x4e211ce1 // and.8
+	FMOVQ 3664(R10), F2
+	WORD $0x4e221d02 // and.8
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 3696(R10), F2
+	WORD $0x4e221c00 // and.8
+	WORD $0x4ea01c20 // orr.8
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 3696(R10), F1
-	WORD $0x4e211cc1 // and.8
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ 10928(R0), F1
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l354
-	FMOVQ 10928(R0), F0
+	BNE l344
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l355
+	BEQ l345
 	MOVD $0, R6
-l356:
+l346:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4f225401 // shl.32
 	FMOVQ 2240(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -99130,10 +98900,10 @@ l356:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l357
+	BEQ l347
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4f225401 // shl.32
 	FMOVQ 2240(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -99154,7 +98924,7 @@ l356:
 	FMOVQ 3696(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4480(R0)
-l358:
+l348:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -99189,7 +98959,7 @@ l358:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l358
+	BNE l348
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -99198,74 +98968,78 @@ l358:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l357:
+l347:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l356
-l355:
-l353:
+	BNE l346
+l345:
+l343:
 	TST $8388608, R5
-	BEQ l359
+	BEQ l349
 	MOVD $0, R6
-l360:
+l350:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	WORD $0x4f225464 // shl.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c84 // and.8
-	FMOVQ 160(R2), F5
-	WORD $0x4ea59c66 // mul.32
-	FMOVQ 2272(R10), F7
-	WORD $0x4e271cc6 // and.8
-	WORD $0x4ea61c84 // orr.8
+	FMOVQ 2496(R10), F0
+	FMOVQ 5104(R2), F1
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2512(R10), F2
+	WORD $0x4ea26421 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	WORD $0x4f225487 // shl.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce7 // and.8
+	FMOVQ 160(R2), F8
+	WORD $0x4ea89c89 // mul.32
+	FMOVQ 2272(R10), F10
+	WORD $0x4e2a1d29 // and.8
+	WORD $0x4ea91ce7 // orr.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	WORD $0x6e6028e7 // uaddlp.16
+	FMOVQ 336(R2), F9
+	WORD $0x4ea99c84 // mul.32
+	FMOVQ 2304(R10), F9
+	WORD $0x4e291c84 // and.8
 	WORD $0x4e205884 // cnt.8
 	WORD $0x6e202884 // uaddlp.8
 	WORD $0x6e602884 // uaddlp.16
-	FMOVQ 336(R2), F6
-	WORD $0x4ea69c63 // mul.32
-	FMOVQ 2304(R10), F6
-	WORD $0x4e261c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x6e602863 // uaddlp.16
-	WORD $0x4ea38483 // add.32
-	WORD $0x6ea384a3 // sub.32
-	FMOVQ 3856(R0), F4
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c024 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x4ea28464 // add.32
-	FMOVQ 144(R2), F5
-	WORD $0x6ea56c84 // umin.32
-	FMOVQ 2512(R10), F6
-	WORD $0x6ea68400 // sub.32
-	WORD $0x6ea56c05 // umin.32
-	WORD $0x4ea58484 // add.32
+	WORD $0x4ea484e4 // add.32
+	WORD $0x6ea48504 // sub.32
+	FMOVQ 3856(R0), F7
+	WORD $0x4ea78484 // add.32
 	WORD $0x4ea48484 // add.32
-	FMOVQ 3872(R0), F5
-	WORD $0x4ea58484 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4ea28462 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c82 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4f305484 // shl.32
+	WORD $0x4ea41ca4 // orr.8
+	FMOVQ 272(R0), F5
+	WORD $0x0e65c087 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bce4 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea68405 // add.32
+	WORD $0x6ea36ca5 // umin.32
+	WORD $0x6ea28421 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea284a2 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3872(R0), F3
+	WORD $0x4ea38442 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4ea68421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 6160(R12), F1
@@ -99273,16 +99047,16 @@ l360:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l360
-l359:
+	BNE l350
+l349:
 	TST $4194304, R5
-	BEQ l361
+	BEQ l351
 	TST $4, R5
-	BEQ l362
+	BEQ l352
 	MOVD $0, R6
-l363:
+l353:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4f225401 // shl.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28421 // add.32
@@ -99318,12 +99092,12 @@ l363:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l363
-l362:
+	BNE l353
+l352:
 	TST $8, R5
-	BEQ l364
+	BEQ l354
 	MOVD $0, R6
-l365:
+l355:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -99359,12 +99133,12 @@ l365:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l365
-l364:
+	BNE l355
+l354:
 	TST $16, R5
-	BEQ l366
+	BEQ l356
 	MOVD $0, R6
-l367:
+l357:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -99413,14 +99187,14 @@ l367:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l367
-l366:
+	BNE l357
+l356:
 	TST $32, R5
-	BEQ l368
+	BEQ l358
 	MOVD $0, R6
-l369:
+l359:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -99469,12 +99243,12 @@ l369:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l369
-l368:
+	BNE l359
+l358:
 	TST $64, R5
-	BEQ l370
+	BEQ l360
 	MOVD $0, R6
-l371:
+l361:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -99574,14 +99348,14 @@ l371:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l371
-l370:
+	BNE l361
+l360:
 	TST $128, R5
-	BEQ l372
+	BEQ l362
 	MOVD $0, R6
-l373:
+l363:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4f225401 // shl.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -99723,12 +99497,12 @@ l373:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l373
-l372:
+	BNE l363
+l362:
 	TST $256, R5
-	BEQ l374
+	BEQ l364
 	MOVD $0, R6
-l375:
+l365:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -99803,12 +99577,12 @@ l375:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l375
-l374:
+	BNE l365
+l364:
 	TST $512, R5
-	BEQ l376
+	BEQ l366
 	MOVD $0, R6
-l377:
+l367:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -99994,14 +99768,14 @@ l377:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l377
-l376:
+	BNE l367
+l366:
 	TST $1024, R5
-	BEQ l378
+	BEQ l368
 	MOVD $0, R6
-l379:
+l369:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4f225401 // shl.32
 	FMOVQ 2256(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -100058,12 +99832,12 @@ l379:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l379
-l378:
+	BNE l369
+l368:
 	TST $2048, R5
-	BEQ l380
+	BEQ l370
 	MOVD $0, R6
-l381:
+l371:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -100119,14 +99893,14 @@ l381:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l381
-l380:
+	BNE l371
+l370:
 	TST $268435456, R5
-	BEQ l382
+	BEQ l372
 	MOVD $0, R6
-l383:
+l373:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4f225401 // shl.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -100676,13 +100450,13 @@ l383:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l383
-l382:
-l361:
+	BNE l373
+l372:
+l351:
 	TST $67108864, R5
-	BEQ l384
+	BEQ l374
 	MOVD $0, R6
-l385:
+l375:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -100690,12 +100464,12 @@ l385:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l385
-l384:
+	BNE l375
+l374:
 	MOVD $0, R6
-l386:
+l376:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -100715,7 +100489,7 @@ l386:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l386
+	BNE l376
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -100735,7 +100509,7 @@ l386:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12112(R0)
 	TST $16777216, R5
-	BEQ l387
+	BEQ l377
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -100760,9 +100534,9 @@ l386:
 	FMOVQ 64(R2), F1
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l387:
+l377:
 	TST $33554432, R5
-	BEQ l388
+	BEQ l378
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -100892,7 +100666,7 @@ l387:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l388:
+l378:
 	FMOVQ 12080(R0), F0
 	WORD $0x4f305400 // shl.32
 	FMOVQ 12064(R0), F1
@@ -100917,88 +100691,77 @@ TEXT ·neonTallSift10(SB), NOSPLIT, $0-16
 	FMOVQ 5104(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l379
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l389:
+l380:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l389
-	TST $2, R5
-	BEQ l390
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l391:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4ea49c63 // mul.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x4e205884 // cnt.8
-	WORD $0x6e202884 // uaddlp.8
-	WORD $0x6e602884 // uaddlp.16
-	FMOVQ 2304(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x6e6028a5 // uaddlp.16
-	WORD $0x4ea58484 // add.32
-	FMOVQ 240(R2), F5
-	WORD $0x6ea484a4 // sub.32
-	FMOVQ 3856(R0), F5
-	WORD $0x4ea58484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4f305484 // shl.32
-	WORD $0x4ea41c21 // orr.8
-	FMOVQ 272(R0), F4
-	WORD $0x0e64c025 // smull.16
-	WORD $0x4e64c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 2496(R10), F4
-	WORD $0x6ea48404 // sub.32
-	WORD $0x6ea26c85 // umin.32
-	FMOVQ 2512(R10), F6
-	WORD $0x6ea68400 // sub.32
-	WORD $0x6ea26c02 // umin.32
-	WORD $0x4ea284a2 // add.32
+	WORD $0x4ea16402 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea24464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea28445 // add.32
+	WORD $0x4ea384a5 // add.32
+	FMOVQ 160(R2), F6
+	WORD $0x4ea69c84 // mul.32
+	FMOVQ 2256(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	FMOVQ 2304(R10), F7
+	WORD $0x4e271c87 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	WORD $0x6e6028e7 // uaddlp.16
+	WORD $0x4ea784c6 // add.32
+	FMOVQ 240(R2), F7
+	WORD $0x6ea684e6 // sub.32
+	FMOVQ 3856(R0), F7
+	WORD $0x4ea784c6 // add.32
+	WORD $0x4ea684c6 // add.32
+	WORD $0x4f3054c6 // shl.32
+	WORD $0x4ea61ca5 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c0a7 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bce5 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea36c06 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea284c2 // add.32
 	WORD $0x4ea28442 // add.32
-	FMOVQ 3872(R0), F5
-	WORD $0x4ea58442 // add.32
-	WORD $0x4ea08480 // add.32
-	FMOVQ 3888(R0), F4
-	WORD $0x4ea48404 // add.32
-	WORD $0x4f305484 // shl.32
-	WORD $0x4ea41c42 // orr.8
-	FMOVQ 288(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
-	WORD $0x4ea28421 // add.32
+	FMOVQ 3872(R0), F3
+	WORD $0x4ea38442 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184a1 // add.32
 	ADD R6, R2, R12
 	FMOVQ 432(R12), F2
 	WORD $0x4ea28400 // add.32
 	FMOVQ F0, 10944(R10)
 	FMOVQ 2320(R10), F0
-	WORD $0x4e201c60 // and.8
+	WORD $0x4e201c80 // and.8
 	FMOVQ 3472(R10), F2
 	WORD $0x4e221c02 // and.8
 	WORD $0x4e205842 // cnt.8
 	WORD $0x6e202842 // uaddlp.8
 	WORD $0x6e602842 // uaddlp.16
-	FMOVQ 2240(R10), F4
-	WORD $0x4e241c63 // and.8
+	FMOVQ 2240(R10), F3
+	WORD $0x4e231c83 // and.8
 	FMOVQ 3424(R10), F4
 	WORD $0x4e241c64 // and.8
 	WORD $0x4e205884 // cnt.8
@@ -101044,21 +100807,21 @@ l391:
 	FMOVQ 3696(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l391
-	FMOVQ 10928(R0), F0
+	BNE l380
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l392
+	BEQ l381
 	MOVD $0, R6
-l393:
+l382:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c00 // mul.32
 	FMOVQ 2240(R10), F1
@@ -101073,10 +100836,10 @@ l393:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l394
+	BEQ l383
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c00 // mul.32
 	FMOVQ 2240(R10), F1
@@ -101089,7 +100852,7 @@ l393:
 	FMOVQ 3696(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4480(R0)
-l395:
+l384:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -101115,7 +100878,7 @@ l395:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l395
+	BNE l384
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -101124,66 +100887,68 @@ l395:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l394:
+l383:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l393
-l392:
-l390:
+	BNE l382
+l381:
+l379:
 	TST $8388608, R5
-	BEQ l396
+	BEQ l385
 	MOVD $0, R6
-l397:
+l386:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 160(R2), F4
-	WORD $0x4ea49c63 // mul.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c64 // and.8
+	FMOVQ 2496(R10), F0
+	FMOVQ 2512(R10), F1
+	WORD $0x4ea16402 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea24464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea28445 // add.32
+	WORD $0x4ea384a5 // add.32
+	FMOVQ 160(R2), F6
+	WORD $0x4ea69c84 // mul.32
+	FMOVQ 2256(R10), F6
+	WORD $0x4e261c86 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	FMOVQ 2304(R10), F7
+	WORD $0x4e271c84 // and.8
 	WORD $0x4e205884 // cnt.8
 	WORD $0x6e202884 // uaddlp.8
 	WORD $0x6e602884 // uaddlp.16
-	FMOVQ 2304(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x6e602863 // uaddlp.16
-	WORD $0x4ea38483 // add.32
-	FMOVQ 240(R2), F4
-	WORD $0x6ea38483 // sub.32
-	FMOVQ 3856(R0), F4
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c024 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x6ea26c64 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58400 // sub.32
-	WORD $0x6ea26c02 // umin.32
-	WORD $0x4ea28482 // add.32
+	WORD $0x4ea484c4 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x6ea484c4 // sub.32
+	FMOVQ 3856(R0), F6
+	WORD $0x4ea68484 // add.32
+	WORD $0x4ea48484 // add.32
+	WORD $0x4f305484 // shl.32
+	WORD $0x4ea41ca4 // orr.8
+	FMOVQ 272(R0), F5
+	WORD $0x0e65c086 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bcc4 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea36c05 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea284a2 // add.32
 	WORD $0x4ea28442 // add.32
-	FMOVQ 3872(R0), F4
-	WORD $0x4ea48442 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c42 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	FMOVQ 3872(R0), F3
+	WORD $0x4ea38442 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 432(R12), F1
@@ -101191,16 +100956,16 @@ l397:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l397
-l396:
+	BNE l386
+l385:
 	TST $4194304, R5
-	BEQ l398
+	BEQ l387
 	TST $4, R5
-	BEQ l399
+	BEQ l388
 	MOVD $0, R6
-l400:
+l389:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ 2272(R10), F1
@@ -101233,12 +100998,12 @@ l400:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l400
-l399:
+	BNE l389
+l388:
 	TST $8, R5
-	BEQ l401
+	BEQ l390
 	MOVD $0, R6
-l402:
+l391:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -101277,12 +101042,12 @@ l402:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l402
-l401:
+	BNE l391
+l390:
 	TST $16, R5
-	BEQ l403
+	BEQ l392
 	MOVD $0, R6
-l404:
+l393:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -101331,14 +101096,14 @@ l404:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l404
-l403:
+	BNE l393
+l392:
 	TST $32, R5
-	BEQ l405
+	BEQ l394
 	MOVD $0, R6
-l406:
+l395:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2848(R0), F2
@@ -101378,12 +101143,12 @@ l406:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l406
-l405:
+	BNE l395
+l394:
 	TST $64, R5
-	BEQ l407
+	BEQ l396
 	MOVD $0, R6
-l408:
+l397:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -101484,14 +101249,14 @@ l408:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l408
-l407:
+	BNE l397
+l396:
 	TST $128, R5
-	BEQ l409
+	BEQ l398
 	MOVD $0, R6
-l410:
+l399:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -101622,12 +101387,12 @@ l410:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l410
-l409:
+	BNE l399
+l398:
 	TST $256, R5
-	BEQ l411
+	BEQ l400
 	MOVD $0, R6
-l412:
+l401:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -101703,12 +101468,12 @@ l412:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l412
-l411:
+	BNE l401
+l400:
 	TST $512, R5
-	BEQ l413
+	BEQ l402
 	MOVD $0, R6
-l414:
+l403:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -101895,14 +101660,14 @@ l414:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l414
-l413:
+	BNE l403
+l402:
 	TST $1024, R5
-	BEQ l415
+	BEQ l404
 	MOVD $0, R6
-l416:
+l405:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c00 // mul.32
 	FMOVQ 2256(R10), F1
@@ -101953,12 +101718,12 @@ l416:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l416
-l415:
+	BNE l405
+l404:
 	TST $2048, R5
-	BEQ l417
+	BEQ l406
 	MOVD $0, R6
-l418:
+l407:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -102013,14 +101778,14 @@ l418:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l418
-l417:
+	BNE l407
+l406:
 	TST $268435456, R5
-	BEQ l419
+	BEQ l408
 	MOVD $0, R6
-l420:
+l409:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -102561,13 +102326,13 @@ l420:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l420
-l419:
-l398:
+	BNE l409
+l408:
+l387:
 	TST $67108864, R5
-	BEQ l421
+	BEQ l410
 	MOVD $0, R6
-l422:
+l411:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -102575,12 +102340,12 @@ l422:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l422
-l421:
+	BNE l411
+l410:
 	MOVD $0, R6
-l423:
+l412:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -102600,7 +102365,7 @@ l423:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l423
+	BNE l412
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -102620,7 +102385,7 @@ l423:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12064(R0)
 	TST $16777216, R5
-	BEQ l424
+	BEQ l413
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -102645,9 +102410,9 @@ l423:
 	FMOVQ 64(R2), F1
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l424:
+l413:
 	TST $33554432, R5
-	BEQ l425
+	BEQ l414
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -102775,7 +102540,7 @@ l424:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l425:
+l414:
 	FMOVQ 12064(R0), F0
 	FMOVQ F0, 2800(R0)
 	FMOVQ 16(R2), F0
@@ -102794,165 +102559,153 @@ TEXT ·neonTallSift11(SB), NOSPLIT, $0-16
 	FMOVQ 5104(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l415
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l426:
+l416:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ 2528(R10), F1
-	FMOVQ 32(R2), F2
-	WORD $0x4ea28421 // add.32
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l426
-	TST $2, R5
-	BEQ l427
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l428:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c65 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	FMOVQ 2304(R10), F6
-	WORD $0x4e261c66 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	WORD $0x4ea38467 // add.32
-	FMOVQ 2320(R10), F8
-	WORD $0x4e281ce9 // and.8
-	WORD $0x6ea26d29 // umin.32
-	WORD $0x4ea984c6 // add.32
-	WORD $0x4ea684a5 // add.32
-	FMOVQ 240(R2), F6
-	WORD $0x6ea584c5 // sub.32
-	FMOVQ 3856(R0), F6
-	WORD $0x4ea684a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51c21 // orr.8
-	FMOVQ 272(R0), F5
-	WORD $0x0e65c026 // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bcc1 // addp.32
-	FMOVQ 2496(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x6ea26ca6 // umin.32
-	FMOVQ 2512(R10), F9
-	WORD $0x6ea98409 // sub.32
-	WORD $0x6ea26d2a // umin.32
-	WORD $0x4eaa84c6 // add.32
-	FMOVQ 2528(R10), F10
-	WORD $0x6eaa8400 // sub.32
-	WORD $0x4ea2840a // add.32
-	WORD $0x6ea26d4a // umin.32
-	WORD $0x4eaa84c6 // add.32
-	WORD $0x4ea684c6 // add.32
-	FMOVQ 3872(R0), F10
-	WORD $0x4eaa84c6 // add.32
-	WORD $0x4ea984a5 // add.32
-	WORD $0x4ea084a0 // add.32
-	FMOVQ 3888(R0), F5
-	WORD $0x4ea58405 // add.32
-	WORD $0x4ea284a5 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51cc5 // orr.8
-	FMOVQ 288(R0), F6
-	WORD $0x0e66c0a9 // smull.16
-	WORD $0x4e66c0a5 // smull2.16
-	WORD $0x4ea5bd25 // addp.32
-	WORD $0x4ea58421 // add.32
+	WORD $0x4ea16402 // smax.32
+	FMOVQ 2528(R10), F3
+	FMOVQ 32(R2), F4
+	WORD $0x4ea48464 // add.32
+	WORD $0x4ea46442 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea24485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea28446 // add.32
+	WORD $0x4ea484c6 // add.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271ca8 // and.8
+	WORD $0x6ea46d08 // umin.32
+	FMOVQ 2304(R10), F9
+	WORD $0x4e291ca9 // and.8
+	WORD $0x6ea46d29 // umin.32
+	WORD $0x4ea584aa // add.32
+	FMOVQ 2320(R10), F11
+	WORD $0x4e2b1d4c // and.8
+	WORD $0x6ea46d8c // umin.32
+	WORD $0x4eac8529 // add.32
+	WORD $0x4ea98508 // add.32
+	FMOVQ 240(R2), F9
+	WORD $0x6ea88528 // sub.32
+	FMOVQ 3856(R0), F9
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81cc6 // orr.8
+	FMOVQ 272(R0), F8
+	WORD $0x0e68c0c9 // smull.16
+	WORD $0x4e68c0c6 // smull2.16
+	WORD $0x4ea6bd26 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea46c08 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea46c29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x6ea38442 // sub.32
+	WORD $0x4ea48443 // add.32
+	WORD $0x6ea46c63 // umin.32
+	WORD $0x4ea38503 // add.32
+	WORD $0x4ea38463 // add.32
+	FMOVQ 3872(R0), F8
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea18400 // add.32
+	WORD $0x4ea28400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4ea48421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c61 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6336(R12), F5
-	WORD $0x4ea58400 // add.32
+	FMOVQ 6336(R12), F2
+	WORD $0x4ea28400 // add.32
 	FMOVQ F0, 10944(R10)
-	WORD $0x4e281c60 // and.8
-	FMOVQ 3472(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	FMOVQ 2336(R10), F6
-	WORD $0x4e261ce6 // and.8
-	FMOVQ 3488(R10), F8
-	WORD $0x4e281cc8 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	FMOVQ 2240(R10), F8
-	WORD $0x4e281c63 // and.8
-	FMOVQ 3424(R10), F8
+	WORD $0x4e2b1ca0 // and.8
+	FMOVQ 3472(R10), F2
+	WORD $0x4e221c02 // and.8
+	WORD $0x6ea46c42 // umin.32
+	FMOVQ 2336(R10), F3
+	WORD $0x4e231d43 // and.8
+	FMOVQ 3488(R10), F6
+	WORD $0x4e261c66 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
+	FMOVQ 2240(R10), F6
+	WORD $0x4e261ca5 // and.8
+	FMOVQ 3424(R10), F6
+	WORD $0x4e261ca6 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3248(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	FMOVQ 3264(R10), F8
 	WORD $0x4e281c68 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 3248(R10), F8
-	WORD $0x4e281c08 // and.8
-	WORD $0x6ea26d08 // umin.32
-	FMOVQ 3264(R10), F9
-	WORD $0x4e291cc9 // and.8
-	WORD $0x6ea26d29 // umin.32
-	WORD $0x4ea98508 // add.32
-	WORD $0x4ea884a5 // add.32
-	FMOVQ 3200(R10), F8
+	WORD $0x6ea46d08 // umin.32
+	WORD $0x4ea884c6 // add.32
+	WORD $0x4ea68442 // add.32
+	FMOVQ 3200(R10), F6
+	WORD $0x4e261ca6 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3024(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	FMOVQ 3040(R10), F8
 	WORD $0x4e281c68 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 3024(R10), F8
-	WORD $0x4e281c08 // and.8
-	WORD $0x6ea26d08 // umin.32
-	FMOVQ 3040(R10), F9
-	WORD $0x4e291cc9 // and.8
-	WORD $0x6ea26d29 // umin.32
-	WORD $0x4ea98508 // add.32
-	WORD $0x4ea884a5 // add.32
-	FMOVQ 2976(R10), F8
-	WORD $0x4e281c68 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4e241ce4 // and.8
-	WORD $0x6ea26c82 // umin.32
-	WORD $0x4ea284a2 // add.32
+	WORD $0x6ea46d08 // umin.32
+	WORD $0x4ea884c6 // add.32
+	WORD $0x4ea68442 // add.32
+	FMOVQ 2976(R10), F6
+	WORD $0x4e261ca6 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4e271d46 // and.8
+	WORD $0x6ea46cc4 // umin.32
+	WORD $0x4ea48442 // add.32
 	FMOVQ 4224(R0), F4
 	WORD $0x4ea48442 // add.32
 	FMOVQ 304(R0), F4
-	WORD $0x0e64c045 // smull.16
+	WORD $0x0e64c046 // smull.16
 	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
+	WORD $0x4ea2bcc2 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211c61 // and.8
+	WORD $0x4e211ca1 // and.8
 	FMOVQ 3696(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 3712(R10), F1
-	WORD $0x4e211cc1 // and.8
+	WORD $0x4e211c61 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l428
-	FMOVQ 10928(R0), F0
+	BNE l416
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l429
+	BEQ l417
 	MOVD $0, R6
-l430:
+l418:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2240(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 3648(R10), F2
@@ -102971,10 +102724,10 @@ l430:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l431
+	BEQ l419
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2240(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 3648(R10), F2
@@ -102991,7 +102744,7 @@ l430:
 	FMOVQ 3712(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4496(R0)
-l432:
+l420:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -103026,7 +102779,7 @@ l432:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l432
+	BNE l420
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -103035,72 +102788,77 @@ l432:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l431:
+l419:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l430
-l429:
-l427:
+	BNE l418
+l417:
+l415:
 	TST $8388608, R5
-	BEQ l433
+	BEQ l421
 	MOVD $0, R6
-l434:
+l422:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x6ea26c84 // umin.32
-	FMOVQ 2304(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6ea26ca5 // umin.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 2512(R10), F1
+	WORD $0x4ea16402 // smax.32
+	FMOVQ 2528(R10), F3
+	FMOVQ 32(R2), F4
+	WORD $0x4ea48464 // add.32
+	WORD $0x4ea46442 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea24485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea28446 // add.32
+	WORD $0x4ea484c6 // add.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6ea46ce7 // umin.32
+	FMOVQ 2304(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6ea46d08 // umin.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 2320(R10), F9
+	WORD $0x4e291ca5 // and.8
+	WORD $0x6ea46ca5 // umin.32
+	WORD $0x4ea58505 // add.32
+	WORD $0x4ea584e5 // add.32
+	FMOVQ 240(R2), F7
+	WORD $0x6ea584e5 // sub.32
+	FMOVQ 3856(R0), F7
+	WORD $0x4ea784a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	WORD $0x4f3054a5 // shl.32
+	WORD $0x4ea51cc5 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c0a7 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bce5 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea46c06 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea46c27 // umin.32
+	WORD $0x4ea784c6 // add.32
+	WORD $0x6ea38442 // sub.32
+	WORD $0x4ea48443 // add.32
+	WORD $0x6ea46c63 // umin.32
+	WORD $0x4ea384c3 // add.32
 	WORD $0x4ea38463 // add.32
-	FMOVQ 2320(R10), F6
-	WORD $0x4e261c63 // and.8
-	WORD $0x6ea26c63 // umin.32
-	WORD $0x4ea384a3 // add.32
-	WORD $0x4ea38483 // add.32
-	FMOVQ 240(R2), F4
-	WORD $0x6ea38483 // sub.32
-	FMOVQ 3856(R0), F4
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c024 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x6ea26c64 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x6ea26ca6 // umin.32
-	WORD $0x4ea68484 // add.32
-	FMOVQ 2528(R10), F6
-	WORD $0x6ea68400 // sub.32
-	WORD $0x4ea28406 // add.32
-	WORD $0x6ea26cc6 // umin.32
-	WORD $0x4ea68484 // add.32
-	WORD $0x4ea48484 // add.32
 	FMOVQ 3872(R0), F6
-	WORD $0x4ea68484 // add.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4ea28462 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c82 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea68463 // add.32
+	WORD $0x4ea18400 // add.32
+	WORD $0x4ea28400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4ea48421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c61 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184a1 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 6336(R12), F1
@@ -103108,16 +102866,16 @@ l434:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l434
-l433:
+	BNE l422
+l421:
 	TST $4194304, R5
-	BEQ l435
+	BEQ l423
 	TST $4, R5
-	BEQ l436
+	BEQ l424
 	MOVD $0, R6
-l437:
+l425:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -103159,12 +102917,12 @@ l437:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l437
-l436:
+	BNE l425
+l424:
 	TST $8, R5
-	BEQ l438
+	BEQ l426
 	MOVD $0, R6
-l439:
+l427:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -103203,12 +102961,12 @@ l439:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l439
-l438:
+	BNE l427
+l426:
 	TST $16, R5
-	BEQ l440
+	BEQ l428
 	MOVD $0, R6
-l441:
+l429:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -103260,14 +103018,14 @@ l441:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l441
-l440:
+	BNE l429
+l428:
 	TST $32, R5
-	BEQ l442
+	BEQ l430
 	MOVD $0, R6
-l443:
+l431:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2848(R0), F2
@@ -103312,12 +103070,12 @@ l443:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l443
-l442:
+	BNE l431
+l430:
 	TST $64, R5
-	BEQ l444
+	BEQ l432
 	MOVD $0, R6
-l445:
+l433:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -103436,14 +103194,14 @@ l445:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l445
-l444:
+	BNE l433
+l432:
 	TST $128, R5
-	BEQ l446
+	BEQ l434
 	MOVD $0, R6
-l447:
+l435:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -103590,12 +103348,12 @@ l447:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l447
-l446:
+	BNE l435
+l434:
 	TST $256, R5
-	BEQ l448
+	BEQ l436
 	MOVD $0, R6
-l449:
+l437:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -103684,12 +103442,12 @@ l449:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l449
-l448:
+	BNE l437
+l436:
 	TST $512, R5
-	BEQ l450
+	BEQ l438
 	MOVD $0, R6
-l451:
+l439:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -103879,14 +103637,14 @@ l451:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l451
-l450:
+	BNE l439
+l438:
 	TST $1024, R5
-	BEQ l452
+	BEQ l440
 	MOVD $0, R6
-l453:
+l441:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2256(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 144(R2), F2
@@ -103947,12 +103705,12 @@ l453:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l453
-l452:
+	BNE l441
+l440:
 	TST $2048, R5
-	BEQ l454
+	BEQ l442
 	MOVD $0, R6
-l455:
+l443:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -104022,14 +103780,14 @@ l455:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l455
-l454:
+	BNE l443
+l442:
 	TST $268435456, R5
-	BEQ l456
+	BEQ l444
 	MOVD $0, R6
-l457:
+l445:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -104630,13 +104388,13 @@ l457:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l457
-l456:
-l435:
+	BNE l445
+l444:
+l423:
 	TST $67108864, R5
-	BEQ l458
+	BEQ l446
 	MOVD $0, R6
-l459:
+l447:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -104644,12 +104402,12 @@ l459:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l459
-l458:
+	BNE l447
+l446:
 	MOVD $0, R6
-l460:
+l448:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -104669,7 +104427,7 @@ l460:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l460
+	BNE l448
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -104687,7 +104445,7 @@ l460:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12064(R0)
 	TST $16777216, R5
-	BEQ l461
+	BEQ l449
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -104711,9 +104469,9 @@ l460:
 	FMOVQ F1, 4384(R0)
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l461:
+l449:
 	TST $33554432, R5
-	BEQ l462
+	BEQ l450
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -104806,7 +104564,7 @@ l461:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l462:
+l450:
 	RET
 
 TEXT ·neonTallSift12(SB), NOSPLIT, $0-16
@@ -104824,181 +104582,170 @@ TEXT ·neonTallSift12(SB), NOSPLIT, $0-16
 	FMOVQ 5328(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l451
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l463:
+l452:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 32(R2), F1
-	WORD $0x4ea18400 // add.32
-	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l463
-	TST $2, R5
-	BEQ l464
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l465:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 176(R2), F3
-	WORD $0x4ea39c43 // mul.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c65 // and.8
-	FMOVQ 2272(R10), F6
-	WORD $0x4e261c47 // and.8
-	WORD $0x4ea71ca5 // orr.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x6e6028a5 // uaddlp.16
-	FMOVQ 160(R2), F7
-	WORD $0x4ea79c48 // mul.32
-	FMOVQ 2304(R10), F9
-	WORD $0x4e291d0a // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa84a5 // add.32
-	WORD $0x6ea584e5 // sub.32
-	FMOVQ 3856(R0), F7
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51c21 // orr.8
-	FMOVQ 272(R0), F5
-	WORD $0x0e65c027 // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bce1 // addp.32
-	FMOVQ 2496(R10), F5
-	WORD $0x6ea58405 // sub.32
-	FMOVQ 144(R2), F7
-	WORD $0x4ea784aa // add.32
-	WORD $0x6ea76d4a // umin.32
-	FMOVQ 2512(R10), F11
-	WORD $0x6eab8400 // sub.32
-	WORD $0x6ea76c0b // umin.32
-	WORD $0x4eab854a // add.32
-	WORD $0x4eaa854a // add.32
-	FMOVQ 3872(R0), F11
-	WORD $0x4eab854a // add.32
-	WORD $0x4ea084a5 // add.32
-	FMOVQ 3888(R0), F11
-	WORD $0x4eab84ab // add.32
-	WORD $0x4ea7856b // add.32
-	WORD $0x4f30556b // shl.32
-	WORD $0x4eab1d4a // orr.8
-	FMOVQ 288(R0), F11
-	WORD $0x0e6bc14c // smull.16
-	WORD $0x4e6bc14a // smull2.16
-	WORD $0x4eaabd8a // addp.32
-	WORD $0x4eaa8421 // add.32
-	ADD R6, R2, R12
-	FMOVQ 6496(R12), F10
-	WORD $0x4eaa84a5 // add.32
-	FMOVQ F5, 10944(R10)
-	FMOVQ 2320(R10), F5
-	WORD $0x4e251d05 // and.8
-	FMOVQ 3472(R10), F8
-	WORD $0x4e281ca8 // and.8
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2512(R10), F2
+	WORD $0x4ea26421 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 176(R2), F6
+	WORD $0x4ea69c86 // mul.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271cc8 // and.8
+	FMOVQ 2272(R10), F9
+	WORD $0x4e291c8a // and.8
+	WORD $0x4eaa1d08 // orr.8
 	WORD $0x4e205908 // cnt.8
 	WORD $0x6e202908 // uaddlp.8
 	WORD $0x6e602908 // uaddlp.16
-	FMOVQ 2240(R10), F10
-	WORD $0x4e2a1c63 // and.8
-	FMOVQ 3424(R10), F10
-	WORD $0x4e2a1c6a // and.8
-	WORD $0x4e241c44 // and.8
-	FMOVQ 3440(R10), F11
-	WORD $0x4e2b1c8b // and.8
-	WORD $0x4eab1d4a // orr.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
+	FMOVQ 160(R2), F10
+	WORD $0x4eaa9c8b // mul.32
+	FMOVQ 2304(R10), F12
+	WORD $0x4e2c1d6d // and.8
+	WORD $0x4e2059ad // cnt.8
+	WORD $0x6e2029ad // uaddlp.8
+	WORD $0x6e6029ad // uaddlp.16
+	WORD $0x4ead8508 // add.32
+	WORD $0x6ea88548 // sub.32
+	FMOVQ 3856(R0), F10
 	WORD $0x4eaa8508 // add.32
 	WORD $0x4ea88508 // add.32
-	FMOVQ 3248(R10), F10
-	WORD $0x4e2a1caa // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	FMOVQ 3200(R10), F10
-	WORD $0x4e2a1c6a // and.8
-	FMOVQ 3216(R10), F11
-	WORD $0x4e2b1c8b // and.8
-	WORD $0x4eab1d4a // orr.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3024(R10), F10
-	WORD $0x4e2a1caa // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	FMOVQ 2976(R10), F10
-	WORD $0x4e2a1c6a // and.8
-	FMOVQ 2992(R10), F11
-	WORD $0x4e2b1c8b // and.8
-	WORD $0x4eab1d4a // orr.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4f22544a // shl.32
-	WORD $0x4e291d4a // and.8
-	WORD $0x6ea76d4a // umin.32
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea78400 // add.32
-	WORD $0x4e291cc6 // and.8
-	WORD $0x4e221cc2 // and.8
-	FMOVQ 16(R2), F6
-	WORD $0x6ea68c42 // cmeq.32
-	WORD $0x4e621c00 // bic.8
-	WORD $0x6ea08500 // sub.32
-	FMOVQ 4224(R0), F2
-	WORD $0x4ea28400 // add.32
-	FMOVQ 304(R0), F2
-	WORD $0x0e62c006 // smull.16
-	WORD $0x4e62c000 // smull2.16
-	WORD $0x4ea0bcc0 // addp.32
-	WORD $0x4ea08420 // add.32
-	FMOVQ F0, 4256(R10)
-	FMOVQ 3648(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 3664(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81ca5 // orr.8
+	FMOVQ 272(R0), F8
+	WORD $0x0e68c0aa // smull.16
+	WORD $0x4e68c0a5 // smull2.16
+	WORD $0x4ea5bd45 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea38408 // add.32
+	WORD $0x6ea36d08 // umin.32
+	WORD $0x6ea28421 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea28502 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3872(R0), F8
+	WORD $0x4ea88442 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F8
+	WORD $0x4ea88408 // add.32
+	WORD $0x4ea38508 // add.32
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81c42 // orr.8
+	FMOVQ 288(R0), F8
+	WORD $0x0e68c04a // smull.16
+	WORD $0x4e68c042 // smull2.16
+	WORD $0x4ea2bd42 // addp.32
+	WORD $0x4ea284a2 // add.32
+	ADD R6, R2, R12
+	FMOVQ 6496(R12), F5
+	WORD $0x4ea58400 // add.32
+	FMOVQ F0, 10944(R10)
+	FMOVQ 2320(R10), F0
+	WORD $0x4e201d60 // and.8
+	FMOVQ 3472(R10), F5
+	WORD $0x4e251c05 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x6e6028a5 // uaddlp.16
+	FMOVQ 2240(R10), F8
+	WORD $0x4e281cc6 // and.8
+	FMOVQ 3424(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x4e271c87 // and.8
+	FMOVQ 3440(R10), F10
+	WORD $0x4e2a1cea // and.8
+	WORD $0x4eaa1d08 // orr.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x6e602908 // uaddlp.16
+	WORD $0x4ea884a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3248(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x6e602908 // uaddlp.16
+	WORD $0x4ea884a5 // add.32
+	FMOVQ 3200(R10), F8
+	WORD $0x4e281cc8 // and.8
+	FMOVQ 3216(R10), F10
+	WORD $0x4e2a1cea // and.8
+	WORD $0x4eaa1d08 // orr.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x6e602908 // uaddlp.16
+	WORD $0x4ea884a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3024(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x6e602908 // uaddlp.16
+	WORD $0x4ea884a5 // add.32
+	FMOVQ 2976(R10), F8
+	WORD $0x4e281cc8 // and.8
+	FMOVQ 2992(R10), F10
+	WORD $0x4e2a1cea // and.8
+	WORD $0x4eaa1d08 // orr.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x6e602908 // uaddlp.16
+	WORD $0x4ea884a5 // add.32
+	WORD $0x4f225488 // shl.32
+	WORD $0x4e2c1d08 // and.8
+	WORD $0x6ea36d08 // umin.32
+	WORD $0x4ea884a5 // add.32
+	WORD $0x4ea38421 // add.32
+	WORD $0x4e2c1d23 // and.8
+	WORD $0x4e241c63 // and.8
+	FMOVQ 16(R2), F4
+	WORD $0x6ea48c63 // cmeq.32
+	WORD $0x4e631c21 // bic.8
+	WORD $0x6ea184a1 // sub.32
+	FMOVQ 4224(R0), F3
+	WORD $0x4ea38421 // add.32
+	FMOVQ 304(R0), F3
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea18441 // add.32
+	FMOVQ F1, 4256(R10)
+	FMOVQ 3648(R10), F1
+	WORD $0x4e211cc1 // and.8
+	FMOVQ 3664(R10), F2
+	WORD $0x4e221ce2 // and.8
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 3696(R10), F2
+	WORD $0x4e221c00 // and.8
+	WORD $0x4ea01c20 // orr.8
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 3696(R10), F1
-	WORD $0x4e211ca1 // and.8
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ 10928(R0), F1
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l465
-	FMOVQ 10928(R0), F0
+	BNE l452
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l466
+	BEQ l453
 	MOVD $0, R6
-l467:
+l454:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 176(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -105020,10 +104767,10 @@ l467:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l468
+	BEQ l455
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 176(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -105043,7 +104790,7 @@ l467:
 	FMOVQ 3696(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4480(R0)
-l469:
+l456:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -105078,7 +104825,7 @@ l469:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l469
+	BNE l456
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -105087,73 +104834,77 @@ l469:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l468:
+l455:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l467
-l466:
-l464:
+	BNE l454
+l453:
+l451:
 	TST $8388608, R5
-	BEQ l470
+	BEQ l457
 	MOVD $0, R6
-l471:
+l458:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 176(R2), F3
-	WORD $0x4ea39c43 // mul.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c63 // and.8
-	FMOVQ 2272(R10), F4
-	WORD $0x4e241c44 // and.8
-	WORD $0x4ea41c63 // orr.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x6e602863 // uaddlp.16
-	FMOVQ 160(R2), F4
-	WORD $0x4ea49c42 // mul.32
-	FMOVQ 2304(R10), F5
-	WORD $0x4e251c42 // and.8
-	WORD $0x4e205842 // cnt.8
-	WORD $0x6e202842 // uaddlp.8
-	WORD $0x6e602842 // uaddlp.16
-	WORD $0x4ea28462 // add.32
-	WORD $0x6ea28482 // sub.32
-	FMOVQ 3856(R0), F3
-	WORD $0x4ea38442 // add.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2512(R10), F2
+	WORD $0x4ea26421 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 176(R2), F6
+	WORD $0x4ea69c86 // mul.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271cc6 // and.8
+	FMOVQ 2272(R10), F7
+	WORD $0x4e271c87 // and.8
+	WORD $0x4ea71cc6 // orr.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	FMOVQ 160(R2), F7
+	WORD $0x4ea79c84 // mul.32
+	FMOVQ 2304(R10), F8
+	WORD $0x4e281c84 // and.8
+	WORD $0x4e205884 // cnt.8
+	WORD $0x6e202884 // uaddlp.8
+	WORD $0x6e602884 // uaddlp.16
+	WORD $0x4ea484c4 // add.32
+	WORD $0x6ea484e4 // sub.32
+	FMOVQ 3856(R0), F6
+	WORD $0x4ea68484 // add.32
+	WORD $0x4ea48484 // add.32
+	WORD $0x4f305484 // shl.32
+	WORD $0x4ea41ca4 // orr.8
+	FMOVQ 272(R0), F5
+	WORD $0x0e65c086 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bcc4 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea38405 // add.32
+	WORD $0x6ea36ca5 // umin.32
+	WORD $0x6ea28421 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea284a2 // add.32
 	WORD $0x4ea28442 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c21 // orr.8
-	FMOVQ 272(R0), F2
+	FMOVQ 3872(R0), F5
+	WORD $0x4ea58442 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4ea38421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
 	WORD $0x0e62c023 // smull.16
 	WORD $0x4e62c021 // smull2.16
 	WORD $0x4ea1bc61 // addp.32
-	FMOVQ 2496(R10), F2
-	WORD $0x6ea28402 // sub.32
-	FMOVQ 144(R2), F3
-	WORD $0x4ea38444 // add.32
-	WORD $0x6ea36c84 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58400 // sub.32
-	WORD $0x6ea36c05 // umin.32
-	WORD $0x4ea58484 // add.32
-	WORD $0x4ea48484 // add.32
-	FMOVQ 3872(R0), F5
-	WORD $0x4ea58484 // add.32
-	WORD $0x4ea08440 // add.32
-	FMOVQ 3888(R0), F2
-	WORD $0x4ea28402 // add.32
-	WORD $0x4ea38442 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c82 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 6496(R12), F1
@@ -105161,16 +104912,16 @@ l471:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l471
-l470:
+	BNE l458
+l457:
 	TST $4194304, R5
-	BEQ l472
+	BEQ l459
 	TST $4, R5
-	BEQ l473
+	BEQ l460
 	MOVD $0, R6
-l474:
+l461:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28421 // add.32
@@ -105205,12 +104956,12 @@ l474:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l474
-l473:
+	BNE l461
+l460:
 	TST $8, R5
-	BEQ l475
+	BEQ l462
 	MOVD $0, R6
-l476:
+l463:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -105248,12 +104999,12 @@ l476:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l476
-l475:
+	BNE l463
+l462:
 	TST $16, R5
-	BEQ l477
+	BEQ l464
 	MOVD $0, R6
-l478:
+l465:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -105304,14 +105055,14 @@ l478:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l478
-l477:
+	BNE l465
+l464:
 	TST $32, R5
-	BEQ l479
+	BEQ l466
 	MOVD $0, R6
-l480:
+l467:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 272(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -105360,12 +105111,12 @@ l480:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l480
-l479:
+	BNE l467
+l466:
 	TST $64, R5
-	BEQ l481
+	BEQ l468
 	MOVD $0, R6
-l482:
+l469:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -105470,14 +105221,14 @@ l482:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l482
-l481:
+	BNE l469
+l468:
 	TST $128, R5
-	BEQ l483
+	BEQ l470
 	MOVD $0, R6
-l484:
+l471:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -105624,12 +105375,12 @@ l484:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l484
-l483:
+	BNE l471
+l470:
 	TST $256, R5
-	BEQ l485
+	BEQ l472
 	MOVD $0, R6
-l486:
+l473:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -105718,12 +105469,12 @@ l486:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l486
-l485:
+	BNE l473
+l472:
 	TST $512, R5
-	BEQ l487
+	BEQ l474
 	MOVD $0, R6
-l488:
+l475:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -105910,14 +105661,14 @@ l488:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l488
-l487:
+	BNE l475
+l474:
 	TST $1024, R5
-	BEQ l489
+	BEQ l476
 	MOVD $0, R6
-l490:
+l477:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 176(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2256(R10), F2
@@ -105972,12 +105723,12 @@ l490:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l490
-l489:
+	BNE l477
+l476:
 	TST $2048, R5
-	BEQ l491
+	BEQ l478
 	MOVD $0, R6
-l492:
+l479:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -106038,14 +105789,14 @@ l492:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l492
-l491:
+	BNE l479
+l478:
 	TST $268435456, R5
-	BEQ l493
+	BEQ l480
 	MOVD $0, R6
-l494:
+l481:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -106619,13 +106370,13 @@ l494:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l494
-l493:
-l472:
+	BNE l481
+l480:
+l459:
 	TST $67108864, R5
-	BEQ l495
+	BEQ l482
 	MOVD $0, R6
-l496:
+l483:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -106633,12 +106384,12 @@ l496:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l496
-l495:
+	BNE l483
+l482:
 	MOVD $0, R6
-l497:
+l484:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -106658,7 +106409,7 @@ l497:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l497
+	BNE l484
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -106678,7 +106429,7 @@ l497:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12080(R0)
 	TST $16777216, R5
-	BEQ l498
+	BEQ l485
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -106703,9 +106454,9 @@ l497:
 	FMOVQ 64(R2), F1
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l498:
+l485:
 	TST $33554432, R5
-	BEQ l499
+	BEQ l486
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -106835,7 +106586,7 @@ l498:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l499:
+l486:
 	FMOVQ 12080(R0), F0
 	WORD $0x4f305400 // shl.32
 	FMOVQ 12064(R0), F1
@@ -106858,144 +106609,132 @@ TEXT ·neonTallSift13(SB), NOSPLIT, $0-16
 	FMOVQ 5104(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l487
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l500:
+l488:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ 2528(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l500
-	TST $2, R5
-	BEQ l501
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l502:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c65 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	FMOVQ 2320(R10), F6
-	WORD $0x4e261c67 // and.8
-	WORD $0x6ea26ce7 // umin.32
-	WORD $0x4ea784a5 // add.32
-	FMOVQ 240(R2), F7
-	WORD $0x6ea584e5 // sub.32
-	FMOVQ 3856(R0), F7
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51c21 // orr.8
-	FMOVQ 272(R0), F5
-	WORD $0x0e65c027 // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bce1 // addp.32
-	FMOVQ 2496(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x6ea26ca7 // umin.32
-	FMOVQ 2512(R10), F8
-	WORD $0x6ea88408 // sub.32
-	WORD $0x6ea26d09 // umin.32
-	WORD $0x4ea984e7 // add.32
-	FMOVQ 2528(R10), F9
-	WORD $0x6ea98400 // sub.32
-	WORD $0x6ea26c09 // umin.32
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	FMOVQ 3872(R0), F9
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4ea084a0 // add.32
-	FMOVQ 3888(R0), F5
-	WORD $0x4ea58405 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51ce5 // orr.8
-	FMOVQ 288(R0), F7
-	WORD $0x0e67c0a8 // smull.16
-	WORD $0x4e67c0a5 // smull2.16
-	WORD $0x4ea5bd05 // addp.32
-	WORD $0x4ea58421 // add.32
+	WORD $0x4ea16402 // smax.32
+	FMOVQ 2528(R10), F3
+	WORD $0x4ea36442 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea24485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea28446 // add.32
+	WORD $0x4ea484c6 // add.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271ca8 // and.8
+	WORD $0x6ea46d08 // umin.32
+	FMOVQ 2320(R10), F9
+	WORD $0x4e291caa // and.8
+	WORD $0x6ea46d4a // umin.32
+	WORD $0x4eaa8508 // add.32
+	FMOVQ 240(R2), F10
+	WORD $0x6ea88548 // sub.32
+	FMOVQ 3856(R0), F10
+	WORD $0x4eaa8508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81cc6 // orr.8
+	FMOVQ 272(R0), F8
+	WORD $0x0e68c0ca // smull.16
+	WORD $0x4e68c0c6 // smull2.16
+	WORD $0x4ea6bd46 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea46c08 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea46c2a // umin.32
+	WORD $0x4eaa8508 // add.32
+	WORD $0x6ea38442 // sub.32
+	WORD $0x6ea46c43 // umin.32
+	WORD $0x4ea38503 // add.32
+	WORD $0x4ea38463 // add.32
+	FMOVQ 3872(R0), F8
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea18400 // add.32
+	WORD $0x4ea28400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c61 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 432(R12), F5
-	WORD $0x4ea58400 // add.32
+	FMOVQ 432(R12), F2
+	WORD $0x4ea28400 // add.32
 	FMOVQ F0, 10944(R10)
 	FMOVQ 2336(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 3488(R10), F5
-	WORD $0x4e251c05 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	FMOVQ 2240(R10), F7
-	WORD $0x4e271c67 // and.8
-	FMOVQ 3424(R10), F8
-	WORD $0x4e281ce8 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884a5 // add.32
+	WORD $0x4e201ca0 // and.8
+	FMOVQ 3488(R10), F2
+	WORD $0x4e221c02 // and.8
+	WORD $0x6ea46c42 // umin.32
+	FMOVQ 2240(R10), F3
+	WORD $0x4e231ca3 // and.8
+	FMOVQ 3424(R10), F6
+	WORD $0x4e261c66 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3264(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
+	FMOVQ 3200(R10), F6
+	WORD $0x4e261c66 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3040(R10), F6
+	WORD $0x4e261c06 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
+	FMOVQ 2976(R10), F6
+	WORD $0x4e261c66 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
 	WORD $0x4ea584a5 // add.32
-	FMOVQ 3264(R10), F8
-	WORD $0x4e281c08 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	FMOVQ 3200(R10), F8
-	WORD $0x4e281ce8 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 3040(R10), F8
-	WORD $0x4e281c08 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	FMOVQ 2976(R10), F8
-	WORD $0x4e281ce8 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4e241c64 // and.8
-	WORD $0x6ea26c84 // umin.32
-	WORD $0x4ea484a4 // add.32
-	WORD $0x4e261c63 // and.8
-	WORD $0x6ea26c62 // umin.32
-	WORD $0x4ea28482 // add.32
-	FMOVQ 4224(R0), F3
-	WORD $0x4ea38442 // add.32
-	FMOVQ 304(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
+	WORD $0x4e271ca6 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4e291ca5 // and.8
+	WORD $0x6ea46ca4 // umin.32
+	WORD $0x4ea48442 // add.32
+	FMOVQ 4224(R0), F4
+	WORD $0x4ea48442 // add.32
+	FMOVQ 304(R0), F4
+	WORD $0x0e64c045 // smull.16
+	WORD $0x4e64c042 // smull2.16
+	WORD $0x4ea2bca2 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211ce1 // and.8
+	WORD $0x4e211c61 // and.8
 	FMOVQ 3712(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l502
-	FMOVQ 10928(R0), F0
+	BNE l488
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l503
+	BEQ l489
 	MOVD $0, R6
-l504:
+l490:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2240(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 3648(R10), F2
@@ -107008,10 +106747,10 @@ l504:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l505
+	BEQ l491
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2240(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 3648(R10), F2
@@ -107022,7 +106761,7 @@ l504:
 	FMOVQ 3712(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4496(R0)
-l506:
+l492:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -107048,7 +106787,7 @@ l506:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l506
+	BNE l492
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -107057,65 +106796,68 @@ l506:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l505:
+l491:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l504
-l503:
-l501:
+	BNE l490
+l489:
+l487:
 	TST $8388608, R5
-	BEQ l507
+	BEQ l493
 	MOVD $0, R6
-l508:
+l494:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c64 // and.8
-	WORD $0x6ea26c84 // umin.32
-	FMOVQ 2320(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x6ea26c63 // umin.32
-	WORD $0x4ea38483 // add.32
-	FMOVQ 240(R2), F4
-	WORD $0x6ea38483 // sub.32
-	FMOVQ 3856(R0), F4
-	WORD $0x4ea48463 // add.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 2512(R10), F1
+	WORD $0x4ea16402 // smax.32
+	FMOVQ 2528(R10), F3
+	WORD $0x4ea36442 // smax.32
+	FMOVQ F2, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea24485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea28446 // add.32
+	WORD $0x4ea484c6 // add.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271ca7 // and.8
+	WORD $0x6ea46ce7 // umin.32
+	FMOVQ 2320(R10), F8
+	WORD $0x4e281ca5 // and.8
+	WORD $0x6ea46ca5 // umin.32
+	WORD $0x4ea584e5 // add.32
+	FMOVQ 240(R2), F7
+	WORD $0x6ea584e5 // sub.32
+	FMOVQ 3856(R0), F7
+	WORD $0x4ea784a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	WORD $0x4f3054a5 // shl.32
+	WORD $0x4ea51cc5 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c0a7 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bce5 // addp.32
+	WORD $0x6ea08440 // sub.32
+	WORD $0x6ea46c06 // umin.32
+	WORD $0x6ea18441 // sub.32
+	WORD $0x6ea46c27 // umin.32
+	WORD $0x4ea784c6 // add.32
+	WORD $0x6ea38442 // sub.32
+	WORD $0x6ea46c43 // umin.32
+	WORD $0x4ea384c3 // add.32
 	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c024 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x6ea26c64 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x6ea26ca6 // umin.32
-	WORD $0x4ea68484 // add.32
-	FMOVQ 2528(R10), F6
-	WORD $0x6ea68400 // sub.32
-	WORD $0x6ea26c02 // umin.32
-	WORD $0x4ea28482 // add.32
-	WORD $0x4ea28442 // add.32
 	FMOVQ 3872(R0), F4
-	WORD $0x4ea48442 // add.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c42 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea48463 // add.32
+	WORD $0x4ea18400 // add.32
+	WORD $0x4ea28400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c61 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184a1 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 432(R12), F1
@@ -107123,16 +106865,16 @@ l508:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l508
-l507:
+	BNE l494
+l493:
 	TST $4194304, R5
-	BEQ l509
+	BEQ l495
 	TST $4, R5
-	BEQ l510
+	BEQ l496
 	MOVD $0, R6
-l511:
+l497:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ 2272(R10), F1
@@ -107172,12 +106914,12 @@ l511:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l511
-l510:
+	BNE l497
+l496:
 	TST $8, R5
-	BEQ l512
+	BEQ l498
 	MOVD $0, R6
-l513:
+l499:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -107216,12 +106958,12 @@ l513:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l513
-l512:
+	BNE l499
+l498:
 	TST $16, R5
-	BEQ l514
+	BEQ l500
 	MOVD $0, R6
-l515:
+l501:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -107273,14 +107015,14 @@ l515:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l515
-l514:
+	BNE l501
+l500:
 	TST $32, R5
-	BEQ l516
+	BEQ l502
 	MOVD $0, R6
-l517:
+l503:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -107330,12 +107072,12 @@ l517:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l517
-l516:
+	BNE l503
+l502:
 	TST $64, R5
-	BEQ l518
+	BEQ l504
 	MOVD $0, R6
-l519:
+l505:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -107454,14 +107196,14 @@ l519:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l519
-l518:
+	BNE l505
+l504:
 	TST $128, R5
-	BEQ l520
+	BEQ l506
 	MOVD $0, R6
-l521:
+l507:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
 	FMOVQ 2272(R10), F2
@@ -107612,12 +107354,12 @@ l521:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l521
-l520:
+	BNE l507
+l506:
 	TST $256, R5
-	BEQ l522
+	BEQ l508
 	MOVD $0, R6
-l523:
+l509:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -107718,12 +107460,12 @@ l523:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l523
-l522:
+	BNE l509
+l508:
 	TST $512, R5
-	BEQ l524
+	BEQ l510
 	MOVD $0, R6
-l525:
+l511:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -107914,14 +107656,14 @@ l525:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l525
-l524:
+	BNE l511
+l510:
 	TST $1024, R5
-	BEQ l526
+	BEQ l512
 	MOVD $0, R6
-l527:
+l513:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 2256(R10), F1
 	WORD $0x4e211c01 // and.8
 	FMOVQ 144(R2), F2
@@ -107977,12 +107719,12 @@ l527:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l527
-l526:
+	BNE l513
+l512:
 	TST $2048, R5
-	BEQ l528
+	BEQ l514
 	MOVD $0, R6
-l529:
+l515:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 144(R2), F1
@@ -108052,14 +107794,14 @@ l529:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l529
-l528:
+	BNE l515
+l514:
 	TST $268435456, R5
-	BEQ l530
+	BEQ l516
 	MOVD $0, R6
-l531:
+l517:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -108673,13 +108415,13 @@ l531:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l531
-l530:
-l509:
+	BNE l517
+l516:
+l495:
 	TST $67108864, R5
-	BEQ l532
+	BEQ l518
 	MOVD $0, R6
-l533:
+l519:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -108687,12 +108429,12 @@ l533:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l533
-l532:
+	BNE l519
+l518:
 	MOVD $0, R6
-l534:
+l520:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -108712,7 +108454,7 @@ l534:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l534
+	BNE l520
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -108730,7 +108472,7 @@ l534:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12064(R0)
 	TST $16777216, R5
-	BEQ l535
+	BEQ l521
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -108754,9 +108496,9 @@ l534:
 	FMOVQ F1, 4384(R0)
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l535:
+l521:
 	TST $33554432, R5
-	BEQ l536
+	BEQ l522
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -108849,7 +108591,7 @@ l535:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l536:
+l522:
 	RET
 
 TEXT ·neonTallSift14(SB), NOSPLIT, $0-16
@@ -108867,177 +108609,166 @@ TEXT ·neonTallSift14(SB), NOSPLIT, $0-16
 	FMOVQ 5328(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l523
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l537:
+l524:
 	ADD R6, R0, R10
 	FMOVQ 2512(R10), F0
 	FMOVQ 32(R2), F1
-	WORD $0x4ea18400 // add.32
-	FMOVQ 2496(R10), F1
-	WORD $0x4ea06420 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l537
-	TST $2, R5
-	BEQ l538
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l539:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 336(R2), F3
-	WORD $0x4ea39c43 // mul.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c65 // and.8
-	WORD $0x4e2058a5 // cnt.8
-	WORD $0x6e2028a5 // uaddlp.8
-	WORD $0x6e6028a5 // uaddlp.16
-	FMOVQ 2288(R10), F6
-	WORD $0x4e261c47 // and.8
-	FMOVQ 144(R2), F8
-	WORD $0x6ea86ce7 // umin.32
-	WORD $0x4ea28449 // add.32
-	FMOVQ 2304(R10), F10
-	WORD $0x4e2a1d2b // and.8
-	WORD $0x6ea86d6b // umin.32
-	WORD $0x4eab84e7 // add.32
-	WORD $0x4ea784a5 // add.32
-	FMOVQ 160(R2), F7
-	WORD $0x6ea584e5 // sub.32
-	FMOVQ 3856(R0), F7
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51c21 // orr.8
-	FMOVQ 272(R0), F5
-	WORD $0x0e65c027 // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bce1 // addp.32
-	FMOVQ 2496(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x6ea86ca7 // umin.32
-	FMOVQ 2512(R10), F11
-	WORD $0x6eab8400 // sub.32
-	WORD $0x4ea8840b // add.32
-	WORD $0x6ea86d6b // umin.32
-	WORD $0x4eab84e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	FMOVQ 3872(R0), F11
-	WORD $0x4eab84e7 // add.32
-	WORD $0x4ea084a0 // add.32
-	FMOVQ 3888(R0), F11
-	WORD $0x4eab840b // add.32
-	WORD $0x4ea8856b // add.32
-	WORD $0x4f30556b // shl.32
-	WORD $0x4eab1ce7 // orr.8
-	FMOVQ 288(R0), F11
-	WORD $0x0e6bc0ec // smull.16
-	WORD $0x4e6bc0e7 // smull2.16
-	WORD $0x4ea7bd87 // addp.32
-	WORD $0x4ea78421 // add.32
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2496(R10), F2
+	WORD $0x4ea16441 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 336(R2), F6
+	WORD $0x4ea69c86 // mul.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271cc8 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x6e602908 // uaddlp.16
+	FMOVQ 2288(R10), F9
+	WORD $0x4e291c8a // and.8
+	WORD $0x6ea36d4a // umin.32
+	WORD $0x4ea4848b // add.32
+	FMOVQ 2304(R10), F12
+	WORD $0x4e2c1d6d // and.8
+	WORD $0x6ea36dad // umin.32
+	WORD $0x4ead854a // add.32
+	WORD $0x4eaa8508 // add.32
+	FMOVQ 160(R2), F10
+	WORD $0x6ea88548 // sub.32
+	FMOVQ 3856(R0), F10
+	WORD $0x4eaa8508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81ca5 // orr.8
+	FMOVQ 272(R0), F8
+	WORD $0x0e68c0aa // smull.16
+	WORD $0x4e68c0a5 // smull2.16
+	WORD $0x4ea5bd45 // addp.32
+	WORD $0x6ea28422 // sub.32
+	WORD $0x6ea36c48 // umin.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea38401 // add.32
+	WORD $0x6ea36c21 // umin.32
+	WORD $0x4ea18501 // add.32
+	WORD $0x4ea18421 // add.32
+	FMOVQ 3872(R0), F8
+	WORD $0x4ea88421 // add.32
+	WORD $0x4ea08440 // add.32
+	FMOVQ 3888(R0), F8
+	WORD $0x4ea88408 // add.32
+	WORD $0x4ea38508 // add.32
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81c21 // orr.8
+	FMOVQ 288(R0), F8
+	WORD $0x0e68c02a // smull.16
+	WORD $0x4e68c021 // smull2.16
+	WORD $0x4ea1bd41 // addp.32
+	WORD $0x4ea184a1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6496(R12), F7
-	WORD $0x4ea78400 // add.32
+	FMOVQ 6496(R12), F5
+	WORD $0x4ea58400 // add.32
 	FMOVQ F0, 10944(R10)
-	WORD $0x4e2a1c40 // and.8
-	FMOVQ 3456(R10), F7
-	WORD $0x4e271c07 // and.8
-	WORD $0x6ea86ce7 // umin.32
-	FMOVQ 2320(R10), F11
-	WORD $0x4e2b1d29 // and.8
-	FMOVQ 3472(R10), F11
-	WORD $0x4e2b1d2b // and.8
-	WORD $0x6ea86d6b // umin.32
-	WORD $0x4eab84e7 // add.32
-	FMOVQ 2240(R10), F11
-	WORD $0x4e2b1c63 // and.8
-	FMOVQ 3424(R10), F11
-	WORD $0x4e2b1c6b // and.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x6e60296b // uaddlp.16
-	WORD $0x4eab84e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	FMOVQ 3232(R10), F11
-	WORD $0x4e2b1c0b // and.8
-	WORD $0x6ea86d6b // umin.32
-	FMOVQ 3248(R10), F12
-	WORD $0x4e2c1d2c // and.8
-	WORD $0x6ea86d8c // umin.32
-	WORD $0x4eac856b // add.32
-	WORD $0x4eab84e7 // add.32
-	FMOVQ 3200(R10), F11
-	WORD $0x4e2b1c6b // and.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x6e60296b // uaddlp.16
-	WORD $0x4eab84e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	FMOVQ 3008(R10), F11
-	WORD $0x4e2b1c0b // and.8
-	WORD $0x6ea86d6b // umin.32
-	FMOVQ 3024(R10), F12
-	WORD $0x4e2c1d2c // and.8
-	WORD $0x6ea86d8c // umin.32
-	WORD $0x4eac856b // add.32
-	WORD $0x4eab84e7 // add.32
-	FMOVQ 2976(R10), F11
-	WORD $0x4e2b1c6b // and.8
-	WORD $0x4e20596b // cnt.8
-	WORD $0x6e20296b // uaddlp.8
-	WORD $0x6e60296b // uaddlp.16
-	WORD $0x4eab84e7 // add.32
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4e261c84 // and.8
-	WORD $0x4e221c84 // and.8
-	FMOVQ 16(R2), F6
-	WORD $0x6ea68c84 // cmeq.32
-	WORD $0x4e641ca4 // bic.8
-	WORD $0x6ea484e4 // sub.32
-	WORD $0x4f225442 // shl.32
-	WORD $0x4e2a1c42 // and.8
-	WORD $0x6ea86c42 // umin.32
-	WORD $0x4ea28482 // add.32
-	FMOVQ 4224(R0), F4
-	WORD $0x4ea48442 // add.32
-	FMOVQ 304(R0), F4
-	WORD $0x0e64c045 // smull.16
-	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
+	WORD $0x4e2c1c80 // and.8
+	FMOVQ 3456(R10), F5
+	WORD $0x4e251c05 // and.8
+	WORD $0x6ea36ca5 // umin.32
+	FMOVQ 2320(R10), F8
+	WORD $0x4e281d68 // and.8
+	FMOVQ 3472(R10), F10
+	WORD $0x4e2a1d0a // and.8
+	WORD $0x6ea36d4a // umin.32
+	WORD $0x4eaa84a5 // add.32
+	FMOVQ 2240(R10), F10
+	WORD $0x4e2a1cc6 // and.8
+	FMOVQ 3424(R10), F10
+	WORD $0x4e2a1cca // and.8
+	WORD $0x4e20594a // cnt.8
+	WORD $0x6e20294a // uaddlp.8
+	WORD $0x6e60294a // uaddlp.16
+	WORD $0x4eaa84a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3232(R10), F10
+	WORD $0x4e2a1c0a // and.8
+	WORD $0x6ea36d4a // umin.32
+	FMOVQ 3248(R10), F11
+	WORD $0x4e2b1d0b // and.8
+	WORD $0x6ea36d6b // umin.32
+	WORD $0x4eab854a // add.32
+	WORD $0x4eaa84a5 // add.32
+	FMOVQ 3200(R10), F10
+	WORD $0x4e2a1cca // and.8
+	WORD $0x4e20594a // cnt.8
+	WORD $0x6e20294a // uaddlp.8
+	WORD $0x6e60294a // uaddlp.16
+	WORD $0x4eaa84a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3008(R10), F10
+	WORD $0x4e2a1c0a // and.8
+	WORD $0x6ea36d4a // umin.32
+	FMOVQ 3024(R10), F11
+	WORD $0x4e2b1d0b // and.8
+	WORD $0x6ea36d6b // umin.32
+	WORD $0x4eab854a // add.32
+	WORD $0x4eaa84a5 // add.32
+	FMOVQ 2976(R10), F10
+	WORD $0x4e2a1cca // and.8
+	WORD $0x4e20594a // cnt.8
+	WORD $0x6e20294a // uaddlp.8
+	WORD $0x6e60294a // uaddlp.16
+	WORD $0x4eaa84a5 // add.32
+	WORD $0x4ea38442 // add.32
+	WORD $0x4e291ce7 // and.8
+	WORD $0x4e241ce7 // and.8
+	FMOVQ 16(R2), F9
+	WORD $0x6ea98ce7 // cmeq.32
+	WORD $0x4e671c42 // bic.8
+	WORD $0x6ea284a2 // sub.32
+	WORD $0x4f225484 // shl.32
+	WORD $0x4e2c1c84 // and.8
+	WORD $0x6ea36c83 // umin.32
+	WORD $0x4ea38442 // add.32
+	FMOVQ 4224(R0), F3
+	WORD $0x4ea38442 // add.32
+	FMOVQ 304(R0), F3
+	WORD $0x0e63c044 // smull.16
+	WORD $0x4e63c042 // smull2.16
+	WORD $0x4ea2bc82 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211c61 // and.8
+	WORD $0x4e211cc1 // and.8
 	FMOVQ 3680(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 3696(R10), F1
-	WORD $0x4e211d21 // and.8
+	WORD $0x4e211d01 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l539
-	FMOVQ 10928(R0), F0
+	BNE l524
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l540
+	BEQ l525
 	MOVD $0, R6
-l541:
+l526:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 336(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -109058,10 +108789,10 @@ l541:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l542
+	BEQ l527
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 336(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -109080,7 +108811,7 @@ l541:
 	FMOVQ 3696(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4480(R0)
-l543:
+l528:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -109115,7 +108846,7 @@ l543:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l543
+	BNE l528
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -109124,72 +108855,76 @@ l543:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l542:
+l527:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l541
-l540:
-l538:
+	BNE l526
+l525:
+l523:
 	TST $8388608, R5
-	BEQ l544
+	BEQ l529
 	MOVD $0, R6
-l545:
+l530:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 336(R2), F3
-	WORD $0x4ea39c43 // mul.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c63 // and.8
-	WORD $0x4e205863 // cnt.8
-	WORD $0x6e202863 // uaddlp.8
-	WORD $0x6e602863 // uaddlp.16
-	FMOVQ 2288(R10), F4
-	WORD $0x4e241c44 // and.8
-	FMOVQ 144(R2), F5
-	WORD $0x6ea56c84 // umin.32
-	WORD $0x4ea28442 // add.32
-	FMOVQ 2304(R10), F6
-	WORD $0x4e261c42 // and.8
-	WORD $0x6ea56c42 // umin.32
-	WORD $0x4ea28482 // add.32
-	WORD $0x4ea28462 // add.32
-	FMOVQ 160(R2), F3
-	WORD $0x6ea28462 // sub.32
-	FMOVQ 3856(R0), F3
-	WORD $0x4ea38442 // add.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c21 // orr.8
-	FMOVQ 272(R0), F2
-	WORD $0x0e62c023 // smull.16
-	WORD $0x4e62c021 // smull2.16
-	WORD $0x4ea1bc61 // addp.32
+	FMOVQ 2512(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4ea18401 // add.32
 	FMOVQ 2496(R10), F2
-	WORD $0x6ea28402 // sub.32
-	WORD $0x6ea56c43 // umin.32
-	FMOVQ 2512(R10), F4
-	WORD $0x6ea48400 // sub.32
-	WORD $0x4ea58404 // add.32
-	WORD $0x6ea56c84 // umin.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea38463 // add.32
-	FMOVQ 3872(R0), F4
-	WORD $0x4ea48463 // add.32
+	WORD $0x4ea16441 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 336(R2), F6
+	WORD $0x4ea69c86 // mul.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271cc6 // and.8
+	WORD $0x4e2058c6 // cnt.8
+	WORD $0x6e2028c6 // uaddlp.8
+	WORD $0x6e6028c6 // uaddlp.16
+	FMOVQ 2288(R10), F7
+	WORD $0x4e271c87 // and.8
+	WORD $0x6ea36ce7 // umin.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 2304(R10), F8
+	WORD $0x4e281c84 // and.8
+	WORD $0x6ea36c84 // umin.32
+	WORD $0x4ea484e4 // add.32
+	WORD $0x4ea484c4 // add.32
+	FMOVQ 160(R2), F6
+	WORD $0x6ea484c4 // sub.32
+	FMOVQ 3856(R0), F6
+	WORD $0x4ea68484 // add.32
+	WORD $0x4ea48484 // add.32
+	WORD $0x4f305484 // shl.32
+	WORD $0x4ea41ca4 // orr.8
+	FMOVQ 272(R0), F5
+	WORD $0x0e65c086 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bcc4 // addp.32
+	WORD $0x6ea28422 // sub.32
+	WORD $0x6ea36c45 // umin.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea38401 // add.32
+	WORD $0x6ea36c21 // umin.32
+	WORD $0x4ea184a1 // add.32
+	WORD $0x4ea18421 // add.32
+	FMOVQ 3872(R0), F5
+	WORD $0x4ea58421 // add.32
 	WORD $0x4ea08440 // add.32
 	FMOVQ 3888(R0), F2
 	WORD $0x4ea28402 // add.32
-	WORD $0x4ea58442 // add.32
+	WORD $0x4ea38442 // add.32
 	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c62 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 6496(R12), F1
@@ -109197,16 +108932,16 @@ l545:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l545
-l544:
+	BNE l530
+l529:
 	TST $4194304, R5
-	BEQ l546
+	BEQ l531
 	TST $4, R5
-	BEQ l547
+	BEQ l532
 	MOVD $0, R6
-l548:
+l533:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -109242,12 +108977,12 @@ l548:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l548
-l547:
+	BNE l533
+l532:
 	TST $8, R5
-	BEQ l549
+	BEQ l534
 	MOVD $0, R6
-l550:
+l535:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -109285,12 +109020,12 @@ l550:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l550
-l549:
+	BNE l535
+l534:
 	TST $16, R5
-	BEQ l551
+	BEQ l536
 	MOVD $0, R6
-l552:
+l537:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -109341,14 +109076,14 @@ l552:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l552
-l551:
+	BNE l537
+l536:
 	TST $32, R5
-	BEQ l553
+	BEQ l538
 	MOVD $0, R6
-l554:
+l539:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 272(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -109397,12 +109132,12 @@ l554:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l554
-l553:
+	BNE l539
+l538:
 	TST $64, R5
-	BEQ l555
+	BEQ l540
 	MOVD $0, R6
-l556:
+l541:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -109507,14 +109242,14 @@ l556:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l556
-l555:
+	BNE l541
+l540:
 	TST $128, R5
-	BEQ l557
+	BEQ l542
 	MOVD $0, R6
-l558:
+l543:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -109660,12 +109395,12 @@ l558:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l558
-l557:
+	BNE l543
+l542:
 	TST $256, R5
-	BEQ l559
+	BEQ l544
 	MOVD $0, R6
-l560:
+l545:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -109754,12 +109489,12 @@ l560:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l560
-l559:
+	BNE l545
+l544:
 	TST $512, R5
-	BEQ l561
+	BEQ l546
 	MOVD $0, R6
-l562:
+l547:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -109946,14 +109681,14 @@ l562:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l562
-l561:
+	BNE l547
+l546:
 	TST $1024, R5
-	BEQ l563
+	BEQ l548
 	MOVD $0, R6
-l564:
+l549:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 336(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2256(R10), F2
@@ -110007,12 +109742,12 @@ l564:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l564
-l563:
+	BNE l549
+l548:
 	TST $2048, R5
-	BEQ l565
+	BEQ l550
 	MOVD $0, R6
-l566:
+l551:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -110073,14 +109808,14 @@ l566:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l566
-l565:
+	BNE l551
+l550:
 	TST $268435456, R5
-	BEQ l567
+	BEQ l552
 	MOVD $0, R6
-l568:
+l553:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -110653,13 +110388,13 @@ l568:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l568
-l567:
-l546:
+	BNE l553
+l552:
+l531:
 	TST $67108864, R5
-	BEQ l569
+	BEQ l554
 	MOVD $0, R6
-l570:
+l555:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -110667,12 +110402,12 @@ l570:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l570
-l569:
+	BNE l555
+l554:
 	MOVD $0, R6
-l571:
+l556:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -110692,7 +110427,7 @@ l571:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l571
+	BNE l556
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -110712,7 +110447,7 @@ l571:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12080(R0)
 	TST $16777216, R5
-	BEQ l572
+	BEQ l557
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -110737,9 +110472,9 @@ l571:
 	FMOVQ 64(R2), F1
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l572:
+l557:
 	TST $33554432, R5
-	BEQ l573
+	BEQ l558
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -110845,7 +110580,7 @@ l572:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l573:
+l558:
 	RET
 
 TEXT ·neonTallSift15(SB), NOSPLIT, $0-16
@@ -110861,191 +110596,179 @@ TEXT ·neonTallSift15(SB), NOSPLIT, $0-16
 	FMOVQ 5104(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l559
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l574:
+l560:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 32(R2), F1
-	WORD $0x4ea18400 // add.32
-	FMOVQ 2512(R10), F2
-	WORD $0x4ea26400 // smax.32
-	FMOVQ 2528(R10), F2
-	WORD $0x4ea18441 // add.32
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l574
-	TST $2, R5
-	BEQ l575
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l576:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
+	WORD $0x4ea18402 // add.32
+	FMOVQ 2512(R10), F3
+	WORD $0x4ea36442 // smax.32
+	FMOVQ 2528(R10), F4
+	WORD $0x4ea18481 // add.32
+	WORD $0x4ea16441 // smax.32
+	FMOVQ F1, 3904(R10)
 	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	WORD $0x4ea38464 // add.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c86 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	FMOVQ 2272(R10), F7
-	WORD $0x4e271c68 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884c6 // add.32
-	FMOVQ 2304(R10), F8
-	WORD $0x4e281c69 // and.8
+	WORD $0x6ea14445 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea18426 // add.32
+	WORD $0x4ea284c6 // add.32
+	WORD $0x4ea584a7 // add.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce9 // and.8
 	WORD $0x6ea26d29 // umin.32
-	FMOVQ 2320(R10), F10
-	WORD $0x4e2a1c8b // and.8
+	FMOVQ 2272(R10), F10
+	WORD $0x4e2a1cab // and.8
 	WORD $0x6ea26d6b // umin.32
 	WORD $0x4eab8529 // add.32
-	WORD $0x4ea984c6 // add.32
-	FMOVQ 240(R2), F9
-	WORD $0x6ea68526 // sub.32
-	FMOVQ 3856(R0), F11
-	WORD $0x4eab84c6 // add.32
-	WORD $0x4ea684c6 // add.32
-	WORD $0x4f3054c6 // shl.32
-	WORD $0x4ea61c21 // orr.8
-	FMOVQ 272(R0), F6
-	WORD $0x0e66c02b // smull.16
-	WORD $0x4e66c021 // smull2.16
-	WORD $0x4ea1bd61 // addp.32
-	FMOVQ 2496(R10), F6
-	WORD $0x6ea68406 // sub.32
-	WORD $0x4ea284cb // add.32
-	WORD $0x6ea26d6b // umin.32
-	FMOVQ 2512(R10), F12
-	WORD $0x6eac840c // sub.32
-	WORD $0x6ea26d8d // umin.32
-	WORD $0x4ead856b // add.32
-	FMOVQ 2528(R10), F13
-	WORD $0x6ead8400 // sub.32
-	WORD $0x4ea2840d // add.32
-	WORD $0x6ea26dad // umin.32
-	WORD $0x4ead856b // add.32
-	WORD $0x4eab856b // add.32
-	FMOVQ 3872(R0), F13
-	WORD $0x4ead856b // add.32
-	WORD $0x4eac84c6 // add.32
-	WORD $0x4ea084c0 // add.32
-	FMOVQ 3888(R0), F6
-	WORD $0x4ea68406 // add.32
-	WORD $0x4ea984c6 // add.32
-	WORD $0x4f3054c6 // shl.32
-	WORD $0x4ea61d66 // orr.8
-	FMOVQ 288(R0), F9
-	WORD $0x0e69c0cb // smull.16
+	FMOVQ 2304(R10), F11
+	WORD $0x4e2b1cac // and.8
+	WORD $0x6ea26d8c // umin.32
+	FMOVQ 2320(R10), F13
+	WORD $0x4e2d1cee // and.8
+	WORD $0x6ea26dce // umin.32
+	WORD $0x4eae858c // add.32
+	WORD $0x4eac8529 // add.32
+	FMOVQ 240(R2), F12
+	WORD $0x6ea98589 // sub.32
+	FMOVQ 3856(R0), F14
+	WORD $0x4eae8529 // add.32
+	WORD $0x4ea98529 // add.32
+	WORD $0x4f305529 // shl.32
+	WORD $0x4ea91cc6 // orr.8
+	FMOVQ 272(R0), F9
+	WORD $0x0e69c0ce // smull.16
 	WORD $0x4e69c0c6 // smull2.16
-	WORD $0x4ea6bd66 // addp.32
-	WORD $0x4ea68421 // add.32
+	WORD $0x4ea6bdc6 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea28409 // add.32
+	WORD $0x6ea26d29 // umin.32
+	WORD $0x6ea38423 // sub.32
+	WORD $0x6ea26c6e // umin.32
+	WORD $0x4eae8529 // add.32
+	WORD $0x6ea48421 // sub.32
+	WORD $0x4ea28424 // add.32
+	WORD $0x6ea26c84 // umin.32
+	WORD $0x4ea48524 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 3872(R0), F9
+	WORD $0x4ea98484 // add.32
+	WORD $0x4ea38400 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4eac8421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c81 // orr.8
+	FMOVQ 288(R0), F4
+	WORD $0x0e64c029 // smull.16
+	WORD $0x4e64c021 // smull2.16
+	WORD $0x4ea1bd21 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 5504(R12), F6
-	WORD $0x4ea68400 // add.32
+	FMOVQ 5504(R12), F4
+	WORD $0x4ea48400 // add.32
 	FMOVQ F0, 10944(R10)
-	WORD $0x4e2a1c60 // and.8
-	FMOVQ 3472(R10), F6
-	WORD $0x4e261c06 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	FMOVQ 2336(R10), F9
-	WORD $0x4e291c89 // and.8
-	FMOVQ 3488(R10), F10
-	WORD $0x4e2a1d2a // and.8
-	WORD $0x6ea26d4a // umin.32
-	WORD $0x4eaa84c6 // add.32
-	FMOVQ 2240(R10), F10
-	WORD $0x4e2a1c84 // and.8
-	FMOVQ 3424(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	WORD $0x6ea26d4a // umin.32
-	WORD $0x4e251c65 // and.8
-	FMOVQ 3440(R10), F11
-	WORD $0x4e2b1cab // and.8
-	WORD $0x6ea26d6b // umin.32
-	WORD $0x4eab854a // add.32
-	WORD $0x4eaa84c6 // add.32
-	WORD $0x4ea684c6 // add.32
-	FMOVQ 3248(R10), F10
-	WORD $0x4e2a1c0a // and.8
-	WORD $0x6ea26d4a // umin.32
-	FMOVQ 3264(R10), F11
-	WORD $0x4e2b1d2b // and.8
-	WORD $0x6ea26d6b // umin.32
-	WORD $0x4eab854a // add.32
-	WORD $0x4eaa84c6 // add.32
-	FMOVQ 3200(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	WORD $0x6ea26d4a // umin.32
-	FMOVQ 3216(R10), F11
-	WORD $0x4e2b1cab // and.8
-	WORD $0x6ea26d6b // umin.32
-	WORD $0x4eab854a // add.32
-	WORD $0x4eaa84c6 // add.32
-	WORD $0x4ea684c6 // add.32
-	FMOVQ 3024(R10), F10
-	WORD $0x4e2a1c0a // and.8
-	WORD $0x6ea26d4a // umin.32
-	FMOVQ 3040(R10), F11
-	WORD $0x4e2b1d2b // and.8
-	WORD $0x6ea26d6b // umin.32
-	WORD $0x4eab854a // add.32
-	WORD $0x4eaa84c6 // add.32
-	FMOVQ 2976(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	WORD $0x6ea26d4a // umin.32
-	FMOVQ 2992(R10), F11
-	WORD $0x4e2b1cab // and.8
-	WORD $0x6ea26d6b // umin.32
-	WORD $0x4eab854a // add.32
-	WORD $0x4eaa84c6 // add.32
-	WORD $0x4ea28582 // add.32
-	WORD $0x4e281ce7 // and.8
-	WORD $0x4e231ce3 // and.8
-	FMOVQ 16(R2), F7
-	WORD $0x6ea78c63 // cmeq.32
+	WORD $0x4e2d1ca0 // and.8
+	FMOVQ 3472(R10), F4
+	WORD $0x4e241c04 // and.8
+	WORD $0x6ea26c84 // umin.32
+	FMOVQ 2336(R10), F6
+	WORD $0x4e261ce6 // and.8
+	FMOVQ 3488(R10), F9
+	WORD $0x4e291cc9 // and.8
+	WORD $0x6ea26d29 // umin.32
+	WORD $0x4ea98484 // add.32
+	FMOVQ 2240(R10), F9
+	WORD $0x4e291ce7 // and.8
+	FMOVQ 3424(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x6ea26d29 // umin.32
+	WORD $0x4e281ca8 // and.8
+	FMOVQ 3440(R10), F12
+	WORD $0x4e2c1d0c // and.8
+	WORD $0x6ea26d8c // umin.32
+	WORD $0x4eac8529 // add.32
+	WORD $0x4ea98484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 3248(R10), F9
+	WORD $0x4e291c09 // and.8
+	WORD $0x6ea26d29 // umin.32
+	FMOVQ 3264(R10), F12
+	WORD $0x4e2c1ccc // and.8
+	WORD $0x6ea26d8c // umin.32
+	WORD $0x4eac8529 // add.32
+	WORD $0x4ea98484 // add.32
+	FMOVQ 3200(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x6ea26d29 // umin.32
+	FMOVQ 3216(R10), F12
+	WORD $0x4e2c1d0c // and.8
+	WORD $0x6ea26d8c // umin.32
+	WORD $0x4eac8529 // add.32
+	WORD $0x4ea98484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 3024(R10), F9
+	WORD $0x4e291c09 // and.8
+	WORD $0x6ea26d29 // umin.32
+	FMOVQ 3040(R10), F12
+	WORD $0x4e2c1ccc // and.8
+	WORD $0x6ea26d8c // umin.32
+	WORD $0x4eac8529 // add.32
+	WORD $0x4ea98484 // add.32
+	FMOVQ 2976(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x6ea26d29 // umin.32
+	FMOVQ 2992(R10), F12
+	WORD $0x4e2c1d0c // and.8
+	WORD $0x6ea26d8c // umin.32
+	WORD $0x4eac8529 // add.32
+	WORD $0x4ea98484 // add.32
+	WORD $0x4ea28462 // add.32
+	WORD $0x4e2b1d43 // and.8
+	WORD $0x4e251c63 // and.8
+	FMOVQ 16(R2), F5
+	WORD $0x6ea58c63 // cmeq.32
 	WORD $0x4e631c42 // bic.8
-	WORD $0x6ea284c2 // sub.32
+	WORD $0x6ea28482 // sub.32
 	FMOVQ 4224(R0), F3
 	WORD $0x4ea38442 // add.32
 	FMOVQ 304(R0), F3
-	WORD $0x0e63c046 // smull.16
+	WORD $0x0e63c044 // smull.16
 	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bcc2 // addp.32
+	WORD $0x4ea2bc82 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e211ce1 // and.8
 	FMOVQ 3664(R10), F2
-	WORD $0x4e221ca2 // and.8
+	WORD $0x4e221d02 // and.8
 	WORD $0x4ea21c21 // orr.8
 	FMOVQ 3696(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 3712(R10), F1
-	WORD $0x4e211d21 // and.8
+	WORD $0x4e211cc1 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l576
-	FMOVQ 10928(R0), F0
+	BNE l560
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l577
+	BEQ l561
 	MOVD $0, R6
-l578:
+l562:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2240(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -111069,10 +110792,10 @@ l578:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l579
+	BEQ l563
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2240(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -111094,7 +110817,7 @@ l578:
 	FMOVQ 3712(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4496(R0)
-l580:
+l564:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -111138,7 +110861,7 @@ l580:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l580
+	BNE l564
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -111147,77 +110870,83 @@ l580:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l579:
+l563:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l578
-l577:
-l575:
+	BNE l562
+l561:
+l559:
 	TST $8388608, R5
-	BEQ l581
+	BEQ l565
 	MOVD $0, R6
-l582:
+l566:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4ea18402 // add.32
+	FMOVQ 2512(R10), F3
+	WORD $0x4ea36442 // smax.32
+	FMOVQ 2528(R10), F4
+	WORD $0x4ea18481 // add.32
+	WORD $0x4ea16441 // smax.32
+	FMOVQ F1, 3904(R10)
 	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	WORD $0x4ea38464 // add.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c85 // and.8
+	WORD $0x6ea14445 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea18426 // add.32
+	WORD $0x4ea284c6 // add.32
+	WORD $0x4ea584a7 // add.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce8 // and.8
+	WORD $0x6ea26d08 // umin.32
+	FMOVQ 2272(R10), F9
+	WORD $0x4e291ca9 // and.8
+	WORD $0x6ea26d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	FMOVQ 2304(R10), F9
+	WORD $0x4e291ca5 // and.8
 	WORD $0x6ea26ca5 // umin.32
-	FMOVQ 2272(R10), F6
-	WORD $0x4e261c66 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	WORD $0x4ea684a5 // add.32
-	FMOVQ 2304(R10), F6
-	WORD $0x4e261c63 // and.8
-	WORD $0x6ea26c63 // umin.32
-	FMOVQ 2320(R10), F6
-	WORD $0x4e261c84 // and.8
-	WORD $0x6ea26c84 // umin.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4ea384a3 // add.32
-	FMOVQ 240(R2), F4
-	WORD $0x6ea38483 // sub.32
-	FMOVQ 3856(R0), F5
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c025 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bca1 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x4ea28465 // add.32
-	WORD $0x6ea26ca5 // umin.32
-	FMOVQ 2512(R10), F6
-	WORD $0x6ea68406 // sub.32
-	WORD $0x6ea26cc7 // umin.32
+	FMOVQ 2320(R10), F9
+	WORD $0x4e291ce7 // and.8
+	WORD $0x6ea26ce7 // umin.32
 	WORD $0x4ea784a5 // add.32
-	FMOVQ 2528(R10), F7
-	WORD $0x6ea78400 // sub.32
-	WORD $0x4ea28407 // add.32
-	WORD $0x6ea26ce2 // umin.32
-	WORD $0x4ea284a2 // add.32
+	WORD $0x4ea58505 // add.32
+	FMOVQ 240(R2), F7
+	WORD $0x6ea584e5 // sub.32
+	FMOVQ 3856(R0), F8
+	WORD $0x4ea884a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	WORD $0x4f3054a5 // shl.32
+	WORD $0x4ea51cc5 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c0a8 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bd05 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea28406 // add.32
+	WORD $0x6ea26cc6 // umin.32
+	WORD $0x6ea38423 // sub.32
+	WORD $0x6ea26c68 // umin.32
+	WORD $0x4ea884c6 // add.32
+	WORD $0x6ea48421 // sub.32
+	WORD $0x4ea28424 // add.32
+	WORD $0x6ea26c82 // umin.32
+	WORD $0x4ea284c2 // add.32
 	WORD $0x4ea28442 // add.32
-	FMOVQ 3872(R0), F5
-	WORD $0x4ea58442 // add.32
-	WORD $0x4ea68463 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4ea48463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c42 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	FMOVQ 3872(R0), F4
+	WORD $0x4ea48442 // add.32
+	WORD $0x4ea38400 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4ea78421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184a1 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 5504(R12), F1
@@ -111225,16 +110954,16 @@ l582:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l582
-l581:
+	BNE l566
+l565:
 	TST $4194304, R5
-	BEQ l583
+	BEQ l567
 	TST $4, R5
-	BEQ l584
+	BEQ l568
 	MOVD $0, R6
-l585:
+l569:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28421 // add.32
@@ -111276,12 +111005,12 @@ l585:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l585
-l584:
+	BNE l569
+l568:
 	TST $8, R5
-	BEQ l586
+	BEQ l570
 	MOVD $0, R6
-l587:
+l571:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -111320,12 +111049,12 @@ l587:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l587
-l586:
+	BNE l571
+l570:
 	TST $16, R5
-	BEQ l588
+	BEQ l572
 	MOVD $0, R6
-l589:
+l573:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -111375,14 +111104,14 @@ l589:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l589
-l588:
+	BNE l573
+l572:
 	TST $32, R5
-	BEQ l590
+	BEQ l574
 	MOVD $0, R6
-l591:
+l575:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -111434,12 +111163,12 @@ l591:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l591
-l590:
+	BNE l575
+l574:
 	TST $64, R5
-	BEQ l592
+	BEQ l576
 	MOVD $0, R6
-l593:
+l577:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -111553,14 +111282,14 @@ l593:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l593
-l592:
+	BNE l577
+l576:
 	TST $128, R5
-	BEQ l594
+	BEQ l578
 	MOVD $0, R6
-l595:
+l579:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -111711,12 +111440,12 @@ l595:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l595
-l594:
+	BNE l579
+l578:
 	TST $256, R5
-	BEQ l596
+	BEQ l580
 	MOVD $0, R6
-l597:
+l581:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -111792,12 +111521,12 @@ l597:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l597
-l596:
+	BNE l581
+l580:
 	TST $512, R5
-	BEQ l598
+	BEQ l582
 	MOVD $0, R6
-l599:
+l583:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -111985,14 +111714,14 @@ l599:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l599
-l598:
+	BNE l583
+l582:
 	TST $1024, R5
-	BEQ l600
+	BEQ l584
 	MOVD $0, R6
-l601:
+l585:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2256(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -112056,12 +111785,12 @@ l601:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l601
-l600:
+	BNE l585
+l584:
 	TST $2048, R5
-	BEQ l602
+	BEQ l586
 	MOVD $0, R6
-l603:
+l587:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -112126,14 +111855,14 @@ l603:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l603
-l602:
+	BNE l587
+l586:
 	TST $268435456, R5
-	BEQ l604
+	BEQ l588
 	MOVD $0, R6
-l605:
+l589:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -112716,13 +112445,13 @@ l605:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l605
-l604:
-l583:
+	BNE l589
+l588:
+l567:
 	TST $67108864, R5
-	BEQ l606
+	BEQ l590
 	MOVD $0, R6
-l607:
+l591:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -112730,12 +112459,12 @@ l607:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l607
-l606:
+	BNE l591
+l590:
 	MOVD $0, R6
-l608:
+l592:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -112755,7 +112484,7 @@ l608:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l608
+	BNE l592
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -112773,7 +112502,7 @@ l608:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12096(R0)
 	TST $16777216, R5
-	BEQ l609
+	BEQ l593
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -112797,9 +112526,9 @@ l608:
 	FMOVQ F1, 4384(R0)
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l609:
+l593:
 	TST $33554432, R5
-	BEQ l610
+	BEQ l594
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -112894,7 +112623,7 @@ l609:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l610:
+l594:
 	RET
 
 TEXT ·neonTallSift16(SB), NOSPLIT, $0-16
@@ -112912,177 +112641,166 @@ TEXT ·neonTallSift16(SB), NOSPLIT, $0-16
 	FMOVQ 5328(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l595
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l611:
+l596:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 32(R2), F1
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2512(R10), F2
+	WORD $0x4ea26421 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	WORD $0x4ea48486 // add.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271cc8 // and.8
+	WORD $0x6ea36d08 // umin.32
+	FMOVQ 2272(R10), F9
+	WORD $0x4e291c8a // and.8
+	WORD $0x6ea36d4a // umin.32
+	WORD $0x4eaa8508 // add.32
+	FMOVQ 336(R2), F10
+	WORD $0x4eaa9c8a // mul.32
+	FMOVQ 2304(R10), F11
+	WORD $0x4e2b1d4c // and.8
+	WORD $0x4e20598c // cnt.8
+	WORD $0x6e20298c // uaddlp.8
+	WORD $0x6e60298c // uaddlp.16
+	WORD $0x4eac8508 // add.32
+	FMOVQ 160(R2), F12
+	WORD $0x6ea88588 // sub.32
+	FMOVQ 3856(R0), F12
+	WORD $0x4eac8508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81ca5 // orr.8
+	FMOVQ 272(R0), F8
+	WORD $0x0e68c0ac // smull.16
+	WORD $0x4e68c0a5 // smull2.16
+	WORD $0x4ea5bd85 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea38408 // add.32
+	WORD $0x6ea36d08 // umin.32
+	WORD $0x6ea28421 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea28502 // add.32
+	WORD $0x4ea28442 // add.32
+	FMOVQ 3872(R0), F8
+	WORD $0x4ea88442 // add.32
 	WORD $0x4ea18400 // add.32
-	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l611
-	TST $2, R5
-	BEQ l612
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l613:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	WORD $0x4ea28443 // add.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c65 // and.8
-	FMOVQ 144(R2), F6
-	WORD $0x6ea66ca5 // umin.32
-	FMOVQ 2272(R10), F7
-	WORD $0x4e271c48 // and.8
-	WORD $0x6ea66d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	FMOVQ 336(R2), F8
-	WORD $0x4ea89c48 // mul.32
-	FMOVQ 2304(R10), F9
-	WORD $0x4e291d0a // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa84a5 // add.32
-	FMOVQ 160(R2), F10
-	WORD $0x6ea58545 // sub.32
-	FMOVQ 3856(R0), F10
-	WORD $0x4eaa84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4f3054a5 // shl.32
-	WORD $0x4ea51c21 // orr.8
-	FMOVQ 272(R0), F5
-	WORD $0x0e65c02a // smull.16
-	WORD $0x4e65c021 // smull2.16
-	WORD $0x4ea1bd41 // addp.32
-	FMOVQ 2496(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x4ea684aa // add.32
-	WORD $0x6ea66d4a // umin.32
-	FMOVQ 2512(R10), F11
-	WORD $0x6eab8400 // sub.32
-	WORD $0x6ea66c0b // umin.32
-	WORD $0x4eab854a // add.32
-	WORD $0x4eaa854a // add.32
-	FMOVQ 3872(R0), F11
-	WORD $0x4eab854a // add.32
-	WORD $0x4ea084a5 // add.32
-	FMOVQ 3888(R0), F11
-	WORD $0x4eab84ab // add.32
-	WORD $0x4ea6856b // add.32
-	WORD $0x4f30556b // shl.32
-	WORD $0x4eab1d4a // orr.8
-	FMOVQ 288(R0), F11
-	WORD $0x0e6bc14c // smull.16
-	WORD $0x4e6bc14a // smull2.16
-	WORD $0x4eaabd8a // addp.32
-	WORD $0x4eaa8421 // add.32
+	FMOVQ 3888(R0), F8
+	WORD $0x4ea88408 // add.32
+	WORD $0x4ea38508 // add.32
+	WORD $0x4f305508 // shl.32
+	WORD $0x4ea81c42 // orr.8
+	FMOVQ 288(R0), F8
+	WORD $0x0e68c04c // smull.16
+	WORD $0x4e68c042 // smull2.16
+	WORD $0x4ea2bd82 // addp.32
+	WORD $0x4ea284a2 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6672(R12), F10
-	WORD $0x4eaa84a5 // add.32
-	FMOVQ F5, 10944(R10)
-	FMOVQ 2320(R10), F5
-	WORD $0x4e251d05 // and.8
-	FMOVQ 3472(R10), F8
-	WORD $0x4e281ca8 // and.8
+	FMOVQ 6672(R12), F5
+	WORD $0x4ea58400 // add.32
+	FMOVQ F0, 10944(R10)
+	FMOVQ 2320(R10), F0
+	WORD $0x4e201d40 // and.8
+	FMOVQ 3472(R10), F5
+	WORD $0x4e251c05 // and.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x6e6028a5 // uaddlp.16
+	FMOVQ 2240(R10), F8
+	WORD $0x4e281cc6 // and.8
+	FMOVQ 3424(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6ea36d08 // umin.32
+	WORD $0x4e271c8a // and.8
+	FMOVQ 3440(R10), F12
+	WORD $0x4e2c1d4c // and.8
+	WORD $0x6ea36d8c // umin.32
+	WORD $0x4eac8508 // add.32
+	WORD $0x4ea884a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3248(R10), F8
+	WORD $0x4e281c08 // and.8
 	WORD $0x4e205908 // cnt.8
 	WORD $0x6e202908 // uaddlp.8
 	WORD $0x6e602908 // uaddlp.16
-	FMOVQ 2240(R10), F10
-	WORD $0x4e2a1c63 // and.8
-	FMOVQ 3424(R10), F10
-	WORD $0x4e2a1c6a // and.8
-	WORD $0x6ea66d4a // umin.32
-	WORD $0x4e241c4b // and.8
-	FMOVQ 3440(R10), F12
-	WORD $0x4e2c1d6c // and.8
-	WORD $0x6ea66d8c // umin.32
-	WORD $0x4eac854a // add.32
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3248(R10), F10
-	WORD $0x4e2a1caa // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	FMOVQ 3200(R10), F10
-	WORD $0x4e2a1c6a // and.8
-	WORD $0x6ea66d4a // umin.32
+	WORD $0x4ea884a5 // add.32
+	FMOVQ 3200(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6ea36d08 // umin.32
 	FMOVQ 3216(R10), F12
-	WORD $0x4e2c1d6c // and.8
-	WORD $0x6ea66d8c // umin.32
-	WORD $0x4eac854a // add.32
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3024(R10), F10
-	WORD $0x4e2a1caa // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	FMOVQ 2976(R10), F10
-	WORD $0x4e2a1c6a // and.8
-	WORD $0x6ea66d4a // umin.32
+	WORD $0x4e2c1d4c // and.8
+	WORD $0x6ea36d8c // umin.32
+	WORD $0x4eac8508 // add.32
+	WORD $0x4ea884a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3024(R10), F8
+	WORD $0x4e281c08 // and.8
+	WORD $0x4e205908 // cnt.8
+	WORD $0x6e202908 // uaddlp.8
+	WORD $0x6e602908 // uaddlp.16
+	WORD $0x4ea884a5 // add.32
+	FMOVQ 2976(R10), F8
+	WORD $0x4e281cc8 // and.8
+	WORD $0x6ea36d08 // umin.32
 	FMOVQ 2992(R10), F12
-	WORD $0x4e2c1d6c // and.8
-	WORD $0x6ea66d8c // umin.32
-	WORD $0x4eac854a // add.32
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4f22544a // shl.32
-	WORD $0x4e241d44 // and.8
-	WORD $0x6ea66c84 // umin.32
-	WORD $0x4ea48504 // add.32
-	WORD $0x4ea68400 // add.32
-	WORD $0x4e291ce6 // and.8
-	WORD $0x4e221cc2 // and.8
-	FMOVQ 16(R2), F6
-	WORD $0x6ea68c42 // cmeq.32
-	WORD $0x4e621c00 // bic.8
-	WORD $0x6ea08480 // sub.32
-	FMOVQ 4224(R0), F2
-	WORD $0x4ea28400 // add.32
-	FMOVQ 304(R0), F2
-	WORD $0x0e62c004 // smull.16
-	WORD $0x4e62c000 // smull2.16
-	WORD $0x4ea0bc80 // addp.32
-	WORD $0x4ea08420 // add.32
-	FMOVQ F0, 4256(R10)
-	FMOVQ 3648(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 3664(R10), F1
-	WORD $0x4e211d61 // and.8
+	WORD $0x4e2c1d4c // and.8
+	WORD $0x6ea36d8c // umin.32
+	WORD $0x4eac8508 // add.32
+	WORD $0x4ea884a5 // add.32
+	WORD $0x4f225488 // shl.32
+	WORD $0x4e271d07 // and.8
+	WORD $0x6ea36ce7 // umin.32
+	WORD $0x4ea784a5 // add.32
+	WORD $0x4ea38421 // add.32
+	WORD $0x4e2b1d23 // and.8
+	WORD $0x4e241c63 // and.8
+	FMOVQ 16(R2), F4
+	WORD $0x6ea48c63 // cmeq.32
+	WORD $0x4e631c21 // bic.8
+	WORD $0x6ea184a1 // sub.32
+	FMOVQ 4224(R0), F3
+	WORD $0x4ea38421 // add.32
+	FMOVQ 304(R0), F3
+	WORD $0x0e63c024 // smull.16
+	WORD $0x4e63c021 // smull2.16
+	WORD $0x4ea1bc81 // addp.32
+	WORD $0x4ea18441 // add.32
+	FMOVQ F1, 4256(R10)
+	FMOVQ 3648(R10), F1
+	WORD $0x4e211cc1 // and.8
+	FMOVQ 3664(R10), F2
+	WORD $0x4e221d42 // and.8
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 3696(R10), F2
+	WORD $0x4e221c00 // and.8
+	WORD $0x4ea01c20 // orr.8
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 3696(R10), F1
-	WORD $0x4e211ca1 // and.8
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ 10928(R0), F1
-	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l613
-	FMOVQ 10928(R0), F0
+	BNE l596
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l614
+	BEQ l597
 	MOVD $0, R6
-l615:
+l598:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2240(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -113103,10 +112821,10 @@ l615:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l616
+	BEQ l599
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2240(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -113125,7 +112843,7 @@ l615:
 	FMOVQ 3696(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4480(R0)
-l617:
+l600:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -113160,7 +112878,7 @@ l617:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l617
+	BNE l600
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -113169,72 +112887,76 @@ l617:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l616:
+l599:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l615
-l614:
-l612:
+	BNE l598
+l597:
+l595:
 	TST $8388608, R5
-	BEQ l618
+	BEQ l601
 	MOVD $0, R6
-l619:
+l602:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	WORD $0x4ea28443 // add.32
-	FMOVQ 2256(R10), F4
-	WORD $0x4e241c63 // and.8
-	FMOVQ 144(R2), F4
-	WORD $0x6ea46c63 // umin.32
-	FMOVQ 2272(R10), F5
-	WORD $0x4e251c45 // and.8
-	WORD $0x6ea46ca5 // umin.32
-	WORD $0x4ea58463 // add.32
-	FMOVQ 336(R2), F5
-	WORD $0x4ea59c42 // mul.32
-	FMOVQ 2304(R10), F5
-	WORD $0x4e251c42 // and.8
-	WORD $0x4e205842 // cnt.8
-	WORD $0x6e202842 // uaddlp.8
-	WORD $0x6e602842 // uaddlp.16
-	WORD $0x4ea28462 // add.32
-	FMOVQ 160(R2), F3
-	WORD $0x6ea28462 // sub.32
-	FMOVQ 3856(R0), F3
-	WORD $0x4ea38442 // add.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2512(R10), F2
+	WORD $0x4ea26421 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	WORD $0x4ea48486 // add.32
+	FMOVQ 2256(R10), F7
+	WORD $0x4e271cc6 // and.8
+	WORD $0x6ea36cc6 // umin.32
+	FMOVQ 2272(R10), F7
+	WORD $0x4e271c87 // and.8
+	WORD $0x6ea36ce7 // umin.32
+	WORD $0x4ea784c6 // add.32
+	FMOVQ 336(R2), F7
+	WORD $0x4ea79c84 // mul.32
+	FMOVQ 2304(R10), F7
+	WORD $0x4e271c84 // and.8
+	WORD $0x4e205884 // cnt.8
+	WORD $0x6e202884 // uaddlp.8
+	WORD $0x6e602884 // uaddlp.16
+	WORD $0x4ea484c4 // add.32
+	FMOVQ 160(R2), F6
+	WORD $0x6ea484c4 // sub.32
+	FMOVQ 3856(R0), F6
+	WORD $0x4ea68484 // add.32
+	WORD $0x4ea48484 // add.32
+	WORD $0x4f305484 // shl.32
+	WORD $0x4ea41ca4 // orr.8
+	FMOVQ 272(R0), F5
+	WORD $0x0e65c086 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bcc4 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea38405 // add.32
+	WORD $0x6ea36ca5 // umin.32
+	WORD $0x6ea28421 // sub.32
+	WORD $0x6ea36c22 // umin.32
+	WORD $0x4ea284a2 // add.32
 	WORD $0x4ea28442 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c21 // orr.8
-	FMOVQ 272(R0), F2
+	FMOVQ 3872(R0), F5
+	WORD $0x4ea58442 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4ea38421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c41 // orr.8
+	FMOVQ 288(R0), F2
 	WORD $0x0e62c023 // smull.16
 	WORD $0x4e62c021 // smull2.16
 	WORD $0x4ea1bc61 // addp.32
-	FMOVQ 2496(R10), F2
-	WORD $0x6ea28402 // sub.32
-	WORD $0x4ea48443 // add.32
-	WORD $0x6ea46c63 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58400 // sub.32
-	WORD $0x6ea46c05 // umin.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea38463 // add.32
-	FMOVQ 3872(R0), F5
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea08440 // add.32
-	FMOVQ 3888(R0), F2
-	WORD $0x4ea28402 // add.32
-	WORD $0x4ea48442 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c62 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 6672(R12), F1
@@ -113242,16 +112964,16 @@ l619:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l619
-l618:
+	BNE l602
+l601:
 	TST $4194304, R5
-	BEQ l620
+	BEQ l603
 	TST $4, R5
-	BEQ l621
+	BEQ l604
 	MOVD $0, R6
-l622:
+l605:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28421 // add.32
@@ -113287,12 +113009,12 @@ l622:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l622
-l621:
+	BNE l605
+l604:
 	TST $8, R5
-	BEQ l623
+	BEQ l606
 	MOVD $0, R6
-l624:
+l607:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -113329,12 +113051,12 @@ l624:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l624
-l623:
+	BNE l607
+l606:
 	TST $16, R5
-	BEQ l625
+	BEQ l608
 	MOVD $0, R6
-l626:
+l609:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -113386,14 +113108,14 @@ l626:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l626
-l625:
+	BNE l609
+l608:
 	TST $32, R5
-	BEQ l627
+	BEQ l610
 	MOVD $0, R6
-l628:
+l611:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 272(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -113442,12 +113164,12 @@ l628:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l628
-l627:
+	BNE l611
+l610:
 	TST $64, R5
-	BEQ l629
+	BEQ l612
 	MOVD $0, R6
-l630:
+l613:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -113552,14 +113274,14 @@ l630:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l630
-l629:
+	BNE l613
+l612:
 	TST $128, R5
-	BEQ l631
+	BEQ l614
 	MOVD $0, R6
-l632:
+l615:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -113705,12 +113427,12 @@ l632:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l632
-l631:
+	BNE l615
+l614:
 	TST $256, R5
-	BEQ l633
+	BEQ l616
 	MOVD $0, R6
-l634:
+l617:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -113799,12 +113521,12 @@ l634:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l634
-l633:
+	BNE l617
+l616:
 	TST $512, R5
-	BEQ l635
+	BEQ l618
 	MOVD $0, R6
-l636:
+l619:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -113993,14 +113715,14 @@ l636:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l636
-l635:
+	BNE l619
+l618:
 	TST $1024, R5
-	BEQ l637
+	BEQ l620
 	MOVD $0, R6
-l638:
+l621:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2256(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -114054,12 +113776,12 @@ l638:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l638
-l637:
+	BNE l621
+l620:
 	TST $2048, R5
-	BEQ l639
+	BEQ l622
 	MOVD $0, R6
-l640:
+l623:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -114120,14 +113842,14 @@ l640:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l640
-l639:
+	BNE l623
+l622:
 	TST $268435456, R5
-	BEQ l641
+	BEQ l624
 	MOVD $0, R6
-l642:
+l625:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -114702,13 +114424,13 @@ l642:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l642
-l641:
-l620:
+	BNE l625
+l624:
+l603:
 	TST $67108864, R5
-	BEQ l643
+	BEQ l626
 	MOVD $0, R6
-l644:
+l627:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -114716,12 +114438,12 @@ l644:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l644
-l643:
+	BNE l627
+l626:
 	MOVD $0, R6
-l645:
+l628:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -114741,7 +114463,7 @@ l645:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l645
+	BNE l628
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -114761,7 +114483,7 @@ l645:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12112(R0)
 	TST $16777216, R5
-	BEQ l646
+	BEQ l629
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -114786,9 +114508,9 @@ l645:
 	FMOVQ 64(R2), F1
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l646:
+l629:
 	TST $33554432, R5
-	BEQ l647
+	BEQ l630
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -114918,7 +114640,7 @@ l646:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l647:
+l630:
 	FMOVQ 12080(R0), F0
 	WORD $0x4f305400 // shl.32
 	FMOVQ 12064(R0), F1
@@ -114943,165 +114665,153 @@ TEXT ·neonTallSift17(SB), NOSPLIT, $0-16
 	FMOVQ 5104(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l631
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l648:
+l632:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 32(R2), F1
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2512(R10), F2
+	WORD $0x4ea26421 // smax.32
+	FMOVQ 2528(R10), F3
+	WORD $0x4ea36421 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea14485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea18426 // add.32
+	WORD $0x4ea484c6 // add.32
+	WORD $0x4ea584a7 // add.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce9 // and.8
+	WORD $0x6ea46d29 // umin.32
+	FMOVQ 2272(R10), F10
+	WORD $0x4e2a1caa // and.8
+	WORD $0x6ea46d4a // umin.32
+	WORD $0x4eaa8529 // add.32
+	FMOVQ 2320(R10), F10
+	WORD $0x4e2a1cab // and.8
+	WORD $0x6ea46d6b // umin.32
+	WORD $0x4eab8529 // add.32
+	FMOVQ 240(R2), F11
+	WORD $0x6ea98569 // sub.32
+	FMOVQ 3856(R0), F11
+	WORD $0x4eab8529 // add.32
+	WORD $0x4ea98529 // add.32
+	WORD $0x4f305529 // shl.32
+	WORD $0x4ea91cc6 // orr.8
+	FMOVQ 272(R0), F9
+	WORD $0x0e69c0cb // smull.16
+	WORD $0x4e69c0c6 // smull2.16
+	WORD $0x4ea6bd66 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea48409 // add.32
+	WORD $0x6ea46d29 // umin.32
+	WORD $0x6ea28422 // sub.32
+	WORD $0x6ea46c4b // umin.32
+	WORD $0x4eab8529 // add.32
+	WORD $0x6ea38421 // sub.32
+	WORD $0x6ea46c23 // umin.32
+	WORD $0x4ea38523 // add.32
+	WORD $0x4ea38463 // add.32
+	FMOVQ 3872(R0), F9
+	WORD $0x4ea98463 // add.32
+	WORD $0x4ea28400 // add.32
 	WORD $0x4ea18400 // add.32
-	FMOVQ 2512(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ 2528(R10), F1
-	WORD $0x4ea16400 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $128, R6
-	BNE l648
-	TST $2, R5
-	BEQ l649
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l650:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	WORD $0x4ea38464 // add.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c86 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	FMOVQ 2272(R10), F7
-	WORD $0x4e271c67 // and.8
-	WORD $0x6ea26ce7 // umin.32
-	WORD $0x4ea784c6 // add.32
-	FMOVQ 2320(R10), F7
-	WORD $0x4e271c68 // and.8
-	WORD $0x6ea26d08 // umin.32
-	WORD $0x4ea884c6 // add.32
-	FMOVQ 240(R2), F8
-	WORD $0x6ea68506 // sub.32
-	FMOVQ 3856(R0), F8
-	WORD $0x4ea884c6 // add.32
-	WORD $0x4ea684c6 // add.32
-	WORD $0x4f3054c6 // shl.32
-	WORD $0x4ea61c21 // orr.8
-	FMOVQ 272(R0), F6
-	WORD $0x0e66c028 // smull.16
-	WORD $0x4e66c021 // smull2.16
-	WORD $0x4ea1bd01 // addp.32
-	FMOVQ 2496(R10), F6
-	WORD $0x6ea68406 // sub.32
-	WORD $0x4ea284c8 // add.32
-	WORD $0x6ea26d08 // umin.32
-	FMOVQ 2512(R10), F9
-	WORD $0x6ea98409 // sub.32
-	WORD $0x6ea26d2a // umin.32
-	WORD $0x4eaa8508 // add.32
-	FMOVQ 2528(R10), F10
-	WORD $0x6eaa8400 // sub.32
-	WORD $0x6ea26c0a // umin.32
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3872(R0), F10
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea984c6 // add.32
-	WORD $0x4ea084c0 // add.32
-	FMOVQ 3888(R0), F6
-	WORD $0x4ea68406 // add.32
-	WORD $0x4ea284c6 // add.32
-	WORD $0x4f3054c6 // shl.32
-	WORD $0x4ea61d06 // orr.8
-	FMOVQ 288(R0), F8
-	WORD $0x0e68c0c9 // smull.16
-	WORD $0x4e68c0c6 // smull2.16
-	WORD $0x4ea6bd26 // addp.32
-	WORD $0x4ea68421 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4ea48421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c61 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184c1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6336(R12), F6
-	WORD $0x4ea68400 // add.32
+	FMOVQ 6336(R12), F2
+	WORD $0x4ea28400 // add.32
 	FMOVQ F0, 10944(R10)
 	FMOVQ 2336(R10), F0
-	WORD $0x4e201c60 // and.8
-	FMOVQ 3488(R10), F6
-	WORD $0x4e261c06 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	FMOVQ 2240(R10), F8
-	WORD $0x4e281c88 // and.8
-	FMOVQ 3424(R10), F9
-	WORD $0x4e291d09 // and.8
-	WORD $0x6ea26d29 // umin.32
-	WORD $0x4e251c63 // and.8
-	FMOVQ 3440(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	WORD $0x4ea58525 // add.32
-	WORD $0x4ea584c5 // add.32
-	WORD $0x4ea584a5 // add.32
+	WORD $0x4e201ca0 // and.8
+	FMOVQ 3488(R10), F2
+	WORD $0x4e221c02 // and.8
+	WORD $0x6ea46c42 // umin.32
+	FMOVQ 2240(R10), F3
+	WORD $0x4e231ce3 // and.8
+	FMOVQ 3424(R10), F6
+	WORD $0x4e261c66 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4e281ca5 // and.8
+	FMOVQ 3440(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6ea46d08 // umin.32
+	WORD $0x4ea884c6 // add.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4ea28442 // add.32
 	FMOVQ 3264(R10), F6
 	WORD $0x4e261c06 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	WORD $0x4ea684a5 // add.32
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
 	FMOVQ 3200(R10), F6
-	WORD $0x4e261d06 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	FMOVQ 3216(R10), F9
-	WORD $0x4e291c69 // and.8
-	WORD $0x6ea26d29 // umin.32
-	WORD $0x4ea984c6 // add.32
-	WORD $0x4ea684a5 // add.32
-	WORD $0x4ea584a5 // add.32
+	WORD $0x4e261c66 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	FMOVQ 3216(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6ea46d08 // umin.32
+	WORD $0x4ea884c6 // add.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4ea28442 // add.32
 	FMOVQ 3040(R10), F6
 	WORD $0x4e261c06 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	WORD $0x4ea684a5 // add.32
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x4ea68442 // add.32
 	FMOVQ 2976(R10), F6
-	WORD $0x4e261d06 // and.8
-	WORD $0x6ea26cc6 // umin.32
-	FMOVQ 2992(R10), F9
-	WORD $0x4e291c69 // and.8
-	WORD $0x6ea26d29 // umin.32
-	WORD $0x4ea984c6 // add.32
-	WORD $0x4ea684a5 // add.32
-	WORD $0x4e271c84 // and.8
-	WORD $0x6ea26c82 // umin.32
-	WORD $0x4ea284a2 // add.32
+	WORD $0x4e261c66 // and.8
+	WORD $0x6ea46cc6 // umin.32
+	FMOVQ 2992(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6ea46d08 // umin.32
+	WORD $0x4ea884c6 // add.32
+	WORD $0x4ea68442 // add.32
+	WORD $0x4e2a1ce6 // and.8
+	WORD $0x6ea46cc4 // umin.32
+	WORD $0x4ea48442 // add.32
 	FMOVQ 4224(R0), F4
 	WORD $0x4ea48442 // add.32
 	FMOVQ 304(R0), F4
-	WORD $0x0e64c045 // smull.16
+	WORD $0x0e64c046 // smull.16
 	WORD $0x4e64c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
+	WORD $0x4ea2bcc2 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211d01 // and.8
+	WORD $0x4e211c61 // and.8
 	FMOVQ 3664(R10), F2
-	WORD $0x4e221c62 // and.8
+	WORD $0x4e221ca2 // and.8
 	WORD $0x4ea21c21 // orr.8
 	FMOVQ 3712(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l650
-	FMOVQ 10928(R0), F0
+	BNE l632
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l651
+	BEQ l633
 	MOVD $0, R6
-l652:
+l634:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2240(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -115120,10 +114830,10 @@ l652:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l653
+	BEQ l635
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2240(R10), F2
 	WORD $0x4e221c21 // and.8
@@ -115140,7 +114850,7 @@ l652:
 	FMOVQ 3712(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4496(R0)
-l654:
+l636:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -115175,7 +114885,7 @@ l654:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l654
+	BNE l636
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -115184,72 +114894,77 @@ l654:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l653:
+l635:
 	ADD $16, R6
 	CMP $128, R6
-	BNE l652
-l651:
-l649:
+	BNE l634
+l633:
+l631:
 	TST $8388608, R5
-	BEQ l655
+	BEQ l637
 	MOVD $0, R6
-l656:
+l638:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 144(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F3
-	WORD $0x4ea38464 // add.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c84 // and.8
-	WORD $0x6ea26c84 // umin.32
-	FMOVQ 2272(R10), F5
-	WORD $0x4e251c65 // and.8
-	WORD $0x6ea26ca5 // umin.32
-	WORD $0x4ea58484 // add.32
-	FMOVQ 2320(R10), F5
-	WORD $0x4e251c63 // and.8
-	WORD $0x6ea26c63 // umin.32
-	WORD $0x4ea38483 // add.32
-	FMOVQ 240(R2), F4
-	WORD $0x6ea38483 // sub.32
-	FMOVQ 3856(R0), F4
-	WORD $0x4ea48463 // add.32
+	FMOVQ 2496(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2512(R10), F2
+	WORD $0x4ea26421 // smax.32
+	FMOVQ 2528(R10), F3
+	WORD $0x4ea36421 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F4
+	WORD $0x6ea14485 // ushl.32
+	FMOVQ F5, 10784(R10)
+	WORD $0x4ea18426 // add.32
+	WORD $0x4ea484c6 // add.32
+	WORD $0x4ea584a7 // add.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x6ea46ce7 // umin.32
+	FMOVQ 2272(R10), F8
+	WORD $0x4e281ca8 // and.8
+	WORD $0x6ea46d08 // umin.32
+	WORD $0x4ea884e7 // add.32
+	FMOVQ 2320(R10), F8
+	WORD $0x4e281ca5 // and.8
+	WORD $0x6ea46ca5 // umin.32
+	WORD $0x4ea584e5 // add.32
+	FMOVQ 240(R2), F7
+	WORD $0x6ea584e5 // sub.32
+	FMOVQ 3856(R0), F7
+	WORD $0x4ea784a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	WORD $0x4f3054a5 // shl.32
+	WORD $0x4ea51cc5 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c0a7 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bce5 // addp.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea48406 // add.32
+	WORD $0x6ea46cc6 // umin.32
+	WORD $0x6ea28422 // sub.32
+	WORD $0x6ea46c47 // umin.32
+	WORD $0x4ea784c6 // add.32
+	WORD $0x6ea38421 // sub.32
+	WORD $0x6ea46c23 // umin.32
+	WORD $0x4ea384c3 // add.32
 	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c024 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bc81 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	WORD $0x4ea28464 // add.32
-	WORD $0x6ea26c84 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58405 // sub.32
-	WORD $0x6ea26ca6 // umin.32
-	WORD $0x4ea68484 // add.32
-	FMOVQ 2528(R10), F6
-	WORD $0x6ea68400 // sub.32
-	WORD $0x6ea26c06 // umin.32
-	WORD $0x4ea68484 // add.32
-	WORD $0x4ea48484 // add.32
 	FMOVQ 3872(R0), F6
-	WORD $0x4ea68484 // add.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F3
-	WORD $0x4ea38403 // add.32
-	WORD $0x4ea28462 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c82 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea68463 // add.32
+	WORD $0x4ea28400 // add.32
+	WORD $0x4ea18400 // add.32
+	FMOVQ 3888(R0), F1
+	WORD $0x4ea18401 // add.32
+	WORD $0x4ea48421 // add.32
+	WORD $0x4f305421 // shl.32
+	WORD $0x4ea11c61 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea184a1 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 6336(R12), F1
@@ -115257,16 +114972,16 @@ l656:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l656
-l655:
+	BNE l638
+l637:
 	TST $4194304, R5
-	BEQ l657
+	BEQ l639
 	TST $4, R5
-	BEQ l658
+	BEQ l640
 	MOVD $0, R6
-l659:
+l641:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28421 // add.32
@@ -115308,12 +115023,12 @@ l659:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l659
-l658:
+	BNE l641
+l640:
 	TST $8, R5
-	BEQ l660
+	BEQ l642
 	MOVD $0, R6
-l661:
+l643:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -115351,12 +115066,12 @@ l661:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l661
-l660:
+	BNE l643
+l642:
 	TST $16, R5
-	BEQ l662
+	BEQ l644
 	MOVD $0, R6
-l663:
+l645:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -115408,14 +115123,14 @@ l663:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l663
-l662:
+	BNE l645
+l644:
 	TST $32, R5
-	BEQ l664
+	BEQ l646
 	MOVD $0, R6
-l665:
+l647:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2848(R0), F2
@@ -115460,12 +115175,12 @@ l665:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l665
-l664:
+	BNE l647
+l646:
 	TST $64, R5
-	BEQ l666
+	BEQ l648
 	MOVD $0, R6
-l667:
+l649:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -115584,14 +115299,14 @@ l667:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l667
-l666:
+	BNE l649
+l648:
 	TST $128, R5
-	BEQ l668
+	BEQ l650
 	MOVD $0, R6
-l669:
+l651:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -115738,12 +115453,12 @@ l669:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l669
-l668:
+	BNE l651
+l650:
 	TST $256, R5
-	BEQ l670
+	BEQ l652
 	MOVD $0, R6
-l671:
+l653:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -115832,12 +115547,12 @@ l671:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l671
-l670:
+	BNE l653
+l652:
 	TST $512, R5
-	BEQ l672
+	BEQ l654
 	MOVD $0, R6
-l673:
+l655:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -116028,14 +115743,14 @@ l673:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l673
-l672:
+	BNE l655
+l654:
 	TST $1024, R5
-	BEQ l674
+	BEQ l656
 	MOVD $0, R6
-l675:
+l657:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 2256(R10), F2
 	WORD $0x4e221c22 // and.8
@@ -116096,12 +115811,12 @@ l675:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l675
-l674:
+	BNE l657
+l656:
 	TST $2048, R5
-	BEQ l676
+	BEQ l658
 	MOVD $0, R6
-l677:
+l659:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -116171,14 +115886,14 @@ l677:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l677
-l676:
+	BNE l659
+l658:
 	TST $268435456, R5
-	BEQ l678
+	BEQ l660
 	MOVD $0, R6
-l679:
+l661:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	WORD $0x4ea08401 // add.32
 	FMOVQ 32(R2), F2
 	WORD $0x4ea28423 // add.32
@@ -116778,13 +116493,13 @@ l679:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l679
-l678:
-l657:
+	BNE l661
+l660:
+l639:
 	TST $67108864, R5
-	BEQ l680
+	BEQ l662
 	MOVD $0, R6
-l681:
+l663:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -116792,12 +116507,12 @@ l681:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l681
-l680:
+	BNE l663
+l662:
 	MOVD $0, R6
-l682:
+l664:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -116817,7 +116532,7 @@ l682:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l682
+	BNE l664
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -116835,7 +116550,7 @@ l682:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12064(R0)
 	TST $16777216, R5
-	BEQ l683
+	BEQ l665
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -116859,9 +116574,9 @@ l682:
 	FMOVQ F1, 4384(R0)
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l683:
+l665:
 	TST $33554432, R5
-	BEQ l684
+	BEQ l666
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -116954,7 +116669,7 @@ l683:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l684:
+l666:
 	RET
 
 TEXT ·neonTallSift18(SB), NOSPLIT, $0-16
@@ -116972,181 +116687,170 @@ TEXT ·neonTallSift18(SB), NOSPLIT, $0-16
 	FMOVQ 5328(R2), F1
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 10752(R0)
+	TST $2, R5
+	BEQ l667
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 10768(R0)
 	MOVD $0, R6
-l685:
+l668:
 	ADD R6, R0, R10
 	FMOVQ 2512(R10), F0
 	FMOVQ 32(R2), F1
-	WORD $0x4ea18400 // add.32
-	FMOVQ 2496(R10), F1
-	WORD $0x4ea06420 // smax.32
-	FMOVQ F0, 3904(R10)
-	FMOVQ 144(R2), F1
-	WORD $0x6ea04420 // ushl.32
-	FMOVQ F0, 10768(R10)
-	ADD $16, R6
-	CMP $144, R6
-	BNE l685
-	TST $2, R5
-	BEQ l686
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 10928(R0)
-	MOVD $0, R6
-l687:
-	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 160(R2), F3
-	WORD $0x4ea39c44 // mul.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c86 // and.8
-	WORD $0x4e2058c6 // cnt.8
-	WORD $0x6e2028c6 // uaddlp.8
-	WORD $0x6e6028c6 // uaddlp.16
-	FMOVQ 2288(R10), F7
-	WORD $0x4e271c48 // and.8
-	FMOVQ 176(R2), F9
-	WORD $0x4ea99c49 // mul.32
-	FMOVQ 2304(R10), F10
-	WORD $0x4e2a1d2b // and.8
-	WORD $0x4eab1d08 // orr.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x6e602908 // uaddlp.16
-	WORD $0x4ea884c6 // add.32
-	WORD $0x6ea68463 // sub.32
-	FMOVQ 3856(R0), F6
-	WORD $0x4ea68463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4f305463 // shl.32
-	WORD $0x4ea31c21 // orr.8
-	FMOVQ 272(R0), F3
-	WORD $0x0e63c026 // smull.16
-	WORD $0x4e63c021 // smull2.16
-	WORD $0x4ea1bcc1 // addp.32
-	FMOVQ 2496(R10), F3
-	WORD $0x6ea38403 // sub.32
-	FMOVQ 144(R2), F6
-	WORD $0x6ea66c68 // umin.32
-	FMOVQ 2512(R10), F11
-	WORD $0x6eab8400 // sub.32
-	WORD $0x4ea6840b // add.32
-	WORD $0x6ea66d6b // umin.32
-	WORD $0x4eab8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3872(R0), F11
-	WORD $0x4eab8508 // add.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 3888(R0), F11
-	WORD $0x4eab840b // add.32
-	WORD $0x4ea6856b // add.32
-	WORD $0x4f30556b // shl.32
-	WORD $0x4eab1d08 // orr.8
-	FMOVQ 288(R0), F11
-	WORD $0x0e6bc10c // smull.16
-	WORD $0x4e6bc108 // smull2.16
-	WORD $0x4ea8bd88 // addp.32
-	WORD $0x4ea88421 // add.32
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2496(R10), F2
+	WORD $0x4ea16441 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 160(R2), F6
+	WORD $0x4ea69c87 // mul.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	FMOVQ 2288(R10), F10
+	WORD $0x4e2a1c8b // and.8
+	FMOVQ 176(R2), F12
+	WORD $0x4eac9c8c // mul.32
+	FMOVQ 2304(R10), F13
+	WORD $0x4e2d1d8e // and.8
+	WORD $0x4eae1d6b // orr.8
+	WORD $0x4e20596b // cnt.8
+	WORD $0x6e20296b // uaddlp.8
+	WORD $0x6e60296b // uaddlp.16
+	WORD $0x4eab8529 // add.32
+	WORD $0x6ea984c6 // sub.32
+	FMOVQ 3856(R0), F9
+	WORD $0x4ea984c6 // add.32
+	WORD $0x4ea684c6 // add.32
+	WORD $0x4f3054c6 // shl.32
+	WORD $0x4ea61ca5 // orr.8
+	FMOVQ 272(R0), F6
+	WORD $0x0e66c0a9 // smull.16
+	WORD $0x4e66c0a5 // smull2.16
+	WORD $0x4ea5bd25 // addp.32
+	WORD $0x6ea28422 // sub.32
+	WORD $0x6ea36c46 // umin.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea38401 // add.32
+	WORD $0x6ea36c21 // umin.32
+	WORD $0x4ea184c1 // add.32
+	WORD $0x4ea18421 // add.32
+	FMOVQ 3872(R0), F6
+	WORD $0x4ea68421 // add.32
+	WORD $0x4ea08440 // add.32
+	FMOVQ 3888(R0), F6
+	WORD $0x4ea68406 // add.32
+	WORD $0x4ea384c6 // add.32
+	WORD $0x4f3054c6 // shl.32
+	WORD $0x4ea61c21 // orr.8
+	FMOVQ 288(R0), F6
+	WORD $0x0e66c029 // smull.16
+	WORD $0x4e66c021 // smull2.16
+	WORD $0x4ea1bd21 // addp.32
+	WORD $0x4ea184a1 // add.32
 	ADD R6, R2, R12
-	FMOVQ 6496(R12), F8
-	WORD $0x4ea88400 // add.32
+	FMOVQ 6496(R12), F5
+	WORD $0x4ea58400 // add.32
 	FMOVQ F0, 10944(R10)
-	WORD $0x4e2a1c40 // and.8
-	FMOVQ 3456(R10), F8
-	WORD $0x4e281c08 // and.8
-	FMOVQ 2320(R10), F10
-	WORD $0x4e2a1d29 // and.8
-	FMOVQ 3472(R10), F10
-	WORD $0x4e2a1d2a // and.8
-	WORD $0x4eaa1d08 // orr.8
-	WORD $0x4e205908 // cnt.8
-	WORD $0x6e202908 // uaddlp.8
-	WORD $0x6e602908 // uaddlp.16
-	FMOVQ 2240(R10), F10
-	WORD $0x4e2a1c84 // and.8
-	FMOVQ 3424(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3232(R10), F10
-	WORD $0x4e2a1c0a // and.8
+	WORD $0x4e2d1c80 // and.8
+	FMOVQ 3456(R10), F5
+	WORD $0x4e251c05 // and.8
+	FMOVQ 2320(R10), F6
+	WORD $0x4e261d86 // and.8
+	FMOVQ 3472(R10), F9
+	WORD $0x4e291cc9 // and.8
+	WORD $0x4ea91ca5 // orr.8
+	WORD $0x4e2058a5 // cnt.8
+	WORD $0x6e2028a5 // uaddlp.8
+	WORD $0x6e6028a5 // uaddlp.16
+	FMOVQ 2240(R10), F9
+	WORD $0x4e291ce7 // and.8
+	FMOVQ 3424(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3232(R10), F9
+	WORD $0x4e291c09 // and.8
 	FMOVQ 3248(R10), F11
-	WORD $0x4e2b1d2b // and.8
-	WORD $0x4eab1d4a // orr.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	FMOVQ 3200(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea88508 // add.32
-	FMOVQ 3008(R10), F10
-	WORD $0x4e2a1c0a // and.8
+	WORD $0x4e2b1ccb // and.8
+	WORD $0x4eab1d29 // orr.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984a5 // add.32
+	FMOVQ 3200(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984a5 // add.32
+	WORD $0x4ea584a5 // add.32
+	FMOVQ 3008(R10), F9
+	WORD $0x4e291c09 // and.8
 	FMOVQ 3024(R10), F11
-	WORD $0x4e2b1d2b // and.8
-	WORD $0x4eab1d4a // orr.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	FMOVQ 2976(R10), F10
-	WORD $0x4e2a1c8a // and.8
-	WORD $0x4e20594a // cnt.8
-	WORD $0x6e20294a // uaddlp.8
-	WORD $0x6e60294a // uaddlp.16
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4f22544a // shl.32
-	WORD $0x4e251d4a // and.8
-	WORD $0x6ea66d4a // umin.32
-	WORD $0x4eaa8508 // add.32
-	WORD $0x4ea68463 // add.32
-	WORD $0x4e271ca5 // and.8
-	WORD $0x4e221ca2 // and.8
-	FMOVQ 16(R2), F5
-	WORD $0x6ea58c42 // cmeq.32
-	WORD $0x4e621c62 // bic.8
-	WORD $0x6ea28502 // sub.32
+	WORD $0x4e2b1ccb // and.8
+	WORD $0x4eab1d29 // orr.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984a5 // add.32
+	FMOVQ 2976(R10), F9
+	WORD $0x4e291ce9 // and.8
+	WORD $0x4e205929 // cnt.8
+	WORD $0x6e202929 // uaddlp.8
+	WORD $0x6e602929 // uaddlp.16
+	WORD $0x4ea984a5 // add.32
+	WORD $0x4f225489 // shl.32
+	WORD $0x4e281d29 // and.8
+	WORD $0x6ea36d29 // umin.32
+	WORD $0x4ea984a5 // add.32
+	WORD $0x4ea38442 // add.32
+	WORD $0x4e2a1d03 // and.8
+	WORD $0x4e241c63 // and.8
+	FMOVQ 16(R2), F4
+	WORD $0x6ea48c63 // cmeq.32
+	WORD $0x4e631c42 // bic.8
+	WORD $0x6ea284a2 // sub.32
 	FMOVQ 4224(R0), F3
 	WORD $0x4ea38442 // add.32
 	FMOVQ 304(R0), F3
-	WORD $0x0e63c045 // smull.16
+	WORD $0x0e63c044 // smull.16
 	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bca2 // addp.32
+	WORD $0x4ea2bc82 // addp.32
 	WORD $0x4ea28421 // add.32
 	FMOVQ F1, 4256(R10)
 	FMOVQ 3648(R10), F1
-	WORD $0x4e211c81 // and.8
+	WORD $0x4e211ce1 // and.8
 	FMOVQ 3680(R10), F2
 	WORD $0x4e221c00 // and.8
 	WORD $0x4ea01c20 // orr.8
 	FMOVQ 3696(R10), F1
-	WORD $0x4e211d21 // and.8
+	WORD $0x4e211cc1 // and.8
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ 10928(R0), F1
+	FMOVQ 10768(R0), F1
 	WORD $0x4ea11c00 // orr.8
-	FMOVQ F0, 10928(R0)
+	FMOVQ F0, 10768(R0)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l687
-	FMOVQ 10928(R0), F0
+	BNE l668
+	FMOVQ 10768(R0), F0
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l688
+	BEQ l669
 	MOVD $0, R6
-l689:
+l670:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -117168,10 +116872,10 @@ l689:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l690
+	BEQ l671
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4416(R0)
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2240(R10), F2
@@ -117191,7 +116895,7 @@ l689:
 	FMOVQ 3696(R10), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ F0, 4480(R0)
-l691:
+l672:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	ADD R6, R0, R10
@@ -117226,7 +116930,7 @@ l691:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l691
+	BNE l672
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -117235,73 +116939,77 @@ l691:
 	FMOVQ 4256(R10), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R10)
-l690:
+l671:
 	ADD $16, R6
 	CMP $144, R6
-	BNE l689
-l688:
-l686:
+	BNE l670
+l669:
+l667:
 	TST $8388608, R5
-	BEQ l692
+	BEQ l673
 	MOVD $0, R6
-l693:
+l674:
 	ADD R6, R0, R10
-	FMOVQ 3904(R10), F0
-	WORD $0x4ea08401 // add.32
-	FMOVQ 240(R2), F2
-	WORD $0x4ea28421 // add.32
-	FMOVQ 10768(R10), F2
-	FMOVQ 160(R2), F3
-	WORD $0x4ea39c44 // mul.32
-	FMOVQ 2256(R10), F5
-	WORD $0x4e251c84 // and.8
+	FMOVQ 2512(R10), F0
+	FMOVQ 32(R2), F1
+	WORD $0x4ea18401 // add.32
+	FMOVQ 2496(R10), F2
+	WORD $0x4ea16441 // smax.32
+	FMOVQ F1, 3904(R10)
+	FMOVQ 144(R2), F3
+	WORD $0x6ea14464 // ushl.32
+	FMOVQ F4, 10784(R10)
+	WORD $0x4ea18425 // add.32
+	FMOVQ 240(R2), F6
+	WORD $0x4ea684a5 // add.32
+	FMOVQ 160(R2), F6
+	WORD $0x4ea69c87 // mul.32
+	FMOVQ 2256(R10), F8
+	WORD $0x4e281ce7 // and.8
+	WORD $0x4e2058e7 // cnt.8
+	WORD $0x6e2028e7 // uaddlp.8
+	WORD $0x6e6028e7 // uaddlp.16
+	FMOVQ 2288(R10), F8
+	WORD $0x4e281c88 // and.8
+	FMOVQ 176(R2), F9
+	WORD $0x4ea99c84 // mul.32
+	FMOVQ 2304(R10), F9
+	WORD $0x4e291c84 // and.8
+	WORD $0x4ea41d04 // orr.8
 	WORD $0x4e205884 // cnt.8
 	WORD $0x6e202884 // uaddlp.8
 	WORD $0x6e602884 // uaddlp.16
-	FMOVQ 2288(R10), F5
-	WORD $0x4e251c45 // and.8
-	FMOVQ 176(R2), F6
-	WORD $0x4ea69c42 // mul.32
-	FMOVQ 2304(R10), F6
-	WORD $0x4e261c42 // and.8
-	WORD $0x4ea21ca2 // orr.8
-	WORD $0x4e205842 // cnt.8
-	WORD $0x6e202842 // uaddlp.8
-	WORD $0x6e602842 // uaddlp.16
-	WORD $0x4ea28482 // add.32
-	WORD $0x6ea28462 // sub.32
-	FMOVQ 3856(R0), F3
-	WORD $0x4ea38442 // add.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c21 // orr.8
-	FMOVQ 272(R0), F2
-	WORD $0x0e62c023 // smull.16
-	WORD $0x4e62c021 // smull2.16
-	WORD $0x4ea1bc61 // addp.32
-	FMOVQ 2496(R10), F2
-	WORD $0x6ea28402 // sub.32
-	FMOVQ 144(R2), F3
-	WORD $0x6ea36c44 // umin.32
-	FMOVQ 2512(R10), F5
-	WORD $0x6ea58400 // sub.32
-	WORD $0x4ea38405 // add.32
-	WORD $0x6ea36ca5 // umin.32
-	WORD $0x4ea58484 // add.32
+	WORD $0x4ea484e4 // add.32
+	WORD $0x6ea484c4 // sub.32
+	FMOVQ 3856(R0), F6
+	WORD $0x4ea68484 // add.32
 	WORD $0x4ea48484 // add.32
+	WORD $0x4f305484 // shl.32
+	WORD $0x4ea41ca4 // orr.8
+	FMOVQ 272(R0), F5
+	WORD $0x0e65c086 // smull.16
+	WORD $0x4e65c084 // smull2.16
+	WORD $0x4ea4bcc4 // addp.32
+	WORD $0x6ea28422 // sub.32
+	WORD $0x6ea36c45 // umin.32
+	WORD $0x6ea08420 // sub.32
+	WORD $0x4ea38401 // add.32
+	WORD $0x6ea36c21 // umin.32
+	WORD $0x4ea184a1 // add.32
+	WORD $0x4ea18421 // add.32
 	FMOVQ 3872(R0), F5
-	WORD $0x4ea58484 // add.32
+	WORD $0x4ea58421 // add.32
 	WORD $0x4ea08440 // add.32
 	FMOVQ 3888(R0), F2
 	WORD $0x4ea28402 // add.32
 	WORD $0x4ea38442 // add.32
 	WORD $0x4f305442 // shl.32
-	WORD $0x4ea21c82 // orr.8
-	FMOVQ 288(R0), F3
-	WORD $0x0e63c044 // smull.16
-	WORD $0x4e63c042 // smull2.16
-	WORD $0x4ea2bc82 // addp.32
-	WORD $0x4ea28421 // add.32
+	WORD $0x4ea21c21 // orr.8
+	FMOVQ 288(R0), F2
+	WORD $0x0e62c023 // smull.16
+	WORD $0x4e62c021 // smull2.16
+	WORD $0x4ea1bc61 // addp.32
+	WORD $0x4ea18481 // add.32
 	FMOVQ F1, 4256(R10)
 	ADD R6, R2, R12
 	FMOVQ 6496(R12), F1
@@ -117309,16 +117017,16 @@ l693:
 	FMOVQ F0, 10944(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l693
-l692:
+	BNE l674
+l673:
 	TST $4194304, R5
-	BEQ l694
+	BEQ l675
 	TST $4, R5
-	BEQ l695
+	BEQ l676
 	MOVD $0, R6
-l696:
+l677:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -117353,12 +117061,12 @@ l696:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l696
-l695:
+	BNE l677
+l676:
 	TST $8, R5
-	BEQ l697
+	BEQ l678
 	MOVD $0, R6
-l698:
+l679:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -117395,12 +117103,12 @@ l698:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l698
-l697:
+	BNE l679
+l678:
 	TST $16, R5
-	BEQ l699
+	BEQ l680
 	MOVD $0, R6
-l700:
+l681:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 160(R2), F1
@@ -117452,14 +117160,14 @@ l700:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l700
-l699:
+	BNE l681
+l680:
 	TST $32, R5
-	BEQ l701
+	BEQ l682
 	MOVD $0, R6
-l702:
+l683:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 272(R2), F1
 	WORD $0x4ea19c01 // mul.32
 	FMOVQ 2832(R0), F2
@@ -117508,12 +117216,12 @@ l702:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l702
-l701:
+	BNE l683
+l682:
 	TST $64, R5
-	BEQ l703
+	BEQ l684
 	MOVD $0, R6
-l704:
+l685:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -117618,14 +117326,14 @@ l704:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l704
-l703:
+	BNE l685
+l684:
 	TST $128, R5
-	BEQ l705
+	BEQ l686
 	MOVD $0, R6
-l706:
+l687:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -117772,12 +117480,12 @@ l706:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l706
-l705:
+	BNE l687
+l686:
 	TST $256, R5
-	BEQ l707
+	BEQ l688
 	MOVD $0, R6
-l708:
+l689:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -117866,12 +117574,12 @@ l708:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l708
-l707:
+	BNE l689
+l688:
 	TST $512, R5
-	BEQ l709
+	BEQ l690
 	MOVD $0, R6
-l710:
+l691:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 2480(R10), F1
@@ -118060,14 +117768,14 @@ l710:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l710
-l709:
+	BNE l691
+l690:
 	TST $1024, R5
-	BEQ l711
+	BEQ l692
 	MOVD $0, R6
-l712:
+l693:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 160(R2), F1
 	WORD $0x4ea19c02 // mul.32
 	FMOVQ 2256(R10), F3
@@ -118122,12 +117830,12 @@ l712:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l712
-l711:
+	BNE l693
+l692:
 	TST $2048, R5
-	BEQ l713
+	BEQ l694
 	MOVD $0, R6
-l714:
+l695:
 	ADD R6, R0, R10
 	FMOVQ 3904(R10), F0
 	FMOVQ 240(R2), F1
@@ -118188,14 +117896,14 @@ l714:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l714
-l713:
+	BNE l695
+l694:
 	TST $268435456, R5
-	BEQ l715
+	BEQ l696
 	MOVD $0, R6
-l716:
+l697:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18402 // add.32
 	FMOVQ 2272(R10), F3
@@ -118770,13 +118478,13 @@ l716:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l716
-l715:
-l694:
+	BNE l697
+l696:
+l675:
 	TST $67108864, R5
-	BEQ l717
+	BEQ l698
 	MOVD $0, R6
-l718:
+l699:
 	ADD R6, R0, R10
 	FMOVQ 4256(R10), F0
 	FMOVQ 11744(R10), F1
@@ -118784,12 +118492,12 @@ l718:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l718
-l717:
+	BNE l699
+l698:
 	MOVD $0, R6
-l719:
+l700:
 	ADD R6, R0, R10
-	FMOVQ 10768(R10), F0
+	FMOVQ 10784(R10), F0
 	FMOVQ 10736(R0), F1
 	WORD $0x4e211c00 // and.8
 	FMOVQ 16(R2), F1
@@ -118809,7 +118517,7 @@ l719:
 	FMOVQ F0, 4256(R10)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l719
+	BNE l700
 	FMOVQ 11904(R0), F0
 	FMOVQ 11920(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -118829,7 +118537,7 @@ l719:
 	WORD $0x4ea11c00 // orr.8
 	FMOVQ F0, 12080(R0)
 	TST $16777216, R5
-	BEQ l720
+	BEQ l701
 	FMOVQ 2752(R0), F0
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea16400 // smax.32
@@ -118854,9 +118562,9 @@ l719:
 	FMOVQ 64(R2), F1
 	FMOVQ F1, 4400(R0)
 	FMOVQ F0, 2752(R0)
-l720:
+l701:
 	TST $33554432, R5
-	BEQ l721
+	BEQ l702
 	FMOVQ 4256(R0), F0
 	FMOVQ 2752(R0), F1
 	WORD $0x4ea13402 // cmgt.32
@@ -118986,7 +118694,7 @@ l720:
 	FMOVQ F0, 2752(R0)
 	FMOVQ F3, 2688(R0)
 	FMOVQ F2, 2704(R0)
-l721:
+l702:
 	FMOVQ 12080(R0), F0
 	WORD $0x4f305400 // shl.32
 	FMOVQ 12064(R0), F1
@@ -119502,12 +119210,12 @@ TEXT ·neonTallPlay(SB), NOSPLIT, $0-24
 	WORD $0x6ea08420 // sub.32
 	FMOVQ F0, 3904(R0)
 	TST $134217728, R5
-	BEQ l722
+	BEQ l703
 	FMOVQ 3904(R0), F0
 	FMOVQ 165888(R1), F1
 	WORD $0x4ea16c00 // smin.32
 	FMOVQ F0, 3904(R0)
-l722:
+l703:
 	FMOVQ 192(R0), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4e211c02 // and.8
@@ -119618,8 +119326,8 @@ l722:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l723
-l724:
+	BEQ l704
+l705:
 	FMOVQ 13056(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
@@ -119690,8 +119398,8 @@ l724:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l724
-l723:
+	BNE l705
+l704:
 	FMOVQ 2272(R0), F0
 	FMOVQ F0, 0(R1)
 	WORD $0x6ea04800 // clz.32
@@ -119788,7 +119496,7 @@ l723:
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
 	TST $64, R5
-	BEQ l725
+	BEQ l706
 	FMOVQ 3904(R0), F0
 	WORD $0x4ea08400 // add.32
 	FMOVQ 4064(R0), F1
@@ -119804,9 +119512,9 @@ l723:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l725:
+l706:
 	TST $1024, R5
-	BEQ l726
+	BEQ l707
 	FMOVQ 12560(R0), F0
 	FMOVQ 12320(R0), F1
 	WORD $0x4e211c02 // and.8
@@ -120104,7 +119812,7 @@ l725:
 	WORD $0x4ea1bc61 // addp.32
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
-l726:
+l707:
 	FMOVQ 4256(R0), F0
 	FMOVQ F0, 57024(R1)
 	RET
@@ -120191,12 +119899,12 @@ TEXT ·neonTallRate(SB), NOSPLIT, $0-24
 	WORD $0x6ea08420 // sub.32
 	FMOVQ F0, 3904(R0)
 	TST $134217728, R5
-	BEQ l727
+	BEQ l708
 	FMOVQ 3904(R0), F0
 	FMOVQ 165888(R1), F1
 	WORD $0x4ea16c00 // smin.32
 	FMOVQ F0, 3904(R0)
-l727:
+l708:
 	FMOVQ 192(R0), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4e211c02 // and.8
@@ -120307,8 +120015,8 @@ l727:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l728
-l729:
+	BEQ l709
+l710:
 	FMOVQ 13056(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
@@ -120379,8 +120087,8 @@ l729:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l729
-l728:
+	BNE l710
+l709:
 	FMOVQ 2272(R0), F0
 	FMOVQ F0, 0(R1)
 	WORD $0x6ea04800 // clz.32
@@ -120457,7 +120165,7 @@ l728:
 	WORD $0x4ea01d40 // orr.8
 	FMOVQ F0, 51840(R1)
 	TST $536870912, R5
-	BEQ l730
+	BEQ l711
 	FMOVQ 12320(R0), F0
 	FMOVQ F0, 62208(R1)
 	FMOVQ 12544(R0), F0
@@ -120498,9 +120206,9 @@ l728:
 	FMOVQ F0, 108864(R1)
 	FMOVQ 12688(R0), F0
 	FMOVQ F0, 160704(R1)
-l730:
+l711:
 	TST $1073741824, R5
-	BEQ l731
+	BEQ l712
 	FMOVQ 12320(R0), F0
 	FMOVQ 12544(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -120572,11 +120280,11 @@ l730:
 	WORD $0x6ea04800 // clz.32
 	WORD $0x6ea08420 // sub.32
 	FMOVQ F0, 2640(R0)
-l731:
+l712:
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4256(R0)
 	TST $2, R5
-	BEQ l732
+	BEQ l713
 	FMOVQ 2272(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x6e211c02 // eor.8
@@ -120868,7 +120576,7 @@ l731:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l733
+	BEQ l714
 	FMOVQ 2272(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x6e211c02 // eor.8
@@ -120998,7 +120706,7 @@ l731:
 	WORD $0x4e211c00 // and.8
 	WORD $0x4e201c40 // and.8
 	FMOVQ F0, 4576(R0)
-l734:
+l715:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	FMOVQ 2272(R0), F2
@@ -121186,8 +120894,8 @@ l734:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l734
-l733:
+	BNE l715
+l714:
 	FMOVQ 4416(R0), F0
 	FMOVQ 304(R0), F1
 	WORD $0x0e61c002 // smull.16
@@ -121196,11 +120904,11 @@ l733:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l732:
+l713:
 	TST $4194304, R5
-	BEQ l735
+	BEQ l716
 	TST $4, R5
-	BEQ l736
+	BEQ l717
 	FMOVQ 2272(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4ea18402 // add.32
@@ -121315,9 +121023,9 @@ l732:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l736:
+l717:
 	TST $8, R5
-	BEQ l737
+	BEQ l718
 	FMOVQ 2512(R0), F0
 	FMOVQ 2496(R0), F1
 	WORD $0x6ea18401 // sub.32
@@ -121388,9 +121096,9 @@ l736:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l737:
+l718:
 	TST $16, R5
-	BEQ l738
+	BEQ l719
 	FMOVQ 2496(R0), F0
 	FMOVQ 2512(R0), F1
 	WORD $0x4ea16402 // smax.32
@@ -121459,9 +121167,9 @@ l737:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08440 // add.32
 	FMOVQ F0, 4256(R0)
-l738:
+l719:
 	TST $32, R5
-	BEQ l739
+	BEQ l720
 	FMOVQ 2288(R0), F0
 	FMOVQ 2304(R0), F1
 	WORD $0x6e211c02 // eor.8
@@ -121574,9 +121282,9 @@ l738:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l739:
+l720:
 	TST $64, R5
-	BEQ l740
+	BEQ l721
 	FMOVQ 2496(R0), F0
 	FMOVQ 2640(R0), F1
 	WORD $0x4ea18402 // add.32
@@ -121712,9 +121420,9 @@ l739:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08440 // add.32
 	FMOVQ F0, 4256(R0)
-l740:
+l721:
 	TST $128, R5
-	BEQ l741
+	BEQ l722
 	FMOVQ 144(R2), F0
 	FMOVQ 2496(R0), F1
 	WORD $0x6ea14402 // ushl.32
@@ -121941,9 +121649,9 @@ l740:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l741:
+l722:
 	TST $256, R5
-	BEQ l742
+	BEQ l723
 	FMOVQ 48(R2), F0
 	FMOVQ 2512(R0), F1
 	WORD $0x4ea16c02 // smin.32
@@ -122075,9 +121783,9 @@ l741:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l742:
+l723:
 	TST $512, R5
-	BEQ l743
+	BEQ l724
 	FMOVQ 2512(R0), F0
 	FMOVQ 2496(R0), F1
 	WORD $0x6ea18401 // sub.32
@@ -122315,9 +122023,9 @@ l742:
 	WORD $0x4ea1bc61 // addp.32
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
-l743:
+l724:
 	TST $1024, R5
-	BEQ l744
+	BEQ l725
 	FMOVQ 12560(R0), F0
 	FMOVQ 12320(R0), F1
 	WORD $0x4e211c02 // and.8
@@ -122615,9 +122323,9 @@ l743:
 	WORD $0x4ea1bc61 // addp.32
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
-l744:
+l725:
 	TST $2048, R5
-	BEQ l745
+	BEQ l726
 	FMOVQ 4240(R0), F0
 	FMOVQ 240(R2), F1
 	WORD $0x6ea12c01 // uqsub.32
@@ -122654,9 +122362,9 @@ l744:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l745:
+l726:
 	TST $4096, R5
-	BEQ l746
+	BEQ l727
 	FMOVQ 144(R2), F0
 	FMOVQ 2496(R0), F1
 	WORD $0x6ea14402 // ushl.32
@@ -123000,9 +122708,9 @@ l745:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l746:
+l727:
 	TST $8192, R5
-	BEQ l747
+	BEQ l728
 	FMOVQ 2272(R0), F0
 	FMOVQ 2304(R0), F1
 	WORD $0x4e211c02 // and.8
@@ -124276,9 +123984,9 @@ l746:
 	WORD $0x4ea1bc61 // addp.32
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
-l747:
+l728:
 	TST $16384, R5
-	BEQ l748
+	BEQ l729
 	FMOVQ 13216(R0), F0
 	WORD $0x4ea08401 // add.32
 	WORD $0x4e611c01 // bic.8
@@ -124511,9 +124219,9 @@ l747:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l748:
+l729:
 	TST $268435456, R5
-	BEQ l749
+	BEQ l730
 	FMOVQ 2272(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4ea18402 // add.32
@@ -125383,8 +125091,8 @@ l748:
 	WORD $0x4ea1bc61 // addp.32
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
-l749:
-l735:
+l730:
+l716:
 	FMOVQ 12736(R0), F0
 	FMOVQ 12896(R0), F1
 	WORD $0x4ea19c01 // mul.32
@@ -125658,12 +125366,12 @@ TEXT ·neonTallRateWithValues(SB), NOSPLIT, $0-24
 	WORD $0x6ea08420 // sub.32
 	FMOVQ F0, 3904(R0)
 	TST $134217728, R5
-	BEQ l750
+	BEQ l731
 	FMOVQ 3904(R0), F0
 	FMOVQ 165888(R1), F1
 	WORD $0x4ea16c00 // smin.32
 	FMOVQ F0, 3904(R0)
-l750:
+l731:
 	FMOVQ 192(R0), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4e211c02 // and.8
@@ -125774,8 +125482,8 @@ l750:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l751
-l752:
+	BEQ l732
+l733:
 	FMOVQ 13056(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
@@ -125846,8 +125554,8 @@ l752:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l752
-l751:
+	BNE l733
+l732:
 	FMOVQ 2272(R0), F0
 	FMOVQ F0, 0(R1)
 	WORD $0x6ea04800 // clz.32
@@ -125924,7 +125632,7 @@ l751:
 	WORD $0x4ea01d40 // orr.8
 	FMOVQ F0, 51840(R1)
 	TST $536870912, R5
-	BEQ l753
+	BEQ l734
 	FMOVQ 12320(R0), F0
 	FMOVQ F0, 62208(R1)
 	FMOVQ 12544(R0), F0
@@ -125965,9 +125673,9 @@ l751:
 	FMOVQ F0, 108864(R1)
 	FMOVQ 12688(R0), F0
 	FMOVQ F0, 160704(R1)
-l753:
+l734:
 	TST $1073741824, R5
-	BEQ l754
+	BEQ l735
 	FMOVQ 12320(R0), F0
 	FMOVQ 12544(R0), F1
 	WORD $0x4ea11c00 // orr.8
@@ -126039,11 +125747,11 @@ l753:
 	WORD $0x6ea04800 // clz.32
 	WORD $0x6ea08420 // sub.32
 	FMOVQ F0, 2640(R0)
-l754:
+l735:
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 4256(R0)
 	TST $2, R5
-	BEQ l755
+	BEQ l736
 	FMOVQ 2272(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x6e211c02 // eor.8
@@ -126335,7 +126043,7 @@ l754:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l756
+	BEQ l737
 	FMOVQ 2272(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x6e211c02 // eor.8
@@ -126465,7 +126173,7 @@ l754:
 	WORD $0x4e211c00 // and.8
 	WORD $0x4e201c40 // and.8
 	FMOVQ F0, 4576(R0)
-l757:
+l738:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	FMOVQ 2272(R0), F2
@@ -126653,8 +126361,8 @@ l757:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l757
-l756:
+	BNE l738
+l737:
 	FMOVQ 4416(R0), F0
 	FMOVQ F0, 207360(R1)
 	FMOVQ 304(R0), F1
@@ -126664,11 +126372,11 @@ l756:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l755:
+l736:
 	TST $4194304, R5
-	BEQ l758
+	BEQ l739
 	TST $4, R5
-	BEQ l759
+	BEQ l740
 	FMOVQ 2272(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4ea18402 // add.32
@@ -126785,9 +126493,9 @@ l755:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l759:
+l740:
 	TST $8, R5
-	BEQ l760
+	BEQ l741
 	FMOVQ 2512(R0), F0
 	FMOVQ 2496(R0), F1
 	WORD $0x6ea18401 // sub.32
@@ -126859,9 +126567,9 @@ l759:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l760:
+l741:
 	TST $16, R5
-	BEQ l761
+	BEQ l742
 	FMOVQ 2496(R0), F0
 	FMOVQ 2512(R0), F1
 	WORD $0x4ea16402 // smax.32
@@ -126933,9 +126641,9 @@ l760:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l761:
+l742:
 	TST $32, R5
-	BEQ l762
+	BEQ l743
 	FMOVQ 2288(R0), F0
 	FMOVQ 2304(R0), F1
 	WORD $0x6e211c02 // eor.8
@@ -127050,9 +126758,9 @@ l761:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l762:
+l743:
 	TST $64, R5
-	BEQ l763
+	BEQ l744
 	FMOVQ 2496(R0), F0
 	FMOVQ 2640(R0), F1
 	WORD $0x4ea18402 // add.32
@@ -127196,9 +126904,9 @@ l762:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08440 // add.32
 	FMOVQ F0, 4256(R0)
-l763:
+l744:
 	TST $128, R5
-	BEQ l764
+	BEQ l745
 	FMOVQ 144(R2), F0
 	FMOVQ 2496(R0), F1
 	WORD $0x6ea14402 // ushl.32
@@ -127431,9 +127139,9 @@ l763:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l764:
+l745:
 	TST $256, R5
-	BEQ l765
+	BEQ l746
 	FMOVQ 48(R2), F0
 	FMOVQ 2512(R0), F1
 	WORD $0x4ea16c02 // smin.32
@@ -127570,9 +127278,9 @@ l764:
 	WORD $0x4ea1bc61 // addp.32
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
-l765:
+l746:
 	TST $512, R5
-	BEQ l766
+	BEQ l747
 	FMOVQ 2512(R0), F0
 	FMOVQ 2496(R0), F1
 	WORD $0x6ea18401 // sub.32
@@ -127822,9 +127530,9 @@ l765:
 	WORD $0x4ea1bc61 // addp.32
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
-l766:
+l747:
 	TST $1024, R5
-	BEQ l767
+	BEQ l748
 	FMOVQ 12560(R0), F0
 	FMOVQ 12320(R0), F1
 	WORD $0x4e211c02 // and.8
@@ -128129,9 +127837,9 @@ l766:
 	WORD $0x4ea1bc41 // addp.32
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
-l767:
+l748:
 	TST $2048, R5
-	BEQ l768
+	BEQ l749
 	FMOVQ 4240(R0), F0
 	FMOVQ 240(R2), F1
 	WORD $0x6ea12c01 // uqsub.32
@@ -128170,9 +127878,9 @@ l767:
 	FMOVQ 4256(R0), F1
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l768:
+l749:
 	TST $4096, R5
-	BEQ l769
+	BEQ l750
 	FMOVQ 144(R2), F0
 	FMOVQ 2496(R0), F1
 	WORD $0x6ea14402 // ushl.32
@@ -128535,9 +128243,9 @@ l768:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l769:
+l750:
 	TST $8192, R5
-	BEQ l770
+	BEQ l751
 	FMOVQ 2272(R0), F0
 	FMOVQ 2304(R0), F1
 	WORD $0x4e211c02 // and.8
@@ -129837,9 +129545,9 @@ l769:
 	WORD $0x4ea1bc61 // addp.32
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
-l770:
+l751:
 	TST $16384, R5
-	BEQ l771
+	BEQ l752
 	FMOVQ 13216(R0), F0
 	WORD $0x4ea08401 // add.32
 	WORD $0x4e611c01 // bic.8
@@ -130084,9 +129792,9 @@ l770:
 	WORD $0x4ea0bc60 // addp.32
 	WORD $0x4ea08420 // add.32
 	FMOVQ F0, 4256(R0)
-l771:
+l752:
 	TST $268435456, R5
-	BEQ l772
+	BEQ l753
 	FMOVQ 2272(R0), F0
 	FMOVQ 144(R2), F1
 	WORD $0x4ea18402 // add.32
@@ -131002,8 +130710,8 @@ l771:
 	WORD $0x4ea1bc61 // addp.32
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 4256(R0)
-l772:
-l758:
+l753:
+l739:
 	FMOVQ 12736(R0), F0
 	FMOVQ F0, 176256(R1)
 	FMOVQ 12896(R0), F1
@@ -131206,7 +130914,7 @@ TEXT ·neonTallInterpret(SB), NOSPLIT, $0-24
 	MOVD calls+8(FP), R9
 	MOVD count+16(FP), R5
 	MOVD $neonTallData<>(SB), R2
-l773:
+l754:
 	MOVWU 0(R9), R7
 	MOVWU 4(R9), R15
 	MOVWU 8(R9), R19
@@ -131215,20 +130923,20 @@ l773:
 	MOVD 24(R9), R3
 	MOVD 32(R9), R4
 	TST $64, R7
-	BNE l774
+	BNE l755
 	TST $32, R7
-	BNE l775
+	BNE l756
 	TST $16, R7
-	BNE l776
+	BNE l757
 	TST $8, R7
-	BNE l777
+	BNE l758
 	TST $4, R7
-	BNE l778
+	BNE l759
 	TST $2, R7
-	BNE l779
+	BNE l760
 	TST $1, R7
-	BNE l780
-l781:
+	BNE l761
+l762:
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 0(R1)
 	FMOVQ 16(R3), F0
@@ -131253,13 +130961,13 @@ l781:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l781
+	BNE l762
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l780:
-l782:
+l761:
+l763:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea18400 // add.32
@@ -131304,15 +131012,15 @@ l782:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l782
+	BNE l763
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l779:
+l760:
 	TST $1, R7
-	BNE l783
-l784:
+	BNE l764
+l765:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x6ea18400 // sub.32
@@ -131357,13 +131065,13 @@ l784:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l784
+	BNE l765
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l783:
-l785:
+l764:
+l766:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea19c00 // mul.32
@@ -131408,17 +131116,17 @@ l785:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l785
+	BNE l766
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l778:
+l759:
 	TST $2, R7
-	BNE l786
+	BNE l767
 	TST $1, R7
-	BNE l787
-l788:
+	BNE l768
+l769:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea16c00 // smin.32
@@ -131463,13 +131171,13 @@ l788:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l788
+	BNE l769
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l787:
-l789:
+l768:
+l770:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea16400 // smax.32
@@ -131514,15 +131222,15 @@ l789:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l789
+	BNE l770
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l786:
+l767:
 	TST $1, R7
-	BNE l790
-l791:
+	BNE l771
+l772:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e211c00 // and.8
@@ -131567,13 +131275,13 @@ l791:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l791
+	BNE l772
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l790:
-l792:
+l771:
+l773:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea11c00 // orr.8
@@ -131618,19 +131326,19 @@ l792:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l792
+	BNE l773
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
+l758:
+	TST $4, R7
+	BNE l774
+	TST $2, R7
+	BNE l775
+	TST $1, R7
+	BNE l776
 l777:
-	TST $4, R7
-	BNE l793
-	TST $2, R7
-	BNE l794
-	TST $1, R7
-	BNE l795
-l796:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x6e211c00 // eor.8
@@ -131675,13 +131383,13 @@ l796:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l796
+	BNE l777
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l795:
-l797:
+l776:
+l778:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x6ea18c00 // cmeq.32
@@ -131736,15 +131444,15 @@ l797:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l797
+	BNE l778
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l794:
+l775:
 	TST $1, R7
-	BNE l798
-l799:
+	BNE l779
+l780:
 	FMOVQ 0(R4), F0
 	FMOVQ 0(R3), F1
 	WORD $0x4ea13400 // cmgt.32
@@ -131799,13 +131507,13 @@ l799:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l799
+	BNE l780
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l798:
-l800:
+l779:
+l781:
 	FMOVQ 0(R3), F0
 	WORD $0x4ea0b800 // abs.32
 	FMOVQ F0, 0(R1)
@@ -131840,19 +131548,19 @@ l800:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l800
+	BNE l781
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l793:
+l774:
 	TST $2, R7
-	BNE l801
+	BNE l782
 	TST $1, R7
-	BNE l802
-l803:
+	BNE l783
+l784:
 	MOVD $0, R6
-l804:
+l785:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6ea04800 // clz.32
@@ -131862,20 +131570,20 @@ l804:
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l804
+	BNE l785
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l803
+	BNE l784
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l802:
-l805:
+l783:
+l786:
 	MOVD $0, R6
-l806:
+l787:
 	FMOVQ 144(R2), F0
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F1
@@ -131886,22 +131594,22 @@ l806:
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l806
+	BNE l787
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l805
+	BNE l786
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l801:
+l782:
 	TST $1, R7
-	BNE l807
-l808:
+	BNE l788
+l789:
 	MOVD $0, R6
-l809:
+l790:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x4e205800 // cnt.8
@@ -131911,20 +131619,20 @@ l809:
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l809
+	BNE l790
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l808
+	BNE l789
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l807:
-l810:
+l788:
+l791:
 	MOVD $0, R6
-l811:
+l792:
 	FMOVQ 16(R2), F0
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F1
@@ -131949,8 +131657,8 @@ l811:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l812
-l813:
+	BEQ l793
+l794:
 	FMOVQ 16(R2), F0
 	FMOVQ 14528(R0), F1
 	WORD $0x6ea18402 // sub.32
@@ -131976,35 +131684,35 @@ l813:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l813
-l812:
+	BNE l794
+l793:
 	FMOVQ 14544(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l811
+	BNE l792
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l810
+	BNE l791
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l776:
+l757:
 	TST $8, R7
-	BNE l814
+	BNE l795
 	TST $4, R7
-	BNE l815
+	BNE l796
 	TST $2, R7
-	BNE l816
+	BNE l797
 	TST $1, R7
-	BNE l817
-l818:
+	BNE l798
+l799:
 	MOVD $0, R6
-l819:
+l800:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	WORD $0x6f3f0400 // ushr.32
@@ -132017,8 +131725,8 @@ l819:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l820
-l821:
+	BEQ l801
+l802:
 	FMOVQ 14528(R0), F0
 	WORD $0x4e205801 // cnt.8
 	WORD $0x6e202821 // uaddlp.8
@@ -132034,27 +131742,27 @@ l821:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l821
-l820:
+	BNE l802
+l801:
 	FMOVQ 14544(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l819
+	BNE l800
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l818
+	BNE l799
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l817:
-l822:
+l798:
+l803:
 	MOVD $0, R6
-l823:
+l804:
 	ADD R6, R4, R14
 	FMOVQ 0(R14), F0
 	FMOVQ F0, 14528(R0)
@@ -132064,8 +131772,8 @@ l823:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l824
-l825:
+	BEQ l805
+l806:
 	FMOVQ 14528(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
@@ -132082,118 +131790,275 @@ l825:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l825
-l824:
+	BNE l806
+l805:
 	FMOVQ 14544(R0), F0
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l823
+	BNE l804
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l822
+	BNE l803
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
+	RET
+l797:
+	TST $1, R7
+	BNE l807
+l808:
+	FMOVQ 0(R3), F0
+	WORD $0x4ea08400 // add.32
+	FMOVQ F0, 0(R1)
+	FMOVQ 16(R3), F0
+	WORD $0x4ea08400 // add.32
+	FMOVQ F0, 16(R1)
+	FMOVQ 32(R3), F0
+	WORD $0x4ea08400 // add.32
+	FMOVQ F0, 32(R1)
+	FMOVQ 48(R3), F0
+	WORD $0x4ea08400 // add.32
+	FMOVQ F0, 48(R1)
+	FMOVQ 64(R3), F0
+	WORD $0x4ea08400 // add.32
+	FMOVQ F0, 64(R1)
+	FMOVQ 80(R3), F0
+	WORD $0x4ea08400 // add.32
+	FMOVQ F0, 80(R1)
+	FMOVQ 96(R3), F0
+	WORD $0x4ea08400 // add.32
+	FMOVQ F0, 96(R1)
+	FMOVQ 112(R3), F0
+	WORD $0x4ea08400 // add.32
+	FMOVQ F0, 112(R1)
+	FMOVQ 128(R3), F0
+	WORD $0x4ea08400 // add.32
+	FMOVQ F0, 128(R1)
+	FMOVQ 144(R3), F0
+	WORD $0x4ea08400 // add.32
+	FMOVQ F0, 144(R1)
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l808
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l807:
+l809:
+	FMOVQ 0(R3), F0
+	WORD $0x6f3f0400 // ushr.32
+	FMOVQ F0, 0(R1)
+	FMOVQ 16(R3), F0
+	WORD $0x6f3f0400 // ushr.32
+	FMOVQ F0, 16(R1)
+	FMOVQ 32(R3), F0
+	WORD $0x6f3f0400 // ushr.32
+	FMOVQ F0, 32(R1)
+	FMOVQ 48(R3), F0
+	WORD $0x6f3f0400 // ushr.32
+	FMOVQ F0, 48(R1)
+	FMOVQ 64(R3), F0
+	WORD $0x6f3f0400 // ushr.32
+	FMOVQ F0, 64(R1)
+	FMOVQ 80(R3), F0
+	WORD $0x6f3f0400 // ushr.32
+	FMOVQ F0, 80(R1)
+	FMOVQ 96(R3), F0
+	WORD $0x6f3f0400 // ushr.32
+	FMOVQ F0, 96(R1)
+	FMOVQ 112(R3), F0
+	WORD $0x6f3f0400 // ushr.32
+	FMOVQ F0, 112(R1)
+	FMOVQ 128(R3), F0
+	WORD $0x6f3f0400 // ushr.32
+	FMOVQ F0, 128(R1)
+	FMOVQ 144(R3), F0
+	WORD $0x6f3f0400 // ushr.32
+	FMOVQ F0, 144(R1)
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l809
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l796:
+	TST $2, R7
+	BNE l810
+	TST $1, R7
+	BNE l811
+l812:
+	MOVD $0, R6
+l813:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4f225400 // shl.32
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l813
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l812
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l811:
+l814:
+	MOVD $0, R6
+l815:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x6f3e0400 // ushr.32
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l815
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l814
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l810:
+	TST $1, R7
+	BNE l816
+l817:
+	MOVD $0, R6
+l818:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4f245400 // shl.32
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l818
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l817
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
 	RET
 l816:
-	TST $1, R7
-	BNE l826
-l827:
-	FMOVQ 0(R3), F0
-	WORD $0x4ea08400 // add.32
-	FMOVQ F0, 0(R1)
-	FMOVQ 16(R3), F0
-	WORD $0x4ea08400 // add.32
-	FMOVQ F0, 16(R1)
-	FMOVQ 32(R3), F0
-	WORD $0x4ea08400 // add.32
-	FMOVQ F0, 32(R1)
-	FMOVQ 48(R3), F0
-	WORD $0x4ea08400 // add.32
-	FMOVQ F0, 48(R1)
-	FMOVQ 64(R3), F0
-	WORD $0x4ea08400 // add.32
-	FMOVQ F0, 64(R1)
-	FMOVQ 80(R3), F0
-	WORD $0x4ea08400 // add.32
-	FMOVQ F0, 80(R1)
-	FMOVQ 96(R3), F0
-	WORD $0x4ea08400 // add.32
-	FMOVQ F0, 96(R1)
-	FMOVQ 112(R3), F0
-	WORD $0x4ea08400 // add.32
-	FMOVQ F0, 112(R1)
-	FMOVQ 128(R3), F0
-	WORD $0x4ea08400 // add.32
-	FMOVQ F0, 128(R1)
-	FMOVQ 144(R3), F0
-	WORD $0x4ea08400 // add.32
-	FMOVQ F0, 144(R1)
+l819:
+	MOVD $0, R6
+l820:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x6f3c0400 // ushr.32
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l820
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l827
+	BNE l819
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l826:
-l828:
-	FMOVQ 0(R3), F0
-	WORD $0x6f3f0400 // ushr.32
-	FMOVQ F0, 0(R1)
-	FMOVQ 16(R3), F0
-	WORD $0x6f3f0400 // ushr.32
-	FMOVQ F0, 16(R1)
-	FMOVQ 32(R3), F0
-	WORD $0x6f3f0400 // ushr.32
-	FMOVQ F0, 32(R1)
-	FMOVQ 48(R3), F0
-	WORD $0x6f3f0400 // ushr.32
-	FMOVQ F0, 48(R1)
-	FMOVQ 64(R3), F0
-	WORD $0x6f3f0400 // ushr.32
-	FMOVQ F0, 64(R1)
-	FMOVQ 80(R3), F0
-	WORD $0x6f3f0400 // ushr.32
-	FMOVQ F0, 80(R1)
-	FMOVQ 96(R3), F0
-	WORD $0x6f3f0400 // ushr.32
-	FMOVQ F0, 96(R1)
-	FMOVQ 112(R3), F0
-	WORD $0x6f3f0400 // ushr.32
-	FMOVQ F0, 112(R1)
-	FMOVQ 128(R3), F0
-	WORD $0x6f3f0400 // ushr.32
-	FMOVQ F0, 128(R1)
-	FMOVQ 144(R3), F0
-	WORD $0x6f3f0400 // ushr.32
-	FMOVQ F0, 144(R1)
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l828
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l815:
+l795:
+	TST $4, R7
+	BNE l821
 	TST $2, R7
-	BNE l829
+	BNE l822
 	TST $1, R7
+	BNE l823
+l824:
+	MOVD $0, R6
+l825:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4f285400 // shl.32
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l825
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l824
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l823:
+l826:
+	MOVD $0, R6
+l827:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x6f380400 // ushr.32
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
+	BNE l827
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l826
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l822:
+	TST $1, R7
+	BNE l828
+l829:
+	MOVD $0, R6
+l830:
+	ADD R6, R3, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4f305400 // shl.32
+	ADD R6, R1, R11
+	FMOVQ F0, 0(R11)
+	ADD $16, R6
+	CMP $160, R6
 	BNE l830
+	ADD $160, R1
+	ADD R19, R3
+	ADD R20, R4
+	SUBS $1, R15
+	BNE l829
+	ADD $40, R9
+	SUBS $1, R5
+	BNE l754
+	RET
+l828:
 l831:
 	MOVD $0, R6
 l832:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
-	WORD $0x4f225400 // shl.32
+	WORD $0x6f300400 // ushr.32
 	ADD R6, R1, R11
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
@@ -132206,173 +132071,16 @@ l832:
 	BNE l831
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l830:
-l833:
-	MOVD $0, R6
-l834:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x6f3e0400 // ushr.32
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l834
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
+l821:
+	TST $2, R7
 	BNE l833
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l829:
 	TST $1, R7
-	BNE l835
-l836:
-	MOVD $0, R6
-l837:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x4f245400 // shl.32
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l837
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l836
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
+	BNE l834
 l835:
-l838:
 	MOVD $0, R6
-l839:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x6f3c0400 // ushr.32
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l839
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l838
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l814:
-	TST $4, R7
-	BNE l840
-	TST $2, R7
-	BNE l841
-	TST $1, R7
-	BNE l842
-l843:
-	MOVD $0, R6
-l844:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x4f285400 // shl.32
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l844
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l843
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l842:
-l845:
-	MOVD $0, R6
-l846:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x6f380400 // ushr.32
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l846
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l845
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l841:
-	TST $1, R7
-	BNE l847
-l848:
-	MOVD $0, R6
-l849:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x4f305400 // shl.32
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l849
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l848
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l847:
-l850:
-	MOVD $0, R6
-l851:
-	ADD R6, R3, R13
-	FMOVQ 0(R13), F0
-	WORD $0x6f300400 // ushr.32
-	ADD R6, R1, R11
-	FMOVQ F0, 0(R11)
-	ADD $16, R6
-	CMP $160, R6
-	BNE l851
-	ADD $160, R1
-	ADD R19, R3
-	ADD R20, R4
-	SUBS $1, R15
-	BNE l850
-	ADD $40, R9
-	SUBS $1, R5
-	BNE l773
-	RET
-l840:
-	TST $2, R7
-	BNE l852
-	TST $1, R7
-	BNE l853
-l854:
-	MOVD $0, R6
-l855:
+l836:
 	ADD R6, R3, R13
 	FMOVQ 0(R13), F0
 	ADD R6, R4, R14
@@ -132387,20 +132095,20 @@ l855:
 	FMOVQ F0, 0(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l855
+	BNE l836
 	ADD $0, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l854
+	BNE l835
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l853:
-l856:
+l834:
+l837:
 	MOVD $0, R6
-l857:
+l838:
 	ADD R6, R3, R13
 	FMOVQ 160(R13), F0
 	FMOVQ 320(R13), F1
@@ -132453,20 +132161,20 @@ l857:
 	FMOVQ F0, 480(R11)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l857
+	BNE l838
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l856
+	BNE l837
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l852:
+l833:
 	TST $1, R7
-	BNE l858
-l859:
+	BNE l839
+l840:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e211c00 // and.8
@@ -132531,13 +132239,13 @@ l859:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l859
+	BNE l840
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l858:
-l860:
+l839:
+l841:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e211c00 // and.8
@@ -132608,23 +132316,23 @@ l860:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l860
+	BNE l841
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l775:
+l756:
 	TST $16, R7
-	BNE l861
+	BNE l842
 	TST $8, R7
-	BNE l862
+	BNE l843
 	TST $4, R7
-	BNE l863
+	BNE l844
 	TST $2, R7
-	BNE l864
+	BNE l845
 	TST $1, R7
-	BNE l865
-l866:
+	BNE l846
+l847:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e211c00 // and.8
@@ -132689,13 +132397,13 @@ l866:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l866
+	BNE l847
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l865:
-l867:
+l846:
+l848:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4e211c00 // and.8
@@ -132766,15 +132474,15 @@ l867:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l867
+	BNE l848
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l864:
+l845:
 	TST $1, R7
-	BNE l868
-l869:
+	BNE l849
+l850:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea11c00 // orr.8
@@ -132839,13 +132547,13 @@ l869:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l869
+	BNE l850
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l868:
-l870:
+l849:
+l851:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea11c00 // orr.8
@@ -132916,17 +132624,17 @@ l870:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l870
+	BNE l851
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l863:
+l844:
 	TST $2, R7
-	BNE l871
+	BNE l852
 	TST $1, R7
-	BNE l872
-l873:
+	BNE l853
+l854:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea16400 // smax.32
@@ -132991,13 +132699,13 @@ l873:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l873
+	BNE l854
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l872:
-l874:
+l853:
+l855:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea16400 // smax.32
@@ -133068,15 +132776,15 @@ l874:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l874
+	BNE l855
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l871:
+l852:
 	TST $1, R7
-	BNE l875
-l876:
+	BNE l856
+l857:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea16c00 // smin.32
@@ -133141,13 +132849,13 @@ l876:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l876
+	BNE l857
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l875:
-l877:
+l856:
+l858:
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x4ea16c00 // smin.32
@@ -133218,19 +132926,19 @@ l877:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l877
+	BNE l858
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l862:
+l843:
 	TST $4, R7
-	BNE l878
+	BNE l859
 	TST $2, R7
-	BNE l879
+	BNE l860
 	TST $1, R7
-	BNE l880
-l881:
+	BNE l861
+l862:
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 0(R1)
 	FMOVQ 16(R3), F0
@@ -133255,13 +132963,13 @@ l881:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l881
+	BNE l862
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l880:
-l882:
+l861:
+l863:
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 0(R1)
 	FMOVQ 16(R3), F0
@@ -133286,15 +132994,15 @@ l882:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l882
+	BNE l863
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l879:
+l860:
 	TST $1, R7
-	BNE l883
-l884:
+	BNE l864
+l865:
 	FMOVQ 16(R2), F0
 	FMOVQ F0, 11744(R0)
 	FMOVQ 16(R2), F0
@@ -133319,13 +133027,13 @@ l884:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l884
+	BNE l865
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l883:
-l885:
+l864:
+l866:
 	FMOVQ 144(R2), F0
 	FMOVQ 0(R1), F1
 	WORD $0x0e61c002 // smull.16
@@ -133500,17 +133208,17 @@ l885:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l885
+	BNE l866
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l878:
+l859:
 	TST $2, R7
-	BNE l886
+	BNE l867
 	TST $1, R7
-	BNE l887
-l888:
+	BNE l868
+l869:
 	FMOVQ 0(R1), F0
 	FMOVQ 64(R2), F1
 	WORD $0x6ea18c01 // cmeq.32
@@ -133585,15 +133293,15 @@ l888:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l888
+	BNE l869
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l887:
-l889:
+l868:
+l870:
 	MOVD $0, R6
-l890:
+l871:
 	FMOVQ 144(R2), F0
 	FMOVQ 0(R1), F1
 	WORD $0x0e61c002 // smull.16
@@ -133616,20 +133324,20 @@ l890:
 	FMOVQ F0, 11744(R10)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l890
+	BNE l871
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l889
+	BNE l870
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l886:
+l867:
 	TST $1, R7
-	BNE l891
-l892:
+	BNE l872
+l873:
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 0(R1)
 	FMOVQ F0, 16(R1)
@@ -133645,13 +133353,13 @@ l892:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l892
+	BNE l873
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l891:
-l893:
+l872:
+l874:
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 0(R1)
 	FMOVQ 16(R3), F0
@@ -133676,21 +133384,21 @@ l893:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l893
+	BNE l874
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l861:
+l842:
 	TST $8, R7
-	BNE l894
+	BNE l875
 	TST $4, R7
-	BNE l895
+	BNE l876
 	TST $2, R7
-	BNE l896
+	BNE l877
 	TST $1, R7
-	BNE l897
-l898:
+	BNE l878
+l879:
 	FMOVQ 2272(R0), F0
 	FMOVQ F0, 0(R1)
 	FMOVQ 2496(R0), F1
@@ -133777,15 +133485,15 @@ l898:
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l898
+	BNE l879
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l897:
-l899:
+l878:
+l880:
 	MOVD $0, R6
-l900:
+l881:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
@@ -133828,22 +133536,22 @@ l900:
 	FMOVQ F0, 480(R14)
 	ADD $16, R6
 	CMP $112, R6
-	BNE l900
+	BNE l881
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l899
+	BNE l880
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l896:
+l877:
 	TST $1, R7
-	BNE l901
-l902:
+	BNE l882
+l883:
 	MOVD $0, R6
-l903:
+l884:
 	FMOVQ 144(R2), F0
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F1
@@ -133865,20 +133573,20 @@ l903:
 	FMOVQ F0, 0(R14)
 	ADD $16, R6
 	CMP $160, R6
-	BNE l903
+	BNE l884
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l902
+	BNE l883
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l901:
-l904:
+l882:
+l885:
 	MOVD $0, R6
-l905:
+l886:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
@@ -133917,24 +133625,24 @@ l905:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l905
+	BNE l886
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l904
+	BNE l885
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l895:
+l876:
 	TST $2, R7
-	BNE l906
+	BNE l887
 	TST $1, R7
-	BNE l907
-l908:
+	BNE l888
+l889:
 	MOVD $0, R6
-l909:
+l890:
 	ADD R6, R0, R10
 	FMOVQ 2512(R10), F0
 	FMOVQ 5104(R2), F1
@@ -133968,20 +133676,20 @@ l909:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l909
+	BNE l890
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l908
+	BNE l889
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l907:
-l910:
+l888:
+l891:
 	MOVD $0, R6
-l911:
+l892:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 32(R2), F1
@@ -134023,22 +133731,22 @@ l911:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l911
+	BNE l892
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l910
+	BNE l891
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l906:
+l887:
 	TST $1, R7
-	BNE l912
-l913:
+	BNE l893
+l894:
 	MOVD $0, R6
-l914:
+l895:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
@@ -134069,20 +133777,20 @@ l914:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l914
+	BNE l895
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l913
+	BNE l894
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l912:
-l915:
+l893:
+l896:
 	MOVD $0, R6
-l916:
+l897:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
@@ -134121,26 +133829,26 @@ l916:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l916
+	BNE l897
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l915
+	BNE l896
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l894:
+l875:
 	TST $4, R7
-	BNE l917
+	BNE l898
 	TST $2, R7
-	BNE l918
+	BNE l899
 	TST $1, R7
-	BNE l919
-l920:
+	BNE l900
+l901:
 	MOVD $0, R6
-l921:
+l902:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
@@ -134171,20 +133879,20 @@ l921:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l921
+	BNE l902
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l920
+	BNE l901
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l919:
-l922:
+l900:
+l903:
 	MOVD $0, R6
-l923:
+l904:
 	ADD R6, R0, R10
 	FMOVQ 2512(R10), F0
 	FMOVQ 32(R2), F1
@@ -134226,22 +133934,22 @@ l923:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l923
+	BNE l904
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l922
+	BNE l903
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l918:
+l899:
 	TST $1, R7
-	BNE l924
-l925:
+	BNE l905
+l906:
 	MOVD $0, R6
-l926:
+l907:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 5104(R2), F1
@@ -134275,20 +133983,20 @@ l926:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l926
+	BNE l907
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l925
+	BNE l906
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l924:
-l927:
+l905:
+l908:
 	MOVD $0, R6
-l928:
+l909:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
@@ -134318,24 +134026,24 @@ l928:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l928
+	BNE l909
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l927
+	BNE l908
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l917:
+l898:
 	TST $2, R7
-	BNE l929
+	BNE l910
 	TST $1, R7
-	BNE l930
-l931:
+	BNE l911
+l912:
 	MOVD $0, R6
-l932:
+l913:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
@@ -134377,20 +134085,20 @@ l932:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l932
+	BNE l913
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l931
+	BNE l912
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l930:
-l933:
+l911:
+l914:
 	MOVD $0, R6
-l934:
+l915:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 32(R2), F1
@@ -134426,22 +134134,22 @@ l934:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l934
+	BNE l915
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l933
+	BNE l914
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l929:
+l910:
 	TST $1, R7
-	BNE l935
-l936:
+	BNE l916
+l917:
 	MOVD $0, R6
-l937:
+l918:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 2512(R10), F1
@@ -134480,20 +134188,20 @@ l937:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l937
+	BNE l918
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l936
+	BNE l917
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l935:
-l938:
+l916:
+l919:
 	MOVD $0, R6
-l939:
+l920:
 	ADD R6, R0, R10
 	FMOVQ 2512(R10), F0
 	FMOVQ 32(R2), F1
@@ -134528,24 +134236,24 @@ l939:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l939
+	BNE l920
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l938
+	BNE l919
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l774:
+l755:
 	TST $2, R7
-	BNE l940
+	BNE l921
 	TST $1, R7
-	BNE l941
-l942:
+	BNE l922
+l923:
 	MOVD $0, R6
-l943:
+l924:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 32(R2), F1
@@ -134587,20 +134295,20 @@ l943:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l943
+	BNE l924
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l942
+	BNE l923
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l941:
-l944:
+l922:
+l925:
 	MOVD $0, R6
-l945:
+l926:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 32(R2), F1
@@ -134635,22 +134343,22 @@ l945:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l945
+	BNE l926
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l944
+	BNE l925
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l940:
+l921:
 	TST $1, R7
-	BNE l946
-l947:
+	BNE l927
+l928:
 	MOVD $0, R6
-l948:
+l929:
 	ADD R6, R0, R10
 	FMOVQ 2496(R10), F0
 	FMOVQ 32(R2), F1
@@ -134692,20 +134400,20 @@ l948:
 	FMOVQ F0, 320(R14)
 	ADD $16, R6
 	CMP $128, R6
-	BNE l948
+	BNE l929
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l947
+	BNE l928
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
-l946:
-l949:
+l927:
+l930:
 	MOVD $0, R6
-l950:
+l931:
 	ADD R6, R0, R10
 	FMOVQ 2512(R10), F0
 	FMOVQ 32(R2), F1
@@ -134741,15 +134449,15 @@ l950:
 	FMOVQ F0, 160(R14)
 	ADD $16, R6
 	CMP $144, R6
-	BNE l950
+	BNE l931
 	ADD $160, R1
 	ADD R19, R3
 	ADD R20, R4
 	SUBS $1, R15
-	BNE l949
+	BNE l930
 	ADD $40, R9
 	SUBS $1, R5
-	BNE l773
+	BNE l754
 	RET
 	RET
 
@@ -134835,12 +134543,12 @@ TEXT ·neonTallDescribe(SB), NOSPLIT, $0-24
 	WORD $0x6ea08420 // sub.32
 	FMOVQ F0, 3904(R0)
 	TST $134217728, R5
-	BEQ l951
+	BEQ l932
 	FMOVQ 3904(R0), F0
 	FMOVQ 165888(R1), F1
 	WORD $0x4ea16c00 // smin.32
 	FMOVQ F0, 3904(R0)
-l951:
+l932:
 	FMOVQ 192(R0), F0
 	FMOVQ 208(R2), F1
 	WORD $0x4e211c02 // and.8
@@ -134951,8 +134659,8 @@ l951:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l952
-l953:
+	BEQ l933
+l934:
 	FMOVQ 13056(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x4ea18401 // add.32
@@ -135023,8 +134731,8 @@ l953:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l953
-l952:
+	BNE l934
+l933:
 	FMOVQ 2272(R0), F0
 	FMOVQ F0, 0(R1)
 	WORD $0x6ea04801 // clz.32
@@ -135512,7 +135220,7 @@ l952:
 	WORD $0x6ea0a41f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BEQ l954
+	BEQ l935
 	FMOVQ 2272(R0), F0
 	FMOVQ 32(R2), F1
 	WORD $0x6e211c02 // eor.8
@@ -135642,7 +135350,7 @@ l952:
 	WORD $0x4e211c00 // and.8
 	WORD $0x4e201c40 // and.8
 	FMOVQ F0, 4576(R0)
-l955:
+l936:
 	FMOVQ 4432(R0), F0
 	WORD $0x6f3e0401 // ushr.32
 	FMOVQ 2272(R0), F2
@@ -135830,8 +135538,8 @@ l955:
 	WORD $0x6ea2a45f // umaxp.32
 	FMOVD F31, R8
 	CMP $0, R8
-	BNE l955
-l954:
+	BNE l936
+l935:
 	FMOVQ 4416(R0), F0
 	WORD $0x4f305401 // shl.32
 	WORD $0x4ea11c00 // orr.8

@@ -20,7 +20,7 @@ func rank(rating, tie uint32) uint64 { return uint64(rating+1<<31)<<keyRating + 
 // any listed one that beats it. The rater has worked from the boards as they were, so that replaces the quiet move.
 func (k *Kernel) playBest(e *engine, games []Game) {
 	k.rateList(e, games, raterMode{})
-	k.land(games)
+	k.land(e, games)
 	k.commit(games, k.improvements(games))
 }
 
@@ -32,7 +32,7 @@ func (k *Kernel) improvements(games []Game) []uint64 {
 	var count uint64
 	previous := ^uint32(0) // no game
 	for i, rating := range k.out[outRating*outStride:][:k.listed] {
-		entry := k.entries[i%listRoom]
+		entry := k.entries[uint(i)%listRoom]
 		game := entry >> entryMoveBits
 		// Ties go to the lowest placement, which has the greatest complement.
 		quiet := Candidate(quietRatings[game])<<32 | Candidate(^games[game].move)
@@ -62,7 +62,7 @@ func (k *Kernel) leaders(tieMask uint32) []uint64 {
 	previous := ^uint32(0) // an entry of no game
 	winners := &k.winners
 	for i, rating := range k.out[outRating*outStride:][:k.listed] {
-		entry := k.entries[i%listRoom]
+		entry := k.entries[uint(i)%listRoom]
 		// This is 0 only if the game is the same. Anything else carries 1 into bit 32 when 2^32 - 1 is added.
 		difference := uint64((entry ^ previous) >> entryMoveBits)
 		gameCount += (difference + math.MaxUint32) >> 32

@@ -47,9 +47,7 @@ func (k *Kernel) siftTurns(e *engine, turns []turn, purpose uint64) {
 func (k *Kernel) siftBest(e *engine, p board.Piece, group []uint32) {
 	k.siftTurns(e, e.turns[p], choosingBit)
 	q := k.addQuietGroup(group)
-	copy(q.ratings[:e.lanes], e.sifted(siftedRating))
-	copy(q.units[:e.lanes], e.sifted(siftedUnit))
-	copy(q.effects[:e.lanes], e.sifted(siftedEffect))
+	copy(q.sifted[:quietRows*e.lanes], e.sifted(siftedRating))
 	k.listClears(e, group)
 }
 

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math"
 	"slices"
 
 	"stackwright/sim/internal/kernel"
@@ -90,19 +89,7 @@ func (b *Beam) bestAhead(moves []kernel.Candidate, ratings []int32, depth int) k
 			}
 		}
 	}
-	return moves[firstOfBest(ratings)]
-}
-
-// firstOfBest returns the index of the first of the highest ratings.
-//
-//go:noinline // Where it sees that the result is used as an index, the compiler makes a branch of the maximum.
-func firstOfBest(ratings []int32) uint32 {
-	// A key is a rating above the complement of its index.
-	best := int64(math.MinInt64)
-	for i, rating := range ratings {
-		best = max(best, int64(rating)<<32|int64(^uint32(i)))
-	}
-	return ^uint32(best)
+	return moves[kernel.FirstOfBest(ratings)]
 }
 
 // choose has a game make the first move of the sequence that ends in that one.

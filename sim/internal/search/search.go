@@ -98,6 +98,11 @@ func (b *Beam) Play(games []kernel.Game) {
 }
 
 func (b *Beam) search(games []kernel.Game) {
+	// A beam of 1 has no choice left once it has rated the first piece, and the steps below see that.
+	if b.Preview == 1 && !b.Hold && b.Width > 1 && b.Kernel.CanRateAhead() {
+		b.Kernel.PlayAhead(games, b.Width)
+		return
+	}
 	b.begin(games)
 	for depth := range b.Preview {
 		b.rate(depth)

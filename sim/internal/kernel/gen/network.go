@@ -85,7 +85,7 @@ func (b *builder) firstLayer() {
 	weighed := 0
 	for step := range steps {
 		image, pattern := step/criticPatterns, step%criticPatterns
-		b.prefetchRow(step%allImages, step/allImages)
+		b.prefetchShare(0, step, steps)
 		row := b.netRowVia(0, patternVia(image, pattern))
 		if pattern > 0 {
 			row = b.inStep(b.add, patternSums[image], row)
@@ -110,11 +110,16 @@ func patternVia(image, pattern int) int {
 	return 1 + describedWord(criticFeatures+side*criticPatterns+pattern, board)
 }
 
-// prefetchRow asks for that row, for an image of the next call. The first pattern is the bag's, and the last are one
-// for each column. Their tables are small, and stay in the cache.
-func (b *builder) prefetchRow(image, pattern int) {
-	if pattern > 0 && pattern < criticPatterns-columns {
-		b.prefetch(address{space: inRight, via: patternVia(allImages+image, pattern)})
+// prefetchShare asks for some rows of the next call, at one of the steps of layer 0 or 1. The CPU can wait for only a
+// few rows at a time, so each layer takes half of the images, and spreads their rows evenly over its steps.
+func (b *builder) prefetchShare(layer, step, steps int) {
+	// The first pattern is the bag's, and the last are one for each column. Their small tables stay in the cache.
+	const patterns = criticPatterns - 1 - columns
+	const half = allImages / 2
+	const rows = half * patterns
+	for n := rows * step / steps; n < rows*(step+1)/steps; n++ {
+		image := allImages + layer*half + n%half
+		b.prefetch(address{space: inRight, via: patternVia(image, 1+n/half)})
 	}
 }
 
@@ -137,6 +142,7 @@ func (b *builder) secondLayer(first, count int) [][]*node {
 	sums := slices.Repeat([][]*node{biases}, count)
 	for pair := range rowWords {
 		for i := range sums {
+			b.prefetchShare(1, first*rowWords+pair*count+i, allImages*rowWords)
 			units := b.spreadWord(b.firstUnits(first+i, 0), pair)
 			addWeighted := func(sum, weights *node) *node { return b.addWords(sum, b.pairDot(units, weights)) }
 			sums[i] = b.inStep(addWeighted, sums[i], b.netRow(netSecond+pair))

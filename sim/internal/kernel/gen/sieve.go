@@ -92,7 +92,6 @@ func (v *view) findLackingRows() {
 func (v *view) sift() {
 	overColumns := func(body func()) { v.forX(v.lastX()+1, body) }
 	v.beginTurn()
-	overColumns(v.land)
 	// Most players weigh the wells, and save a loop by having them with the core.
 	v.ifBlock(wellsBlock, func() {
 		v.store(v.madeDeep(), v.num(0))
@@ -157,8 +156,9 @@ func (v *view) dropAtX() {
 // placement returns the code of the move at x.
 func (v *view) placement(x int) int { return v.number<<entryTurnShift | x }
 
-// rateCore begins the rating of the move at x, and stores what bestGaps is to hold if it is the best.
+// rateCore lands the piece at x, begins its rating, and stores what bestGaps is to hold if it is the best.
 func (v *view) rateCore() {
+	v.land()
 	v.clearSums()
 	v.storeWords(v.sums(), v.addBlock(coreBlock))
 	gaps, constant := v.split(v.overPiece(v.add, v.gap)) // which joins the placement, and so costs nothing
