@@ -202,7 +202,8 @@ func TestTheFutureThatMostGuessIsSearchedAsAPreviewWouldBe(t *testing.T) {
 		ranking := ranker.Rank(rules, state, nil, unlikely, likely, likely)
 		checkRanked(t, ranking, rules.LegalMoves(state))
 		if ranking.Moves[0] != want {
-			t.Fatalf("on %q the best is at %+v, want %+v", state.Board.Rows(), ranking.Moves[0].Landing(), want.Landing())
+			t.Fatalf("on %q the best is at %+v, want %+v",
+				state.Board.Rows(), ranking.Moves[0].Landing(), want.Landing())
 		}
 		if ranker.Rank(rules, state, nil).Moves[0] != want {
 			changed++

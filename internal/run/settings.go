@@ -35,7 +35,7 @@ func (r *Run) SettingsText() ([]byte, error) {
 	keys, err := r.Config().Encode()
 	heading := config.Heading + RepeatCommand(r.Trainer.About(), SettingsFile) + "\n"
 	if r.TestCutShort && r.Stopped != "" {
-		heading += "# The time limit cut the final test short, so a repeat scores the same champion a little differently.\n"
+		heading += "# The time limit cut the final test short, so a repeat gives its champion another score.\n"
 	}
 	return append([]byte(heading), keys...), err
 }
