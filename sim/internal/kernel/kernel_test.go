@@ -156,7 +156,7 @@ func TestKernelsMatchTheOracle(t *testing.T) {
 	clears, split := map[float64]int{}, 0
 	doubles := 0.0
 	for _, height := range []int{4, 10, 16, 20, 24} {
-		all := positions(r, height, 200)
+		all := positions(r, height, testenv.Size(120, 200))
 		for _, p := range all {
 			for _, m := range p.moves {
 				clears[m.values["lines"]]++
