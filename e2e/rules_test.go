@@ -103,7 +103,7 @@ func TestEachShippedPolicyHasOneFigure(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
 	records := s.ok("cat " + words.Argument(filepath.Join(testenv.Root(), "docs", "records.md")))
-	figurePattern := regexp.MustCompile(`(?m)^\S.*?: (.*?) (lines|points|pieces) `)
+	figurePattern := regexp.MustCompile(`(?m)^\S.*?: (.*?) (lines|points|pieces|attack) `)
 	figures := figurePattern.FindAllStringSubmatch(s.ok("play weights"), -1)
 	if len(figures) != len(weights.ShippedNames()) {
 		t.Fatal(figures)
