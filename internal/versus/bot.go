@@ -13,7 +13,7 @@ import (
 
 // DefaultBeam is the bot's beam unless the user chooses another. It is far wider than that of a tuning run,
 // which must play thousands of games.
-const DefaultBeam weights.Beam = 96
+const DefaultBeam weights.Beam = 128
 
 // rules are the bot's with the longest preview. It plays on the visible rows of its board.
 var rules = board.Rules{

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"stackwright/board"
+	"stackwright/board/objective"
 	"stackwright/sim"
 )
 
@@ -57,7 +58,7 @@ func (r Risk) expectedMean(rules board.Rules, s sim.Score) float64 {
 
 // chargeForDanger sets the merits of a round's samples by their expected means, where the games tally danger.
 func (p *problem) chargeForDanger(round []sample) {
-	if p.settings.Rules.Objective != board.Attack {
+	if !objective.Of(p.settings.Rules.Objective).EarnsAttack {
 		return
 	}
 	p.stage.Risk = p.stage.Risk.with(round)
