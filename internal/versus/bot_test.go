@@ -131,7 +131,7 @@ func TestFuturesGoOnFromTheQueueAndKeepToTheBag(t *testing.T) {
 	}
 	orders := map[string]bool{}
 	for _, future := range p.futures(len(p.Queue)-1, DefaultBeam) {
-		orders[fmt.Sprint(future[:3])] = true
+		orders[fmt.Sprint([3]board.Piece(future))] = true
 	}
 	if want := (map[string]bool{"[L I J]": true, "[L J I]": true}); !maps.Equal(orders, want) {
 		t.Errorf("the futures begin %v, want %v", orders, want)
