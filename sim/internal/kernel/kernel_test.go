@@ -359,7 +359,10 @@ func BenchmarkLayouts(b *testing.B) {
 	for name, undo := range map[string]func(*Kernel){
 		"as built":     func(*Kernel) {},
 		"32-bit lanes": func(k *Kernel) { k.engines[0] = k.engines[1] },
-		"no sieve":     func(k *Kernel) { k.blocks |= 1 << 63 },
+		"no sieve": func(k *Kernel) {
+			k.sieveFormulas[lowEngine].usable = false
+			k.sieveFormulas[tallEngine].usable = false
+		},
 	} {
 		b.Run(name, func(b *testing.B) {
 			k := New(testenv.Must(Choose(""))(b))
