@@ -15,10 +15,12 @@ import (
 )
 
 // faultyGame adds its first argument to the score wherever the second, a Python expression, holds.
-// While the file "pause" exists, it stops after 3,000 games.
+// While the file "pause" exists, it stops after 3,000 games. A worker restarts a game whose job
+// it has abandoned, so a copy that starts after the pause counts on from there.
 const faultyGame = `import json, os, random, sys, time
 error, when = (sys.argv[1:] or ["0", "False"])
-for played, line in enumerate(sys.stdin):
+first = 3000 if os.path.exists("paused") else 0
+for played, line in enumerate(sys.stdin, first):
     request = json.loads(line)
     seed, a, b = request["seed"], request["weights"]["a"], request["weights"]["b"]
     while sys.argv[1:] and played == 3000 and os.path.exists("pause"):

@@ -171,12 +171,22 @@ func (s shell) write(name, text string) {
 	}
 }
 
+// comesTrue reports whether a condition holds within a minute.
+func comesTrue(condition func() bool) bool {
+	began := time.Now()
+	for !condition() {
+		if time.Since(began) > time.Minute {
+			return false
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	return true
+}
+
 func (s shell) await(what string, done func() bool) {
 	s.Helper()
-	for began := time.Now(); !done(); time.Sleep(5 * time.Millisecond) {
-		if time.Since(began) > time.Minute {
-			s.Fatal("gave up waiting for " + what)
-		}
+	if !comesTrue(done) {
+		s.Fatal("gave up waiting for " + what)
 	}
 }
 
@@ -190,7 +200,9 @@ func (s shell) awaitFile(name string) {
 
 func (s shell) awaitOutput(p process, want string) {
 	s.Helper()
-	s.await(want, func() bool { return strings.Contains(p.out.String(), want) })
+	if !comesTrue(func() bool { return strings.Contains(p.out.String(), want) }) {
+		s.Fatalf("%s: gave up waiting for %q in:\n%s", p.Args[2], want, p.out)
+	}
 }
 
 // sameRun checks that two runs have the same champion and history, byte for byte.
