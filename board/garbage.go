@@ -65,12 +65,17 @@ func DrawHoles(seed Seed, holes []int) {
 // a cell off the top of the board, which loses the game. Such cells are gone.
 func (b *Board) Raise(holes []int) (overflowed bool) {
 	overflowed = b.Stack()+len(holes) > b.Height
-	onBoard := uint32(1)<<b.Height - 1
-	for _, hole := range holes {
-		for x, column := range b.Cols {
-			b.Cols[x] = (column<<1 | 1) & onBoard
-		}
-		b.Cols[hole] &^= 1
-	}
+	raise(b.Cols[:], b.Height, holes)
 	return overflowed
+}
+
+// raise lifts columns of that height by a row of garbage for each of the holes.
+func raise[Column uint32 | uint64](columns []Column, height int, holes []int) {
+	onBoard := Column(1)<<height - 1
+	for _, hole := range holes {
+		for x, column := range columns {
+			columns[x] = (column<<1 | 1) & onBoard
+		}
+		columns[hole] &^= 1
+	}
 }

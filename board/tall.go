@@ -73,14 +73,7 @@ func (t *Tall) FullRows() uint64 {
 }
 
 // Raise lifts the stack by a row of garbage for each of the holes, in order. Cells that pass the top are gone.
-func (t *Tall) Raise(holes []int) {
-	for _, hole := range holes {
-		for x, column := range t {
-			t[x] = (column<<1 | 1) & (1<<TallHeight - 1)
-		}
-		t[hole] &^= 1
-	}
-}
+func (t *Tall) Raise(holes []int) { raise(t[:], TallHeight, holes) }
 
 // CanAppear reports whether there is room for a piece to come into play.
 func (t *Tall) CanAppear(p Piece) bool {

@@ -54,17 +54,13 @@ func (b *Bot) Suggest(p *Position) Suggestion {
 	if len(legal) == 0 {
 		return Suggestion{}
 	}
-	outlook, state := p.visible()
+	outlook, state, seen := p.visible()
 	// The search sees only the visible rows. So cells above those may bar its way, or change a spin.
 	var only []board.Move
 	if p.Board.Stack() > board.VisibleHeight {
 		for _, m := range legal {
 			only = append(only, board.Move{Piece: m.Piece, Placement: m.Placement, Row: m.Row})
 		}
-	}
-	seen := 1 + outlook.Preview // pieces of the queue
-	if outlook.Hold && !p.Holding {
-		seen++
 	}
 	ranking := b.ranker.Rank(outlook.Apply(rules), state, only, p.futures(seen, b.beam)...)
 
@@ -82,28 +78,31 @@ func (b *Bot) Suggest(p *Position) Suggestion {
 	return Suggestion{Moves: moves, Boards: ranking.Boards, Depth: ranking.Depth}
 }
 
-// visible returns as much of a position as a search can use: the visible rows, and the start of the queue.
-func (p *Position) visible() (board.Outlook, board.State) {
-	outlook := board.Outlook{Hold: p.Holding, Held: p.Held}
-	next := p.Queue[1:]
-	if !p.Holding && len(next) > 0 {
+// visible returns as much of a position as a search can use: the visible rows, and the first seen pieces
+// of the queue.
+func (p *Position) visible() (outlook board.Outlook, state board.State, seen int) {
+	outlook = board.Outlook{Hold: p.Holding, Held: p.Held}
+	seen = 1 // the piece to play
+	if !p.Holding && len(p.Queue) > 1 {
 		// An empty hold offers the choice of the next piece, just as if that were held.
-		outlook = board.Outlook{Hold: true, Held: next[0]}
-		next = next[1:]
+		// Outlook.WithEmptyHold would shorten the preview for that, while a queue may have one more piece to show.
+		outlook = board.Outlook{Hold: true, Held: p.Queue[1]}
+		seen++
 	}
-	outlook.Preview = copy(outlook.Next[:], next)
+	outlook.Preview = copy(outlook.Next[:], p.Queue[seen:])
+	seen += outlook.Preview
 
 	b := p.Board.Window(0, board.VisibleHeight)
 	if p.HasBag {
 		// The pieces beyond the preview go back into their bags, the last one first.
 		b.Dealt = p.Dealt
-		for _, piece := range slices.Backward(next[outlook.Preview:]) {
+		for _, piece := range slices.Backward(p.Queue[seen:]) {
 			b.Dealt = cmp.Or(b.Dealt, board.FullSet) &^ (1 << piece)
 		}
 	}
-	state := outlook.State(b, p.Queue[0])
+	state = outlook.State(b, p.Queue[0])
 	state.Streak = p.Streak
-	return outlook, state
+	return outlook, state, seen
 }
 
 // top returns the height that the move's piece reaches.

@@ -119,8 +119,9 @@ func TestASearchSeesTheBagAtTheEndOfItsPreview(t *testing.T) {
 	}
 	p.Queue = p.Queue[2:]
 	// With an empty hold the search takes seven pieces, which end with the second bag's Z and T.
-	if _, state := p.visible(); state.Board.Dealt != 1<<board.Z|1<<board.T {
-		t.Errorf("dealt: %07b", state.Board.Dealt)
+	_, state, seen := p.visible()
+	if seen != 7 || state.Board.Dealt != 1<<board.Z|1<<board.T {
+		t.Errorf("it sees %d pieces, after which these are dealt: %07b", seen, state.Board.Dealt)
 	}
 }
 

@@ -99,9 +99,9 @@ func (g *Game) newTravel(move board.Move) *travel {
 	return t
 }
 
-// chooseMove returns the player's move in a turn that has one. The kernel picks the same move as the plain
-// search, and is many times as fast. But Choose names a move by its turn and column, which settle only a straight
-// drop, and it does not merge.
+// chooseMove returns the player's move in a turn that has one. Both ways pick the move of the plain search.
+// Choose finds only the best, and so is many times as fast as ranking them all, above all with a critic.
+// But it names a move by its turn and column, which settle only a straight drop, and it does not merge.
 func (g *Game) chooseMove() board.Move {
 	if g.rules.Movement != board.StraightDrop || g.rules.Merges() {
 		return g.ranker.Rank(g.rules, g.state, nil).Moves[0]

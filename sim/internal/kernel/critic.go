@@ -60,7 +60,7 @@ func (k *Kernel) PlaySafest(games []Game) []int32 {
 // playSafestListed plays each game's listed move of least risk, and empties the list.
 func (k *Kernel) playSafestListed(e *engine, games []Game) {
 	k.criticize(e, games)
-	k.commit(games, k.leaders(0))
+	k.commit(games, k.leaders())
 	k.listed = 0
 }
 

@@ -2,20 +2,6 @@ package kernel
 
 import "math"
 
-// A key packs a listed move into a number, so that the greater key is the better move. From the top, it holds:
-//
-//	which game of the list it is | its rating | what breaks ties | its place in the list
-//
-// These are the shifts of the upper three parts. The middle two together are the move's rank.
-const (
-	keyTie    = listBits
-	keyRating = keyTie + placementBits
-	keyGame   = keyRating + 32
-)
-
-// rank returns the middle parts of a key. Adding 2^31 maps signed ratings to unsigned numbers in the same order.
-func rank(rating, tie uint32) uint64 { return uint64(rating+1<<31)<<keyRating + uint64(tie)<<keyTie }
-
 // playBest rates the listed moves, and plays each game's best: first its quiet one, and then over that
 // any listed one that beats it. The rater has worked from the boards as they were, so that replaces the quiet move.
 func (k *Kernel) playBest(e *engine, games []Game) {
@@ -52,12 +38,21 @@ func (k *Kernel) improvements(games []Game) []uint64 {
 	return k.winners[:count]
 }
 
-// leaders returns the key of each game's listed move that is rated highest. Ties go to the lowest in the
-// masked bits of its entry, and then to the latest.
+// A key packs a listed move into a number, so that the greater key is the better move. From the top, it holds:
+//
+//	which game of the list it is | its rating | its place in the list
+//
+// These are the shifts of the upper two parts.
+const (
+	keyRating = listBits
+	keyGame   = keyRating + 32
+)
+
+// leaders returns the key of each game's listed move that is rated highest. Ties go to the latest.
 //
 // Where one game's entries end is hard to predict, so no branch asks. A later game's keys all beat an
 // earlier one's, so one running maximum serves for all. It is written to the game's place after every move.
-func (k *Kernel) leaders(tieMask uint32) []uint64 {
+func (k *Kernel) leaders() []uint64 {
 	var gameCount, best uint64
 	previous := ^uint32(0) // an entry of no game
 	winners := &k.winners
@@ -66,7 +61,8 @@ func (k *Kernel) leaders(tieMask uint32) []uint64 {
 		// This is 0 only if the game is the same. Anything else carries 1 into bit 32 when 2^32 - 1 is added.
 		difference := uint64((entry ^ previous) >> entryMoveBits)
 		gameCount += (difference + math.MaxUint32) >> 32
-		key := gameCount<<keyGame + rank(rating, ^entry&tieMask) + uint64(i)
+		unsigned := uint64(rating + 1<<31) // adding 2^31 maps signed ratings to unsigned numbers in the same order
+		key := gameCount<<keyGame + unsigned<<keyRating + uint64(i)
 		best = max(best, key)
 		winners[gameCount%listRoom] = best
 		previous = entry

@@ -71,9 +71,6 @@ func (v *view) slots() tSlots {
 	}
 }
 
-// surfaceOf returns the cells of column i up to its top, filled or not.
-func (v *view) surfaceOf(i int) *node { return v.below(v.height(i)) }
-
 func (v *view) slotFlags(s tSlots) []*node {
 	const lowByte = 0xff // of that word is the held piece, and the rest is other pieces
 	held := v.narrow(opNarrow, v.eachHalf(func(half int) *node {

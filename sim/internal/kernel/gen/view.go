@@ -242,13 +242,16 @@ func (v *view) cleared(name string) *node {
 	return v.num(0)
 }
 
+// surfaceOf returns the cells of column i up to its top, filled or not.
+func (v *view) surfaceOf(i int) *node { return v.below(v.height(i)) }
+
 // holes returns the holes of column i. Under the piece, they are all the empty cells below its lowest.
 func (v *view) holes(i int) *node {
 	if v.changed(i) {
 		underPiece := v.plus(v.landed(1<<v.shape.Bottom[i]), -1) // a bit, less 1, is all the bits under it
 		return v.without(underPiece, v.before(i))
 	}
-	return v.xor(v.below(v.height(i)), v.col(i))
+	return v.xor(v.surfaceOf(i), v.col(i))
 }
 
 // paired merges each mask with the next, with which it must share no bit, so that two are counted at once.
