@@ -49,6 +49,10 @@ type Objective struct {
 	Features string
 	// DefaultBudget is how many pieces a run plays if it is given no limit.
 	DefaultBudget int64
+	// DefaultPopulation, if not 0, takes the place of the one that grows with the number of weights.
+	DefaultPopulation int
+	// Unwhitened says that the features vary in its games unlike in plain survival, whose covariance is then no guide.
+	Unwhitened bool
 }
 
 // Totals are what a measurement found.

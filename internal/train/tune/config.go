@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"stackwright/board"
+	"stackwright/board/objective"
 	"stackwright/ga"
 	"stackwright/internal/config"
 	"stackwright/weights"
@@ -53,14 +54,9 @@ func NewSettings(c config.Config, rules board.Rules, earlier *config.Config) (Se
 	return s, s.checkResolution()
 }
 
-// defaultPopulation is smaller for attack. There even a fair candidate plays its long games to their end,
-// with no short board to learn on first, so a run gains more from three times the generations.
+// defaultPopulation returns the objective's, or else one that suits the number of weights.
 func (s *Settings) defaultPopulation() int {
-	const forAttack = 32
-	if s.Rules.Objective == board.Attack {
-		return forAttack
-	}
-	return ga.DefaultPopulation(s.Dimensions())
+	return cmp.Or(objective.Of(s.Rules.Objective).DefaultPopulation, ga.DefaultPopulation(s.Dimensions()))
 }
 
 // adoptStart sets the start, and moves its way of playing into the settings, so that they alone say it.

@@ -44,7 +44,10 @@ func (p *noisy) Plan(context.Context, *generation) (race, error) {
 	if p.settings.Algorithm.IsTextbook() {
 		return race{}, nil
 	}
-	merge := func(first, second sample) sample { return p.charged(first.merge(second)) }
+	merge := sample.merge
+	if p.chargesForDanger() {
+		merge = func(first, second sample) sample { return p.charged(first.merge(second)) }
+	}
 	return race{Leaders: search.UsualLeaders(p.settings.Population), Merge: merge}, nil
 }
 

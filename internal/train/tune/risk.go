@@ -56,9 +56,14 @@ func (r Risk) expectedMean(rules board.Rules, s sim.Score) float64 {
 	return inWholeGame * lasting
 }
 
+// chargesForDanger reports whether the run's games tally danger.
+func (p *problem) chargesForDanger() bool {
+	return objective.Of(p.settings.Rules.Objective).EarnsAttack
+}
+
 // chargeForDanger sets the merits of a round's samples by their expected means, where the games tally danger.
 func (p *problem) chargeForDanger(round []sample) {
-	if !objective.Of(p.settings.Rules.Objective).EarnsAttack {
+	if !p.chargesForDanger() {
 		return
 	}
 	p.stage.Risk = p.stage.Risk.with(round)

@@ -73,11 +73,11 @@ var misleadingOnShortBoards = []string{"landing_squared", "top2_cells", "top3_ce
 // findWhitening sets Whitening. The scales must have been found.
 func (s *Settings) findWhitening() error {
 	// Fixed weights and ranges are of single weights, and a textbook's genes are the weights themselves.
-	// A race is over before the board looks like those that the covariance is taken from.
-	if s.Bounded() || s.Algorithm.IsTextbook() || objective.Of(s.Rules.Objective).IsRace() {
+	if s.Bounded() || s.Algorithm.IsTextbook() {
 		return nil
 	}
-	if s.Rules.Objective == board.Attack { // the games that the covariance is taken from have no spin or garbage
+	// A race is over before the board looks like those that the covariance is taken from.
+	if goal := objective.Of(s.Rules.Objective); goal.IsRace() || goal.Unwhitened {
 		return nil
 	}
 	all, err := s.Formulas.All()
