@@ -12,8 +12,9 @@ import (
 // Ranker ranks a player's first moves in one position after another, on the kernel. It keeps its memory between
 // them. It works on the goroutine that calls it, and serves only one at a time.
 type Ranker struct {
-	player *weights.Player
-	worker *worker
+	player          *weights.Player
+	longestSequence int // of the player
+	worker          *worker
 }
 
 // Ranking is the outcome of one search.
@@ -42,7 +43,7 @@ func NewRanker(player *weights.Player) (*Ranker, error) {
 		return nil, err
 	}
 	local.Warm()
-	return &Ranker{player: player, worker: local.workers[0]}, nil
+	return &Ranker{player: player, longestSequence: player.LongestSequence(), worker: local.workers[0]}, nil
 }
 
 // rest is a piece and where it rests, by which a move is known.
@@ -68,7 +69,7 @@ func (r *Ranker) Rank(rules board.Rules, state board.State, only []board.Move, f
 	position.Streak = state.Streak
 	w.kernel.Weighed = 0
 	isAllowed := func(c kernel.Candidate) bool { return moveOf(c) != nil }
-	ranked, depth := w.search.Rank(position.game(), isAllowed, futures)
+	ranked, depth := w.search.Rank(position.game(), isAllowed, r.shortened(futures, rules))
 
 	ranking := Ranking{Moves: make([]board.Move, len(ranked)), Boards: w.kernel.Weighed, Depth: depth}
 	for i, c := range ranked {
@@ -78,6 +79,16 @@ func (r *Ranker) Rank(rules board.Rules, state board.State, only []board.Move, f
 		ranking.putFirst(r.player.Search(rules, state)[0])
 	}
 	return ranking
+}
+
+// shortened cuts each future where a longer sequence's value might overflow.
+func (r *Ranker) shortened(futures []Future, rules board.Rules) []Future {
+	room := max(r.longestSequence-(1+rules.Preview), 0)
+	cut := make([]Future, len(futures))
+	for i, future := range futures {
+		cut[i] = future[:min(len(future), room)]
+	}
+	return cut
 }
 
 // load readies the worker for the rules. The kernel keeps all that it knows if only their preview has changed.

@@ -252,3 +252,24 @@ func TestSplittingAgreesWithWholeGamesUnderGarbage(t *testing.T) {
 		}
 	}
 }
+
+func TestAFutureEndsBeforeItsValueCanOverflow(t *testing.T) {
+	rules := board.Rules{Objective: board.Attack, Height: 20, Randomizer: board.Bag, Movement: board.SRS}
+	rules.Preview = board.MaxPreview
+	// Every move earns nearly a sixth of what 32 bits hold, so the seventh would overflow.
+	wide := features.Formulas{"my_wide": "10000000 + lines"}
+	list := testenv.Must(wide.Features())(t)
+	player := &weights.Player{Features: list, Formulas: wide, Low: []int16{35}, Beam: 64}
+	if longest := player.LongestSequence(); longest != 6 {
+		t.Fatalf("the longest sequence has %d moves, want 6", longest)
+	}
+	ranker := testenv.Must(NewRanker(player))(t)
+	r := rand.New(rand.NewPCG(7, 9))
+	future := Future{board.I, board.O, board.T, board.L}
+	for range 30 {
+		state := randomPosition(r, rules)
+		if depth := ranker.Rank(rules, state, nil, future).Depth; depth > 6 {
+			t.Fatalf("on %q it looks at %d pieces", state.Board.Rows(), depth)
+		}
+	}
+}

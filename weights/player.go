@@ -44,6 +44,16 @@ func (p *Player) VectorFor(stack int) []int16 {
 	return p.Low
 }
 
+// LongestSequence returns the most moves whose ratings a search can add up in 32 bits.
+// That is enough for the longest preview, and mostly far more.
+func (p *Player) LongestSequence() int {
+	longest := longestSequence(p.Features, p.Low)
+	if len(p.High) > 0 {
+		longest = min(longest, longestSequence(p.Features, p.High))
+	}
+	return longest
+}
+
 // Rate returns a move's rating: the weighted sum of its features.
 func (p *Player) Rate(m *board.Move) int {
 	ofMove, ofBoard := p.weigh(m, p.VectorFor(m.Before.Stack()))

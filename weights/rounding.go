@@ -35,27 +35,39 @@ func quantize(list []*features.Feature, v Vector) (integers []int16, scale int) 
 	integers = make([]int16, len(list))
 	scale = 15 - largestExponent
 	for {
-		var bound int64
 		for i, f := range list {
 			rounded := math.Round(math.Ldexp(divided[i], scale-f.Shift))
 			// Rounding may carry the largest weight up to 2^15, which is one too many.
 			integers[i] = int16(max(-math.MaxInt16, min(rounded, math.MaxInt16)))
-			bound += valueBound(f, integers[i])
 		}
-		if bound < math.MaxInt32 {
+		if longestSequence(list, integers) >= 1+board.MaxPreview {
 			return integers, scale
 		}
 		scale--
 	}
 }
 
-// valueBound returns the most that a feature can add to the value of a sequence of moves, or take from it.
-func valueBound(f *features.Feature, weight int16) int64 {
-	bound := int64(f.Bound) * max(int64(weight), -int64(weight))
-	if f.OfMove() { // such a feature is summed over every move of the sequence
-		bound *= 1 + board.MaxPreview
+// longestSequence returns the most moves in a sequence whose value is sure to fit in 32 bits.
+// The features of a move are summed over all of them, and those of the board count once.
+func longestSequence(list []*features.Feature, integers []int16) int {
+	var ofMove, ofBoard int64 // the most that they can add to the value, or take from it
+	for i, f := range list {
+		weight := int64(integers[i])
+		bound := int64(f.Bound) * max(weight, -weight)
+		if f.OfMove() {
+			ofMove += bound
+		} else {
+			ofBoard += bound
+		}
 	}
-	return bound
+	room := math.MaxInt32 - 1 - ofBoard
+	switch {
+	case room < 0:
+		return 0
+	case ofMove == 0:
+		return math.MaxInt32
+	}
+	return int(room / ofMove)
 }
 
 // asPlayed returns the weights that v's integers stand for, in the units of v.

@@ -26,14 +26,11 @@ const (
 // their votes. It returns the most pieces of a future that it looked at.
 func (b *Beam) vote(futures []Future) (pieces int) {
 	leaves := min(len(b.keptPaths), (b.Width+1)/2)
-	if beginAlike(b.keptPaths[:leaves]) {
+	if len(futures) == 0 || beginAlike(b.keptPaths[:leaves]) {
 		return 0
 	}
 	b.leaves = append(b.leaves[:0], b.kept.Games[:leaves]...)
 	b.leafPaths = append(b.leafPaths[:0], b.keptPaths[:leaves]...)
-	for i := range b.leafPaths {
-		b.leafPaths[i].carried -= b.keptPaths[0].carried // only differences matter, and these stay far from overflow
-	}
 	width := b.Width
 	b.Width = max(width/futureNarrowing, 1)
 	defer func() { b.Width = width }()
