@@ -24,6 +24,8 @@ func cellOf(p board.Piece) cell { return firstPiece + cell(p) }
 type Frame struct {
 	Height  int           // the rows that are drawn; a stack may pass them, and come down again
 	Outlook board.Outlook // the pieces to come, and the held one
+	// Skyline, if not 0, is the height at which a GIF has a line across the board: the top of its visible rows.
+	Skyline int
 	// EmptyHold says that the game has hold, and that nothing is held yet.
 	EmptyHold bool
 	// Waiting is the rows of garbage that are yet to rise. A GIF shows them as a bar beside the board.

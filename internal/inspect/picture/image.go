@@ -69,6 +69,11 @@ func (f *Frame) draw(c canvas) {
 	for y := range f.Height {
 		c.paintCells(0, f.Height-1-y, f.rows[y][:])
 	}
+	if f.Skyline > 0 { // it lies in the gap between two rows
+		left := c.corner(0, f.Height-f.Skyline)
+		right := c.corner(board.Width, f.Height-f.Skyline)
+		c.fill(image.Rect(left.X, left.Y-1, right.X-1, left.Y), garbage)
+	}
 	if f.Waiting > 0 {
 		const barWidth = 5
 		top := c.corner(board.Width, max(f.Height-f.Waiting, 0))

@@ -27,6 +27,7 @@ func newCamera(film *picture.Film, entrants [2]Entrant, g *game) *camera {
 	for i, entrant := range entrants {
 		c.names[i] = shorten(entrant.Name)
 		c.frames[i].Height = filmHeight
+		c.frames[i].Skyline = board.VisibleHeight
 	}
 	c.record()
 	return c
