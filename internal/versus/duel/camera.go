@@ -76,6 +76,15 @@ func (c *camera) showEnd(end outcome) {
 	c.record()
 }
 
+// showStop records the last boards of a game that was stopped before its end.
+func (c *camera) showStop() {
+	if c == nil {
+		return
+	}
+	c.news = [2]string{"stopped", "stopped"}
+	c.record()
+}
+
 func (c *camera) record() {
 	for i := range c.frames {
 		s, frame := &c.game.sides[i], &c.frames[i]

@@ -101,13 +101,17 @@ func (m *Match) playGame(ctx context.Context, number int) (end outcome, err erro
 			camera.showTurn(t)
 		}
 	}
+	if ctx.Err() != nil { // a program that was killed because the match was stopped has not lost
+		camera.showStop()
+		return end, ctx.Err()
+	}
 	end.loser = g.toMove
 	for i, s := range g.sides {
 		end.pieces[i] = s.pieces
 		end.attack[i] = s.attack
 	}
 	camera.showEnd(end)
-	return end, ctx.Err() // a program that was killed because the match was stopped has not lost
+	return end, nil
 }
 
 func (m *Match) record(number int, end outcome) {

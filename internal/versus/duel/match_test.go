@@ -12,6 +12,7 @@ import (
 	"stackwright/board"
 	"stackwright/internal/inspect/picture"
 	"stackwright/internal/testenv"
+	"stackwright/internal/versus"
 	"stackwright/weights"
 )
 
@@ -60,6 +61,21 @@ func TestAFilmHasAMomentForEachTurn(t *testing.T) {
 	film := testenv.Must(gif.DecodeAll(bytes.NewReader(testenv.Must(m.Film.GIF(5))(t))))(t)
 	if want := int(m.Pieces()) + 2; len(film.Image) != want { // with the start and the end
 		t.Errorf("%d frames, want %d", len(film.Image), want)
+	}
+}
+
+func TestTheFilmOfAStoppedGameGivesNoResult(t *testing.T) {
+	m := quickMatch(t, 1, 1, 1)
+	m.Film = &picture.Film{}
+	ctx, stop := context.WithCancel(context.Background())
+	stop()
+	if _, err := m.playGame(ctx, 0); err == nil {
+		t.Fatal("a stopped game has an outcome")
+	}
+	want := &picture.Film{}
+	newCamera(want, m.Entrants, newGame([2]versus.Player{}, m.Seed.Derive(0), 0)).showStop()
+	if !reflect.DeepEqual(m.Film, want) {
+		t.Error("the film does not end by saying that the game was stopped")
 	}
 }
 
