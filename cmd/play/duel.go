@@ -21,6 +21,7 @@ import (
 	"stackwright/internal/versus/tbp"
 	"stackwright/internal/words"
 	"stackwright/sim"
+	"stackwright/weights"
 )
 
 // duelFilmSpeed is in frames a second.
@@ -32,7 +33,7 @@ var sideNames = [2]string{"A", "B"}
 type duelFlags struct {
 	games, workers int
 	seed           uint64
-	beam           versusBeam
+	beam           int
 	times          tbp.Times
 	json           bool
 	gif            string
@@ -53,7 +54,7 @@ func duelCommand() *cobra.Command {
 	cli.Seed(flags, &f.seed)
 	cli.Count(flags, &f.workers, "workers", 1, sim.MaxWorkers,
 		"games to play at once (default: one a core, or one in all with --think)")
-	f.beam.add(flags)
+	addVersusBeam(flags, &f.beam)
 	flags.DurationVar(&f.times.Think, "think", 0,
 		"wait this `TIME` before each suggest, for a program that thinks in the background")
 	cli.Duration(flags, &f.times.Limit, "time-limit", "the time that a program may take for an answer")
@@ -119,7 +120,7 @@ func (f *duelFlags) entrant(spec string) (entrant duel.Entrant, path string, err
 		return entrant, "", fmt.Errorf("%w\nIf it is a program, and not weights, write %s before its command",
 			err, duel.ProgramPrefix)
 	}
-	entrant, err = duel.Weights(spec, player, f.beam.value())
+	entrant, err = duel.Weights(spec, player, weights.Beam(f.beam))
 	return entrant, found.Path, err
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"runtime"
 
@@ -10,7 +9,6 @@ import (
 	"golang.org/x/term"
 
 	"stackwright/internal/cli"
-	"stackwright/internal/config"
 	"stackwright/internal/convert"
 	"stackwright/internal/versus"
 	"stackwright/internal/versus/tbp"
@@ -19,7 +17,7 @@ import (
 
 type tbpFlags struct {
 	weights string
-	beam    versusBeam
+	beam    int
 }
 
 func tbpCommand() *cobra.Command {
@@ -32,7 +30,7 @@ func tbpCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&f.weights, "weights", "versus",
 		"`W` is a weight file, a run folder, a name in ./weights/, or a shipped name")
-	f.beam.add(cmd.Flags())
+	addVersusBeam(cmd.Flags(), &f.beam)
 	return cmd
 }
 
@@ -42,7 +40,7 @@ func (f *tbpFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	bot, err := versus.NewBot(player, f.beam.value())
+	bot, err := versus.NewBot(player, weights.Beam(f.beam))
 	if err != nil {
 		return err
 	}
@@ -63,13 +61,8 @@ func findPlayer(spec string) (convert.Found, *weights.Player, error) {
 	return found, player, err
 }
 
-// versusBeam is the --beam flag of our versus bot, which does not use the beam that its weights were tuned with.
-type versusBeam struct{ given *weights.Beam }
-
-func (b *versusBeam) add(flags *pflag.FlagSet) {
-	key := config.BeamKey(&b.given)
-	key.Default = fmt.Sprint(versus.DefaultBeam)
-	cli.Bind(flags, key)
+// addVersusBeam adds the --beam flag of our versus bot, which does not use the beam that its weights were tuned with.
+func addVersusBeam(flags *pflag.FlagSet, beam *int) {
+	*beam = int(versus.DefaultBeam)
+	cli.Count(flags, beam, "beam", 1, int(weights.MaxBeam), "sequences that a search keeps after each piece of the preview")
 }
-
-func (b *versusBeam) value() weights.Beam { return config.Or(b.given, versus.DefaultBeam) }

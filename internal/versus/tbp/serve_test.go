@@ -115,6 +115,11 @@ func TestAPlayLeadsToThePositionThatAStartWouldGive(t *testing.T) {
 			start(`"queue":["I"]`, tower...) + play("I", "east", 0, 32, "none"),
 			start(`"queue":[]`, append(tower, "G", "G", "G", "G")...),
 		},
+		"an empty bag is a full one": {
+			start(`"queue":["T"],"randomizer":{"type":"seven_bag","bag_state":["I","J","L","O","S","T","Z"]}`),
+			start(`"queue":["T"],"randomizer":{"type":"general_bag","current_bag":{},` +
+				`"filled_bag":{"I":1,"J":1,"L":1,"O":1,"S":1,"T":1,"Z":1}}`),
+		},
 		"new pieces empty the bag": {
 			start(`"queue":[],"randomizer":{"type":"seven_bag","bag_state":["Z"]}`) +
 				`{"type":"new_piece","piece":"Z"}` + "\n" + `{"type":"new_piece","piece":"I"}`,

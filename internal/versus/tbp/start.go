@@ -183,5 +183,5 @@ func decodeGeneralBag(randomizer object) (left board.Set, err error) {
 			left |= 1 << piece
 		}
 	}
-	return left, nil
+	return cmp.Or(left, board.FullSet), nil // an empty bag is about to be filled
 }
