@@ -3,9 +3,10 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"net"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -21,24 +22,24 @@ import (
 // server is a nats-server on loopback.
 type server struct {
 	process
-	s             shell
-	line, address string
+	s                   shell
+	line, address, port string
 }
 
 func startServer(s shell, prefix, flags string) *server {
 	program := testenv.Tool(s, "nats-server", "/usr/sbin/nats-server")
-	listener := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))(s)
-	port := listener.Addr().(*net.TCPAddr).Port
-	_ = listener.Close()
-	n := &server{s: s, address: fmt.Sprint("127.0.0.1:", port)}
-	n.line = fmt.Sprintf("%s exec %s %s -a 127.0.0.1 -p %d", prefix, program, flags, port)
+	n := &server{s: s, line: fmt.Sprintf("%s exec %s %s -a 127.0.0.1", prefix, program, flags)}
 	n.launch()
 	return n
 }
 
+// launch starts the server. The first time it takes any free port, and after that the same one.
 func (n *server) launch() {
-	n.process = n.s.start(n.line)
+	const anyPort = "-1"
+	n.process = n.s.start(n.line + " -p " + cmp.Or(n.port, anyPort))
 	n.s.awaitOutput(n.process, "Server is ready")
+	found := regexp.MustCompile(`client connections on (127\.0\.0\.1:(\d+))`).FindStringSubmatch(n.out.String())
+	n.address, n.port = found[1], found[2]
 }
 
 func (n *server) flag() string { return " --nats nats://" + n.address }

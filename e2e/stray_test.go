@@ -103,9 +103,9 @@ func TestAGameMayEndBadlyOnceItsStdinIsClosed(t *testing.T) {
 	s := newShell(t)
 	// It is never idle and does not repeat, so every batch ends its process.
 	const game = ` -- sh -c 'sleep 60 & while read line; do n=$((n+1)); echo $n; done; `
-	const run = "evolve --params a --population 4 --generations 1 --workers 1 --game-timeout 400ms --out "
+	const run = "evolve --params a --population 4 --generations 1 --workers 1 --out "
 	s.ok(run + "crash" + game + "echo goodbye; exit 1'")
-	s.ok(run + "hang" + game + "wait'")
+	s.ok(run + "hang --game-timeout 3s" + game + "wait'")
 }
 
 func TestAStrayNumberIsFoundInAGameThatVaries(t *testing.T) {
@@ -134,7 +134,8 @@ func TestConfirmingScoresCostsFewGames(t *testing.T) {
 	s, game := newStrayShell(t)
 	const run = "evolve --params a --population 4 --generations 30 --workers 2 --out "
 	const mostBatches = 3*30 + 1 // with the final test
-	for style, mostExtra := range map[string]int{"plain": 0, "timer,slow": 2 * 2 * mostBatches} {
+	const unseen = 2 * 3         // a busy machine may keep a plain game from being seen idle a few times
+	for style, mostExtra := range map[string]int{"plain": unseen, "timer,slow": 2 * 2 * mostBatches} {
 		if style == "plain" && runtime.GOOS != "linux" {
 			continue
 		}

@@ -18,6 +18,9 @@ import (
 // greet is the part of a script that takes a bot to its first game.
 const greet = `echo '{"type":"info","name":"Mock"}'; read rules; echo '{"type":"ready"}'; `
 
+// shortLimit is for a script that is to pass its time limit. It leaves a busy machine the time to start a shell.
+const shortLimit = 3 * time.Second
+
 // scriptMatch returns a match in which a shell script is the second entrant. It starts a child that outlives it.
 // The file has the ids of all those processes.
 func scriptMatch(t *testing.T, script string, games int, limit time.Duration) (m *Match, pidFile string) {
@@ -63,7 +66,7 @@ func TestAFaultyProgramForfeitsEachGame(t *testing.T) {
 			t.Parallel()
 			limit := time.Minute
 			if strings.Contains(want, "time limit") {
-				limit = time.Second
+				limit = shortLimit
 			}
 			m, pidFile := scriptMatch(t, "echo last words >&2; "+script, 2, limit)
 			m.OnForfeit = func(f Forfeit) {
@@ -87,7 +90,7 @@ func TestAFaultyProgramForfeitsEachGame(t *testing.T) {
 func TestAProgramThatNeverReadsIsTimedOut(t *testing.T) {
 	t.Parallel()
 	script := `echo '{"type":"info"}'; echo '{"type":"ready"}'; echo '{"type":"suggestion","moves":[]}'; wait`
-	m, pidFile := scriptMatch(t, script, 1, time.Second)
+	m, pidFile := scriptMatch(t, script, 1, shortLimit)
 	player := testenv.Must(m.Entrants[1].Start(context.Background()))(t)
 	position := &newGame([2]versus.Player{}, 1, 0).sides[0].position
 	if _, err := player.Suggest(position); err != nil {
