@@ -69,7 +69,9 @@ func (p *Position) game() kernel.Game {
 	supply := board.NewSupply(board.Bag, 0)
 	supply.GiveAll(p.Board.Dealt)
 	supply.Piece = p.Piece
-	supply.Held = p.Held
+	if p.Hold { // the kernel does not ask whether its held piece is real
+		supply.Held = p.Held
+	}
 	supply.Next = p.Next
 	game := kernel.NewGame(0, supply)
 	game.SetBoard(&p.Board)

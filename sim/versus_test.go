@@ -273,3 +273,30 @@ func TestAFutureEndsBeforeItsValueCanOverflow(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyFutureVotesForTheBestOfThePreview(t *testing.T) {
+	r := rand.New(rand.NewPCG(8, 10))
+	ranker := testenv.Must(NewRanker(attackers(t, r, eventFormulas, 64)[0]))(t)
+	rules := board.Rules{Objective: board.Attack, Height: 7, Randomizer: board.Bag, Movement: board.SRS}
+	for range 200 {
+		state := randomPosition(r, rules)
+		plain := ranker.Rank(rules, state, nil).Moves
+		voted := ranker.Rank(rules, state, nil, Future{board.O, board.O, board.O}, Future{}, Future{}).Moves
+		if len(plain) > 0 && voted[0] != plain[0] {
+			t.Fatalf("on %q the best is at %+v, want %+v", state.Board.Rows(), voted[0].Landing(), plain[0].Landing())
+		}
+	}
+}
+
+func TestNothingIsHeldWithoutHold(t *testing.T) {
+	list := []*features.Feature{features.ByName("slot_double_held"), features.ByName("landing_height")}
+	player := &weights.Player{Features: list, Low: []int16{1000, -1}}
+	position := Position{Piece: board.O}
+	position.Board = testenv.Must(board.Parse(20, []string{"##........", "#...######", "##.#######"}))(t)
+	local := testenv.Must(NewLocal(1, ""))(t)
+	want := local.Choose(player, []Position{position})[0]
+	position.Held = board.T
+	if got := local.Choose(player, []Position{position})[0]; got != want {
+		t.Errorf("with a T that is not in play it chooses %+v, want %+v", got, want)
+	}
+}

@@ -98,7 +98,7 @@ func (b *Beam) Play(games []kernel.Game) {
 }
 
 func (b *Beam) search(games []kernel.Game) {
-	// A beam of 1 has no choice left once it has rated the first piece, and the steps below see that.
+	// A beam of 1 is left to the steps below, which stop after the first piece, since it has no choice left by then.
 	if b.Preview == 1 && !b.Hold && b.Width > 1 && b.Kernel.CanRateAhead() {
 		b.Kernel.PlayAhead(games, b.Width)
 		return

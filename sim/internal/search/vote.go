@@ -38,12 +38,12 @@ func (b *Beam) vote(futures []Future) (pieces int) {
 	votes := map[kernel.Candidate]int{}
 	mostVotesFirst := func(x, y kernel.Candidate) int { return cmp.Compare(votes[y], votes[x]) }
 	for i, future := range futures {
-		depth, survived := b.searchFuture(future)
+		paths, depth := b.searchFuture(future)
 		pieces = max(pieces, depth)
-		if !survived {
+		if len(paths) == 0 {
 			continue
 		}
-		votes[b.firstMoves[b.keptPaths[0].first]]++
+		votes[b.firstMoves[paths[0].first]]++
 		slices.SortStableFunc(b.ranked, mostVotesFirst)
 		lead := votes[b.ranked[0]] - votes[b.ranked[1]]
 		if futuresLeft := len(futures) - 1 - i; lead >= decisiveLead || lead > futuresLeft {
@@ -53,9 +53,9 @@ func (b *Beam) vote(futures []Future) (pieces int) {
 	return pieces
 }
 
-// searchFuture lengthens the leaves by the pieces of a future, until the first move is certain. It returns how many
-// pieces that took, and whether any sequence had room for them.
-func (b *Beam) searchFuture(future Future) (pieces int, survived bool) {
+// searchFuture lengthens the leaves by the pieces of a future, until the first move is certain. It returns the
+// sequences that had room for them, best first, and how many pieces that took.
+func (b *Beam) searchFuture(future Future) (paths []path, pieces int) {
 	games, paths := b.leaves, b.leafPaths
 	for _, piece := range future {
 		b.open.clear()
@@ -72,5 +72,5 @@ func (b *Beam) searchFuture(future Future) (pieces int, survived bool) {
 			break
 		}
 	}
-	return pieces, len(paths) > 0
+	return paths, pieces
 }
