@@ -113,9 +113,9 @@ func (r Rules) Provable() bool { return r.goal().Provable && r.Randomizer == Bag
 // Searches reports whether a move needs a search: there is a preview, or hold.
 func (r Rules) Searches() bool { return r.Preview > 0 || r.Hold }
 
-// Merges reports whether a search keeps only the best of the sequences that lead to the same board, held piece
-// and Streak. That is so in versus play: under the objective Attack, or with garbage.
-func (r Rules) Merges() bool { return r.goal().EarnsAttack || r.Garbage > 0 }
+// IsVersus reports whether the rules are those of versus play: the objective is Attack, or there is garbage.
+// A search then merges. It keeps only the best of the sequences that lead to the same board, held piece and Streak.
+func (r Rules) IsVersus() bool { return r.goal().EarnsAttack || r.Garbage > 0 }
 
 // Unit names the objective's figure.
 func (r Rules) Unit() string { return r.goal().Unit }

@@ -351,7 +351,7 @@ func TestTheFourLibrariesAgree(t *testing.T) {
 			for range testenv.Size(40, 1000) {
 				calls = append(calls, randomCall(t, r, p))
 			}
-			if p.Rules.Merges() && p.Rules.Movement == board.SRS {
+			if p.Rules.IsVersus() && p.Rules.Movement == board.SRS {
 				calls = slices.Concat(calls, callsInGames(t, p, testenv.Size(60, 1000)), referenceAttacks(t))
 			}
 			checkAnswers(t, calls, answersOf(t, commands, p, calls))

@@ -17,7 +17,7 @@ func MoveCost(rules board.Rules, players ...*weights.Player) int64 {
 		}
 	}
 	cost *= movementCost(rules.Movement)
-	if rules.Merges() {
+	if rules.IsVersus() {
 		// Streaks keep even a plain drop off the kernel's quickest path. A search has left that path anyway.
 		const streakCost = 2
 		cost = max(cost, streakCost)

@@ -57,7 +57,7 @@ func checkTurns(t *testing.T, r *rand.Rand, rules board.Rules, players []*weight
 		w.load(rules, players)
 		workers = append(workers, w)
 	}
-	tracked := rules.Merges() || players[0].Formulas != nil // the only formulas here read facts
+	tracked := rules.IsVersus() || players[0].Formulas != nil // the only formulas here read facts
 	states := make([]board.State, starts)
 	for i := range states {
 		states[i] = rules.NewState(board.Seed(r.Uint64()))

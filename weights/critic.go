@@ -61,7 +61,7 @@ func (c *Critic) Check(rules board.Rules) error {
 		return fmt.Errorf("a critic cannot play with moves %s: leave that out, %s", rules.Movement, instead)
 	case rules.Garbage > 0:
 		return errors.New("a critic cannot play with garbage: leave that out, " + instead)
-	case rules.Merges():
+	case rules.IsVersus():
 		return fmt.Errorf("a critic cannot play for the objective %s: choose another, %s", rules.Objective, instead)
 	case rules.Height != c.net.Height:
 		return fmt.Errorf("the critic is for a height of %d, not %d: "+

@@ -96,7 +96,7 @@ type search struct {
 }
 
 func (p *Player) newSearch(rules board.Rules, state board.State) search {
-	s := search{player: p, rules: rules, merges: rules.Merges(), vector: p.VectorFor(state.Board.Stack())}
+	s := search{player: p, rules: rules, merges: rules.IsVersus(), vector: p.VectorFor(state.Board.Stack())}
 	s.rules.Garbage = 0
 	return s
 }

@@ -58,7 +58,7 @@ func rulesOf(r board.Rules) *rules {
 		TopOut:     string(cmp.Or(r.TopOut, board.Fit)),
 		Moves:      r.Movement.String(),
 		Garbage:    floatLiteral(r.Garbage),
-		Merges:     r.Merges(),
+		Merges:     r.IsVersus(),
 	}
 	if spelt.IsNES() {
 		spelt.RowFrames, spelt.KeyFrames = r.Frames()

@@ -50,6 +50,10 @@ func Find(name string) error {
 	return err
 }
 
+// Unbuffered are the variables that have a program print at once.
+// Python would otherwise hold back an answer until its buffer is full.
+var Unbuffered = []string{"PYTHONUNBUFFERED=1"}
+
 // Start starts a command, with more variables in its environment.
 // What it prints to its stderr is copied to the writer, until Close returns.
 func Start(command, variables []string, stderr io.Writer) (*Child, error) {

@@ -15,7 +15,7 @@ import (
 // variance there, averaged over that many turns of fixed games by a bot.
 func Deviations(list []*features.Feature, bot *weights.Player, rules board.Rules, turns int) []float64 {
 	play := plainTurns
-	if rules.Merges() {
+	if rules.IsVersus() {
 		play = versusTurns
 	}
 	variances := make([]float64, len(list))

@@ -103,7 +103,7 @@ func (g *Game) newTravel(move board.Move) *travel {
 // Choose finds only the best, and so is many times as fast as ranking them all, above all with a critic.
 // But it names a move by its turn and column, which settle only a straight drop, and it does not merge.
 func (g *Game) chooseMove() board.Move {
-	if g.rules.Movement != board.StraightDrop || g.rules.Merges() {
+	if g.rules.Movement != board.StraightDrop || g.rules.IsVersus() {
 		return g.ranker.Rank(g.rules, g.state, nil).Moves[0]
 	}
 	supply := g.state.Supply

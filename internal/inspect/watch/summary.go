@@ -14,7 +14,7 @@ func (g *Game) Summary() string {
 	if objective.Of(g.rules.Objective).TakesPoints() {
 		s += fmt.Sprintf(", %d points", g.state.Tally.Earned)
 	}
-	if g.rules.Merges() {
+	if g.rules.IsVersus() {
 		s += fmt.Sprintf(", attack %d", g.attack)
 	}
 	if g.rules.Garbage > 0 {
@@ -41,7 +41,7 @@ func (g *Game) ending() string {
 }
 
 // showsAttack reports whether the game is one of versus play, or has spins.
-func (g *Game) showsAttack() bool { return g.rules.Merges() || g.rules.Movement.HasSpins() }
+func (g *Game) showsAttack() bool { return g.rules.IsVersus() || g.rules.Movement.HasSpins() }
 
 // caption has a line each for the attack so far, the kind of the last move, the combo and back-to-back.
 // One that does not apply is empty, so that the others stay in their places.

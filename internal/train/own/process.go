@@ -70,8 +70,7 @@ type answer struct {
 
 func startProcess(command []string) (*process, error) {
 	p := &process{}
-	// Python would otherwise hold back an answer until its buffer is full.
-	child, err := subprocess.Start(withoutIdleTimer(command), []string{"PYTHONUNBUFFERED=1"}, &p.stderr)
+	child, err := subprocess.Start(withoutIdleTimer(command), subprocess.Unbuffered, &p.stderr)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the game: %w", err)
 	}

@@ -67,7 +67,7 @@ func observedScale(f *features.Feature, rules board.Rules) float64 {
 		Features: []*features.Feature{features.ByName("holes"), features.ByName("landing_height")},
 		Low:      []int16{-4, -1},
 	}
-	if !rules.Merges() {
+	if !rules.IsVersus() {
 		rules = board.Rules{Height: rules.Height}
 	}
 	deviation := train.Deviations([]*features.Feature{f}, &bot, rules, turns)[0]

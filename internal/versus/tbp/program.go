@@ -61,8 +61,7 @@ type Program struct {
 // Start starts a program, which is killed if the context ends. The caller must End it.
 func Start(ctx context.Context, command []string, times Times) (*Program, error) {
 	p := &Program{ctx: ctx, times: times}
-	// Python would otherwise hold back an answer until its buffer is full.
-	child, err := subprocess.Start(command, []string{"PYTHONUNBUFFERED=1"}, &p.stderr)
+	child, err := subprocess.Start(command, subprocess.Unbuffered, &p.stderr)
 	if err != nil {
 		return nil, err
 	}

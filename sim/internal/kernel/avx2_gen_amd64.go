@@ -92,7 +92,7 @@ func avx2LowInterpret(frame, calls *uint32, count uint64)
 func avx2LowDescribe(frame, out *uint32, blocks uint64)
 
 //go:noescape
-func avx2LowAssess(frame, out, left, right *uint32, words uint64)
+func avx2LowAssess(frame, out, left, right *uint32, rows uint64)
 
 //go:noescape
 func avx2LowGather(frame, entries, games, moves, weights *uint32, groups uint64)
@@ -114,7 +114,7 @@ var avx2Low = variant{
 	rate:           avx2LowRate,
 	rateWithValues: avx2LowRateWithValues,
 	describe:       avx2LowDescribe,
-	formula:        formulaRoutines{interpret: avx2LowInterpret},
+	interpreter:    avx2LowInterpret,
 	sift: []sieve{
 		avx2LowSift0,
 		avx2LowSift1,
@@ -239,7 +239,7 @@ var avx2Tall = variant{
 	rate:           avx2TallRate,
 	rateWithValues: avx2TallRateWithValues,
 	describe:       avx2TallDescribe,
-	formula:        formulaRoutines{interpret: avx2TallInterpret},
+	interpreter:    avx2TallInterpret,
 	sift: []sieve{
 		avx2TallSift0,
 		avx2TallSift1,

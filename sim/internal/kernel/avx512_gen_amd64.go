@@ -93,7 +93,7 @@ func avx512LowInterpret(frame, calls *uint32, count uint64)
 func avx512LowDescribe(frame, out *uint32, blocks uint64)
 
 //go:noescape
-func avx512LowAssess(frame, out, left, right *uint32, words uint64)
+func avx512LowAssess(frame, out, left, right *uint32, rows uint64)
 
 //go:noescape
 func avx512LowGather(frame, entries, games, moves, weights *uint32, groups uint64)
@@ -115,7 +115,7 @@ var avx512Low = variant{
 	rate:           avx512LowRate,
 	rateWithValues: avx512LowRateWithValues,
 	describe:       avx512LowDescribe,
-	formula:        formulaRoutines{interpret: avx512LowInterpret},
+	interpreter:    avx512LowInterpret,
 	sift: []sieve{
 		avx512LowSift0,
 		avx512LowSift1,
@@ -240,7 +240,7 @@ var avx512Tall = variant{
 	rate:           avx512TallRate,
 	rateWithValues: avx512TallRateWithValues,
 	describe:       avx512TallDescribe,
-	formula:        formulaRoutines{interpret: avx512TallInterpret},
+	interpreter:    avx512TallInterpret,
 	sift: []sieve{
 		avx512TallSift0,
 		avx512TallSift1,

@@ -56212,15 +56212,14 @@ l933:
 	VZEROUPPER
 	RET
 
-// func avx512LowAssess(frame *uint32, out *uint32, left *uint32, right *uint32, words uint64)
+// func avx512LowAssess(frame *uint32, out *uint32, left *uint32, right *uint32, rows uint64)
 // Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·avx512LowAssess(SB), NOSPLIT, $0-40
 	MOVQ frame+0(FP),DI
 	MOVQ out+8(FP),SI
 	MOVQ left+16(FP),R8
 	MOVQ right+24(FP),R9
-	MOVQ words+32(FP),BX
-	SHLQ $0x02,BX
+	MOVQ rows+32(FP),BX
 	LEAQ avx512LowData<>+128(SB),DX
 	MOVL 14080(R8),AX
 	VMOVDQU32 (R9)(AX*1),Z0

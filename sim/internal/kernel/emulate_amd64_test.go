@@ -96,7 +96,7 @@ func (m *machine) routine(name string) routine {
 	return func(frame, out *uint32, blocks uint64) { m.call(name, blocks, frame, out, nil, nil) }
 }
 
-func (m *machine) listRoutine(name string) listRoutine {
+func (m *machine) assessRoutine(name string) assessRoutine {
 	return func(frame, out, left, right *uint32, words uint64) {
 		m.call(name, wordBytes*words, frame, out, left, right)
 	}
@@ -109,7 +109,7 @@ func (m *machine) interpret(frame, calls *uint32, count uint64) {
 }
 
 // emulated returns a variant whose routines are interpreted, all but gather, and its routine for the critic.
-func emulated(t *testing.T, kind, stacks string, v variant) (*variant, listRoutine) {
+func emulated(t *testing.T, kind, stacks string, v variant) (*variant, assessRoutine) {
 	m := &machine{code: map[string][]instruction{}, labels: map[string]int{}, size: wordBytes * v.words}
 	m.load(t, kind+"_gen_amd64.s", kind+stacks)
 	m.emulateChoosers(&v)
@@ -117,12 +117,12 @@ func emulated(t *testing.T, kind, stacks string, v variant) (*variant, listRouti
 	v.rateWithValues = m.routine("RateWithValues")
 	v.describe = m.routine("Describe")
 	v.prepare = m.sieve("Prepare")
-	v.formula.interpret = m.interpret
+	v.interpreter = m.interpret
 	v.sift = slices.Clone(v.sift)
 	for i := range v.sift {
 		v.sift[i] = m.sieve(fmt.Sprint("Sift", i))
 	}
-	return &v, m.listRoutine("Assess")
+	return &v, m.assessRoutine("Assess")
 }
 
 func immediate(arg string) int {

@@ -12,8 +12,8 @@ type (
 	sieve func(frame *uint32, blocks uint64)
 	// routine writes its results to out.
 	routine func(frame, out *uint32, blocks uint64)
-	// listRoutine does one operation on two lists of that many words.
-	listRoutine func(frame, out, left, right *uint32, words uint64)
+	// assessRoutine runs a critic's network, which has that many rows, on the boards of a description.
+	assessRoutine func(frame, out, description, network *uint32, rows uint64)
 )
 
 // variant is the routines of one target for one width of lane, and the layout of their frame.
@@ -35,7 +35,8 @@ type variant struct {
 	rateWithValues routine // the rater that also gives the features' values
 	describe       routine // plays the moves, and gives the critic's inputs
 
-	formula formulaRoutines
+	// interpreter makes that many calls of a program of formulas.
+	interpreter func(frame, calls *uint32, count uint64)
 	choosers
 }
 

@@ -49853,7 +49853,7 @@ var goTall = variant{
 	rate:           goTallRate,
 	rateWithValues: goTallRateWithValues,
 	describe:       goTallDescribe,
-	formula:        formulaRoutines{interpret: goTallInterpret},
+	interpreter:    goTallInterpret,
 	sift: []sieve{
 		goTallSift0,
 		goTallSift1,

@@ -36,13 +36,14 @@ type Kernel struct {
 	queues    []uint32           // see sortGames
 	queueEnds [queueCount]uint32 // where each of those ends
 
-	entries  [listRoom]uint32    // the list of moves that wait for the rater
-	listed   int                 // its length
-	places   []int               // where each came from: see listForEngine
-	quiet    []quietGroup        // the moves that need no rater, but must wait until it has read their boards
-	winners  [listRoom]uint64    // see leaders
-	lanes    [mostLanes]uint32   // the entries of a group that does not lie in a queue
-	clearing [mostLanes]clearing // see listClears
+	entries     [listRoom]uint32    // the list of moves that wait for the rater
+	listed      int                 // its length
+	places      []int               // where each came from: see listForEngine
+	listedGames []int               // the games on the list: see rateListed
+	quiet       []quietGroup        // the moves that need no rater, but must wait until it has read their boards
+	winners     [listRoom]uint64    // see leaders
+	lanes       [mostLanes]uint32   // the entries of a group that does not lie in a queue
+	clearing    [mostLanes]clearing // see listClears
 
 	reach  reach
 	events *eventCache // if seesFacts
@@ -53,7 +54,7 @@ type Kernel struct {
 	sieveFormulas [engineCount]sieveFormulas
 	sifting       *sieveFormulas // the one at work
 
-	assess listRoutine
+	assess assessRoutine
 	risks  []uint32 // what that gives: a register for each board, with its risk in every word
 
 	// The results of the exported methods, kept so that those do not allocate.
@@ -114,7 +115,7 @@ func shortcutsOf(blocks uint64) (bits uint64) {
 // Follow has the kernel move, hold and merge by the rules, until the next Load.
 func (k *Kernel) Follow(rules board.Rules) {
 	k.hold = rules.Hold
-	k.merges = rules.Merges()
+	k.merges = rules.IsVersus()
 	if rules.Movement != board.StraightDrop {
 		k.Under(rules.Lister())
 	}

@@ -15,7 +15,7 @@ type target struct {
 	supported bool // by this CPU
 	proven    bool // on real hardware
 	low, tall *variant
-	assess    listRoutine // see gen/critic.go
+	assess    assessRoutine // see gen/network.go
 }
 
 // targets holds those that this CPU can run, by rising width.

@@ -19,13 +19,13 @@ func (k *Kernel) rateListed(games []Game) *Candidates {
 	k.Weighed += int64(k.candidates.count())
 
 	for class, e := range k.engines {
-		k.places = k.places[:0] // here, the games on the list
+		k.listedGames = k.listedGames[:0]
 		for i := range games {
 			if engineOf(&games[i]) != uint32(class) {
 				continue
 			}
 			k.listMovesOf(games, i)
-			k.places = append(k.places, i)
+			k.listedGames = append(k.listedGames, i)
 			if k.listed >= longList {
 				k.settleListed(e, games)
 			}
@@ -64,7 +64,7 @@ func (k *Kernel) listMovesOf(games []Game, game int) {
 func (k *Kernel) settleListed(e *engine, games []Game) {
 	k.rateList(e, games, raterMode{placed: true})
 	first := 0
-	for _, game := range k.places {
+	for _, game := range k.listedGames {
 		candidates := k.candidates.Of(game, game+1)
 		if k.seesFacts {
 			k.addEventRatings(games, game, first, len(candidates))
@@ -78,7 +78,7 @@ func (k *Kernel) settleListed(e *engine, games []Game) {
 		}
 		first += len(candidates)
 	}
-	k.places = k.places[:0]
+	k.listedGames = k.listedGames[:0]
 	k.listed = 0
 }
 

@@ -92,7 +92,7 @@ func neonLowInterpret(frame, calls *uint32, count uint64)
 func neonLowDescribe(frame, out *uint32, blocks uint64)
 
 //go:noescape
-func neonLowAssess(frame, out, left, right *uint32, words uint64)
+func neonLowAssess(frame, out, left, right *uint32, rows uint64)
 
 //go:noescape
 func neonLowGather(frame, entries, games, moves, weights *uint32, groups uint64)
@@ -114,7 +114,7 @@ var neonLow = variant{
 	rate:           neonLowRate,
 	rateWithValues: neonLowRateWithValues,
 	describe:       neonLowDescribe,
-	formula:        formulaRoutines{interpret: neonLowInterpret},
+	interpreter:    neonLowInterpret,
 	sift: []sieve{
 		neonLowSift0,
 		neonLowSift1,
@@ -239,7 +239,7 @@ var neonTall = variant{
 	rate:           neonTallRate,
 	rateWithValues: neonTallRateWithValues,
 	describe:       neonTallDescribe,
-	formula:        formulaRoutines{interpret: neonTallInterpret},
+	interpreter:    neonTallInterpret,
 	sift: []sieve{
 		neonTallSift0,
 		neonTallSift1,

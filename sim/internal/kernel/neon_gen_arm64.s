@@ -68849,8 +68849,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	MOVD out+8(FP), R1
 	MOVD left+16(FP), R3
 	MOVD right+24(FP), R4
-	MOVD words+32(FP), R5
-	LSL $2, R5
+	MOVD rows+32(FP), R5
 	MOVD $neonLowData<>(SB), R2
 	MOVWU 14080(R3), R7
 	ADD R4, R7

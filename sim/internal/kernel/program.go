@@ -5,11 +5,6 @@ import "unsafe"
 // A program runs formulas an operation at a time, over many moves. Its values are held in rows. A row is rowRegisters
 // registers, with a move in each lane. A call does one operation on some rows, and gen/interpreter.go has those.
 
-// formulaRoutines are a variant's routines for formulas.
-type formulaRoutines struct {
-	interpret func(frame, calls *uint32, count uint64)
-}
-
 // call is an operation with its operands, as the interpreter reads it.
 type call struct {
 	code                    uint32
@@ -21,7 +16,7 @@ type call struct {
 // interpret runs some calls.
 func (e *engine) interpret(calls []call) {
 	if len(calls) > 0 {
-		e.formula.interpret(&e.frame[0], &calls[0].code, uint64(len(calls)))
+		e.interpreter(&e.frame[0], &calls[0].code, uint64(len(calls)))
 	}
 }
 

@@ -52,7 +52,7 @@ func TestAWrongKernelIsNotChosen(t *testing.T) {
 		"a tall sieve": func(t *target) { spoilSieve(t.tall, 0) },
 		"the rater":    func(t *target) { t.tall.rate = t.tall.describe },
 		"the values":   func(t *target) { t.low.rateWithValues = t.low.rate },
-		"a formula":    func(t *target) { t.low.formula.interpret = func(_, _ *uint32, _ uint64) {} },
+		"a formula":    func(t *target) { t.low.interpreter = func(_, _ *uint32, _ uint64) {} },
 		"the critic":   func(t *target) { t.assess = func(_, _, _, _ *uint32, _ uint64) {} },
 		"placed pieces": func(t *target) {
 			rate := t.low.rate

@@ -107,9 +107,6 @@ func (m *arm64) begin(name string, s signature) {
 		registers = append(registers, armBases[spaceOf[pointer]])
 	}
 	m.function(name, s, registers)
-	if s.isList() {
-		m.emit("LSL $%d, %s", log2(wordBytes), armNumber)
-	}
 	m.emit("MOVD $%sData<>(SB), R%d", m.prefix, armBases[inConst])
 	m.forget()
 }

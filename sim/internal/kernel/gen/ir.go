@@ -17,7 +17,7 @@ const (
 	inOut                // the results of a routine
 	inCalls              // a formula's program, which only the interpreter's loop reads
 	inConst
-	inLeft // the operands of a list routine or of a call, whose results are inOut
+	inLeft // the operands of assess or of a call, whose results are inOut
 	inRight
 	nowhere // no memory: see builder.now
 )

@@ -18,7 +18,7 @@ const (
 	allImages = assessedBoards * images // of one call
 )
 
-// assess has the description of the first of its boards as its left list, and the network as its right.
+// assess has the description of the first of its boards as its left operand, and the network as its right.
 // Its result is a register for each board, with the risk in every word.
 func (b *builder) assess() {
 	b.firstLayer()

@@ -23,7 +23,7 @@ func writeRoutines(v *variant, out emitter) {
 
 	b.routine("Describe", outSignature, b.viewOf(whole).describe)
 	if v.bits == 16 { // as the network's numbers are
-		b.routine("Assess", listSignature, b.assess)
+		b.routine("Assess", assessSignature, b.assess)
 	}
 
 	out.data(v.prefix+"Data", v.constants)

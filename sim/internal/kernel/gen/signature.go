@@ -17,14 +17,12 @@ var (
 	sieveSignature   = signature{pointers: []string{"frame"}, number: "blocks"}
 	outSignature     = signature{pointers: []string{"frame", "out"}, number: "blocks"}
 	programSignature = signature{pointers: []string{"frame", "calls"}, number: "count"}
-	listSignature    = signature{pointers: []string{"frame", "out", "left", "right"}, number: "words"}
+	assessSignature  = signature{pointers: []string{"frame", "out", "left", "right"}, number: "rows"}
 	gatherSignature  = signature{pointers: []string{"frame", "entries", "games", "moves", "weights"}, number: "groups"}
 )
 
 // spaceOf gives the memory that each pointer leads to, in all routines but gather.
 var spaceOf = map[string]space{"frame": inFrame, "out": inOut, "calls": inCalls, "left": inLeft, "right": inRight}
-
-func (s signature) isList() bool { return s.number == listSignature.number }
 
 func (s signature) isProgram() bool { return s.number == programSignature.number }
 

@@ -124,7 +124,7 @@ func (v *variant) declare(goFile *bytes.Buffer, gather string) {
 	line("rate: %sRate,", v.prefix)
 	line("rateWithValues: %sRateWithValues,", v.prefix)
 	line("describe: %sDescribe,", v.prefix)
-	line("formula: formulaRoutines{interpret: %sInterpret},", v.prefix)
+	line("interpreter: %sInterpret,", v.prefix)
 	numbered("sift: []sieve", "Sift", 0, len(turns())-1)
 	line("}\n")
 }

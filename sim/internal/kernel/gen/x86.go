@@ -144,9 +144,6 @@ func (m *x86) begin(name string, s signature) {
 		m.loadParam(pointer, x86Bases[spaceOf[pointer]])
 	}
 	m.loadParam(s.number, x86Number)
-	if s.isList() {
-		m.asm.SHLQ(operand.U8(log2(wordBytes)), x86Number)
-	}
 	constants := operand.NewStaticSymbol(m.prefix + "Data")
 	m.asm.LEAQ(operand.NewDataAddr(constants, constBias), x86Bases[inConst])
 }
