@@ -1,93 +1,43 @@
 package network
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
 
 	"stackwright/board"
 )
 
-// Most of the time that judging a board takes goes to fetching its patterns' rows. But some patterns look at much the
-// same part of the board. Those can share a joined table, whose every row is the sum of a row of each of theirs.
-// The simulator goes by such tables, and so fetches fewer rows for exactly the same sums.
+// Much of the time that judging a board takes goes to finding its patterns' rows, and to adding them up.
+// The simulator gets exactly the same sums from fewer look-ups, by joining tables in two ways:
+//
+//   - Two patterns that look at much the same part of the board share a table, which holds the sums of their rows.
+//   - A part of the board is also a part of its mirror image. So each entry of a table has a row for both images.
 
-// Digit is a small number that describes a place on the board.
-type Digit struct {
-	Kind   DigitKind
-	Column int
-}
+// Images counts the board and its mirror image.
+const Images = 2
 
-// DigitKind is what a Digit describes: see outline.
-type DigitKind int
+// Joined is a network with its tables joined. It begins with the network's rows up to the bag's, and then has the
+// entries. Entry e is the rows from Images * e on.
+type Joined []Row
 
-// The kinds of digit.
-const (
-	Step DigitKind = iota // up to the column, from the one on its left
-	Cover
-	Dig
-)
+// JoinedPatterns is how many entries a board picks: the bag's, those of JoinedTables, and then the others.
+const JoinedPatterns = Patterns - digitPatterns + joinedTableCount
 
-// Forms returns how many values the digit can take.
-func (d Digit) Forms() int {
-	return [...]int{Step: stepForms, Cover: coverForms, Dig: digForms}[d.Kind]
-}
+// FirstBagEntry is the entry of a bag that has dealt nothing.
+const FirstBagEntry = (FirstBagRow + Images - 1) / Images
 
-// atWall reports whether the digit is the step to or from a wall, which is always 0.
-func (d Digit) atWall() bool { return d.Kind == Step && (d.Column == 0 || d.Column == board.Width) }
+// FirstCellsEntry follows JoinedTables. From there on, the entries are in the order of the network's rows.
+var FirstCellsEntry = JoinedTables[joinedTableCount-1].First + JoinedTables[joinedTableCount-1].size()
 
-// Table has a row for each number that its digits make, the highest first.
-type Table struct {
-	Digits   []Digit
-	FirstRow int
-}
-
-func (t Table) size() int {
-	size := 1
-	for _, d := range t.Digits {
-		size *= d.Forms()
-	}
-	return size
-}
-
-// JoinedTable stands for the tables of some patterns.
+// JoinedTable stands for the tables of two patterns.
 type JoinedTable struct {
 	Table
 	patterns []int // as indexes into digitTables
 }
 
-// The indexes of digitTables at which each kind of pattern begins, and their number.
-const (
-	firstSlope    = 0
-	firstCover    = firstSlope + board.Width - 3
-	firstDig      = firstCover + board.Width
-	digitPatterns = firstDig + board.Width - 1
-)
-
-// digitTables are those of the patterns that are made of digits, as appendPatterns goes through them.
-var digitTables = func() (tables []Table) {
-	firstRow := FirstPatternRow
-	add := func(digits ...Digit) {
-		table := Table{Digits: digits, FirstRow: firstRow}
-		tables = append(tables, table)
-		firstRow += table.size()
-	}
-	for x := 1; x < board.Width-2; x++ {
-		add(Digit{Step, x}, Digit{Step, x + 1}, Digit{Step, x + 2})
-	}
-	for x := range board.Width {
-		add(Digit{Cover, x}, Digit{Step, x}, Digit{Step, x + 1})
-	}
-	for x := range board.Width - 1 {
-		add(Digit{Dig, x}, Digit{Dig, x + 1})
-	}
-	return tables
-}()
-
 // joinedTableCount is the length of JoinedTables.
 const joinedTableCount = 13
-
-// JoinedPatterns is how many rows of a Joined a board picks: the bag's, those of JoinedTables, and then the others.
-const JoinedPatterns = Patterns - digitPatterns + joinedTableCount
 
 // JoinedTables take the place of digitTables. Larger ones would miss the cache so often as to gain nothing.
 var JoinedTables = func() [joinedTableCount]JoinedTable {
@@ -102,11 +52,11 @@ var JoinedTables = func() [joinedTableCount]JoinedTable {
 	rightWall := []int{firstDig - 2, firstDig - 1}
 
 	var tables []JoinedTable
-	firstRow := FirstPatternRow
+	first := FirstBagEntry + 1<<Pieces
 	for _, patterns := range append(groups, leftWall, rightWall) {
-		table := JoinedTable{Table: Table{Digits: digitsOf(patterns), FirstRow: firstRow}, patterns: patterns}
+		table := JoinedTable{Table: Table{Digits: digitsOf(patterns), First: first}, patterns: patterns}
 		tables = append(tables, table)
-		firstRow += table.size()
+		first += table.size()
 	}
 	return [joinedTableCount]JoinedTable(tables)
 }()
@@ -123,38 +73,50 @@ func digitsOf(patterns []int) (digits []Digit) {
 	return digits
 }
 
-// FirstUnjoinedRow is the row of a Joined that follows JoinedTables. From there on it has the network's other tables.
-var FirstUnjoinedRow = JoinedTables[joinedTableCount-1].FirstRow + JoinedTables[joinedTableCount-1].size()
+// source is the rows of the network that an entry sums for each image. Where it has only one, the other is noRow.
+type source [Images][2]uint16
 
-// partRows holds, for each row of JoinedTables, the two rows of the network that it sums.
-var partRows = sync.OnceValue(func() [][2]uint16 {
-	rows := make([][2]uint16, FirstUnjoinedRow)
+// noRow is a row that no pattern picks.
+const noRow = 0
+
+// sources has the source of each entry of the tallest network, from FirstBagEntry on.
+var sources = sync.OnceValue(func() []source {
+	list := make([]source, FirstBagEntry)
+	addSingle := func(row, mirrorRow int) { list = append(list, source{{uint16(row)}, {uint16(mirrorRow)}}) }
+
+	for dealt := range uint8(1 << Pieces) {
+		rows := BagRows(dealt)
+		addSingle(int(rows[0]), int(rows[1]))
+	}
 	for _, t := range JoinedTables {
 		for form := range t.size() {
-			for part, p := range t.patterns {
-				rows[t.FirstRow+form][part] = uint16(digitTables[p].rowWithin(t.Table, form))
-			}
+			list = append(list, t.sourceOf(form))
 		}
 	}
-	return rows
+	for first := firstCellsRow; first < firstColumnRow; first += cellsTable {
+		for cells := range cellsTable {
+			reversed := bits.Reverse16(uint16(cells)) >> (16 - board.Width)
+			addSingle(first+cells, first+int(reversed))
+		}
+	}
+	for first := firstColumnRow; first < RowCount(board.MaxHeight); first += board.Width {
+		for x := range board.Width {
+			addSingle(first+x, first+board.Width-1-x)
+		}
+	}
+	return list
 })
 
-// rowWithin returns the table's row for a form of a larger table, which has all of its digits that vary.
-func (t Table) rowWithin(larger Table, form int) int {
-	var values [Dig + 1][board.Width + 1]int
-	for _, d := range slices.Backward(larger.Digits) {
-		values[d.Kind][d.Column] = form % d.Forms()
-		form /= d.Forms()
+func (t JoinedTable) sourceOf(form int) (s source) {
+	values := t.valuesOf(form)
+	mirrored := values.mirrored()
+	for part, p := range t.patterns {
+		own, mirror := digitTables[p], digitTables[mirrorPattern(p)]
+		s[0][part] = uint16(own.First + own.formOf(&values))
+		s[1][part] = uint16(mirror.First + mirror.formOf(&mirrored))
 	}
-	ownForm := 0
-	for _, d := range t.Digits {
-		ownForm = ownForm*d.Forms() + values[d.Kind][d.Column]
-	}
-	return t.FirstRow + ownForm
+	return s
 }
-
-// Joined are the rows of a network, with JoinedTables in the place of those that they stand for.
-type Joined []Row
 
 // Joined returns the network as the simulator runs it. That is worked out once, so the network must not change after.
 func (n *Network) Joined() Joined {
@@ -163,45 +125,52 @@ func (n *Network) Joined() Joined {
 }
 
 func (n *Network) join() Joined {
-	joined := Joined(newRows(FirstUnjoinedRow + len(n.Rows) - firstCellsRow))
-	copy(joined, n.Rows[:FirstPatternRow])
-	copy(joined[FirstUnjoinedRow:], n.Rows[firstCellsRow:])
-	parts := partRows()
-	for r := FirstPatternRow; r < FirstUnjoinedRow; r++ {
-		sum := &joined[r]
-		first, second := &n.Rows[parts[r][0]], &n.Rows[parts[r][1]]
-		for u := range Units {
-			sum[u] = first[u] + second[u]
+	entries := FirstCellsEntry + len(n.Rows) - firstCellsRow
+	joined := Joined(newRows(Images * entries))
+	copy(joined, n.Rows[:FirstBagRow])
+	from := sources()
+	for e := FirstBagEntry; e < entries; e++ {
+		for image, rows := range from[e] {
+			sum := &joined[Images*e+image]
+			*sum = n.Rows[rows[0]]
+			if rows[1] != noRow {
+				sum.add(&n.Rows[rows[1]])
+			}
 		}
 	}
 	return joined
 }
 
-// JoinedInputs are Inputs, whose rows are those of a Joined.
+// JoinedInputs are a board as a Joined sees it.
 type JoinedInputs struct {
 	Features [Features]int16
-	Rows     [2][JoinedPatterns]uint16
+	Entries  [JoinedPatterns]uint16
 }
 
 // Risk judges a board as the network does.
-func (j Joined) Risk(in *JoinedInputs) Risk {
-	return layers(j).risk(&in.Features, in.Rows[0][:], in.Rows[1][:])
+func (j Joined) Risk(in *JoinedInputs) (risk Risk) {
+	featureSums := layers(j).weighFeatures(&in.Features)
+	for image := range Images {
+		sums := featureSums
+		for _, e := range in.Entries {
+			sums.add(&j[Images*int(e)+image])
+		}
+		risk += layers(j).output(&sums)
+	}
+	return risk
 }
 
 // Split returns the inputs as the network itself takes them.
 func (in *JoinedInputs) Split() Inputs {
 	split := Inputs{Features: in.Features}
-	parts := partRows()
-	for image := range in.Rows {
-		from, to := in.Rows[image][1:], split.Rows[image][1:]
-		split.Rows[image][0] = in.Rows[image][0] // the bag's
-		for i := range JoinedTables {
-			for part, p := range JoinedTables[i].patterns {
-				to[p] = parts[from[i]][part]
+	from, patterns := sources(), patternOfRow()
+	for _, e := range in.Entries {
+		for image, rows := range from[e] {
+			for _, row := range rows {
+				if row != noRow {
+					split.Rows[image][patterns[row]] = row
+				}
 			}
-		}
-		for i, row := range from[joinedTableCount:] {
-			to[digitPatterns+i] = row - uint16(FirstUnjoinedRow-firstCellsRow)
 		}
 	}
 	return split

@@ -7,22 +7,22 @@ import (
 	"stackwright/board"
 )
 
-// joinedRows returns the rows of a Joined that a board picks, from those that it picks in the network.
-func joinedRows(cols [board.Width]uint32, rows [Patterns]uint16) [JoinedPatterns]uint16 {
+// entriesOf returns the entries of a Joined that a board picks, given the rows that it picks in the network.
+func entriesOf(cols [board.Width]uint32, rows [Patterns]uint16) [JoinedPatterns]uint16 {
 	o := outlineOf(cols)
-	joined := []uint16{rows[0]}
+	entries := []uint16{FirstBagEntry + rows[0] - FirstBagRow}
 	for _, table := range JoinedTables {
 		form := 0
 		for _, d := range table.Digits {
 			values := [...]int{Step: o.steps[d.Column], Cover: o.cover(d.Column), Dig: o.dig(d.Column)}
 			form = form*d.Forms() + values[d.Kind]
 		}
-		joined = append(joined, uint16(table.FirstRow+form))
+		entries = append(entries, uint16(table.First+form))
 	}
 	for _, row := range rows[1+digitPatterns:] {
-		joined = append(joined, row+uint16(FirstUnjoinedRow-firstCellsRow))
+		entries = append(entries, row+uint16(FirstCellsEntry-firstCellsRow))
 	}
-	return [JoinedPatterns]uint16(joined)
+	return [JoinedPatterns]uint16(entries)
 }
 
 func TestAJoinedNetworkGivesTheSameRisks(t *testing.T) {
@@ -34,18 +34,13 @@ func TestAJoinedNetworkGivesTheSameRisks(t *testing.T) {
 		}
 	}
 	for range 2000 {
-		// The two images need not be each other's mirror.
 		var plain Inputs
-		var joined JoinedInputs
-		for image := range plain.Rows {
-			cols := randomBoard(r, 1+r.IntN(board.MaxHeight))
-			plain.Rows[image] = sampleOf(cols, uint8(r.IntN(1<<Pieces))).Examples[0].Rows[0]
-			joined.Rows[image] = joinedRows(cols, plain.Rows[image])
-		}
+		cols := randomBoard(r, 1+r.IntN(board.MaxHeight))
+		plain.SetPatterns(cols, uint8(r.IntN(1<<Pieces)))
 		for f := range Features {
 			plain.Features[f] = int16(r.IntN(100))
 		}
-		joined.Features = plain.Features
+		joined := JoinedInputs{Features: plain.Features, Entries: entriesOf(cols, plain.Rows[0])}
 
 		if got, want := n.Joined().Risk(&joined), n.Risk(&plain); got != want {
 			t.Fatalf("%v: a risk of %d, want %d", plain, got, want)

@@ -64,48 +64,51 @@ type Network struct {
 // New returns a network of zeros.
 func New(height int) *Network { return &Network{Height: height, Rows: make([]Row, RowCount(height))} }
 
-// Risk judges a board.
-func (n *Network) Risk(in *Inputs) Risk {
-	return layers(n.Rows).risk(&in.Features, in.Rows[0][:], in.Rows[1][:])
-}
-
-// layers are the rows of a Network or of a Joined.
-type layers []Row
-
-// risk judges a board by the rows that each of its images picks. Sums wrap at their types' sizes, as they do in a
-// vector register.
-func (l layers) risk(features *[Features]int16, images ...[]uint16) (risk Risk) {
+// Risk judges a board. Sums wrap at their types' sizes, as they do in a vector register.
+func (n *Network) Risk(in *Inputs) (risk Risk) {
 	// A board and its mirror image have the same features, so their part of each sum is worked out once.
-	featureSums := l[BiasRow]
-	for f, value := range features {
-		for u, weight := range &l[f] {
-			featureSums[u] += value * weight
+	featureSums := layers(n.Rows).weighFeatures(&in.Features)
+	for _, rows := range &in.Rows {
+		sums := featureSums
+		for _, row := range rows {
+			sums.add(&n.Rows[row])
 		}
-	}
-	for _, patterns := range images {
-		units := l.firstLayer(featureSums, patterns)
-		// Both layers feed the output.
-		for u, unit := range units {
-			risk += Risk(unit) * Risk(l[OutputRow][u])
-		}
-		for j := range SecondUnits {
-			risk += Risk(l.secondUnit(j, &units)) * Risk(l[SecondOutputRow][2*j])
-		}
+		risk += layers(n.Rows).output(&sums)
 	}
 	return risk
 }
 
-// firstLayer adds the rows of one image's patterns to the sums of the features, and returns what the units give.
-func (l layers) firstLayer(sums Row, patterns []uint16) Row {
-	for _, row := range patterns {
-		for u, number := range &l[row] {
-			sums[u] += number
+func (r *Row) add(other *Row) {
+	for u, number := range other {
+		r[u] += number
+	}
+}
+
+// layers are the rows up to the bag's, which a Network and a Joined have alike.
+type layers []Row
+
+// weighFeatures returns the first layer's sums without the patterns.
+func (l layers) weighFeatures(features *[Features]int16) Row {
+	sums := l[BiasRow]
+	for f, value := range features {
+		for u, weight := range &l[f] {
+			sums[u] += value * weight
 		}
 	}
-	for u := range sums {
-		sums[u] = max(sums[u], l[FloorRow][u])
-	}
 	return sums
+}
+
+// output returns one image's share of the risk, from its first layer's sums. Both layers feed it.
+func (l layers) output(sums *Row) (risk Risk) {
+	var units Row
+	for u, sum := range sums {
+		units[u] = max(sum, l[FloorRow][u])
+		risk += Risk(units[u]) * Risk(l[OutputRow][u])
+	}
+	for j := range SecondUnits {
+		risk += Risk(l.secondUnit(j, &units)) * Risk(l[SecondOutputRow][2*j])
+	}
+	return risk
 }
 
 // secondUnit returns what unit j of the second layer gives, from what the first layer gave.

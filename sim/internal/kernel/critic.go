@@ -13,7 +13,7 @@ var (
 	_ = [1]struct{}{}[criticFeatures-network.Features]
 	_ = [1]struct{}{}[criticPatterns-network.JoinedPatterns]
 	_ = [1]struct{}{}[netUnits-network.Units]
-	_ = [1]struct{}{}[netPatterns-network.FirstPatternRow]
+	_ = [1]struct{}{}[netSecondOutput-network.SecondOutputRow]
 )
 
 // PlaySafest makes in every game the move of its shortlist to which the critic gives the least risk.
@@ -71,12 +71,11 @@ func (k *Kernel) criticize(e *engine, games []Game) {
 	net := (*uint32)(unsafe.Pointer(&joined[0]))
 	frame := &k.engines[lowEngine].frame[0] // the network's numbers have 16 bits, whatever the stack
 	atOnce := min(assessedBoards, e.lanes)
-	described := 0
+	// Both routines are long. Taking turns, they would push each other out of the CPU's cache of instructions.
+	for first := 0; first < len(ratings); first += e.lanes {
+		k.describe(e, games, first)
+	}
 	for first := 0; first < len(ratings); first += atOnce {
-		// The boards of the next call are described before this one, which then fetches their rows.
-		for ; described < min(first+2*atOnce, len(ratings)); described += e.lanes {
-			k.describe(e, games, described)
-		}
 		k.assess(frame, &k.risks[0], &k.out[outDescribed+first], net, uint64(len(joined)))
 		for i := range min(atOnce, len(ratings)-first) {
 			ratings[first+i] = -k.risks[i*e.words]
@@ -102,24 +101,12 @@ func (k *Kernel) noteRisks(o *Outcomes) {
 	}
 }
 
-// bagOffsets holds network.BagRows as a description does, for each set of pieces.
-var bagOffsets = func() (offsets [netBagRows][2]uint32) {
-	for dealt := range offsets {
-		for image, row := range network.BagRows(uint8(dealt)) {
-			offsets[dealt][image] = uint32(row) * netRowBytes
-		}
-	}
-	return offsets
-}()
-
-// describeBags completes the description of some entries, since the routine does not see their games' bags.
+// describeBags completes the description of some listed moves, since the routine does not see their games' bags.
 func describeBags(described []uint32, games []Game, entries []uint32) {
-	ofBoard := described[criticFeatures*describedStride:][:len(entries)]
-	ofMirror := described[(criticFeatures+criticPatterns)*describedStride:][:len(entries)]
+	offsets := described[criticFeatures*describedStride:][:len(entries)]
 	for lane, entry := range entries {
-		offsets := &bagOffsets[games[entry>>entryMoveBits].Dealt()%netBagRows]
-		ofBoard[lane] = offsets[0]
-		ofMirror[lane] = offsets[1]
+		dealt := uint32(games[entry>>entryMoveBits].Dealt())
+		offsets[lane] = (network.FirstBagEntry + dealt) * netEntryBytes
 	}
 }
 
@@ -128,11 +115,9 @@ func readDescription(in *network.JoinedInputs, described []uint32) {
 	for f := range in.Features {
 		in.Features[f] = int16(described[f*describedStride])
 	}
-	for image := range in.Rows {
-		for p := range in.Rows[image] {
-			offset := described[(criticFeatures+image*criticPatterns+p)*describedStride]
-			in.Rows[image][p] = uint16(offset / netRowBytes)
-		}
+	for p := range in.Entries {
+		offset := described[(criticFeatures+p)*describedStride]
+		in.Entries[p] = uint16(offset / netEntryBytes)
 	}
 }
 

@@ -67492,571 +67492,394 @@ l933:
 	FMOVQ 3488(R0), F2
 	WORD $0x4e201c44 // and.8
 	WORD $0x6e6a6c84 // umin.16
-	WORD $0x4e648485 // add.16
-	FMOVQ 3504(R0), F6
+	WORD $0x4e648484 // add.16
+	FMOVQ 3504(R0), F5
+	WORD $0x4e201ca6 // and.8
+	WORD $0x6e6a6cc6 // umin.16
+	WORD $0x4e668484 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 3520(R0), F6
 	WORD $0x4e201cc7 // and.8
 	WORD $0x6e6a6ce7 // umin.16
-	WORD $0x4e6784a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 3520(R0), F11
+	WORD $0x4e678484 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 3536(R0), F7
+	WORD $0x4e201ceb // and.8
+	WORD $0x6e6a6d6b // umin.16
+	WORD $0x4e6b8484 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 3552(R0), F11
 	WORD $0x4e201d6c // and.8
 	WORD $0x6e6a6d8c // umin.16
-	WORD $0x4e6c84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 3536(R0), F15
+	WORD $0x4e6c8484 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 3568(R0), F12
+	WORD $0x4e201d8f // and.8
+	WORD $0x6e6a6def // umin.16
+	WORD $0x4e6f8484 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 3584(R0), F15
 	WORD $0x4e201df2 // and.8
 	WORD $0x6e6a6e52 // umin.16
-	WORD $0x4e7284a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 3552(R0), F20
+	WORD $0x4e728484 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 3600(R0), F18
+	WORD $0x4e201e54 // and.8
+	WORD $0x6e6a6e94 // umin.16
+	WORD $0x4e748484 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 3616(R0), F20
 	WORD $0x4e201e95 // and.8
 	WORD $0x6e6a6eb5 // umin.16
-	WORD $0x4e7584a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 3568(R0), F22
-	WORD $0x4e201ed7 // and.8
+	WORD $0x4e758484 // add.16
+	WORD $0x4e648484 // add.16
+	FMOVQ 3632(R0), F21
+	WORD $0x4e201eb6 // and.8
+	WORD $0x6e6a6ed6 // umin.16
+	WORD $0x4e768484 // add.16
+	FMOVQ F4, 17216(R0)
+	WORD $0x4e686c64 // smin.16
+	WORD $0x4e6e6c84 // smin.16
+	WORD $0x4e706c84 // smin.16
+	WORD $0x4e736c84 // smin.16
+	WORD $0x4e716c84 // smin.16
+	WORD $0x4e6d6c84 // smin.16
+	WORD $0x4e696c84 // smin.16
+	WORD $0x4e786c84 // smin.16
+	WORD $0x4e616c84 // smin.16
+	WORD $0x6e644544 // ushl.16
+	WORD $0x4e241c56 // and.8
+	WORD $0x6e6a6ed6 // umin.16
+	WORD $0x4e7686d6 // add.16
+	WORD $0x4e241cb7 // and.8
 	WORD $0x6e6a6ef7 // umin.16
-	WORD $0x4e7784a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 3584(R0), F25
-	WORD $0x4e201f3a // and.8
-	WORD $0x6e6a6f5a // umin.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 3600(R0), F27
-	WORD $0x4e201f7c // and.8
-	WORD $0x6e6a6f9c // umin.16
-	WORD $0x4e7c84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 3616(R0), F29
-	WORD $0x4e201fbe // and.8
-	WORD $0x6e6a6fde // umin.16
-	WORD $0x4e7e84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 3632(R0), F29
-	FMOVQ F0, 2432(R0)
-	WORD $0x4e201fa0 // and.8
-	WORD $0x6e6a6c00 // umin.16
-	WORD $0x4e6084a5 // add.16
-	FMOVQ F5, 17216(R0)
-	WORD $0x4e608400 // add.16
-	WORD $0x4e7e8400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e7c8400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e7a8400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e778400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e758400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e728400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e6c8400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e678400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e648400 // add.16
-	FMOVQ F0, 17360(R0)
-	WORD $0x4e686c60 // smin.16
-	WORD $0x4e6e6c00 // smin.16
-	WORD $0x4e706c00 // smin.16
-	WORD $0x4e736c00 // smin.16
-	WORD $0x4e716c00 // smin.16
-	WORD $0x4e6d6c00 // smin.16
-	WORD $0x4e696c00 // smin.16
-	WORD $0x4e786c00 // smin.16
-	WORD $0x4e616c00 // smin.16
-	WORD $0x6e604540 // ushl.16
-	WORD $0x4e201c44 // and.8
-	WORD $0x6e6a6c84 // umin.16
-	WORD $0x4e648485 // add.16
-	WORD $0x4e201cc7 // and.8
-	WORD $0x6e6a6ce7 // umin.16
-	WORD $0x4e6784a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e201d6c // and.8
-	WORD $0x6e6a6d8c // umin.16
-	WORD $0x4e6c84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e201df2 // and.8
-	WORD $0x6e6a6e52 // umin.16
-	WORD $0x4e7284a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e201e95 // and.8
-	WORD $0x6e6a6eb5 // umin.16
-	WORD $0x4e7584a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e201ed7 // and.8
+	WORD $0x4e7786d6 // add.16
+	WORD $0x4e7686d6 // add.16
+	WORD $0x4e241cd7 // and.8
 	WORD $0x6e6a6ef7 // umin.16
-	WORD $0x4e7784a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e201f3a // and.8
-	WORD $0x6e6a6f5a // umin.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e201f7c // and.8
-	WORD $0x6e6a6f9c // umin.16
-	WORD $0x4e7c84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ 3616(R0), F30
-	WORD $0x4e201fde // and.8
-	WORD $0x6e6a6fde // umin.16
-	WORD $0x4e7e84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	FMOVQ F0, 2448(R0)
-	WORD $0x4e201fa0 // and.8
-	WORD $0x6e6a6c00 // umin.16
-	WORD $0x4e6084a5 // add.16
-	FMOVQ F5, 17264(R0)
-	WORD $0x4e608400 // add.16
-	WORD $0x4e7e8400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e7c8400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e7a8400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e778400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e758400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e728400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e6c8400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e678400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e648400 // add.16
-	FMOVQ F0, 17408(R0)
-	WORD $0x4e686460 // smax.16
-	WORD $0x4e6e6400 // smax.16
-	WORD $0x4e706400 // smax.16
-	WORD $0x4e736400 // smax.16
-	WORD $0x4e716400 // smax.16
-	WORD $0x4e6d6400 // smax.16
-	WORD $0x4e696400 // smax.16
-	WORD $0x4e786400 // smax.16
-	WORD $0x4e616400 // smax.16
-	WORD $0x6e604540 // ushl.16
-	FMOVQ 32(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x6f1f0401 // ushr.16
-	WORD $0x6e211c00 // eor.8
-	WORD $0x4e201c41 // and.8
-	WORD $0x6e6a6c21 // umin.16
-	WORD $0x4e618423 // add.16
-	WORD $0x4e201cc4 // and.8
-	WORD $0x6e6a6c84 // umin.16
-	WORD $0x4e648463 // add.16
+	WORD $0x4e7786d6 // add.16
+	WORD $0x4e7686d6 // add.16
+	WORD $0x4e241cf7 // and.8
+	WORD $0x6e6a6ef7 // umin.16
+	WORD $0x4e7786d6 // add.16
+	WORD $0x4e7686d6 // add.16
+	WORD $0x4e241d77 // and.8
+	WORD $0x6e6a6ef7 // umin.16
+	WORD $0x4e7786d6 // add.16
+	WORD $0x4e7686d6 // add.16
+	WORD $0x4e241d97 // and.8
+	WORD $0x6e6a6ef7 // umin.16
+	WORD $0x4e7786d6 // add.16
+	WORD $0x4e7686d6 // add.16
+	WORD $0x4e241df7 // and.8
+	WORD $0x6e6a6ef7 // umin.16
+	WORD $0x4e7786d6 // add.16
+	WORD $0x4e7686d6 // add.16
+	WORD $0x4e241e57 // and.8
+	WORD $0x6e6a6ef7 // umin.16
+	WORD $0x4e7786d6 // add.16
+	WORD $0x4e7686d6 // add.16
+	WORD $0x4e241e97 // and.8
+	WORD $0x6e6a6ef7 // umin.16
+	WORD $0x4e7786d6 // add.16
+	WORD $0x4e7686d6 // add.16
+	WORD $0x4e241eb7 // and.8
+	WORD $0x6e6a6ef7 // umin.16
+	WORD $0x4e7786d6 // add.16
+	FMOVQ F22, 17264(R0)
+	WORD $0x4e686463 // smax.16
+	WORD $0x4e6e6463 // smax.16
+	WORD $0x4e706463 // smax.16
+	WORD $0x4e736463 // smax.16
+	WORD $0x4e716463 // smax.16
+	WORD $0x4e6d6463 // smax.16
+	WORD $0x4e696463 // smax.16
+	WORD $0x4e786463 // smax.16
+	WORD $0x4e616461 // smax.16
+	WORD $0x6e614541 // ushl.16
+	FMOVQ 32(R2), F3
+	WORD $0x4e638421 // add.16
+	WORD $0x6f1f0423 // ushr.16
+	WORD $0x6e231c21 // eor.8
+	WORD $0x4e211c43 // and.8
+	WORD $0x6e6a6c63 // umin.16
 	WORD $0x4e638463 // add.16
-	WORD $0x4e201d65 // and.8
-	WORD $0x6e6a6ca5 // umin.16
-	WORD $0x4e658463 // add.16
+	WORD $0x4e211ca8 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
 	WORD $0x4e638463 // add.16
-	WORD $0x4e201de7 // and.8
-	WORD $0x6e6a6ce7 // umin.16
-	WORD $0x4e678463 // add.16
+	WORD $0x4e211cc8 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e211ce8 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e211d68 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e211d88 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e211de8 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e211e48 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e211e88 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e211ea8 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	FMOVQ F3, 17312(R0)
+	WORD $0x4e608403 // add.16
+	WORD $0x4e231c48 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231ca9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231cc9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231ce9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231d69 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231d89 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231de9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231e49 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231e89 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231ea3 // and.8
+	WORD $0x6e6a6c63 // umin.16
+	WORD $0x4e638503 // add.16
+	FMOVQ F3, 17232(R0)
+	WORD $0x4e648483 // add.16
+	WORD $0x4e231c48 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231ca9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231cc9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231ce9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231d69 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231d89 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231de9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231e49 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231e89 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231ea3 // and.8
+	WORD $0x6e6a6c63 // umin.16
+	WORD $0x4e638503 // add.16
+	FMOVQ F3, 17280(R0)
+	WORD $0x6f1f0423 // ushr.16
+	WORD $0x4e231c48 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231ca9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231cc9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231ce9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231d69 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231d89 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231de9 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231e49 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231e89 // and.8
+	WORD $0x6e6a6d29 // umin.16
+	WORD $0x4e698508 // add.16
+	WORD $0x4e688508 // add.16
+	WORD $0x4e231ea3 // and.8
+	WORD $0x6e6a6c63 // umin.16
+	WORD $0x4e638503 // add.16
+	FMOVQ F3, 17328(R0)
+	WORD $0x4f125400 // shl.16
+	WORD $0x4e201c43 // and.8
+	WORD $0x6e6a6c63 // umin.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201ca8 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201cc8 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201ce8 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201d68 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201d88 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201de8 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201e48 // and.8
+	WORD $0x6e6a6d08 // umin.16
+	WORD $0x4e688463 // add.16
 	WORD $0x4e638463 // add.16
 	WORD $0x4e201e88 // and.8
 	WORD $0x6e6a6d08 // umin.16
 	WORD $0x4e688463 // add.16
 	WORD $0x4e638463 // add.16
-	WORD $0x4e201ec9 // and.8
-	WORD $0x6e6a6d29 // umin.16
-	WORD $0x4e698463 // add.16
+	WORD $0x4e201ea0 // and.8
+	WORD $0x6e6a6c00 // umin.16
+	WORD $0x4e608460 // add.16
+	FMOVQ F0, 17248(R0)
+	WORD $0x4f125480 // shl.16
+	WORD $0x4e201c43 // and.8
+	WORD $0x6e6a6c63 // umin.16
 	WORD $0x4e638463 // add.16
-	WORD $0x4e201f2c // and.8
-	WORD $0x6e6a6d8c // umin.16
-	WORD $0x4e6c8463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e201f6d // and.8
-	WORD $0x6e6a6dad // umin.16
-	WORD $0x4e6d8463 // add.16
-	WORD $0x4e638463 // add.16
-	FMOVQ 3616(R0), F14
-	WORD $0x4e201dd0 // and.8
-	WORD $0x6e6a6e10 // umin.16
-	WORD $0x4e708463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e201fb1 // and.8
-	WORD $0x6e6a6e31 // umin.16
-	WORD $0x4e718463 // add.16
-	FMOVQ F3, 17312(R0)
-	WORD $0x4e718623 // add.16
-	WORD $0x4e708463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e6d8463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e6c8463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e698463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e688463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e678463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e658463 // add.16
-	WORD $0x4e638463 // add.16
+	WORD $0x4e201ca4 // and.8
+	WORD $0x6e6a6c84 // umin.16
 	WORD $0x4e648463 // add.16
 	WORD $0x4e638463 // add.16
-	WORD $0x4e618461 // add.16
-	FMOVQ F1, 17456(R0)
-	FMOVQ 2432(R0), F1
-	WORD $0x4e618423 // add.16
-	WORD $0x4e231c44 // and.8
+	WORD $0x4e201cc4 // and.8
 	WORD $0x6e6a6c84 // umin.16
-	WORD $0x4e648485 // add.16
-	WORD $0x4e231cc7 // and.8
-	WORD $0x6e6a6ce7 // umin.16
-	WORD $0x4e6784a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e231d68 // and.8
-	WORD $0x6e6a6d08 // umin.16
-	WORD $0x4e6884a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e231de9 // and.8
-	WORD $0x6e6a6d29 // umin.16
-	WORD $0x4e6984a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e231e8c // and.8
-	WORD $0x6e6a6d8c // umin.16
-	WORD $0x4e6c84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e231ecd // and.8
-	WORD $0x6e6a6dad // umin.16
-	WORD $0x4e6d84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e231f30 // and.8
-	WORD $0x6e6a6e10 // umin.16
-	WORD $0x4e7084a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e231f71 // and.8
-	WORD $0x6e6a6e31 // umin.16
-	WORD $0x4e7184a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e231dd2 // and.8
-	WORD $0x6e6a6e52 // umin.16
-	WORD $0x4e7284a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e231fa3 // and.8
-	WORD $0x6e6a6c63 // umin.16
-	WORD $0x4e6384a5 // add.16
-	FMOVQ F5, 17232(R0)
-	WORD $0x4e638463 // add.16
-	WORD $0x4e728463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e718463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e708463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e6d8463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e6c8463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e698463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e688463 // add.16
-	WORD $0x4e638463 // add.16
-	WORD $0x4e678463 // add.16
-	WORD $0x4e638463 // add.16
 	WORD $0x4e648463 // add.16
-	FMOVQ F3, 17376(R0)
-	FMOVQ 2448(R0), F3
-	WORD $0x4e638464 // add.16
-	WORD $0x4e241c45 // and.8
-	WORD $0x6e6a6ca5 // umin.16
-	WORD $0x4e6584a7 // add.16
-	WORD $0x4e241cc8 // and.8
-	WORD $0x6e6a6d08 // umin.16
-	WORD $0x4e6884e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241d69 // and.8
-	WORD $0x6e6a6d29 // umin.16
-	WORD $0x4e6984e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241dec // and.8
-	WORD $0x6e6a6d8c // umin.16
-	WORD $0x4e6c84e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241e8d // and.8
-	WORD $0x6e6a6dad // umin.16
-	WORD $0x4e6d84e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241ed0 // and.8
-	WORD $0x6e6a6e10 // umin.16
-	WORD $0x4e7084e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241f31 // and.8
-	WORD $0x6e6a6e31 // umin.16
-	WORD $0x4e7184e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241f72 // and.8
-	WORD $0x6e6a6e52 // umin.16
-	WORD $0x4e7284e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241dd3 // and.8
-	WORD $0x6e6a6e73 // umin.16
-	WORD $0x4e7384e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241fa4 // and.8
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201ce4 // and.8
 	WORD $0x6e6a6c84 // umin.16
-	WORD $0x4e6484e7 // add.16
-	FMOVQ F7, 17280(R0)
-	WORD $0x4e648484 // add.16
-	WORD $0x4e738484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e728484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e718484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e708484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e6d8484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e6c8484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e698484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e688484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e658484 // add.16
-	FMOVQ F4, 17424(R0)
-	WORD $0x6f1f0404 // ushr.16
-	WORD $0x4e241c45 // and.8
-	WORD $0x6e6a6ca5 // umin.16
-	WORD $0x4e6584a7 // add.16
-	WORD $0x4e241cc8 // and.8
-	WORD $0x6e6a6d08 // umin.16
-	WORD $0x4e6884e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241d69 // and.8
-	WORD $0x6e6a6d29 // umin.16
-	WORD $0x4e6984e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241dec // and.8
-	WORD $0x6e6a6d8c // umin.16
-	WORD $0x4e6c84e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241e8d // and.8
-	WORD $0x6e6a6dad // umin.16
-	WORD $0x4e6d84e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241ed0 // and.8
-	WORD $0x6e6a6e10 // umin.16
-	WORD $0x4e7084e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241f31 // and.8
-	WORD $0x6e6a6e31 // umin.16
-	WORD $0x4e7184e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241f72 // and.8
-	WORD $0x6e6a6e52 // umin.16
-	WORD $0x4e7284e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241dd3 // and.8
-	WORD $0x6e6a6e73 // umin.16
-	WORD $0x4e7384e7 // add.16
-	WORD $0x4e6784e7 // add.16
-	WORD $0x4e241fa4 // and.8
-	WORD $0x6e6a6c84 // umin.16
-	WORD $0x4e6484e7 // add.16
-	FMOVQ F7, 17328(R0)
-	WORD $0x4e648484 // add.16
-	WORD $0x4e738484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e728484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e718484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e708484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e6d8484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e6c8484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e698484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e688484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e658484 // add.16
-	FMOVQ F4, 17472(R0)
-	WORD $0x4f125421 // shl.16
-	WORD $0x4e211c44 // and.8
-	WORD $0x6e6a6c84 // umin.16
-	WORD $0x4e648485 // add.16
-	WORD $0x4e211cc7 // and.8
-	WORD $0x6e6a6ce7 // umin.16
-	WORD $0x4e6784a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e211d68 // and.8
-	WORD $0x6e6a6d08 // umin.16
-	WORD $0x4e6884a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e211de9 // and.8
-	WORD $0x6e6a6d29 // umin.16
-	WORD $0x4e6984a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e211e8c // and.8
-	WORD $0x6e6a6d8c // umin.16
-	WORD $0x4e6c84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e211ecd // and.8
-	WORD $0x6e6a6dad // umin.16
-	WORD $0x4e6d84a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e211f30 // and.8
-	WORD $0x6e6a6e10 // umin.16
-	WORD $0x4e7084a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e211f71 // and.8
-	WORD $0x6e6a6e31 // umin.16
-	WORD $0x4e7184a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e211dd2 // and.8
-	WORD $0x6e6a6e52 // umin.16
-	WORD $0x4e7284a5 // add.16
-	WORD $0x4e6584a5 // add.16
-	WORD $0x4e211fa1 // and.8
-	WORD $0x6e6a6c21 // umin.16
-	WORD $0x4e6184a5 // add.16
-	FMOVQ F5, 17248(R0)
-	WORD $0x4e618421 // add.16
-	WORD $0x4e728421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e718421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e708421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e6d8421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e6c8421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e698421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e688421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e678421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e648421 // add.16
-	FMOVQ F1, 17392(R0)
-	WORD $0x4f125461 // shl.16
-	WORD $0x4e211c43 // and.8
-	WORD $0x6e6a6c63 // umin.16
-	WORD $0x4e638464 // add.16
-	WORD $0x4e211cc5 // and.8
-	WORD $0x6e6a6ca5 // umin.16
-	WORD $0x4e658484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e211d67 // and.8
-	WORD $0x6e6a6ce7 // umin.16
-	WORD $0x4e678484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e211de8 // and.8
-	WORD $0x6e6a6d08 // umin.16
-	WORD $0x4e688484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e211e89 // and.8
-	WORD $0x6e6a6d29 // umin.16
-	WORD $0x4e698484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e211ecc // and.8
-	WORD $0x6e6a6d8c // umin.16
-	WORD $0x4e6c8484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e211f2d // and.8
-	WORD $0x6e6a6dad // umin.16
-	WORD $0x4e6d8484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e211f70 // and.8
-	WORD $0x6e6a6e10 // umin.16
-	WORD $0x4e708484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e211dd1 // and.8
-	WORD $0x6e6a6e31 // umin.16
-	WORD $0x4e718484 // add.16
-	WORD $0x4e648484 // add.16
-	WORD $0x4e211fa1 // and.8
-	WORD $0x6e6a6c21 // umin.16
-	WORD $0x4e618484 // add.16
-	FMOVQ F4, 17296(R0)
-	WORD $0x4e618421 // add.16
-	WORD $0x4e718421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e708421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e6d8421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e6c8421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e698421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e688421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e678421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e658421 // add.16
-	WORD $0x4e618421 // add.16
-	WORD $0x4e638421 // add.16
-	FMOVQ F1, 17440(R0)
-	WORD $0x6f1e0400 // ushr.16
-	WORD $0x4e201c41 // and.8
-	WORD $0x6e6a6c21 // umin.16
-	WORD $0x4e618422 // add.16
-	WORD $0x4e201cc3 // and.8
-	WORD $0x6e6a6c63 // umin.16
-	WORD $0x4e638442 // add.16
-	WORD $0x4e628442 // add.16
+	WORD $0x4e648463 // add.16
+	WORD $0x4e638463 // add.16
 	WORD $0x4e201d64 // and.8
 	WORD $0x6e6a6c84 // umin.16
-	WORD $0x4e648442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e201de5 // and.8
-	WORD $0x6e6a6ca5 // umin.16
-	WORD $0x4e658442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e201e86 // and.8
-	WORD $0x6e6a6cc6 // umin.16
-	WORD $0x4e668442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e201ec7 // and.8
-	WORD $0x6e6a6ce7 // umin.16
-	WORD $0x4e678442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e201f28 // and.8
-	WORD $0x6e6a6d08 // umin.16
-	WORD $0x4e688442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e201f69 // and.8
-	WORD $0x6e6a6d29 // umin.16
-	WORD $0x4e698442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e201dcb // and.8
-	WORD $0x6e6a6d6b // umin.16
-	WORD $0x4e6b8442 // add.16
-	WORD $0x4e628442 // add.16
-	WORD $0x4e201fa0 // and.8
+	WORD $0x4e648463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201d84 // and.8
+	WORD $0x6e6a6c84 // umin.16
+	WORD $0x4e648463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201de4 // and.8
+	WORD $0x6e6a6c84 // umin.16
+	WORD $0x4e648463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201e44 // and.8
+	WORD $0x6e6a6c84 // umin.16
+	WORD $0x4e648463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201e84 // and.8
+	WORD $0x6e6a6c84 // umin.16
+	WORD $0x4e648463 // add.16
+	WORD $0x4e638463 // add.16
+	WORD $0x4e201ea0 // and.8
 	WORD $0x6e6a6c00 // umin.16
-	WORD $0x4e608442 // add.16
-	FMOVQ F2, 17344(R0)
-	WORD $0x4e608400 // add.16
-	WORD $0x4e6b8400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e698400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e688400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e678400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e668400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e658400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e648400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e638400 // add.16
-	WORD $0x4e608400 // add.16
-	WORD $0x4e618400 // add.16
-	FMOVQ F0, 17488(R0)
+	WORD $0x4e608460 // add.16
+	FMOVQ F0, 17296(R0)
+	WORD $0x6f1e0420 // ushr.16
+	WORD $0x4e201c41 // and.8
+	WORD $0x6e6a6c21 // umin.16
+	WORD $0x4e618421 // add.16
+	WORD $0x4e201ca2 // and.8
+	WORD $0x6e6a6c42 // umin.16
+	WORD $0x4e628421 // add.16
+	WORD $0x4e618421 // add.16
+	WORD $0x4e201cc2 // and.8
+	WORD $0x6e6a6c42 // umin.16
+	WORD $0x4e628421 // add.16
+	WORD $0x4e618421 // add.16
+	WORD $0x4e201ce2 // and.8
+	WORD $0x6e6a6c42 // umin.16
+	WORD $0x4e628421 // add.16
+	WORD $0x4e618421 // add.16
+	WORD $0x4e201d62 // and.8
+	WORD $0x6e6a6c42 // umin.16
+	WORD $0x4e628421 // add.16
+	WORD $0x4e618421 // add.16
+	WORD $0x4e201d82 // and.8
+	WORD $0x6e6a6c42 // umin.16
+	WORD $0x4e628421 // add.16
+	WORD $0x4e618421 // add.16
+	WORD $0x4e201de2 // and.8
+	WORD $0x6e6a6c42 // umin.16
+	WORD $0x4e628421 // add.16
+	WORD $0x4e618421 // add.16
+	WORD $0x4e201e42 // and.8
+	WORD $0x6e6a6c42 // umin.16
+	WORD $0x4e628421 // add.16
+	WORD $0x4e618421 // add.16
+	WORD $0x4e201e82 // and.8
+	WORD $0x6e6a6c42 // umin.16
+	WORD $0x4e628421 // add.16
+	WORD $0x4e618421 // add.16
+	WORD $0x4e201ea0 // and.8
+	WORD $0x6e6a6c00 // umin.16
+	WORD $0x4e608420 // add.16
+	FMOVQ F0, 17344(R0)
 	FMOVQ 16368(R0), F0
 	FMOVQ 352(R2), F1
 	WORD $0x4e619c00 // mul.16
@@ -68072,10 +67895,10 @@ l933:
 	WORD $0x4e658400 // add.16
 	FMOVQ 16(R2), F5
 	WORD $0x4e453806 // zip1.16
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 190656(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 190672(R1)
 	FMOVQ 16384(R0), F0
 	WORD $0x4e619c00 // mul.16
@@ -68088,10 +67911,10 @@ l933:
 	FMOVQ 7200(R2), F6
 	WORD $0x4e668400 // add.16
 	WORD $0x4e453806 // zip1.16
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 190976(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 190992(R1)
 	FMOVQ 16400(R0), F0
 	WORD $0x4e619c00 // mul.16
@@ -68104,10 +67927,10 @@ l933:
 	FMOVQ 7216(R2), F6
 	WORD $0x4e668400 // add.16
 	WORD $0x4e453806 // zip1.16
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 191296(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 191312(R1)
 	FMOVQ 16416(R0), F0
 	WORD $0x4e619c00 // mul.16
@@ -68120,10 +67943,10 @@ l933:
 	FMOVQ 7232(R2), F6
 	WORD $0x4e668400 // add.16
 	WORD $0x4e453806 // zip1.16
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 191616(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 191632(R1)
 	FMOVQ 16432(R0), F0
 	WORD $0x4e619c00 // mul.16
@@ -68136,10 +67959,10 @@ l933:
 	FMOVQ 7248(R2), F6
 	WORD $0x4e668400 // add.16
 	WORD $0x4e453806 // zip1.16
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 191936(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 191952(R1)
 	FMOVQ 16448(R0), F0
 	WORD $0x4e619c00 // mul.16
@@ -68152,10 +67975,10 @@ l933:
 	FMOVQ 7264(R2), F6
 	WORD $0x4e668400 // add.16
 	WORD $0x4e453806 // zip1.16
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 192256(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 192272(R1)
 	FMOVQ 16464(R0), F0
 	WORD $0x4e619c00 // mul.16
@@ -68168,10 +67991,10 @@ l933:
 	FMOVQ 7280(R2), F6
 	WORD $0x4e668400 // add.16
 	WORD $0x4e453806 // zip1.16
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 192576(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 192592(R1)
 	FMOVQ 16816(R0), F0
 	FMOVQ 112(R2), F6
@@ -68184,10 +68007,10 @@ l933:
 	FMOVQ 7296(R2), F9
 	WORD $0x4e6984e7 // add.16
 	WORD $0x4e4538e9 // zip1.16
-	WORD $0x4f265529 // shl.32
+	WORD $0x4f275529 // shl.32
 	FMOVQ F9, 192896(R1)
 	WORD $0x4e4578e7 // zip2.16
-	WORD $0x4f2654e7 // shl.32
+	WORD $0x4f2754e7 // shl.32
 	FMOVQ F7, 192912(R1)
 	WORD $0x4e669d07 // mul.16
 	FMOVQ 16864(R0), F8
@@ -68198,10 +68021,10 @@ l933:
 	FMOVQ 7312(R2), F9
 	WORD $0x4e6984e7 // add.16
 	WORD $0x4e4538e9 // zip1.16
-	WORD $0x4f265529 // shl.32
+	WORD $0x4f275529 // shl.32
 	FMOVQ F9, 193216(R1)
 	WORD $0x4e4578e7 // zip2.16
-	WORD $0x4f2654e7 // shl.32
+	WORD $0x4f2754e7 // shl.32
 	FMOVQ F7, 193232(R1)
 	WORD $0x4e669d07 // mul.16
 	FMOVQ 16896(R0), F8
@@ -68212,10 +68035,10 @@ l933:
 	FMOVQ 7328(R2), F9
 	WORD $0x4e6984e7 // add.16
 	WORD $0x4e4538e9 // zip1.16
-	WORD $0x4f265529 // shl.32
+	WORD $0x4f275529 // shl.32
 	FMOVQ F9, 193536(R1)
 	WORD $0x4e4578e7 // zip2.16
-	WORD $0x4f2654e7 // shl.32
+	WORD $0x4f2754e7 // shl.32
 	FMOVQ F7, 193552(R1)
 	WORD $0x4e669d07 // mul.16
 	FMOVQ 16928(R0), F8
@@ -68226,10 +68049,10 @@ l933:
 	FMOVQ 7344(R2), F8
 	WORD $0x4e6884e7 // add.16
 	WORD $0x4e4538e8 // zip1.16
-	WORD $0x4f265508 // shl.32
+	WORD $0x4f275508 // shl.32
 	FMOVQ F8, 193856(R1)
 	WORD $0x4e4578e7 // zip2.16
-	WORD $0x4f2654e7 // shl.32
+	WORD $0x4f2754e7 // shl.32
 	FMOVQ F7, 193872(R1)
 	FMOVQ 16352(R0), F7
 	WORD $0x4e619ce7 // mul.16
@@ -68242,10 +68065,10 @@ l933:
 	FMOVQ 7360(R2), F2
 	WORD $0x4e628400 // add.16
 	WORD $0x4e453802 // zip1.16
-	WORD $0x4f265442 // shl.32
+	WORD $0x4f275442 // shl.32
 	FMOVQ F2, 194176(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 194192(R1)
 	FMOVQ 16480(R0), F0
 	WORD $0x4e619c00 // mul.16
@@ -68259,589 +68082,192 @@ l933:
 	FMOVQ 7376(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 194496(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 194512(R1)
 	FMOVQ 17216(R0), F0
 	FMOVQ 7392(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 194816(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 194832(R1)
 	FMOVQ 17232(R0), F0
 	FMOVQ 7408(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 195136(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 195152(R1)
 	FMOVQ 17248(R0), F0
 	FMOVQ 7424(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 195456(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 195472(R1)
 	FMOVQ 17264(R0), F0
 	FMOVQ 7440(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 195776(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 195792(R1)
 	FMOVQ 17280(R0), F0
 	FMOVQ 7456(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 196096(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 196112(R1)
 	FMOVQ 17296(R0), F0
 	FMOVQ 7472(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 196416(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 196432(R1)
 	FMOVQ 17312(R0), F0
 	FMOVQ 7488(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 196736(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 196752(R1)
 	FMOVQ 17328(R0), F0
 	FMOVQ 7504(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 197056(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 197072(R1)
 	FMOVQ 17344(R0), F0
 	FMOVQ 7520(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 197376(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 197392(R1)
 	FMOVQ 16576(R0), F0
 	WORD $0x4e669c00 // mul.16
 	FMOVQ 7536(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 197696(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 197712(R1)
 	FMOVQ 16592(R0), F0
 	WORD $0x4e669c00 // mul.16
 	FMOVQ 7552(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 198016(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 198032(R1)
 	FMOVQ 16608(R0), F0
 	WORD $0x4e669c00 // mul.16
 	FMOVQ 7568(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 198336(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 198352(R1)
 	FMOVQ 16624(R0), F0
 	WORD $0x4e669c00 // mul.16
 	FMOVQ 7584(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 198656(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 198672(R1)
 	FMOVQ 16640(R0), F0
 	WORD $0x4e669c00 // mul.16
 	FMOVQ 7600(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 198976(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 198992(R1)
 	FMOVQ 16656(R0), F0
 	WORD $0x4e669c00 // mul.16
 	FMOVQ 7616(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 199296(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 199312(R1)
 	FMOVQ 16672(R0), F0
 	WORD $0x4e669c00 // mul.16
 	FMOVQ 7632(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 199616(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 199632(R1)
 	FMOVQ 16688(R0), F0
 	WORD $0x4e669c00 // mul.16
 	FMOVQ 7648(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 199936(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 199952(R1)
 	FMOVQ 16704(R0), F0
 	WORD $0x4e669c00 // mul.16
 	FMOVQ 7664(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 200256(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 200272(R1)
 	FMOVQ 16720(R0), F0
 	WORD $0x4e669c00 // mul.16
 	FMOVQ 7680(R2), F1
 	WORD $0x4e618400 // add.16
 	WORD $0x4e453801 // zip1.16
-	WORD $0x4f265421 // shl.32
+	WORD $0x4f275421 // shl.32
 	FMOVQ F1, 200576(R1)
 	WORD $0x4e457800 // zip2.16
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 200592(R1)
-	FMOVQ 16480(R0), F0
-	FMOVQ 352(R2), F1
-	WORD $0x4e619c00 // mul.16
-	FMOVQ 176(R2), F2
-	FMOVQ 17152(R0), F3
-	WORD $0x6e638443 // sub.16
-	WORD $0x4e638400 // add.16
-	WORD $0x4e619c00 // mul.16
-	FMOVQ 17136(R0), F4
-	WORD $0x6e648444 // sub.16
-	WORD $0x4e648400 // add.16
-	WORD $0x4e619c00 // mul.16
-	FMOVQ 17120(R0), F5
-	WORD $0x6e658445 // sub.16
-	WORD $0x4e658400 // add.16
-	FMOVQ 7184(R2), F6
-	WORD $0x4e668400 // add.16
-	FMOVQ 16(R2), F6
-	WORD $0x4e463807 // zip1.16
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 201216(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 201232(R1)
-	FMOVQ 16464(R0), F0
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e648400 // add.16
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e658400 // add.16
-	WORD $0x4e619c00 // mul.16
-	FMOVQ 17104(R0), F4
-	WORD $0x6e648444 // sub.16
-	WORD $0x4e648400 // add.16
-	FMOVQ 7200(R2), F7
-	WORD $0x4e678400 // add.16
-	WORD $0x4e463807 // zip1.16
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 201536(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 201552(R1)
-	FMOVQ 16448(R0), F0
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e658400 // add.16
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e648400 // add.16
-	WORD $0x4e619c00 // mul.16
-	FMOVQ 17088(R0), F5
-	WORD $0x6e658445 // sub.16
-	WORD $0x4e658400 // add.16
-	FMOVQ 7216(R2), F7
-	WORD $0x4e678400 // add.16
-	WORD $0x4e463807 // zip1.16
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 201856(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 201872(R1)
-	FMOVQ 16432(R0), F0
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e648400 // add.16
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e658400 // add.16
-	WORD $0x4e619c00 // mul.16
-	FMOVQ 17072(R0), F4
-	WORD $0x6e648444 // sub.16
-	WORD $0x4e648400 // add.16
-	FMOVQ 7232(R2), F7
-	WORD $0x4e678400 // add.16
-	WORD $0x4e463807 // zip1.16
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 202176(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 202192(R1)
-	FMOVQ 16416(R0), F0
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e658400 // add.16
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e648400 // add.16
-	WORD $0x4e619c00 // mul.16
-	FMOVQ 17056(R0), F5
-	WORD $0x6e658445 // sub.16
-	WORD $0x4e658400 // add.16
-	FMOVQ 7248(R2), F7
-	WORD $0x4e678400 // add.16
-	WORD $0x4e463807 // zip1.16
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 202496(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 202512(R1)
-	FMOVQ 16400(R0), F0
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e648400 // add.16
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e658400 // add.16
-	WORD $0x4e619c00 // mul.16
-	FMOVQ 17040(R0), F4
-	WORD $0x6e648444 // sub.16
-	WORD $0x4e648400 // add.16
-	FMOVQ 7264(R2), F7
-	WORD $0x4e678400 // add.16
-	WORD $0x4e463807 // zip1.16
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 202816(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 202832(R1)
-	FMOVQ 16384(R0), F0
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e658400 // add.16
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e648400 // add.16
-	WORD $0x4e619c00 // mul.16
-	FMOVQ 17024(R0), F5
-	WORD $0x6e658445 // sub.16
-	WORD $0x4e658400 // add.16
-	FMOVQ 7280(R2), F7
-	WORD $0x4e678400 // add.16
-	WORD $0x4e463807 // zip1.16
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 203136(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 203152(R1)
-	FMOVQ 16928(R0), F0
-	FMOVQ 112(R2), F7
-	WORD $0x4e679c08 // mul.16
-	FMOVQ 16912(R0), F9
-	WORD $0x4e698508 // add.16
-	WORD $0x4e679d08 // mul.16
-	FMOVQ 16896(R0), F9
-	WORD $0x4e698508 // add.16
-	FMOVQ 7296(R2), F10
-	WORD $0x4e6a8508 // add.16
-	WORD $0x4e46390a // zip1.16
-	WORD $0x4f26554a // shl.32
-	FMOVQ F10, 203456(R1)
-	WORD $0x4e467908 // zip2.16
-	WORD $0x4f265508 // shl.32
-	FMOVQ F8, 203472(R1)
-	WORD $0x4e679d28 // mul.16
-	FMOVQ 16880(R0), F9
-	WORD $0x4e698508 // add.16
-	WORD $0x4e679d08 // mul.16
-	FMOVQ 16864(R0), F9
-	WORD $0x4e698508 // add.16
-	FMOVQ 7312(R2), F10
-	WORD $0x4e6a8508 // add.16
-	WORD $0x4e46390a // zip1.16
-	WORD $0x4f26554a // shl.32
-	FMOVQ F10, 203776(R1)
-	WORD $0x4e467908 // zip2.16
-	WORD $0x4f265508 // shl.32
-	FMOVQ F8, 203792(R1)
-	WORD $0x4e679d28 // mul.16
-	FMOVQ 16848(R0), F9
-	WORD $0x4e698508 // add.16
-	WORD $0x4e679d08 // mul.16
-	FMOVQ 16832(R0), F9
-	WORD $0x4e698508 // add.16
-	FMOVQ 7328(R2), F10
-	WORD $0x4e6a8508 // add.16
-	WORD $0x4e46390a // zip1.16
-	WORD $0x4f26554a // shl.32
-	FMOVQ F10, 204096(R1)
-	WORD $0x4e467908 // zip2.16
-	WORD $0x4f265508 // shl.32
-	FMOVQ F8, 204112(R1)
-	WORD $0x4e679d28 // mul.16
-	FMOVQ 16816(R0), F9
-	WORD $0x4e698508 // add.16
-	WORD $0x4e679d08 // mul.16
-	FMOVQ 16800(R0), F9
-	WORD $0x4e698508 // add.16
-	FMOVQ 7344(R2), F9
-	WORD $0x4e698508 // add.16
-	WORD $0x4e463909 // zip1.16
-	WORD $0x4f265529 // shl.32
-	FMOVQ F9, 204416(R1)
-	WORD $0x4e467908 // zip2.16
-	WORD $0x4f265508 // shl.32
-	FMOVQ F8, 204432(R1)
-	FMOVQ 16496(R0), F8
-	WORD $0x4e619d08 // mul.16
-	WORD $0x4e638503 // add.16
-	WORD $0x4e679c63 // mul.16
-	FMOVQ 16944(R0), F8
-	WORD $0x4e688463 // add.16
-	WORD $0x4e679c63 // mul.16
-	WORD $0x4e608460 // add.16
-	FMOVQ 7360(R2), F3
-	WORD $0x4e638400 // add.16
-	WORD $0x4e463803 // zip1.16
-	WORD $0x4f265463 // shl.32
-	FMOVQ F3, 204736(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 204752(R1)
-	FMOVQ 16368(R0), F0
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e648400 // add.16
-	WORD $0x4e619c00 // mul.16
-	WORD $0x4e658400 // add.16
-	WORD $0x4e629c00 // mul.16
-	FMOVQ 16352(R0), F1
-	WORD $0x4e618400 // add.16
-	FMOVQ 7376(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 205056(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 205072(R1)
-	FMOVQ 17360(R0), F0
-	FMOVQ 7392(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 205376(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 205392(R1)
-	FMOVQ 17376(R0), F0
-	FMOVQ 7408(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 205696(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 205712(R1)
-	FMOVQ 17392(R0), F0
-	FMOVQ 7424(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 206016(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 206032(R1)
-	FMOVQ 17408(R0), F0
-	FMOVQ 7440(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 206336(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 206352(R1)
-	FMOVQ 17424(R0), F0
-	FMOVQ 7456(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 206656(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 206672(R1)
-	FMOVQ 17440(R0), F0
-	FMOVQ 7472(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 206976(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 206992(R1)
-	FMOVQ 17456(R0), F0
-	FMOVQ 7488(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 207296(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 207312(R1)
-	FMOVQ 17472(R0), F0
-	FMOVQ 7504(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 207616(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 207632(R1)
-	FMOVQ 17488(R0), F0
-	FMOVQ 7520(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 207936(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 207952(R1)
-	FMOVQ 16720(R0), F0
-	WORD $0x4e679c00 // mul.16
-	FMOVQ 7536(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 208256(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 208272(R1)
-	FMOVQ 16704(R0), F0
-	WORD $0x4e679c00 // mul.16
-	FMOVQ 7552(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 208576(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 208592(R1)
-	FMOVQ 16688(R0), F0
-	WORD $0x4e679c00 // mul.16
-	FMOVQ 7568(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 208896(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 208912(R1)
-	FMOVQ 16672(R0), F0
-	WORD $0x4e679c00 // mul.16
-	FMOVQ 7584(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 209216(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 209232(R1)
-	FMOVQ 16656(R0), F0
-	WORD $0x4e679c00 // mul.16
-	FMOVQ 7600(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 209536(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 209552(R1)
-	FMOVQ 16640(R0), F0
-	WORD $0x4e679c00 // mul.16
-	FMOVQ 7616(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 209856(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 209872(R1)
-	FMOVQ 16624(R0), F0
-	WORD $0x4e679c00 // mul.16
-	FMOVQ 7632(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 210176(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 210192(R1)
-	FMOVQ 16608(R0), F0
-	WORD $0x4e679c00 // mul.16
-	FMOVQ 7648(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 210496(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 210512(R1)
-	FMOVQ 16592(R0), F0
-	WORD $0x4e679c00 // mul.16
-	FMOVQ 7664(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 210816(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 210832(R1)
-	FMOVQ 16576(R0), F0
-	WORD $0x4e679c00 // mul.16
-	FMOVQ 7680(R2), F1
-	WORD $0x4e618400 // add.16
-	WORD $0x4e463801 // zip1.16
-	WORD $0x4f265421 // shl.32
-	FMOVQ F1, 211136(R1)
-	WORD $0x4e467800 // zip2.16
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 211152(R1)
 	RET
 
 TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
@@ -68879,2330 +68305,2206 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	ADD R4, R7
 	FMOVQ 48(R7), F4
 	WORD $0x4e648463 // add.16
+	MOVWU 14080(R3), R7
+	ADD R4, R7
+	FMOVQ 64(R7), F4
+	MOVWU 14400(R3), R7
+	ADD R4, R7
+	FMOVQ 64(R7), F5
+	WORD $0x4e658484 // add.16
+	MOVWU 14080(R3), R7
+	ADD R4, R7
+	FMOVQ 80(R7), F5
+	MOVWU 14400(R3), R7
+	ADD R4, R7
+	FMOVQ 80(R7), F6
+	WORD $0x4e6684a5 // add.16
+	MOVWU 14080(R3), R7
+	ADD R4, R7
+	FMOVQ 96(R7), F6
+	MOVWU 14400(R3), R7
+	ADD R4, R7
+	FMOVQ 96(R7), F7
+	WORD $0x4e6784c6 // add.16
+	MOVWU 14080(R3), R7
+	ADD R4, R7
+	FMOVQ 112(R7), F7
+	MOVWU 14400(R3), R7
+	ADD R4, R7
+	FMOVQ 112(R7), F8
+	WORD $0x4e6884e7 // add.16
 	MOVWU 14720(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648400 // add.16
-	FMOVQ 16(R7), F4
-	WORD $0x4e648421 // add.16
-	FMOVQ 32(R7), F4
-	WORD $0x4e648442 // add.16
-	FMOVQ 48(R7), F4
-	WORD $0x4e648463 // add.16
+	FMOVQ 0(R7), F8
+	WORD $0x4e688400 // add.16
+	FMOVQ 16(R7), F8
+	WORD $0x4e688421 // add.16
+	FMOVQ 32(R7), F8
+	WORD $0x4e688442 // add.16
+	FMOVQ 48(R7), F8
+	WORD $0x4e688463 // add.16
+	FMOVQ 64(R7), F8
+	WORD $0x4e688484 // add.16
+	FMOVQ 80(R7), F8
+	WORD $0x4e6884a5 // add.16
+	FMOVQ 96(R7), F8
+	WORD $0x4e6884c6 // add.16
+	FMOVQ 112(R7), F8
+	WORD $0x4e6884e7 // add.16
+	ADD $0, R3, R8
+	VLD1R (R8), [V8.S4]
+	FMOVQ 0(R4), F9
+	WORD $0x4e699d0a // mul.16
+	FMOVQ 2816(R4), F11
+	WORD $0x4e6a856a // add.16
+	FMOVQ 16(R4), F12
+	WORD $0x4e6c9d0d // mul.16
+	FMOVQ 2832(R4), F14
+	WORD $0x4e6d85cd // add.16
+	FMOVQ 32(R4), F15
+	WORD $0x4e6f9d10 // mul.16
+	FMOVQ 2848(R4), F17
+	WORD $0x4e708630 // add.16
+	FMOVQ 48(R4), F18
+	WORD $0x4e729d08 // mul.16
+	FMOVQ 2864(R4), F19
+	WORD $0x4e688668 // add.16
+	ADD $4, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e699e95 // mul.16
+	WORD $0x4e758575 // add.16
+	WORD $0x4e6c9e96 // mul.16
+	WORD $0x4e7685d6 // add.16
+	WORD $0x4e6f9e97 // mul.16
+	WORD $0x4e778637 // add.16
+	WORD $0x4e729e94 // mul.16
+	WORD $0x4e748674 // add.16
+	ADD $8, R3, R8
+	VLD1R (R8), [V24.S4]
+	WORD $0x4e699f19 // mul.16
+	WORD $0x4e798579 // add.16
+	WORD $0x4e6c9f1a // mul.16
+	WORD $0x4e7a85da // add.16
+	WORD $0x4e6f9f1b // mul.16
+	WORD $0x4e7b863b // add.16
+	WORD $0x4e729f18 // mul.16
+	WORD $0x4e788678 // add.16
+	ADD $12, R3, R8
+	VLD1R (R8), [V28.S4]
+	WORD $0x4e699f89 // mul.16
+	WORD $0x4e698569 // add.16
+	WORD $0x4e6c9f8b // mul.16
+	WORD $0x4e6b85cb // add.16
+	WORD $0x4e6f9f8c // mul.16
+	WORD $0x4e6c862c // add.16
+	WORD $0x4e729f8e // mul.16
+	WORD $0x4e6e866e // add.16
 	MOVWU 15040(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648400 // add.16
-	FMOVQ 16(R7), F4
-	WORD $0x4e648421 // add.16
-	FMOVQ 32(R7), F4
-	WORD $0x4e648442 // add.16
-	FMOVQ 48(R7), F4
-	WORD $0x4e648463 // add.16
+	FMOVQ 0(R7), F15
+	WORD $0x4e6f8400 // add.16
+	FMOVQ 16(R7), F15
+	WORD $0x4e6f8421 // add.16
+	FMOVQ 32(R7), F15
+	WORD $0x4e6f8442 // add.16
+	FMOVQ 48(R7), F15
+	WORD $0x4e6f8463 // add.16
+	FMOVQ 64(R7), F15
+	WORD $0x4e6f8484 // add.16
+	FMOVQ 80(R7), F15
+	WORD $0x4e6f84a5 // add.16
+	FMOVQ 96(R7), F15
+	WORD $0x4e6f84c6 // add.16
+	FMOVQ 112(R7), F15
+	WORD $0x4e6f84e7 // add.16
 	MOVWU 15360(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648400 // add.16
-	FMOVQ 16(R7), F4
-	WORD $0x4e648421 // add.16
-	FMOVQ 32(R7), F4
-	WORD $0x4e648442 // add.16
-	FMOVQ 48(R7), F4
-	WORD $0x4e648463 // add.16
+	FMOVQ 0(R7), F15
+	WORD $0x4e6f8400 // add.16
+	FMOVQ 16(R7), F15
+	WORD $0x4e6f8421 // add.16
+	FMOVQ 32(R7), F15
+	WORD $0x4e6f8442 // add.16
+	FMOVQ 48(R7), F15
+	WORD $0x4e6f8463 // add.16
+	FMOVQ 64(R7), F15
+	WORD $0x4e6f8484 // add.16
+	FMOVQ 80(R7), F15
+	WORD $0x4e6f84a5 // add.16
+	FMOVQ 96(R7), F15
+	WORD $0x4e6f84c6 // add.16
+	FMOVQ 112(R7), F15
+	WORD $0x4e6f84e7 // add.16
 	MOVWU 15680(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F4
-	WORD $0x4e648400 // add.16
-	FMOVQ 16(R7), F4
-	WORD $0x4e648421 // add.16
-	FMOVQ 32(R7), F4
-	WORD $0x4e648442 // add.16
-	FMOVQ 48(R7), F4
-	WORD $0x4e648463 // add.16
-	ADD $0, R3, R8
-	VLD1R (R8), [V4.S4]
-	FMOVQ 0(R4), F5
-	WORD $0x4e659c86 // mul.16
-	FMOVQ 2816(R4), F7
-	WORD $0x4e6684e6 // add.16
-	FMOVQ 16(R4), F8
-	WORD $0x4e689c89 // mul.16
-	FMOVQ 2832(R4), F10
-	WORD $0x4e698549 // add.16
-	FMOVQ 32(R4), F11
-	WORD $0x4e6b9c8c // mul.16
-	FMOVQ 2848(R4), F13
-	WORD $0x4e6c85ac // add.16
-	FMOVQ 48(R4), F14
-	WORD $0x4e6e9c84 // mul.16
-	FMOVQ 2864(R4), F15
-	WORD $0x4e6485e4 // add.16
-	ADD $4, R3, R8
-	VLD1R (R8), [V16.S4]
-	WORD $0x4e659e11 // mul.16
-	WORD $0x4e7184f1 // add.16
-	WORD $0x4e689e12 // mul.16
-	WORD $0x4e728552 // add.16
-	WORD $0x4e6b9e13 // mul.16
-	WORD $0x4e7385b3 // add.16
-	WORD $0x4e6e9e10 // mul.16
-	WORD $0x4e7085f0 // add.16
-	ADD $8, R3, R8
+	FMOVQ 0(R7), F15
+	WORD $0x4e6f8400 // add.16
+	FMOVQ 16(R7), F15
+	WORD $0x4e6f8421 // add.16
+	FMOVQ 32(R7), F15
+	WORD $0x4e6f8442 // add.16
+	FMOVQ 48(R7), F15
+	WORD $0x4e6f8463 // add.16
+	FMOVQ 64(R7), F15
+	WORD $0x4e6f8484 // add.16
+	FMOVQ 80(R7), F15
+	WORD $0x4e6f84a5 // add.16
+	FMOVQ 96(R7), F15
+	WORD $0x4e6f84c6 // add.16
+	FMOVQ 112(R7), F15
+	WORD $0x4e6f84e7 // add.16
+	ADD $320, R3, R8
+	VLD1R (R8), [V15.S4]
+	FMOVQ 64(R4), F17
+	WORD $0x4e719df2 // mul.16
+	WORD $0x4e72854a // add.16
+	FMOVQ 80(R4), F18
+	WORD $0x4e729df3 // mul.16
+	WORD $0x4e7385ad // add.16
+	FMOVQ 96(R4), F19
+	WORD $0x4e739dfc // mul.16
+	WORD $0x4e7c8610 // add.16
+	FMOVQ 112(R4), F28
+	WORD $0x4e7c9def // mul.16
+	WORD $0x4e6f8508 // add.16
+	ADD $324, R3, R8
+	VLD1R (R8), [V15.S4]
+	WORD $0x4e719dfd // mul.16
+	WORD $0x4e7d86b5 // add.16
+	WORD $0x4e729dfd // mul.16
+	WORD $0x4e7d86d6 // add.16
+	WORD $0x4e739dfd // mul.16
+	WORD $0x4e7d86f7 // add.16
+	WORD $0x4e7c9def // mul.16
+	WORD $0x4e6f868f // add.16
+	ADD $328, R3, R8
 	VLD1R (R8), [V20.S4]
-	WORD $0x4e659e95 // mul.16
-	WORD $0x4e7584f5 // add.16
-	WORD $0x4e689e96 // mul.16
-	WORD $0x4e768556 // add.16
-	WORD $0x4e6b9e97 // mul.16
-	WORD $0x4e7785b7 // add.16
-	WORD $0x4e6e9e94 // mul.16
-	WORD $0x4e7485f4 // add.16
-	ADD $12, R3, R8
+	WORD $0x4e719e9d // mul.16
+	WORD $0x4e7d8739 // add.16
+	WORD $0x4e729e9d // mul.16
+	WORD $0x4e7d875a // add.16
+	WORD $0x4e739e9d // mul.16
+	WORD $0x4e7d877b // add.16
+	WORD $0x4e7c9e94 // mul.16
+	WORD $0x4e748714 // add.16
+	ADD $332, R3, R8
 	VLD1R (R8), [V24.S4]
-	WORD $0x4e659f05 // mul.16
-	WORD $0x4e6584e5 // add.16
-	WORD $0x4e689f07 // mul.16
-	WORD $0x4e678547 // add.16
-	WORD $0x4e6b9f08 // mul.16
-	WORD $0x4e6885a8 // add.16
-	WORD $0x4e6e9f0a // mul.16
-	WORD $0x4e6a85ea // add.16
+	WORD $0x4e719f11 // mul.16
+	WORD $0x4e718529 // add.16
+	WORD $0x4e729f11 // mul.16
+	WORD $0x4e71856b // add.16
+	WORD $0x4e739f11 // mul.16
+	WORD $0x4e71858c // add.16
+	WORD $0x4e7c9f11 // mul.16
+	WORD $0x4e7185ce // add.16
 	MOVWU 16000(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F11
-	WORD $0x4e6b8400 // add.16
-	FMOVQ 16(R7), F11
-	WORD $0x4e6b8421 // add.16
-	FMOVQ 32(R7), F11
-	WORD $0x4e6b8442 // add.16
-	FMOVQ 48(R7), F11
-	WORD $0x4e6b8463 // add.16
+	FMOVQ 0(R7), F17
+	WORD $0x4e718400 // add.16
+	FMOVQ 16(R7), F17
+	WORD $0x4e718421 // add.16
+	FMOVQ 32(R7), F17
+	WORD $0x4e718442 // add.16
+	FMOVQ 48(R7), F17
+	WORD $0x4e718463 // add.16
+	FMOVQ 64(R7), F17
+	WORD $0x4e718484 // add.16
+	FMOVQ 80(R7), F17
+	WORD $0x4e7184a5 // add.16
+	FMOVQ 96(R7), F17
+	WORD $0x4e7184c6 // add.16
+	FMOVQ 112(R7), F17
+	WORD $0x4e7184e7 // add.16
 	MOVWU 16320(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F11
-	WORD $0x4e6b8400 // add.16
-	FMOVQ 16(R7), F11
-	WORD $0x4e6b8421 // add.16
-	FMOVQ 32(R7), F11
-	WORD $0x4e6b8442 // add.16
-	FMOVQ 48(R7), F11
-	WORD $0x4e6b8463 // add.16
+	FMOVQ 0(R7), F17
+	WORD $0x4e718400 // add.16
+	FMOVQ 16(R7), F17
+	WORD $0x4e718421 // add.16
+	FMOVQ 32(R7), F17
+	WORD $0x4e718442 // add.16
+	FMOVQ 48(R7), F17
+	WORD $0x4e718463 // add.16
+	FMOVQ 64(R7), F17
+	WORD $0x4e718484 // add.16
+	FMOVQ 80(R7), F17
+	WORD $0x4e7184a5 // add.16
+	FMOVQ 96(R7), F17
+	WORD $0x4e7184c6 // add.16
+	FMOVQ 112(R7), F17
+	WORD $0x4e7184e7 // add.16
 	MOVWU 16640(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F11
-	WORD $0x4e6b8400 // add.16
-	FMOVQ 16(R7), F11
-	WORD $0x4e6b8421 // add.16
-	FMOVQ 32(R7), F11
-	WORD $0x4e6b8442 // add.16
-	FMOVQ 48(R7), F11
-	WORD $0x4e6b8463 // add.16
+	FMOVQ 0(R7), F17
+	WORD $0x4e718400 // add.16
+	FMOVQ 16(R7), F17
+	WORD $0x4e718421 // add.16
+	FMOVQ 32(R7), F17
+	WORD $0x4e718442 // add.16
+	FMOVQ 48(R7), F17
+	WORD $0x4e718463 // add.16
+	FMOVQ 64(R7), F17
+	WORD $0x4e718484 // add.16
+	FMOVQ 80(R7), F17
+	WORD $0x4e7184a5 // add.16
+	FMOVQ 96(R7), F17
+	WORD $0x4e7184c6 // add.16
+	FMOVQ 112(R7), F17
+	WORD $0x4e7184e7 // add.16
+	ADD $640, R3, R8
+	VLD1R (R8), [V17.S4]
+	FMOVQ 128(R4), F18
+	WORD $0x4e729e33 // mul.16
+	WORD $0x4e73854a // add.16
+	FMOVQ 144(R4), F19
+	WORD $0x4e739e38 // mul.16
+	WORD $0x4e7885ad // add.16
+	FMOVQ 160(R4), F24
+	WORD $0x4e789e3c // mul.16
+	WORD $0x4e7c8610 // add.16
+	FMOVQ 176(R4), F28
+	WORD $0x4e7c9e31 // mul.16
+	WORD $0x4e718508 // add.16
+	ADD $644, R3, R8
+	VLD1R (R8), [V17.S4]
+	WORD $0x4e729e3d // mul.16
+	WORD $0x4e7d86b5 // add.16
+	WORD $0x4e739e3d // mul.16
+	WORD $0x4e7d86d6 // add.16
+	WORD $0x4e789e3d // mul.16
+	WORD $0x4e7d86f7 // add.16
+	WORD $0x4e7c9e31 // mul.16
+	WORD $0x4e7185ef // add.16
+	ADD $648, R3, R8
+	VLD1R (R8), [V17.S4]
+	WORD $0x4e729e3d // mul.16
+	WORD $0x4e7d8739 // add.16
+	WORD $0x4e739e3d // mul.16
+	WORD $0x4e7d875a // add.16
+	WORD $0x4e789e3d // mul.16
+	WORD $0x4e7d877b // add.16
+	WORD $0x4e7c9e31 // mul.16
+	WORD $0x4e718691 // add.16
+	ADD $652, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e729e92 // mul.16
+	WORD $0x4e728529 // add.16
+	WORD $0x4e739e92 // mul.16
+	WORD $0x4e72856b // add.16
+	WORD $0x4e789e92 // mul.16
+	WORD $0x4e72858c // add.16
+	WORD $0x4e7c9e92 // mul.16
+	WORD $0x4e7285ce // add.16
 	MOVWU 16960(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F11
-	WORD $0x4e6b8400 // add.16
-	FMOVQ 16(R7), F11
-	WORD $0x4e6b8421 // add.16
-	FMOVQ 32(R7), F11
-	WORD $0x4e6b8442 // add.16
-	FMOVQ 48(R7), F11
-	WORD $0x4e6b8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 17280(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F11
-	WORD $0x4e6b8400 // add.16
-	FMOVQ 16(R7), F11
-	WORD $0x4e6b8421 // add.16
-	FMOVQ 32(R7), F11
-	WORD $0x4e6b8442 // add.16
-	FMOVQ 48(R7), F11
-	WORD $0x4e6b8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 17600(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F11
-	WORD $0x4e6b8400 // add.16
-	FMOVQ 16(R7), F11
-	WORD $0x4e6b8421 // add.16
-	FMOVQ 32(R7), F11
-	WORD $0x4e6b8442 // add.16
-	FMOVQ 48(R7), F11
-	WORD $0x4e6b8463 // add.16
-	ADD $320, R3, R8
-	VLD1R (R8), [V11.S4]
-	FMOVQ 64(R4), F13
-	WORD $0x4e6d9d6e // mul.16
-	WORD $0x4e6e84c6 // add.16
-	FMOVQ 80(R4), F14
-	WORD $0x4e6e9d6f // mul.16
-	WORD $0x4e6f8529 // add.16
-	FMOVQ 96(R4), F15
-	WORD $0x4e6f9d78 // mul.16
-	WORD $0x4e78858c // add.16
-	FMOVQ 112(R4), F24
-	WORD $0x4e789d6b // mul.16
-	WORD $0x4e6b8484 // add.16
-	ADD $324, R3, R8
-	VLD1R (R8), [V11.S4]
-	WORD $0x4e6d9d79 // mul.16
-	WORD $0x4e798631 // add.16
-	WORD $0x4e6e9d79 // mul.16
-	WORD $0x4e798652 // add.16
-	WORD $0x4e6f9d79 // mul.16
-	WORD $0x4e798673 // add.16
-	WORD $0x4e789d6b // mul.16
-	WORD $0x4e6b860b // add.16
-	ADD $328, R3, R8
-	VLD1R (R8), [V16.S4]
-	WORD $0x4e6d9e19 // mul.16
-	WORD $0x4e7986b5 // add.16
-	WORD $0x4e6e9e19 // mul.16
-	WORD $0x4e7986d6 // add.16
-	WORD $0x4e6f9e19 // mul.16
-	WORD $0x4e7986f7 // add.16
-	WORD $0x4e789e10 // mul.16
-	WORD $0x4e708690 // add.16
-	ADD $332, R3, R8
-	VLD1R (R8), [V20.S4]
-	WORD $0x4e6d9e8d // mul.16
-	WORD $0x4e6d84a5 // add.16
-	WORD $0x4e6e9e8d // mul.16
-	WORD $0x4e6d84e7 // add.16
-	WORD $0x4e6f9e8d // mul.16
-	WORD $0x4e6d8508 // add.16
-	WORD $0x4e789e8d // mul.16
-	WORD $0x4e6d854a // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
+	ADD $960, R3, R8
+	VLD1R (R8), [V18.S4]
+	FMOVQ 192(R4), F19
+	WORD $0x4e739e54 // mul.16
+	WORD $0x4e74854a // add.16
+	FMOVQ 208(R4), F20
+	WORD $0x4e749e58 // mul.16
+	WORD $0x4e7885ad // add.16
+	FMOVQ 224(R4), F24
+	WORD $0x4e789e5c // mul.16
+	WORD $0x4e7c8610 // add.16
+	FMOVQ 240(R4), F28
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728508 // add.16
+	ADD $964, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d86b5 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d86d6 // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d86f7 // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ef // add.16
+	ADD $968, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d8739 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d875a // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d877b // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728631 // add.16
+	ADD $972, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e53 // mul.16
+	WORD $0x4e738529 // add.16
+	WORD $0x4e749e53 // mul.16
+	WORD $0x4e73856b // add.16
+	WORD $0x4e789e53 // mul.16
+	WORD $0x4e73858c // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ce // add.16
 	MOVWU 17920(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F13
-	WORD $0x4e6d8400 // add.16
-	FMOVQ 16(R7), F13
-	WORD $0x4e6d8421 // add.16
-	FMOVQ 32(R7), F13
-	WORD $0x4e6d8442 // add.16
-	FMOVQ 48(R7), F13
-	WORD $0x4e6d8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 18240(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F13
-	WORD $0x4e6d8400 // add.16
-	FMOVQ 16(R7), F13
-	WORD $0x4e6d8421 // add.16
-	FMOVQ 32(R7), F13
-	WORD $0x4e6d8442 // add.16
-	FMOVQ 48(R7), F13
-	WORD $0x4e6d8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 18560(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F13
-	WORD $0x4e6d8400 // add.16
-	FMOVQ 16(R7), F13
-	WORD $0x4e6d8421 // add.16
-	FMOVQ 32(R7), F13
-	WORD $0x4e6d8442 // add.16
-	FMOVQ 48(R7), F13
-	WORD $0x4e6d8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
+	ADD $1280, R3, R8
+	VLD1R (R8), [V18.S4]
+	FMOVQ 256(R4), F19
+	WORD $0x4e739e54 // mul.16
+	WORD $0x4e74854a // add.16
+	FMOVQ 272(R4), F20
+	WORD $0x4e749e58 // mul.16
+	WORD $0x4e7885ad // add.16
+	FMOVQ 288(R4), F24
+	WORD $0x4e789e5c // mul.16
+	WORD $0x4e7c8610 // add.16
+	FMOVQ 304(R4), F28
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728508 // add.16
+	ADD $1284, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d86b5 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d86d6 // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d86f7 // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ef // add.16
+	ADD $1288, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d8739 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d875a // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d877b // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728631 // add.16
+	ADD $1292, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e53 // mul.16
+	WORD $0x4e738529 // add.16
+	WORD $0x4e749e53 // mul.16
+	WORD $0x4e73856b // add.16
+	WORD $0x4e789e53 // mul.16
+	WORD $0x4e73858c // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ce // add.16
 	MOVWU 18880(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F13
-	WORD $0x4e6d8400 // add.16
-	FMOVQ 16(R7), F13
-	WORD $0x4e6d8421 // add.16
-	FMOVQ 32(R7), F13
-	WORD $0x4e6d8442 // add.16
-	FMOVQ 48(R7), F13
-	WORD $0x4e6d8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 19200(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F13
-	WORD $0x4e6d8400 // add.16
-	FMOVQ 16(R7), F13
-	WORD $0x4e6d8421 // add.16
-	FMOVQ 32(R7), F13
-	WORD $0x4e6d8442 // add.16
-	FMOVQ 48(R7), F13
-	WORD $0x4e6d8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 19520(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F13
-	WORD $0x4e6d8400 // add.16
-	FMOVQ 16(R7), F13
-	WORD $0x4e6d8421 // add.16
-	FMOVQ 32(R7), F13
-	WORD $0x4e6d8442 // add.16
-	FMOVQ 48(R7), F13
-	WORD $0x4e6d8463 // add.16
-	ADD $640, R3, R8
-	VLD1R (R8), [V13.S4]
-	FMOVQ 128(R4), F14
-	WORD $0x4e6e9daf // mul.16
-	WORD $0x4e6f84c6 // add.16
-	FMOVQ 144(R4), F15
-	WORD $0x4e6f9db4 // mul.16
-	WORD $0x4e748529 // add.16
-	FMOVQ 160(R4), F20
-	WORD $0x4e749db8 // mul.16
-	WORD $0x4e78858c // add.16
-	FMOVQ 176(R4), F24
-	WORD $0x4e789dad // mul.16
-	WORD $0x4e6d8484 // add.16
-	ADD $644, R3, R8
-	VLD1R (R8), [V13.S4]
-	WORD $0x4e6e9db9 // mul.16
-	WORD $0x4e798631 // add.16
-	WORD $0x4e6f9db9 // mul.16
-	WORD $0x4e798652 // add.16
-	WORD $0x4e749db9 // mul.16
-	WORD $0x4e798673 // add.16
-	WORD $0x4e789dad // mul.16
-	WORD $0x4e6d856b // add.16
-	ADD $648, R3, R8
-	VLD1R (R8), [V13.S4]
-	WORD $0x4e6e9db9 // mul.16
-	WORD $0x4e7986b5 // add.16
-	WORD $0x4e6f9db9 // mul.16
-	WORD $0x4e7986d6 // add.16
-	WORD $0x4e749db9 // mul.16
-	WORD $0x4e7986f7 // add.16
-	WORD $0x4e789dad // mul.16
-	WORD $0x4e6d860d // add.16
-	ADD $652, R3, R8
-	VLD1R (R8), [V16.S4]
-	WORD $0x4e6e9e0e // mul.16
-	WORD $0x4e6e84a5 // add.16
-	WORD $0x4e6f9e0e // mul.16
-	WORD $0x4e6e84e7 // add.16
-	WORD $0x4e749e0e // mul.16
-	WORD $0x4e6e8508 // add.16
-	WORD $0x4e789e0e // mul.16
-	WORD $0x4e6e854a // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
+	ADD $1600, R3, R8
+	VLD1R (R8), [V18.S4]
+	FMOVQ 320(R4), F19
+	WORD $0x4e739e54 // mul.16
+	WORD $0x4e74854a // add.16
+	FMOVQ 336(R4), F20
+	WORD $0x4e749e58 // mul.16
+	WORD $0x4e7885ad // add.16
+	FMOVQ 352(R4), F24
+	WORD $0x4e789e5c // mul.16
+	WORD $0x4e7c8610 // add.16
+	FMOVQ 368(R4), F28
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728508 // add.16
+	ADD $1604, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d86b5 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d86d6 // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d86f7 // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ef // add.16
+	ADD $1608, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d8739 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d875a // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d877b // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728631 // add.16
+	ADD $1612, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e53 // mul.16
+	WORD $0x4e738529 // add.16
+	WORD $0x4e749e53 // mul.16
+	WORD $0x4e73856b // add.16
+	WORD $0x4e789e53 // mul.16
+	WORD $0x4e73858c // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ce // add.16
 	MOVWU 19840(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 20160(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 20480(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
+	ADD $1920, R3, R8
+	VLD1R (R8), [V18.S4]
+	FMOVQ 384(R4), F19
+	WORD $0x4e739e54 // mul.16
+	WORD $0x4e74854a // add.16
+	FMOVQ 400(R4), F20
+	WORD $0x4e749e58 // mul.16
+	WORD $0x4e7885ad // add.16
+	FMOVQ 416(R4), F24
+	WORD $0x4e789e5c // mul.16
+	WORD $0x4e7c8610 // add.16
+	FMOVQ 432(R4), F28
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728508 // add.16
+	ADD $1924, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d86b5 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d86d6 // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d86f7 // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ef // add.16
+	ADD $1928, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d8739 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d875a // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d877b // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728631 // add.16
+	ADD $1932, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e53 // mul.16
+	WORD $0x4e738529 // add.16
+	WORD $0x4e749e53 // mul.16
+	WORD $0x4e73856b // add.16
+	WORD $0x4e789e53 // mul.16
+	WORD $0x4e73858c // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ce // add.16
 	MOVWU 20800(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 21120(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 21440(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
-	ADD $960, R3, R8
-	VLD1R (R8), [V14.S4]
-	FMOVQ 192(R4), F15
-	WORD $0x4e6f9dd0 // mul.16
-	WORD $0x4e7084c6 // add.16
-	FMOVQ 208(R4), F16
-	WORD $0x4e709dd4 // mul.16
-	WORD $0x4e748529 // add.16
-	FMOVQ 224(R4), F20
-	WORD $0x4e749dd8 // mul.16
-	WORD $0x4e78858c // add.16
-	FMOVQ 240(R4), F24
-	WORD $0x4e789dce // mul.16
-	WORD $0x4e6e8484 // add.16
-	ADD $964, R3, R8
-	VLD1R (R8), [V14.S4]
-	WORD $0x4e6f9dd9 // mul.16
-	WORD $0x4e798631 // add.16
-	WORD $0x4e709dd9 // mul.16
-	WORD $0x4e798652 // add.16
-	WORD $0x4e749dd9 // mul.16
-	WORD $0x4e798673 // add.16
-	WORD $0x4e789dce // mul.16
-	WORD $0x4e6e856b // add.16
-	ADD $968, R3, R8
-	VLD1R (R8), [V14.S4]
-	WORD $0x4e6f9dd9 // mul.16
-	WORD $0x4e7986b5 // add.16
-	WORD $0x4e709dd9 // mul.16
-	WORD $0x4e7986d6 // add.16
-	WORD $0x4e749dd9 // mul.16
-	WORD $0x4e7986f7 // add.16
-	WORD $0x4e789dce // mul.16
-	WORD $0x4e6e85ad // add.16
-	ADD $972, R3, R8
-	VLD1R (R8), [V14.S4]
-	WORD $0x4e6f9dcf // mul.16
-	WORD $0x4e6f84a5 // add.16
-	WORD $0x4e709dcf // mul.16
-	WORD $0x4e6f84e7 // add.16
-	WORD $0x4e749dcf // mul.16
-	WORD $0x4e6f8508 // add.16
-	WORD $0x4e789dce // mul.16
-	WORD $0x4e6e854a // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
+	ADD $2240, R3, R8
+	VLD1R (R8), [V18.S4]
+	FMOVQ 448(R4), F19
+	WORD $0x4e739e54 // mul.16
+	WORD $0x4e74854a // add.16
+	FMOVQ 464(R4), F20
+	WORD $0x4e749e58 // mul.16
+	WORD $0x4e7885ad // add.16
+	FMOVQ 480(R4), F24
+	WORD $0x4e789e5c // mul.16
+	WORD $0x4e7c8610 // add.16
+	FMOVQ 496(R4), F28
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728508 // add.16
+	ADD $2244, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d86b5 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d86d6 // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d86f7 // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ef // add.16
+	ADD $2248, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d8739 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d875a // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d877b // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728631 // add.16
+	ADD $2252, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e53 // mul.16
+	WORD $0x4e738529 // add.16
+	WORD $0x4e749e53 // mul.16
+	WORD $0x4e73856b // add.16
+	WORD $0x4e789e53 // mul.16
+	WORD $0x4e73858c // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ce // add.16
 	MOVWU 21760(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 22080(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 22400(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
+	ADD $2560, R3, R8
+	VLD1R (R8), [V18.S4]
+	FMOVQ 512(R4), F19
+	WORD $0x4e739e54 // mul.16
+	WORD $0x4e74854a // add.16
+	FMOVQ 528(R4), F20
+	WORD $0x4e749e58 // mul.16
+	WORD $0x4e7885ad // add.16
+	FMOVQ 544(R4), F24
+	WORD $0x4e789e5c // mul.16
+	WORD $0x4e7c8610 // add.16
+	FMOVQ 560(R4), F28
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728508 // add.16
+	ADD $2564, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d86b5 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d86d6 // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d86f7 // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ef // add.16
+	ADD $2568, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d8739 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d875a // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d877b // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728631 // add.16
+	ADD $2572, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e53 // mul.16
+	WORD $0x4e738529 // add.16
+	WORD $0x4e749e53 // mul.16
+	WORD $0x4e73856b // add.16
+	WORD $0x4e789e53 // mul.16
+	WORD $0x4e73858c // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ce // add.16
 	MOVWU 22720(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 23040(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 23360(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
-	ADD $1280, R3, R8
-	VLD1R (R8), [V14.S4]
-	FMOVQ 256(R4), F15
-	WORD $0x4e6f9dd0 // mul.16
-	WORD $0x4e7084c6 // add.16
-	FMOVQ 272(R4), F16
-	WORD $0x4e709dd4 // mul.16
-	WORD $0x4e748529 // add.16
-	FMOVQ 288(R4), F20
-	WORD $0x4e749dd8 // mul.16
-	WORD $0x4e78858c // add.16
-	FMOVQ 304(R4), F24
-	WORD $0x4e789dce // mul.16
-	WORD $0x4e6e8484 // add.16
-	ADD $1284, R3, R8
-	VLD1R (R8), [V14.S4]
-	WORD $0x4e6f9dd9 // mul.16
-	WORD $0x4e798631 // add.16
-	WORD $0x4e709dd9 // mul.16
-	WORD $0x4e798652 // add.16
-	WORD $0x4e749dd9 // mul.16
-	WORD $0x4e798673 // add.16
-	WORD $0x4e789dce // mul.16
-	WORD $0x4e6e856b // add.16
-	ADD $1288, R3, R8
-	VLD1R (R8), [V14.S4]
-	WORD $0x4e6f9dd9 // mul.16
-	WORD $0x4e7986b5 // add.16
-	WORD $0x4e709dd9 // mul.16
-	WORD $0x4e7986d6 // add.16
-	WORD $0x4e749dd9 // mul.16
-	WORD $0x4e7986f7 // add.16
-	WORD $0x4e789dce // mul.16
-	WORD $0x4e6e85ad // add.16
-	ADD $1292, R3, R8
-	VLD1R (R8), [V14.S4]
-	WORD $0x4e6f9dcf // mul.16
-	WORD $0x4e6f84a5 // add.16
-	WORD $0x4e709dcf // mul.16
-	WORD $0x4e6f84e7 // add.16
-	WORD $0x4e749dcf // mul.16
-	WORD $0x4e6f8508 // add.16
-	WORD $0x4e789dce // mul.16
-	WORD $0x4e6e854a // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
+	ADD $2880, R3, R8
+	VLD1R (R8), [V18.S4]
+	FMOVQ 576(R4), F19
+	WORD $0x4e739e54 // mul.16
+	WORD $0x4e74854a // add.16
+	FMOVQ 592(R4), F20
+	WORD $0x4e749e58 // mul.16
+	WORD $0x4e7885ad // add.16
+	FMOVQ 608(R4), F24
+	WORD $0x4e789e5c // mul.16
+	WORD $0x4e7c8610 // add.16
+	FMOVQ 624(R4), F28
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728508 // add.16
+	ADD $2884, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d86b5 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d86d6 // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d86f7 // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ef // add.16
+	ADD $2888, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d8739 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d875a // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d877b // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728631 // add.16
+	ADD $2892, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e53 // mul.16
+	WORD $0x4e738529 // add.16
+	WORD $0x4e749e53 // mul.16
+	WORD $0x4e73856b // add.16
+	WORD $0x4e789e53 // mul.16
+	WORD $0x4e73858c // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ce // add.16
 	MOVWU 23680(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 24000(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
 	MOVWU 24320(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	WORD $0x4e6e8400 // add.16
-	FMOVQ 16(R7), F14
-	WORD $0x4e6e8421 // add.16
-	FMOVQ 32(R7), F14
-	WORD $0x4e6e8442 // add.16
-	FMOVQ 48(R7), F14
-	WORD $0x4e6e8463 // add.16
-	MOVWU 24640(R3), R7
+	FMOVQ 0(R7), F18
+	WORD $0x4e728400 // add.16
+	FMOVQ 16(R7), F18
+	WORD $0x4e728421 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728442 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728463 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728484 // add.16
+	FMOVQ 80(R7), F18
+	WORD $0x4e7284a5 // add.16
+	FMOVQ 96(R7), F18
+	WORD $0x4e7284c6 // add.16
+	FMOVQ 112(R7), F18
+	WORD $0x4e7284e7 // add.16
+	ADD $3200, R3, R8
+	VLD1R (R8), [V18.S4]
+	FMOVQ 640(R4), F19
+	WORD $0x4e739e54 // mul.16
+	WORD $0x4e74854a // add.16
+	FMOVQ 656(R4), F20
+	WORD $0x4e749e58 // mul.16
+	WORD $0x4e7885ad // add.16
+	FMOVQ 672(R4), F24
+	WORD $0x4e789e5c // mul.16
+	WORD $0x4e7c8610 // add.16
+	FMOVQ 688(R4), F28
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728508 // add.16
+	ADD $3204, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d86b5 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d86d6 // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d86f7 // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ef // add.16
+	ADD $3208, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e5d // mul.16
+	WORD $0x4e7d8739 // add.16
+	WORD $0x4e749e5d // mul.16
+	WORD $0x4e7d875a // add.16
+	WORD $0x4e789e5d // mul.16
+	WORD $0x4e7d877b // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e728631 // add.16
+	ADD $3212, R3, R8
+	VLD1R (R8), [V18.S4]
+	WORD $0x4e739e53 // mul.16
+	WORD $0x4e738529 // add.16
+	WORD $0x4e749e53 // mul.16
+	WORD $0x4e73856b // add.16
+	WORD $0x4e789e53 // mul.16
+	WORD $0x4e73858c // add.16
+	WORD $0x4e7c9e52 // mul.16
+	WORD $0x4e7285ce // add.16
+	MOVWU 14084(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F14
-	MOVWU 24960(R3), R7
+	FMOVQ 0(R7), F18
+	MOVWU 14404(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F15
-	WORD $0x4e6f85ce // add.16
-	MOVWU 24640(R3), R7
+	FMOVQ 0(R7), F19
+	WORD $0x4e738652 // add.16
+	MOVWU 14084(R3), R7
 	ADD R4, R7
-	FMOVQ 16(R7), F15
-	MOVWU 24960(R3), R7
+	FMOVQ 16(R7), F19
+	MOVWU 14404(R3), R7
 	ADD R4, R7
-	FMOVQ 16(R7), F16
-	WORD $0x4e7085ef // add.16
-	MOVWU 24640(R3), R7
-	ADD R4, R7
-	FMOVQ 32(R7), F16
-	MOVWU 24960(R3), R7
+	FMOVQ 16(R7), F20
+	WORD $0x4e748673 // add.16
+	MOVWU 14084(R3), R7
 	ADD R4, R7
 	FMOVQ 32(R7), F20
-	WORD $0x4e748610 // add.16
-	MOVWU 24640(R3), R7
-	ADD R4, R7
-	FMOVQ 48(R7), F20
-	MOVWU 24960(R3), R7
-	ADD R4, R7
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 25280(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	ADD $1600, R3, R8
-	VLD1R (R8), [V24.S4]
-	FMOVQ 320(R4), F25
-	WORD $0x4e799f1a // mul.16
-	WORD $0x4e7a84c6 // add.16
-	FMOVQ 336(R4), F26
-	WORD $0x4e7a9f1b // mul.16
-	WORD $0x4e7b8529 // add.16
-	FMOVQ 352(R4), F27
-	WORD $0x4e7b9f1c // mul.16
-	WORD $0x4e7c858c // add.16
-	FMOVQ 368(R4), F28
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e788484 // add.16
-	ADD $1604, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d8631 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d8652 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d8673 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78856b // add.16
-	ADD $1608, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e7885ad // add.16
-	ADD $1612, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f19 // mul.16
-	WORD $0x4e7984a5 // add.16
-	WORD $0x4e7a9f19 // mul.16
-	WORD $0x4e7984e7 // add.16
-	WORD $0x4e7b9f19 // mul.16
-	WORD $0x4e798508 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78854a // add.16
-	MOVWU 25600(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 25920(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 26240(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 26560(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 26880(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 27200(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	ADD $1920, R3, R8
-	VLD1R (R8), [V24.S4]
-	FMOVQ 384(R4), F25
-	WORD $0x4e799f1a // mul.16
-	WORD $0x4e7a84c6 // add.16
-	FMOVQ 400(R4), F26
-	WORD $0x4e7a9f1b // mul.16
-	WORD $0x4e7b8529 // add.16
-	FMOVQ 416(R4), F27
-	WORD $0x4e7b9f1c // mul.16
-	WORD $0x4e7c858c // add.16
-	FMOVQ 432(R4), F28
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e788484 // add.16
-	ADD $1924, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d8631 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d8652 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d8673 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78856b // add.16
-	ADD $1928, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e7885ad // add.16
-	ADD $1932, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f19 // mul.16
-	WORD $0x4e7984a5 // add.16
-	WORD $0x4e7a9f19 // mul.16
-	WORD $0x4e7984e7 // add.16
-	WORD $0x4e7b9f19 // mul.16
-	WORD $0x4e798508 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78854a // add.16
-	MOVWU 27520(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 27840(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 28160(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 28480(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 28800(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 29120(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	ADD $2240, R3, R8
-	VLD1R (R8), [V24.S4]
-	FMOVQ 448(R4), F25
-	WORD $0x4e799f1a // mul.16
-	WORD $0x4e7a84c6 // add.16
-	FMOVQ 464(R4), F26
-	WORD $0x4e7a9f1b // mul.16
-	WORD $0x4e7b8529 // add.16
-	FMOVQ 480(R4), F27
-	WORD $0x4e7b9f1c // mul.16
-	WORD $0x4e7c858c // add.16
-	FMOVQ 496(R4), F28
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e788484 // add.16
-	ADD $2244, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d8631 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d8652 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d8673 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78856b // add.16
-	ADD $2248, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e7885ad // add.16
-	ADD $2252, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f19 // mul.16
-	WORD $0x4e7984a5 // add.16
-	WORD $0x4e7a9f19 // mul.16
-	WORD $0x4e7984e7 // add.16
-	WORD $0x4e7b9f19 // mul.16
-	WORD $0x4e798508 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78854a // add.16
-	MOVWU 29440(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 29760(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 30080(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 30400(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 30720(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 31040(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	ADD $2560, R3, R8
-	VLD1R (R8), [V24.S4]
-	FMOVQ 512(R4), F25
-	WORD $0x4e799f1a // mul.16
-	WORD $0x4e7a84c6 // add.16
-	FMOVQ 528(R4), F26
-	WORD $0x4e7a9f1b // mul.16
-	WORD $0x4e7b8529 // add.16
-	FMOVQ 544(R4), F27
-	WORD $0x4e7b9f1c // mul.16
-	WORD $0x4e7c858c // add.16
-	FMOVQ 560(R4), F28
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e788484 // add.16
-	ADD $2564, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d8631 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d8652 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d8673 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78856b // add.16
-	ADD $2568, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e7885ad // add.16
-	ADD $2572, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f19 // mul.16
-	WORD $0x4e7984a5 // add.16
-	WORD $0x4e7a9f19 // mul.16
-	WORD $0x4e7984e7 // add.16
-	WORD $0x4e7b9f19 // mul.16
-	WORD $0x4e798508 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78854a // add.16
-	MOVWU 31360(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 31680(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 32000(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 32320(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 32640(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 32960(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	ADD $2880, R3, R8
-	VLD1R (R8), [V24.S4]
-	FMOVQ 576(R4), F25
-	WORD $0x4e799f1a // mul.16
-	WORD $0x4e7a84c6 // add.16
-	FMOVQ 592(R4), F26
-	WORD $0x4e7a9f1b // mul.16
-	WORD $0x4e7b8529 // add.16
-	FMOVQ 608(R4), F27
-	WORD $0x4e7b9f1c // mul.16
-	WORD $0x4e7c858c // add.16
-	FMOVQ 624(R4), F28
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e788484 // add.16
-	ADD $2884, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d8631 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d8652 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d8673 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78856b // add.16
-	ADD $2888, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e7885ad // add.16
-	ADD $2892, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f19 // mul.16
-	WORD $0x4e7984a5 // add.16
-	WORD $0x4e7a9f19 // mul.16
-	WORD $0x4e7984e7 // add.16
-	WORD $0x4e7b9f19 // mul.16
-	WORD $0x4e798508 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78854a // add.16
-	MOVWU 33280(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 33600(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 33920(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 34240(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 34560(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	MOVWU 34880(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
-	WORD $0x4e7885ce // add.16
-	FMOVQ 16(R7), F24
-	WORD $0x4e7885ef // add.16
-	FMOVQ 32(R7), F24
-	WORD $0x4e788610 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788694 // add.16
-	ADD $3200, R3, R8
-	VLD1R (R8), [V24.S4]
-	FMOVQ 640(R4), F25
-	WORD $0x4e799f1a // mul.16
-	WORD $0x4e7a84c6 // add.16
-	FMOVQ 656(R4), F26
-	WORD $0x4e7a9f1b // mul.16
-	WORD $0x4e7b8529 // add.16
-	FMOVQ 672(R4), F27
-	WORD $0x4e7b9f1c // mul.16
-	WORD $0x4e7c858c // add.16
-	FMOVQ 688(R4), F28
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e788484 // add.16
-	ADD $3204, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d8631 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d8652 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d8673 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78856b // add.16
-	ADD $3208, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f1d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e7a9f1d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e7b9f1d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e7885ad // add.16
-	ADD $3212, R3, R8
-	VLD1R (R8), [V24.S4]
-	WORD $0x4e799f19 // mul.16
-	WORD $0x4e7984a5 // add.16
-	WORD $0x4e7a9f19 // mul.16
-	WORD $0x4e7984e7 // add.16
-	WORD $0x4e7b9f19 // mul.16
-	WORD $0x4e798508 // add.16
-	WORD $0x4e7c9f18 // mul.16
-	WORD $0x4e78854a // add.16
-	MOVWU 14084(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F24
 	MOVWU 14404(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 32(R7), F24
+	WORD $0x4e788694 // add.16
 	MOVWU 14084(R3), R7
 	ADD R4, R7
-	FMOVQ 16(R7), F25
-	MOVWU 14404(R3), R7
-	ADD R4, R7
-	FMOVQ 16(R7), F26
-	WORD $0x4e7a8739 // add.16
-	MOVWU 14084(R3), R7
-	ADD R4, R7
-	FMOVQ 32(R7), F26
-	MOVWU 14404(R3), R7
-	ADD R4, R7
-	FMOVQ 32(R7), F27
-	WORD $0x4e7b875a // add.16
-	MOVWU 14084(R3), R7
-	ADD R4, R7
-	FMOVQ 48(R7), F27
+	FMOVQ 48(R7), F24
 	MOVWU 14404(R3), R7
 	ADD R4, R7
 	FMOVQ 48(R7), F28
-	WORD $0x4e7c877b // add.16
+	WORD $0x4e7c8718 // add.16
+	MOVWU 14084(R3), R7
+	ADD R4, R7
+	FMOVQ 64(R7), F28
+	MOVWU 14404(R3), R7
+	ADD R4, R7
+	FMOVQ 64(R7), F29
+	WORD $0x4e7d879c // add.16
+	MOVWU 14084(R3), R7
+	ADD R4, R7
+	FMOVQ 80(R7), F29
+	MOVWU 14404(R3), R7
+	ADD R4, R7
+	FMOVQ 80(R7), F30
+	WORD $0x4e7e87bd // add.16
+	MOVWU 14084(R3), R7
+	ADD R4, R7
+	FMOVQ 96(R7), F30
+	FMOVQ F7, 2432(R0)
+	MOVWU 14404(R3), R7
+	ADD R4, R7
+	FMOVQ 96(R7), F7
+	WORD $0x4e6787c7 // add.16
+	MOVWU 14084(R3), R7
+	ADD R4, R7
+	FMOVQ 112(R7), F30
+	FMOVQ F6, 2448(R0)
+	MOVWU 14404(R3), R7
+	ADD R4, R7
+	FMOVQ 112(R7), F6
+	WORD $0x4e6687c6 // add.16
 	MOVWU 14724(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F28
-	WORD $0x4e7c8718 // add.16
-	FMOVQ 16(R7), F28
-	WORD $0x4e7c8739 // add.16
-	FMOVQ 32(R7), F28
-	WORD $0x4e7c875a // add.16
-	FMOVQ 48(R7), F28
-	WORD $0x4e7c877b // add.16
+	FMOVQ 0(R7), F30
+	WORD $0x4e7e8652 // add.16
+	FMOVQ 16(R7), F30
+	WORD $0x4e7e8673 // add.16
+	FMOVQ 32(R7), F30
+	WORD $0x4e7e8694 // add.16
+	FMOVQ 48(R7), F30
+	WORD $0x4e7e8718 // add.16
+	FMOVQ 64(R7), F30
+	WORD $0x4e7e879c // add.16
+	FMOVQ 80(R7), F30
+	WORD $0x4e7e87bd // add.16
+	FMOVQ 96(R7), F30
+	WORD $0x4e7e84e7 // add.16
+	FMOVQ 112(R7), F30
+	WORD $0x4e7e84c6 // add.16
+	ADD $3520, R3, R8
+	VLD1R (R8), [V30.S4]
+	FMOVQ F5, 2464(R0)
+	FMOVQ 704(R4), F5
+	FMOVQ F4, 2480(R0)
+	WORD $0x4e659fc4 // mul.16
+	WORD $0x4e648544 // add.16
+	FMOVQ 720(R4), F10
+	FMOVQ F3, 2496(R0)
+	WORD $0x4e6a9fc3 // mul.16
+	WORD $0x4e6385a3 // add.16
+	FMOVQ 736(R4), F13
+	FMOVQ F2, 2512(R0)
+	WORD $0x4e6d9fc2 // mul.16
+	WORD $0x4e628602 // add.16
+	FMOVQ 752(R4), F16
+	WORD $0x4e709fde // mul.16
+	WORD $0x4e7e8508 // add.16
+	ADD $3524, R3, R8
+	VLD1R (R8), [V30.S4]
+	FMOVQ F1, 2528(R0)
+	WORD $0x4e659fc1 // mul.16
+	WORD $0x4e6186a1 // add.16
+	WORD $0x4e6a9fd5 // mul.16
+	WORD $0x4e7586d5 // add.16
+	WORD $0x4e6d9fd6 // mul.16
+	WORD $0x4e7686f6 // add.16
+	WORD $0x4e709fd7 // mul.16
+	WORD $0x4e7785ef // add.16
+	ADD $3528, R3, R8
+	VLD1R (R8), [V23.S4]
+	WORD $0x4e659efe // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e6a9efe // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e6d9efe // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e709ef7 // mul.16
+	WORD $0x4e778631 // add.16
+	ADD $3532, R3, R8
+	VLD1R (R8), [V23.S4]
+	WORD $0x4e659ee5 // mul.16
+	WORD $0x4e658525 // add.16
+	WORD $0x4e6a9ee9 // mul.16
+	WORD $0x4e698569 // add.16
+	WORD $0x4e6d9eea // mul.16
+	WORD $0x4e6a858a // add.16
+	WORD $0x4e709eeb // mul.16
+	WORD $0x4e6b85cb // add.16
 	MOVWU 15044(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F28
-	WORD $0x4e7c8718 // add.16
-	FMOVQ 16(R7), F28
-	WORD $0x4e7c8739 // add.16
-	FMOVQ 32(R7), F28
-	WORD $0x4e7c875a // add.16
-	FMOVQ 48(R7), F28
-	WORD $0x4e7c877b // add.16
+	FMOVQ 0(R7), F12
+	WORD $0x4e6c864c // add.16
+	FMOVQ 16(R7), F13
+	WORD $0x4e6d866d // add.16
+	FMOVQ 32(R7), F14
+	WORD $0x4e6e868e // add.16
+	FMOVQ 48(R7), F16
+	WORD $0x4e708710 // add.16
+	FMOVQ 64(R7), F18
+	WORD $0x4e728792 // add.16
+	FMOVQ 80(R7), F19
+	WORD $0x4e7387b3 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 15364(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F28
-	WORD $0x4e7c8718 // add.16
-	FMOVQ 16(R7), F28
-	WORD $0x4e7c8739 // add.16
-	FMOVQ 32(R7), F28
-	WORD $0x4e7c875a // add.16
-	FMOVQ 48(R7), F28
-	WORD $0x4e7c877b // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 15684(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F28
-	WORD $0x4e7c8718 // add.16
-	FMOVQ 16(R7), F28
-	WORD $0x4e7c8739 // add.16
-	FMOVQ 32(R7), F28
-	WORD $0x4e7c875a // add.16
-	FMOVQ 48(R7), F28
-	WORD $0x4e7c877b // add.16
-	ADD $3520, R3, R8
-	VLD1R (R8), [V28.S4]
-	FMOVQ 704(R4), F29
-	WORD $0x4e7d9f9e // mul.16
-	WORD $0x4e7e84c6 // add.16
-	FMOVQ 720(R4), F30
-	FMOVQ F20, 2432(R0)
-	WORD $0x4e7e9f94 // mul.16
-	WORD $0x4e748529 // add.16
-	FMOVQ 736(R4), F20
-	FMOVQ F16, 2448(R0)
-	WORD $0x4e749f90 // mul.16
-	WORD $0x4e70858c // add.16
-	FMOVQ 752(R4), F16
-	WORD $0x4e709f9c // mul.16
-	WORD $0x4e7c8484 // add.16
-	ADD $3524, R3, R8
-	VLD1R (R8), [V28.S4]
-	FMOVQ F15, 2464(R0)
-	WORD $0x4e7d9f8f // mul.16
-	WORD $0x4e6f862f // add.16
-	WORD $0x4e7e9f91 // mul.16
-	WORD $0x4e718651 // add.16
-	WORD $0x4e749f92 // mul.16
-	WORD $0x4e728672 // add.16
-	WORD $0x4e709f93 // mul.16
-	WORD $0x4e73856b // add.16
-	ADD $3528, R3, R8
-	VLD1R (R8), [V19.S4]
-	WORD $0x4e7d9e7c // mul.16
-	WORD $0x4e7c86b5 // add.16
-	WORD $0x4e7e9e7c // mul.16
-	WORD $0x4e7c86d6 // add.16
-	WORD $0x4e749e7c // mul.16
-	WORD $0x4e7c86f7 // add.16
-	WORD $0x4e709e73 // mul.16
-	WORD $0x4e7385ad // add.16
-	ADD $3532, R3, R8
-	VLD1R (R8), [V19.S4]
-	WORD $0x4e7d9e7c // mul.16
-	WORD $0x4e7c84a5 // add.16
-	WORD $0x4e7e9e7c // mul.16
-	WORD $0x4e7c84e7 // add.16
-	WORD $0x4e749e74 // mul.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
+	ADD $3840, R3, R8
+	VLD1R (R8), [V20.S4]
+	FMOVQ 768(R4), F23
+	WORD $0x4e779e98 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 784(R4), F24
+	WORD $0x4e789e9c // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 800(R4), F28
+	WORD $0x4e7c9e9d // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 816(R4), F29
+	WORD $0x4e7d9e94 // mul.16
 	WORD $0x4e748508 // add.16
-	WORD $0x4e709e70 // mul.16
-	WORD $0x4e70854a // add.16
+	ADD $3844, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e86b5 // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e86d6 // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e7485ef // add.16
+	ADD $3848, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748631 // add.16
+	ADD $3852, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e97 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789e97 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9e97 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e74856b // add.16
 	MOVWU 16004(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F16
-	WORD $0x4e708710 // add.16
-	FMOVQ 16(R7), F19
-	WORD $0x4e738733 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
 	FMOVQ 32(R7), F20
-	WORD $0x4e748754 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788778 // add.16
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 16324(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 16644(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
+	ADD $4160, R3, R8
+	VLD1R (R8), [V20.S4]
+	FMOVQ 832(R4), F23
+	WORD $0x4e779e98 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 848(R4), F24
+	WORD $0x4e789e9c // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 864(R4), F28
+	WORD $0x4e7c9e9d // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 880(R4), F29
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748508 // add.16
+	ADD $4164, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e86b5 // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e86d6 // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e7485ef // add.16
+	ADD $4168, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748631 // add.16
+	ADD $4172, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e97 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789e97 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9e97 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e74856b // add.16
 	MOVWU 16964(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 17284(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 17604(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $3840, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 768(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 784(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 800(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 816(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $3844, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8652 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $3848, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
+	ADD $4480, R3, R8
+	VLD1R (R8), [V20.S4]
+	FMOVQ 896(R4), F23
+	WORD $0x4e779e98 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 912(R4), F24
+	WORD $0x4e789e9c // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 928(R4), F28
+	WORD $0x4e7c9e9d // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 944(R4), F29
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748508 // add.16
+	ADD $4484, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789e9e // mul.16
 	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
+	WORD $0x4e7c9e9e // mul.16
 	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $3852, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e7485ef // add.16
+	ADD $4488, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748631 // add.16
+	ADD $4492, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e97 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789e97 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9e97 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e74856b // add.16
 	MOVWU 17924(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 18244(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 18564(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
+	ADD $4800, R3, R8
+	VLD1R (R8), [V20.S4]
+	FMOVQ 960(R4), F23
+	WORD $0x4e779e98 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 976(R4), F24
+	WORD $0x4e789e9c // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 992(R4), F28
+	WORD $0x4e7c9e9d // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1008(R4), F29
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748508 // add.16
+	ADD $4804, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e86b5 // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e86d6 // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e7485ef // add.16
+	ADD $4808, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748631 // add.16
+	ADD $4812, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e97 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789e97 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9e97 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e74856b // add.16
 	MOVWU 18884(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 19204(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 19524(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $4160, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 832(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 848(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 864(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 880(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $4164, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8652 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $4168, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
+	ADD $5120, R3, R8
+	VLD1R (R8), [V20.S4]
+	FMOVQ 1024(R4), F23
+	WORD $0x4e779e98 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1040(R4), F24
+	WORD $0x4e789e9c // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1056(R4), F28
+	WORD $0x4e7c9e9d // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1072(R4), F29
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748508 // add.16
+	ADD $5124, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789e9e // mul.16
 	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
+	WORD $0x4e7c9e9e // mul.16
 	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $4172, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e7485ef // add.16
+	ADD $5128, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748631 // add.16
+	ADD $5132, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e97 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789e97 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9e97 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e74856b // add.16
 	MOVWU 19844(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 20164(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 20484(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
+	ADD $5440, R3, R8
+	VLD1R (R8), [V20.S4]
+	FMOVQ 1088(R4), F23
+	WORD $0x4e779e98 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1104(R4), F24
+	WORD $0x4e789e9c // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1120(R4), F28
+	WORD $0x4e7c9e9d // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1136(R4), F29
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748508 // add.16
+	ADD $5444, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e86b5 // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e86d6 // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e7485ef // add.16
+	ADD $5448, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748631 // add.16
+	ADD $5452, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e97 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789e97 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9e97 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e74856b // add.16
 	MOVWU 20804(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 21124(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 21444(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $4480, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 896(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 912(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 928(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 944(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $4484, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8652 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $4488, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
+	ADD $5760, R3, R8
+	VLD1R (R8), [V20.S4]
+	FMOVQ 1152(R4), F23
+	WORD $0x4e779e98 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1168(R4), F24
+	WORD $0x4e789e9c // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1184(R4), F28
+	WORD $0x4e7c9e9d // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1200(R4), F29
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748508 // add.16
+	ADD $5764, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789e9e // mul.16
 	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
+	WORD $0x4e7c9e9e // mul.16
 	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $4492, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e7485ef // add.16
+	ADD $5768, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748631 // add.16
+	ADD $5772, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e97 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789e97 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9e97 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e74856b // add.16
 	MOVWU 21764(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 22084(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 22404(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
+	ADD $6080, R3, R8
+	VLD1R (R8), [V20.S4]
+	FMOVQ 1216(R4), F23
+	WORD $0x4e779e98 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1232(R4), F24
+	WORD $0x4e789e9c // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1248(R4), F28
+	WORD $0x4e7c9e9d // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1264(R4), F29
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748508 // add.16
+	ADD $6084, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e86b5 // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e86d6 // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e7485ef // add.16
+	ADD $6088, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748631 // add.16
+	ADD $6092, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e97 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789e97 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9e97 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e74856b // add.16
 	MOVWU 22724(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 23044(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 23364(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $4800, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 960(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 976(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 992(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1008(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $4804, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8652 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $4808, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
+	ADD $6400, R3, R8
+	VLD1R (R8), [V20.S4]
+	FMOVQ 1280(R4), F23
+	WORD $0x4e779e98 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1296(R4), F24
+	WORD $0x4e789e9c // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1312(R4), F28
+	WORD $0x4e7c9e9d // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1328(R4), F29
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748508 // add.16
+	ADD $6404, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789e9e // mul.16
 	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
+	WORD $0x4e7c9e9e // mul.16
 	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $4812, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e7485ef // add.16
+	ADD $6408, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748631 // add.16
+	ADD $6412, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e97 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789e97 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9e97 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e74856b // add.16
 	MOVWU 23684(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 24004(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
+	FMOVQ 32(R7), F20
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	MOVWU 24324(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798610 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 24644(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	MOVWU 24964(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F26
-	WORD $0x4e7a8739 // add.16
-	MOVWU 24644(R3), R7
-	ADD R4, R7
-	FMOVQ 16(R7), F26
-	MOVWU 24964(R3), R7
-	ADD R4, R7
-	FMOVQ 16(R7), F27
-	WORD $0x4e7b875a // add.16
-	MOVWU 24644(R3), R7
-	ADD R4, R7
-	FMOVQ 32(R7), F27
-	MOVWU 24964(R3), R7
-	ADD R4, R7
-	FMOVQ 32(R7), F28
-	WORD $0x4e7c877b // add.16
-	MOVWU 24644(R3), R7
-	ADD R4, R7
-	FMOVQ 48(R7), F28
-	MOVWU 24964(R3), R7
-	ADD R4, R7
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
-	MOVWU 25284(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
-	ADD $5120, R3, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 1024(R4), F30
-	FMOVQ F24, 2480(R0)
-	WORD $0x4e7e9fb8 // mul.16
-	WORD $0x4e7884c6 // add.16
-	FMOVQ 1040(R4), F24
-	FMOVQ F20, 2496(R0)
-	WORD $0x4e789fb4 // mul.16
-	WORD $0x4e748529 // add.16
-	FMOVQ 1056(R4), F20
-	FMOVQ F19, 2512(R0)
-	WORD $0x4e749fb3 // mul.16
-	WORD $0x4e73858c // add.16
-	FMOVQ 1072(R4), F19
-	WORD $0x4e739fbd // mul.16
-	WORD $0x4e7d8484 // add.16
-	ADD $5124, R3, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ F16, 2528(R0)
-	WORD $0x4e7e9fb0 // mul.16
-	WORD $0x4e7085ef // add.16
-	WORD $0x4e789fb0 // mul.16
-	WORD $0x4e708630 // add.16
-	WORD $0x4e749fb1 // mul.16
-	WORD $0x4e718651 // add.16
-	WORD $0x4e739fb2 // mul.16
-	WORD $0x4e72856b // add.16
-	ADD $5128, R3, R8
-	VLD1R (R8), [V18.S4]
-	WORD $0x4e7e9e5d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e789e5d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e749e5d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e739e52 // mul.16
-	WORD $0x4e7285ad // add.16
-	ADD $5132, R3, R8
-	VLD1R (R8), [V18.S4]
-	WORD $0x4e7e9e5d // mul.16
-	WORD $0x4e7d84a5 // add.16
-	WORD $0x4e789e58 // mul.16
-	WORD $0x4e7884e7 // add.16
-	WORD $0x4e749e54 // mul.16
-	WORD $0x4e748508 // add.16
-	WORD $0x4e739e52 // mul.16
-	WORD $0x4e72854a // add.16
-	MOVWU 25604(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F18
-	WORD $0x4e728732 // add.16
-	FMOVQ 16(R7), F19
-	WORD $0x4e738753 // add.16
+	FMOVQ 0(R7), F20
+	WORD $0x4e74858c // add.16
+	FMOVQ 16(R7), F20
+	WORD $0x4e7485ad // add.16
 	FMOVQ 32(R7), F20
-	WORD $0x4e748774 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788798 // add.16
-	MOVWU 25924(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 26244(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 26564(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 26884(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 27204(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $5440, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1088(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1104(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1120(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1136(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $5444, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $5448, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $5452, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 27524(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 27844(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 28164(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 28484(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 28804(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 29124(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $5760, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1152(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1168(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1184(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1200(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $5764, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $5768, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $5772, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 29444(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 29764(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 30084(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 30404(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 30724(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 31044(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $6080, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1216(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1232(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1248(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1264(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $6084, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $6088, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $6092, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 31364(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 31684(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32004(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32324(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32644(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32964(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $6400, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1280(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1296(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1312(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1328(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $6404, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $6408, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $6412, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 33284(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 33604(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 33924(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 34244(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 34564(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 34884(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	WORD $0x4e7485ce // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748610 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e748652 // add.16
+	FMOVQ 80(R7), F20
+	WORD $0x4e748673 // add.16
+	FMOVQ 96(R7), F20
+	WORD $0x4e7484e7 // add.16
+	FMOVQ 112(R7), F20
+	WORD $0x4e7484c6 // add.16
 	ADD $6720, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1344(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1360(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
+	VLD1R (R8), [V20.S4]
+	FMOVQ 1344(R4), F23
+	WORD $0x4e779e98 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1360(R4), F24
+	WORD $0x4e789e9c // mul.16
+	WORD $0x4e7c8463 // add.16
 	FMOVQ 1376(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
+	WORD $0x4e7c9e9d // mul.16
+	WORD $0x4e7d8442 // add.16
 	FMOVQ 1392(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748508 // add.16
 	ADD $6724, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $6728, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789e9e // mul.16
 	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
+	WORD $0x4e7c9e9e // mul.16
 	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e7485ef // add.16
+	ADD $6728, R3, R8
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e9e // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789e9e // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9e9e // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e748631 // add.16
 	ADD $6732, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	VLD1R (R8), [V20.S4]
+	WORD $0x4e779e97 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789e97 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9e97 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9e94 // mul.16
+	WORD $0x4e74856b // add.16
 	MOVWU 14088(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
+	FMOVQ 0(R7), F20
 	MOVWU 14408(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F26
-	WORD $0x4e7a8739 // add.16
+	FMOVQ 0(R7), F23
+	WORD $0x4e778694 // add.16
 	MOVWU 14088(R3), R7
 	ADD R4, R7
-	FMOVQ 16(R7), F26
+	FMOVQ 16(R7), F23
 	MOVWU 14408(R3), R7
 	ADD R4, R7
-	FMOVQ 16(R7), F27
-	WORD $0x4e7b875a // add.16
+	FMOVQ 16(R7), F24
+	WORD $0x4e7886f7 // add.16
 	MOVWU 14088(R3), R7
 	ADD R4, R7
-	FMOVQ 32(R7), F27
+	FMOVQ 32(R7), F24
 	MOVWU 14408(R3), R7
 	ADD R4, R7
 	FMOVQ 32(R7), F28
-	WORD $0x4e7c877b // add.16
+	WORD $0x4e7c8718 // add.16
 	MOVWU 14088(R3), R7
 	ADD R4, R7
 	FMOVQ 48(R7), F28
@@ -71210,1167 +70512,1105 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	ADD R4, R7
 	FMOVQ 48(R7), F29
 	WORD $0x4e7d879c // add.16
+	MOVWU 14088(R3), R7
+	ADD R4, R7
+	FMOVQ 64(R7), F29
+	MOVWU 14408(R3), R7
+	ADD R4, R7
+	FMOVQ 64(R7), F30
+	WORD $0x4e7e87bd // add.16
+	MOVWU 14088(R3), R7
+	ADD R4, R7
+	FMOVQ 80(R7), F30
+	FMOVQ F6, 2544(R0)
+	MOVWU 14408(R3), R7
+	ADD R4, R7
+	FMOVQ 80(R7), F6
+	WORD $0x4e6687c6 // add.16
+	MOVWU 14088(R3), R7
+	ADD R4, R7
+	FMOVQ 96(R7), F30
+	FMOVQ F7, 2560(R0)
+	MOVWU 14408(R3), R7
+	ADD R4, R7
+	FMOVQ 96(R7), F7
+	WORD $0x4e6787c7 // add.16
+	MOVWU 14088(R3), R7
+	ADD R4, R7
+	FMOVQ 112(R7), F30
+	FMOVQ F19, 2576(R0)
+	MOVWU 14408(R3), R7
+	ADD R4, R7
+	FMOVQ 112(R7), F19
+	WORD $0x4e7387d3 // add.16
 	MOVWU 14728(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
+	FMOVQ 0(R7), F30
+	WORD $0x4e7e8694 // add.16
+	FMOVQ 16(R7), F30
+	WORD $0x4e7e86f7 // add.16
+	FMOVQ 32(R7), F30
+	WORD $0x4e7e8718 // add.16
+	FMOVQ 48(R7), F30
+	WORD $0x4e7e879c // add.16
+	FMOVQ 64(R7), F30
+	WORD $0x4e7e87bd // add.16
+	FMOVQ 80(R7), F30
+	WORD $0x4e7e84c6 // add.16
+	FMOVQ 96(R7), F30
+	WORD $0x4e7e84e7 // add.16
+	FMOVQ 112(R7), F30
+	WORD $0x4e7e8673 // add.16
+	ADD $7040, R3, R8
+	VLD1R (R8), [V30.S4]
+	FMOVQ F18, 2592(R0)
+	FMOVQ 1408(R4), F18
+	FMOVQ F16, 2608(R0)
+	WORD $0x4e729fd0 // mul.16
+	WORD $0x4e708484 // add.16
+	FMOVQ 1424(R4), F16
+	FMOVQ F14, 2624(R0)
+	WORD $0x4e709fce // mul.16
+	WORD $0x4e6e8463 // add.16
+	FMOVQ 1440(R4), F14
+	FMOVQ F13, 2640(R0)
+	WORD $0x4e6e9fcd // mul.16
+	WORD $0x4e6d8442 // add.16
+	FMOVQ 1456(R4), F13
+	WORD $0x4e6d9fde // mul.16
+	WORD $0x4e7e8508 // add.16
+	ADD $7044, R3, R8
+	VLD1R (R8), [V30.S4]
+	FMOVQ F12, 2656(R0)
+	WORD $0x4e729fcc // mul.16
+	WORD $0x4e6c8421 // add.16
+	WORD $0x4e709fcc // mul.16
+	WORD $0x4e6c86ac // add.16
+	WORD $0x4e6e9fd5 // mul.16
+	WORD $0x4e7586d5 // add.16
+	WORD $0x4e6d9fd6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $7048, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e729ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e709ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e6e9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e6d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $7052, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e729ed2 // mul.16
+	WORD $0x4e7284a5 // add.16
+	WORD $0x4e709ed0 // mul.16
+	WORD $0x4e708529 // add.16
+	WORD $0x4e6e9ece // mul.16
+	WORD $0x4e6e854a // add.16
+	WORD $0x4e6d9ecd // mul.16
+	WORD $0x4e6d856b // add.16
 	MOVWU 15048(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
+	FMOVQ 0(R7), F13
+	WORD $0x4e6d868d // add.16
+	FMOVQ 16(R7), F14
+	WORD $0x4e6e86ee // add.16
+	FMOVQ 32(R7), F16
+	WORD $0x4e708710 // add.16
+	FMOVQ 48(R7), F18
+	WORD $0x4e728792 // add.16
+	FMOVQ 64(R7), F20
+	WORD $0x4e7487b4 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 15368(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 15688(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
-	ADD $7040, R3, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 1408(R4), F30
-	FMOVQ F24, 2544(R0)
-	WORD $0x4e7e9fb8 // mul.16
-	WORD $0x4e7884c6 // add.16
-	FMOVQ 1424(R4), F24
-	FMOVQ F20, 2560(R0)
-	WORD $0x4e789fb4 // mul.16
-	WORD $0x4e748529 // add.16
-	FMOVQ 1440(R4), F20
-	FMOVQ F19, 2576(R0)
-	WORD $0x4e749fb3 // mul.16
-	WORD $0x4e73858c // add.16
-	FMOVQ 1456(R4), F19
-	WORD $0x4e739fbd // mul.16
-	WORD $0x4e7d8484 // add.16
-	ADD $7044, R3, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ F18, 2592(R0)
-	WORD $0x4e7e9fb2 // mul.16
-	WORD $0x4e7285ef // add.16
-	WORD $0x4e789fb2 // mul.16
-	WORD $0x4e728610 // add.16
-	WORD $0x4e749fb2 // mul.16
-	WORD $0x4e728631 // add.16
-	WORD $0x4e739fb2 // mul.16
-	WORD $0x4e72856b // add.16
-	ADD $7048, R3, R8
-	VLD1R (R8), [V18.S4]
-	WORD $0x4e7e9e5d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e789e5d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e749e5d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e739e52 // mul.16
-	WORD $0x4e7285ad // add.16
-	ADD $7052, R3, R8
-	VLD1R (R8), [V18.S4]
-	WORD $0x4e7e9e5d // mul.16
-	WORD $0x4e7d84a5 // add.16
-	WORD $0x4e789e58 // mul.16
-	WORD $0x4e7884e7 // add.16
-	WORD $0x4e749e54 // mul.16
-	WORD $0x4e748508 // add.16
-	WORD $0x4e739e52 // mul.16
-	WORD $0x4e72854a // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
+	ADD $7360, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 1472(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1488(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1504(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1520(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $7364, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e86b5 // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $7368, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $7372, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 16008(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F18
-	WORD $0x4e728732 // add.16
-	FMOVQ 16(R7), F19
-	WORD $0x4e738753 // add.16
-	FMOVQ 32(R7), F20
-	WORD $0x4e748774 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788798 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 16328(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 16648(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
+	ADD $7680, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 1536(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1552(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1568(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1584(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $7684, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e86b5 // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $7688, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $7692, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 16968(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 17288(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 17608(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $7360, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1472(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1488(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1504(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1520(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $7364, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $7368, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
+	ADD $8000, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 1600(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1616(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1632(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1648(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $8004, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
 	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $7372, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $8008, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $8012, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 17928(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 18248(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 18568(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
+	ADD $8320, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 1664(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1680(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1696(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1712(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $8324, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e86b5 // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $8328, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $8332, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 18888(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 19208(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 19528(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $7680, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1536(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1552(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1568(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1584(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $7684, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $7688, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
+	ADD $8640, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 1728(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1744(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1760(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1776(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $8644, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
 	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $7692, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $8648, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $8652, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 19848(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 20168(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 20488(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
+	ADD $8960, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 1792(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1808(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1824(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1840(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $8964, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e86b5 // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $8968, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $8972, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 20808(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 21128(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 21448(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $8000, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1600(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1616(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1632(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1648(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $8004, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $8008, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
+	ADD $9280, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 1856(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1872(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1888(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1904(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $9284, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
 	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $8012, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $9288, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $9292, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 21768(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 22088(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 22408(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
+	ADD $9600, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 1920(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 1936(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 1952(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 1968(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $9604, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e86b5 // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $9608, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $9612, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 22728(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 23048(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 23368(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $8320, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1664(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1680(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1696(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1712(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $8324, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $8328, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
+	ADD $9920, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 1984(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2000(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 2016(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 2032(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $9924, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
 	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $8332, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $9928, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $9932, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 23688(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 24008(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	MOVWU 24328(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 24648(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	MOVWU 24968(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F26
-	WORD $0x4e7a8739 // add.16
-	MOVWU 24648(R3), R7
-	ADD R4, R7
-	FMOVQ 16(R7), F26
-	MOVWU 24968(R3), R7
-	ADD R4, R7
-	FMOVQ 16(R7), F27
-	WORD $0x4e7b875a // add.16
-	MOVWU 24648(R3), R7
-	ADD R4, R7
-	FMOVQ 32(R7), F27
-	MOVWU 24968(R3), R7
-	ADD R4, R7
-	FMOVQ 32(R7), F28
-	WORD $0x4e7c877b // add.16
-	MOVWU 24648(R3), R7
-	ADD R4, R7
-	FMOVQ 48(R7), F28
-	MOVWU 24968(R3), R7
-	ADD R4, R7
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
-	MOVWU 25288(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
-	ADD $8640, R3, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 1728(R4), F30
-	FMOVQ F24, 2608(R0)
-	WORD $0x4e7e9fb8 // mul.16
-	WORD $0x4e7884c6 // add.16
-	FMOVQ 1744(R4), F24
-	FMOVQ F20, 2624(R0)
-	WORD $0x4e789fb4 // mul.16
-	WORD $0x4e748529 // add.16
-	FMOVQ 1760(R4), F20
-	FMOVQ F19, 2640(R0)
-	WORD $0x4e749fb3 // mul.16
-	WORD $0x4e73858c // add.16
-	FMOVQ 1776(R4), F19
-	WORD $0x4e739fbd // mul.16
-	WORD $0x4e7d8484 // add.16
-	ADD $8644, R3, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ F18, 2656(R0)
-	WORD $0x4e7e9fb2 // mul.16
-	WORD $0x4e7285ef // add.16
-	WORD $0x4e789fb2 // mul.16
-	WORD $0x4e728610 // add.16
-	WORD $0x4e749fb2 // mul.16
-	WORD $0x4e728631 // add.16
-	WORD $0x4e739fb2 // mul.16
-	WORD $0x4e72856b // add.16
-	ADD $8648, R3, R8
-	VLD1R (R8), [V18.S4]
-	WORD $0x4e7e9e5d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e789e5d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e749e5d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e739e52 // mul.16
-	WORD $0x4e7285ad // add.16
-	ADD $8652, R3, R8
-	VLD1R (R8), [V18.S4]
-	WORD $0x4e7e9e5d // mul.16
-	WORD $0x4e7d84a5 // add.16
-	WORD $0x4e789e58 // mul.16
-	WORD $0x4e7884e7 // add.16
-	WORD $0x4e749e54 // mul.16
-	WORD $0x4e748508 // add.16
-	WORD $0x4e739e52 // mul.16
-	WORD $0x4e72854a // add.16
-	MOVWU 25608(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F18
-	WORD $0x4e728732 // add.16
-	FMOVQ 16(R7), F19
-	WORD $0x4e738753 // add.16
-	FMOVQ 32(R7), F20
-	WORD $0x4e748774 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788798 // add.16
-	MOVWU 25928(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 26248(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 26568(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 26888(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 27208(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $8960, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1792(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1808(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1824(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1840(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $8964, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $8968, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $8972, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 27528(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 27848(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 28168(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 28488(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 28808(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 29128(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $9280, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1856(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1872(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1888(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1904(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $9284, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $9288, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $9292, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 29448(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 29768(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 30088(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 30408(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 30728(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 31048(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $9600, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1920(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 1936(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 1952(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 1968(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $9604, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $9608, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $9612, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 31368(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 31688(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32008(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32328(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32648(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32968(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $9920, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 1984(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2000(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 2016(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 2032(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $9924, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $9928, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $9932, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 33288(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 33608(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 33928(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 34248(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 34568(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 34888(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ad // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e7684c6 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e768673 // add.16
 	ADD $10240, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 2048(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2064(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2048(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2064(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
 	FMOVQ 2080(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
 	FMOVQ 2096(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
 	ADD $10244, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $10248, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
 	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $10248, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
 	ADD $10252, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 14092(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
+	FMOVQ 0(R7), F22
 	MOVWU 14412(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F26
-	WORD $0x4e7a8739 // add.16
+	FMOVQ 0(R7), F23
+	WORD $0x4e7786d6 // add.16
 	MOVWU 14092(R3), R7
 	ADD R4, R7
-	FMOVQ 16(R7), F26
+	FMOVQ 16(R7), F23
 	MOVWU 14412(R3), R7
 	ADD R4, R7
-	FMOVQ 16(R7), F27
-	WORD $0x4e7b875a // add.16
+	FMOVQ 16(R7), F24
+	WORD $0x4e7886f7 // add.16
 	MOVWU 14092(R3), R7
 	ADD R4, R7
-	FMOVQ 32(R7), F27
+	FMOVQ 32(R7), F24
 	MOVWU 14412(R3), R7
 	ADD R4, R7
 	FMOVQ 32(R7), F28
-	WORD $0x4e7c877b // add.16
+	WORD $0x4e7c8718 // add.16
 	MOVWU 14092(R3), R7
 	ADD R4, R7
 	FMOVQ 48(R7), F28
@@ -72378,1275 +71618,1215 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	ADD R4, R7
 	FMOVQ 48(R7), F29
 	WORD $0x4e7d879c // add.16
+	MOVWU 14092(R3), R7
+	ADD R4, R7
+	FMOVQ 64(R7), F29
+	MOVWU 14412(R3), R7
+	ADD R4, R7
+	FMOVQ 64(R7), F30
+	WORD $0x4e7e87bd // add.16
+	MOVWU 14092(R3), R7
+	ADD R4, R7
+	FMOVQ 80(R7), F30
+	FMOVQ F19, 2672(R0)
+	MOVWU 14412(R3), R7
+	ADD R4, R7
+	FMOVQ 80(R7), F19
+	WORD $0x4e7387d3 // add.16
+	MOVWU 14092(R3), R7
+	ADD R4, R7
+	FMOVQ 96(R7), F30
+	FMOVQ F7, 2688(R0)
+	MOVWU 14412(R3), R7
+	ADD R4, R7
+	FMOVQ 96(R7), F7
+	WORD $0x4e6787c7 // add.16
+	MOVWU 14092(R3), R7
+	ADD R4, R7
+	FMOVQ 112(R7), F30
+	FMOVQ F6, 2704(R0)
+	MOVWU 14412(R3), R7
+	ADD R4, R7
+	FMOVQ 112(R7), F6
+	WORD $0x4e6687c6 // add.16
 	MOVWU 14732(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
+	FMOVQ 0(R7), F30
+	WORD $0x4e7e86d6 // add.16
+	FMOVQ 16(R7), F30
+	WORD $0x4e7e86f7 // add.16
+	FMOVQ 32(R7), F30
+	WORD $0x4e7e8718 // add.16
+	FMOVQ 48(R7), F30
+	WORD $0x4e7e879c // add.16
+	FMOVQ 64(R7), F30
+	WORD $0x4e7e87bd // add.16
+	FMOVQ 80(R7), F30
+	WORD $0x4e7e8673 // add.16
+	FMOVQ 96(R7), F30
+	WORD $0x4e7e84e7 // add.16
+	FMOVQ 112(R7), F30
+	WORD $0x4e7e84c6 // add.16
+	ADD $10560, R3, R8
+	VLD1R (R8), [V30.S4]
+	FMOVQ F20, 2720(R0)
+	FMOVQ 2112(R4), F20
+	FMOVQ F18, 2736(R0)
+	WORD $0x4e749fd2 // mul.16
+	WORD $0x4e728484 // add.16
+	FMOVQ 2128(R4), F18
+	FMOVQ F16, 2752(R0)
+	WORD $0x4e729fd0 // mul.16
+	WORD $0x4e708463 // add.16
+	FMOVQ 2144(R4), F16
+	FMOVQ F14, 2768(R0)
+	WORD $0x4e709fce // mul.16
+	WORD $0x4e6e8442 // add.16
+	FMOVQ 2160(R4), F14
+	WORD $0x4e6e9fde // mul.16
+	WORD $0x4e7e8508 // add.16
+	ADD $10564, R3, R8
+	VLD1R (R8), [V30.S4]
+	FMOVQ F13, 2784(R0)
+	WORD $0x4e749fcd // mul.16
+	WORD $0x4e6d8421 // add.16
+	WORD $0x4e729fcd // mul.16
+	WORD $0x4e6d858c // add.16
+	WORD $0x4e709fcd // mul.16
+	WORD $0x4e6d86ad // add.16
+	WORD $0x4e6e9fd5 // mul.16
+	WORD $0x4e7585ef // add.16
+	ADD $10568, R3, R8
+	VLD1R (R8), [V21.S4]
+	WORD $0x4e749ebe // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e729ebe // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e709ebe // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e6e9eb5 // mul.16
+	WORD $0x4e758631 // add.16
+	ADD $10572, R3, R8
+	VLD1R (R8), [V21.S4]
+	WORD $0x4e749eb4 // mul.16
+	WORD $0x4e7484a5 // add.16
+	WORD $0x4e729eb2 // mul.16
+	WORD $0x4e728529 // add.16
+	WORD $0x4e709eb0 // mul.16
+	WORD $0x4e70854a // add.16
+	WORD $0x4e6e9eae // mul.16
+	WORD $0x4e6e856b // add.16
 	MOVWU 15052(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
+	FMOVQ 0(R7), F14
+	WORD $0x4e6e86ce // add.16
+	FMOVQ 16(R7), F16
+	WORD $0x4e7086f0 // add.16
+	FMOVQ 32(R7), F18
+	WORD $0x4e728712 // add.16
+	FMOVQ 48(R7), F20
+	WORD $0x4e748794 // add.16
+	FMOVQ 64(R7), F21
+	WORD $0x4e7587b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 15372(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 15692(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
-	ADD $10560, R3, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 2112(R4), F30
-	FMOVQ F24, 2672(R0)
-	WORD $0x4e7e9fb8 // mul.16
-	WORD $0x4e7884c6 // add.16
-	FMOVQ 2128(R4), F24
-	FMOVQ F20, 2688(R0)
-	WORD $0x4e789fb4 // mul.16
-	WORD $0x4e748529 // add.16
-	FMOVQ 2144(R4), F20
-	FMOVQ F19, 2704(R0)
-	WORD $0x4e749fb3 // mul.16
-	WORD $0x4e73858c // add.16
-	FMOVQ 2160(R4), F19
-	WORD $0x4e739fbd // mul.16
-	WORD $0x4e7d8484 // add.16
-	ADD $10564, R3, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ F18, 2720(R0)
-	WORD $0x4e7e9fb2 // mul.16
-	WORD $0x4e7285ef // add.16
-	WORD $0x4e789fb2 // mul.16
-	WORD $0x4e728610 // add.16
-	WORD $0x4e749fb2 // mul.16
-	WORD $0x4e728631 // add.16
-	WORD $0x4e739fb2 // mul.16
-	WORD $0x4e72856b // add.16
-	ADD $10568, R3, R8
-	VLD1R (R8), [V18.S4]
-	WORD $0x4e7e9e5d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e789e5d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e749e5d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e739e52 // mul.16
-	WORD $0x4e7285ad // add.16
-	ADD $10572, R3, R8
-	VLD1R (R8), [V18.S4]
-	WORD $0x4e7e9e5d // mul.16
-	WORD $0x4e7d84a5 // add.16
-	WORD $0x4e789e58 // mul.16
-	WORD $0x4e7884e7 // add.16
-	WORD $0x4e749e54 // mul.16
-	WORD $0x4e748508 // add.16
-	WORD $0x4e739e52 // mul.16
-	WORD $0x4e72854a // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
+	ADD $10880, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2176(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2192(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 2208(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 2224(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $10884, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e85ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $10888, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $10892, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 16012(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F18
-	WORD $0x4e728732 // add.16
-	FMOVQ 16(R7), F19
-	WORD $0x4e738753 // add.16
-	FMOVQ 32(R7), F20
-	WORD $0x4e748774 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788798 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 16332(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 16652(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
+	ADD $11200, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2240(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2256(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 2272(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 2288(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $11204, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e85ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $11208, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $11212, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 16972(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 17292(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 17612(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $10880, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 2176(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2192(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 2208(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 2224(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $10884, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $10888, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $10892, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
+	ADD $11520, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2304(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2320(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 2336(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 2352(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $11524, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e85ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $11528, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $11532, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 17932(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 18252(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 18572(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
+	ADD $11840, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2368(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2384(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 2400(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 2416(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $11844, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e85ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $11848, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $11852, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 18892(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 19212(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 19532(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $11200, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 2240(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2256(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 2272(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 2288(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $11204, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $11208, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $11212, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
+	ADD $12160, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2432(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2448(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 2464(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 2480(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $12164, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e85ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $12168, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $12172, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 19852(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 20172(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 20492(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
+	ADD $12480, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2496(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2512(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 2528(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 2544(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $12484, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e85ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $12488, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $12492, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 20812(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 21132(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 21452(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $11520, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 2304(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2320(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 2336(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 2352(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $11524, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $11528, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $11532, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
+	ADD $12800, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2560(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2576(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 2592(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 2608(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $12804, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e85ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $12808, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $12812, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 21772(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 22092(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 22412(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
+	ADD $13120, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2624(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2640(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 2656(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 2672(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $13124, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e85ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $13128, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $13132, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 22732(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 23052(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 23372(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $11840, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 2368(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2384(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 2400(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 2416(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $11844, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $11848, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $11852, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
+	ADD $13440, R3, R8
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2688(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2704(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
+	FMOVQ 2720(R4), F28
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
+	FMOVQ 2736(R4), F29
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
+	ADD $13444, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e85ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
+	ADD $13448, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
+	ADD $13452, R3, R8
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
 	MOVWU 23692(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 24012(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	MOVWU 24332(R3), R7
 	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 24652(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	MOVWU 24972(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F26
-	WORD $0x4e7a8739 // add.16
-	MOVWU 24652(R3), R7
-	ADD R4, R7
-	FMOVQ 16(R7), F26
-	MOVWU 24972(R3), R7
-	ADD R4, R7
-	FMOVQ 16(R7), F27
-	WORD $0x4e7b875a // add.16
-	MOVWU 24652(R3), R7
-	ADD R4, R7
-	FMOVQ 32(R7), F27
-	MOVWU 24972(R3), R7
-	ADD R4, R7
-	FMOVQ 32(R7), F28
-	WORD $0x4e7c877b // add.16
-	MOVWU 24652(R3), R7
-	ADD R4, R7
-	FMOVQ 48(R7), F28
-	MOVWU 24972(R3), R7
-	ADD R4, R7
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
-	MOVWU 25292(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F29
-	WORD $0x4e7d8739 // add.16
-	FMOVQ 16(R7), F29
-	WORD $0x4e7d875a // add.16
-	FMOVQ 32(R7), F29
-	WORD $0x4e7d877b // add.16
-	FMOVQ 48(R7), F29
-	WORD $0x4e7d879c // add.16
-	ADD $12160, R3, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 2432(R4), F30
-	FMOVQ F24, 2736(R0)
-	WORD $0x4e7e9fb8 // mul.16
-	WORD $0x4e7884c6 // add.16
-	FMOVQ 2448(R4), F24
-	FMOVQ F20, 2752(R0)
-	WORD $0x4e789fb4 // mul.16
-	WORD $0x4e748529 // add.16
-	FMOVQ 2464(R4), F20
-	FMOVQ F19, 2768(R0)
-	WORD $0x4e749fb3 // mul.16
-	WORD $0x4e73858c // add.16
-	FMOVQ 2480(R4), F19
-	WORD $0x4e739fbd // mul.16
-	WORD $0x4e7d8484 // add.16
-	ADD $12164, R3, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ F18, 2784(R0)
-	WORD $0x4e7e9fb2 // mul.16
-	WORD $0x4e7285ef // add.16
-	WORD $0x4e789fb2 // mul.16
-	WORD $0x4e728610 // add.16
-	WORD $0x4e749fb2 // mul.16
-	WORD $0x4e728631 // add.16
-	WORD $0x4e739fb2 // mul.16
-	WORD $0x4e72856b // add.16
-	ADD $12168, R3, R8
-	VLD1R (R8), [V18.S4]
-	WORD $0x4e7e9e5d // mul.16
-	WORD $0x4e7d86b5 // add.16
-	WORD $0x4e789e5d // mul.16
-	WORD $0x4e7d86d6 // add.16
-	WORD $0x4e749e5d // mul.16
-	WORD $0x4e7d86f7 // add.16
-	WORD $0x4e739e52 // mul.16
-	WORD $0x4e7285ad // add.16
-	ADD $12172, R3, R8
-	VLD1R (R8), [V18.S4]
-	WORD $0x4e7e9e5d // mul.16
-	WORD $0x4e7d84a5 // add.16
-	WORD $0x4e789e58 // mul.16
-	WORD $0x4e7884e7 // add.16
-	WORD $0x4e749e54 // mul.16
-	WORD $0x4e748508 // add.16
-	WORD $0x4e739e52 // mul.16
-	WORD $0x4e72854a // add.16
-	MOVWU 25612(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F18
-	WORD $0x4e728732 // add.16
-	FMOVQ 16(R7), F19
-	WORD $0x4e738753 // add.16
-	FMOVQ 32(R7), F20
-	WORD $0x4e748774 // add.16
-	FMOVQ 48(R7), F24
-	WORD $0x4e788798 // add.16
-	MOVWU 25932(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 26252(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 26572(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 26892(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 27212(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $12480, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 2496(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2512(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 2528(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 2544(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $12484, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $12488, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $12492, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 27532(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 27852(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 28172(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 28492(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 28812(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 29132(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $12800, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 2560(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2576(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 2592(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 2608(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $12804, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $12808, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $12812, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 29452(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 29772(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 30092(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 30412(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 30732(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 31052(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $13120, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 2624(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2640(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 2656(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 2672(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $13124, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $13128, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $13132, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 31372(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 31692(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32012(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32332(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32652(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 32972(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	ADD $13440, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 2688(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2704(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
-	FMOVQ 2720(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
-	FMOVQ 2736(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
-	ADD $13444, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
-	ADD $13448, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
-	ADD $13452, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	MOVWU 33292(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 33612(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 33932(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 34252(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 34572(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
-	MOVWU 34892(R3), R7
-	ADD R4, R7
-	FMOVQ 0(R7), F25
-	WORD $0x4e798652 // add.16
-	FMOVQ 16(R7), F25
-	WORD $0x4e798673 // add.16
-	FMOVQ 32(R7), F25
-	WORD $0x4e798694 // add.16
-	FMOVQ 48(R7), F25
-	WORD $0x4e798718 // add.16
+	FMOVQ 0(R7), F22
+	WORD $0x4e7685ce // add.16
+	FMOVQ 16(R7), F22
+	WORD $0x4e768610 // add.16
+	FMOVQ 32(R7), F22
+	WORD $0x4e768652 // add.16
+	FMOVQ 48(R7), F22
+	WORD $0x4e768694 // add.16
+	FMOVQ 64(R7), F22
+	WORD $0x4e7686b5 // add.16
+	FMOVQ 80(R7), F22
+	WORD $0x4e768673 // add.16
+	FMOVQ 96(R7), F22
+	WORD $0x4e7684e7 // add.16
+	FMOVQ 112(R7), F22
+	WORD $0x4e7684c6 // add.16
 	ADD $13760, R3, R8
-	VLD1R (R8), [V25.S4]
-	FMOVQ 2752(R4), F26
-	WORD $0x4e7a9f3b // mul.16
-	WORD $0x4e7b84c6 // add.16
-	FMOVQ 2768(R4), F27
-	WORD $0x4e7b9f3c // mul.16
-	WORD $0x4e7c8529 // add.16
+	VLD1R (R8), [V22.S4]
+	FMOVQ 2752(R4), F23
+	WORD $0x4e779ed8 // mul.16
+	WORD $0x4e788484 // add.16
+	FMOVQ 2768(R4), F24
+	WORD $0x4e789edc // mul.16
+	WORD $0x4e7c8463 // add.16
 	FMOVQ 2784(R4), F28
-	WORD $0x4e7c9f3d // mul.16
-	WORD $0x4e7d858c // add.16
+	WORD $0x4e7c9edd // mul.16
+	WORD $0x4e7d8442 // add.16
 	FMOVQ 2800(R4), F29
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e798484 // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768508 // add.16
 	ADD $13764, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e85ef // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e8610 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e8631 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79856b // add.16
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8421 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e858c // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e85ad // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e7685ef // add.16
 	ADD $13768, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3e // mul.16
-	WORD $0x4e7e86b5 // add.16
-	WORD $0x4e7b9f3e // mul.16
-	WORD $0x4e7e86d6 // add.16
-	WORD $0x4e7c9f3e // mul.16
-	WORD $0x4e7e86f7 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e7985ad // add.16
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ede // mul.16
+	WORD $0x4e7e8739 // add.16
+	WORD $0x4e789ede // mul.16
+	WORD $0x4e7e875a // add.16
+	WORD $0x4e7c9ede // mul.16
+	WORD $0x4e7e877b // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e768631 // add.16
 	ADD $13772, R3, R8
-	VLD1R (R8), [V25.S4]
-	WORD $0x4e7a9f3a // mul.16
-	WORD $0x4e7a84a5 // add.16
-	WORD $0x4e7b9f3a // mul.16
-	WORD $0x4e7a84e7 // add.16
-	WORD $0x4e7c9f3a // mul.16
-	WORD $0x4e7a8508 // add.16
-	WORD $0x4e7d9f39 // mul.16
-	WORD $0x4e79854a // add.16
-	WORD $0x4e6084c0 // add.16
-	WORD $0x4e618521 // add.16
-	WORD $0x4e628582 // add.16
-	WORD $0x4e638483 // add.16
-	FMOVQ 2880(R4), F25
-	WORD $0x4e796400 // smax.16
-	FMOVQ 2896(R4), F26
-	WORD $0x4e7a6421 // smax.16
-	FMOVQ 2912(R4), F27
-	WORD $0x4e7b6442 // smax.16
-	FMOVQ 2928(R4), F28
-	WORD $0x4e7c6463 // smax.16
-	FMOVQ F0, 17504(R0)
-	FMOVQ F1, 17520(R0)
-	FMOVQ F2, 17536(R0)
-	FMOVQ F3, 17552(R0)
-	WORD $0x4e6e84c0 // add.16
-	FMOVQ 2464(R0), F1
-	WORD $0x4e618521 // add.16
-	FMOVQ 2448(R0), F2
-	WORD $0x4e628582 // add.16
-	FMOVQ 2432(R0), F3
-	WORD $0x4e638483 // add.16
-	WORD $0x4e796400 // smax.16
-	WORD $0x4e7a6421 // smax.16
-	WORD $0x4e7b6442 // smax.16
-	WORD $0x4e7c6463 // smax.16
-	FMOVQ F0, 17568(R0)
-	FMOVQ F1, 17584(R0)
-	FMOVQ F2, 17600(R0)
-	FMOVQ F3, 17616(R0)
-	FMOVQ 2528(R0), F0
-	WORD $0x4e6085e0 // add.16
-	FMOVQ 2512(R0), F1
-	WORD $0x4e618601 // add.16
-	FMOVQ 2496(R0), F2
-	WORD $0x4e628622 // add.16
-	FMOVQ 2480(R0), F3
-	WORD $0x4e638563 // add.16
-	WORD $0x4e796400 // smax.16
-	WORD $0x4e7a6421 // smax.16
-	WORD $0x4e7b6442 // smax.16
-	WORD $0x4e7c6463 // smax.16
-	FMOVQ F0, 17632(R0)
-	FMOVQ F1, 17648(R0)
-	FMOVQ F2, 17664(R0)
-	FMOVQ F3, 17680(R0)
-	FMOVQ 2592(R0), F0
-	WORD $0x4e6085e0 // add.16
-	FMOVQ 2576(R0), F1
-	WORD $0x4e618601 // add.16
-	FMOVQ 2560(R0), F2
-	WORD $0x4e628622 // add.16
-	FMOVQ 2544(R0), F3
-	WORD $0x4e638563 // add.16
-	WORD $0x4e796400 // smax.16
-	WORD $0x4e7a6421 // smax.16
-	WORD $0x4e7b6442 // smax.16
-	WORD $0x4e7c6463 // smax.16
-	FMOVQ F0, 17696(R0)
-	FMOVQ F1, 17712(R0)
-	FMOVQ F2, 17728(R0)
-	FMOVQ F3, 17744(R0)
+	VLD1R (R8), [V22.S4]
+	WORD $0x4e779ed7 // mul.16
+	WORD $0x4e7784a5 // add.16
+	WORD $0x4e789ed7 // mul.16
+	WORD $0x4e778529 // add.16
+	WORD $0x4e7c9ed7 // mul.16
+	WORD $0x4e77854a // add.16
+	WORD $0x4e7d9ed6 // mul.16
+	WORD $0x4e76856b // add.16
+	WORD $0x4e608480 // add.16
+	FMOVQ 2528(R0), F22
+	WORD $0x4e768476 // add.16
+	FMOVQ 2512(R0), F23
+	WORD $0x4e778457 // add.16
+	FMOVQ 2496(R0), F24
+	WORD $0x4e788518 // add.16
+	FMOVQ 2880(R4), F28
+	WORD $0x4e7c6400 // smax.16
+	FMOVQ 2896(R4), F29
+	WORD $0x4e7d66d6 // smax.16
+	FMOVQ 2912(R4), F30
+	WORD $0x4e7e66f7 // smax.16
+	FMOVQ F6, 2496(R0)
+	FMOVQ 2928(R4), F6
+	WORD $0x4e666718 // smax.16
+	FMOVQ F0, 17360(R0)
+	FMOVQ F22, 17376(R0)
+	FMOVQ F23, 17392(R0)
+	FMOVQ F24, 17408(R0)
+	FMOVQ 2480(R0), F0
+	WORD $0x4e608480 // add.16
+	FMOVQ 2464(R0), F4
+	WORD $0x4e648463 // add.16
+	FMOVQ 2448(R0), F4
+	WORD $0x4e648442 // add.16
+	FMOVQ 2432(R0), F4
+	WORD $0x4e648504 // add.16
+	WORD $0x4e7c6400 // smax.16
+	WORD $0x4e7d6463 // smax.16
+	WORD $0x4e7e6442 // smax.16
+	WORD $0x4e666484 // smax.16
+	FMOVQ F0, 17424(R0)
+	FMOVQ F3, 17440(R0)
+	FMOVQ F2, 17456(R0)
+	FMOVQ F4, 17472(R0)
 	FMOVQ 2656(R0), F0
-	WORD $0x4e6086a0 // add.16
-	FMOVQ 2640(R0), F1
-	WORD $0x4e6186c1 // add.16
-	FMOVQ 2624(R0), F2
-	WORD $0x4e6286e2 // add.16
-	FMOVQ 2608(R0), F3
+	WORD $0x4e608420 // add.16
+	FMOVQ 2640(R0), F2
+	WORD $0x4e628582 // add.16
+	FMOVQ 2624(R0), F3
 	WORD $0x4e6385a3 // add.16
-	WORD $0x4e796400 // smax.16
-	WORD $0x4e7a6421 // smax.16
-	WORD $0x4e7b6442 // smax.16
-	WORD $0x4e7c6463 // smax.16
-	FMOVQ F0, 17760(R0)
-	FMOVQ F1, 17776(R0)
-	FMOVQ F2, 17792(R0)
-	FMOVQ F3, 17808(R0)
-	FMOVQ 2720(R0), F0
-	WORD $0x4e6086a0 // add.16
-	FMOVQ 2704(R0), F1
-	WORD $0x4e6186c1 // add.16
-	FMOVQ 2688(R0), F2
-	WORD $0x4e6286e2 // add.16
-	FMOVQ 2672(R0), F3
-	WORD $0x4e6385a3 // add.16
-	WORD $0x4e796400 // smax.16
-	WORD $0x4e7a6421 // smax.16
-	WORD $0x4e7b6442 // smax.16
-	WORD $0x4e7c6463 // smax.16
-	FMOVQ F0, 17824(R0)
-	FMOVQ F1, 17840(R0)
-	FMOVQ F2, 17856(R0)
-	FMOVQ F3, 17872(R0)
+	FMOVQ 2608(R0), F4
+	WORD $0x4e6485e4 // add.16
+	WORD $0x4e7c6400 // smax.16
+	WORD $0x4e7d6442 // smax.16
+	WORD $0x4e7e6463 // smax.16
+	WORD $0x4e666484 // smax.16
+	FMOVQ F0, 17488(R0)
+	FMOVQ F2, 17504(R0)
+	FMOVQ F3, 17520(R0)
+	FMOVQ F4, 17536(R0)
+	FMOVQ 2592(R0), F0
+	WORD $0x4e608420 // add.16
+	FMOVQ 2576(R0), F1
+	WORD $0x4e618581 // add.16
+	FMOVQ 2560(R0), F2
+	WORD $0x4e6285a2 // add.16
+	FMOVQ 2544(R0), F3
+	WORD $0x4e6385e3 // add.16
+	WORD $0x4e7c6400 // smax.16
+	WORD $0x4e7d6421 // smax.16
+	WORD $0x4e7e6442 // smax.16
+	WORD $0x4e666463 // smax.16
+	FMOVQ F0, 17552(R0)
+	FMOVQ F1, 17568(R0)
+	FMOVQ F2, 17584(R0)
+	FMOVQ F3, 17600(R0)
 	FMOVQ 2784(R0), F0
-	WORD $0x4e6084a0 // add.16
+	WORD $0x4e608720 // add.16
 	FMOVQ 2768(R0), F1
-	WORD $0x4e6184e1 // add.16
+	WORD $0x4e618741 // add.16
 	FMOVQ 2752(R0), F2
-	WORD $0x4e628502 // add.16
+	WORD $0x4e628762 // add.16
 	FMOVQ 2736(R0), F3
-	WORD $0x4e638543 // add.16
-	WORD $0x4e796400 // smax.16
-	WORD $0x4e7a6421 // smax.16
-	WORD $0x4e7b6442 // smax.16
-	WORD $0x4e7c6463 // smax.16
-	FMOVQ F0, 17888(R0)
-	FMOVQ F1, 17904(R0)
-	FMOVQ F2, 17920(R0)
-	FMOVQ F3, 17936(R0)
-	WORD $0x4e7284a0 // add.16
-	WORD $0x4e7384e1 // add.16
-	WORD $0x4e748502 // add.16
-	WORD $0x4e788543 // add.16
-	WORD $0x4e796400 // smax.16
-	WORD $0x4e7a6421 // smax.16
-	WORD $0x4e7b6442 // smax.16
-	WORD $0x4e7c6463 // smax.16
-	FMOVQ F0, 17952(R0)
-	FMOVQ F1, 17968(R0)
-	FMOVQ F2, 17984(R0)
-	FMOVQ F3, 18000(R0)
+	WORD $0x4e638623 // add.16
+	WORD $0x4e7c6400 // smax.16
+	WORD $0x4e7d6421 // smax.16
+	WORD $0x4e7e6442 // smax.16
+	WORD $0x4e666463 // smax.16
+	FMOVQ F0, 17616(R0)
+	FMOVQ F1, 17632(R0)
+	FMOVQ F2, 17648(R0)
+	FMOVQ F3, 17664(R0)
+	FMOVQ 2720(R0), F0
+	WORD $0x4e608720 // add.16
+	FMOVQ 2704(R0), F1
+	WORD $0x4e618741 // add.16
+	FMOVQ 2688(R0), F2
+	WORD $0x4e628762 // add.16
+	FMOVQ 2672(R0), F3
+	WORD $0x4e638623 // add.16
+	WORD $0x4e7c6400 // smax.16
+	WORD $0x4e7d6421 // smax.16
+	WORD $0x4e7e6442 // smax.16
+	WORD $0x4e666463 // smax.16
+	FMOVQ F0, 17680(R0)
+	FMOVQ F1, 17696(R0)
+	FMOVQ F2, 17712(R0)
+	FMOVQ F3, 17728(R0)
+	WORD $0x4e6e84a0 // add.16
+	WORD $0x4e708521 // add.16
+	WORD $0x4e728542 // add.16
+	WORD $0x4e748563 // add.16
+	WORD $0x4e7c6400 // smax.16
+	WORD $0x4e7d6421 // smax.16
+	WORD $0x4e7e6442 // smax.16
+	WORD $0x4e666463 // smax.16
+	FMOVQ F0, 17744(R0)
+	FMOVQ F1, 17760(R0)
+	FMOVQ F2, 17776(R0)
+	FMOVQ F3, 17792(R0)
+	WORD $0x4e7584a0 // add.16
+	WORD $0x4e738521 // add.16
+	WORD $0x4e678542 // add.16
+	FMOVQ 2496(R0), F3
+	WORD $0x4e638563 // add.16
+	WORD $0x4e7c6400 // smax.16
+	WORD $0x4e7d6421 // smax.16
+	WORD $0x4e7e6442 // smax.16
+	WORD $0x4e666463 // smax.16
+	FMOVQ F0, 17808(R0)
+	FMOVQ F1, 17824(R0)
+	FMOVQ F2, 17840(R0)
+	FMOVQ F3, 17856(R0)
 	FMOVQ 4032(R4), F0
 	FMOVQ 7696(R2), F1
 	WORD $0x0e61c002 // smull.16
 	WORD $0x4e61c000 // smull2.16
 	WORD $0x4ea0bc40 // addp.32
-	ADD $17504, R0, R8
+	ADD $17360, R0, R8
 	VLD1R (R8), [V2.S4]
 	FMOVQ 3008(R4), F3
 	WORD $0x0e63c044 // smull.16
@@ -73680,7 +72860,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6bc042 // smull2.16
 	WORD $0x4ea2bd82 // addp.32
 	WORD $0x4ea28422 // add.32
-	ADD $17568, R0, R8
+	ADD $17424, R0, R8
 	VLD1R (R8), [V12.S4]
 	WORD $0x0e63c18d // smull.16
 	WORD $0x4e63c18e // smull2.16
@@ -73698,7 +72878,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6bc18c // smull2.16
 	WORD $0x4eacbe0c // addp.32
 	WORD $0x4eac842c // add.32
-	ADD $17632, R0, R8
+	ADD $17488, R0, R8
 	VLD1R (R8), [V16.S4]
 	WORD $0x0e63c211 // smull.16
 	WORD $0x4e63c212 // smull2.16
@@ -73716,7 +72896,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6bc210 // smull2.16
 	WORD $0x4eb0be90 // addp.32
 	WORD $0x4eb08430 // add.32
-	ADD $17696, R0, R8
+	ADD $17552, R0, R8
 	VLD1R (R8), [V20.S4]
 	WORD $0x0e63c295 // smull.16
 	WORD $0x4e63c296 // smull2.16
@@ -73734,7 +72914,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6bc294 // smull2.16
 	WORD $0x4eb4bf14 // addp.32
 	WORD $0x4eb48434 // add.32
-	ADD $17508, R0, R8
+	ADD $17364, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3072(R4), F25
 	WORD $0x0e79c31a // smull.16
@@ -73756,7 +72936,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17572, R0, R8
+	ADD $17428, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -73774,7 +72954,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17636, R0, R8
+	ADD $17492, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -73792,7 +72972,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17700, R0, R8
+	ADD $17556, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -73810,7 +72990,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17512, R0, R8
+	ADD $17368, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3136(R4), F29
 	WORD $0x0e7dc31e // smull.16
@@ -73832,7 +73012,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17576, R0, R8
+	ADD $17432, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc31e // smull.16
 	WORD $0x4e7dc319 // smull2.16
@@ -73850,7 +73030,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17640, R0, R8
+	ADD $17496, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -73868,7 +73048,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17704, R0, R8
+	ADD $17560, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -73886,7 +73066,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17516, R0, R8
+	ADD $17372, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3200(R4), F25
 	WORD $0x0e79c31e // smull.16
@@ -73908,7 +73088,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17580, R0, R8
+	ADD $17436, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31e // smull.16
 	WORD $0x4e79c31d // smull2.16
@@ -73926,7 +73106,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17644, R0, R8
+	ADD $17500, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -73944,7 +73124,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17708, R0, R8
+	ADD $17564, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -73962,7 +73142,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17520, R0, R8
+	ADD $17376, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3264(R4), F29
 	WORD $0x0e7dc31e // smull.16
@@ -73984,7 +73164,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17584, R0, R8
+	ADD $17440, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc31e // smull.16
 	WORD $0x4e7dc319 // smull2.16
@@ -74002,7 +73182,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17648, R0, R8
+	ADD $17504, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74020,7 +73200,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17712, R0, R8
+	ADD $17568, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74038,7 +73218,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17524, R0, R8
+	ADD $17380, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3328(R4), F25
 	WORD $0x0e79c31e // smull.16
@@ -74060,7 +73240,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17588, R0, R8
+	ADD $17444, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31e // smull.16
 	WORD $0x4e79c31d // smull2.16
@@ -74078,7 +73258,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17652, R0, R8
+	ADD $17508, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74096,7 +73276,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17716, R0, R8
+	ADD $17572, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74114,7 +73294,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17528, R0, R8
+	ADD $17384, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3392(R4), F29
 	WORD $0x0e7dc31e // smull.16
@@ -74136,7 +73316,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17592, R0, R8
+	ADD $17448, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc31e // smull.16
 	WORD $0x4e7dc319 // smull2.16
@@ -74154,7 +73334,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17656, R0, R8
+	ADD $17512, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74172,7 +73352,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17720, R0, R8
+	ADD $17576, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74190,7 +73370,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17532, R0, R8
+	ADD $17388, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3456(R4), F25
 	WORD $0x0e79c31e // smull.16
@@ -74212,7 +73392,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17596, R0, R8
+	ADD $17452, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31e // smull.16
 	WORD $0x4e79c31d // smull2.16
@@ -74230,7 +73410,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17660, R0, R8
+	ADD $17516, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74248,7 +73428,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17724, R0, R8
+	ADD $17580, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74266,7 +73446,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17536, R0, R8
+	ADD $17392, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3520(R4), F29
 	WORD $0x0e7dc31e // smull.16
@@ -74288,7 +73468,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17600, R0, R8
+	ADD $17456, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc31e // smull.16
 	WORD $0x4e7dc319 // smull2.16
@@ -74306,7 +73486,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17664, R0, R8
+	ADD $17520, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74324,7 +73504,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17728, R0, R8
+	ADD $17584, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74342,7 +73522,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17540, R0, R8
+	ADD $17396, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3584(R4), F25
 	WORD $0x0e79c31e // smull.16
@@ -74364,7 +73544,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17604, R0, R8
+	ADD $17460, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31e // smull.16
 	WORD $0x4e79c31d // smull2.16
@@ -74382,7 +73562,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17668, R0, R8
+	ADD $17524, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74400,7 +73580,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17732, R0, R8
+	ADD $17588, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74418,7 +73598,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17544, R0, R8
+	ADD $17400, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3648(R4), F29
 	WORD $0x0e7dc31e // smull.16
@@ -74440,7 +73620,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17608, R0, R8
+	ADD $17464, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc31e // smull.16
 	WORD $0x4e7dc319 // smull2.16
@@ -74458,7 +73638,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17672, R0, R8
+	ADD $17528, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74476,7 +73656,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17736, R0, R8
+	ADD $17592, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74494,7 +73674,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17548, R0, R8
+	ADD $17404, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3712(R4), F25
 	WORD $0x0e79c31e // smull.16
@@ -74516,7 +73696,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17612, R0, R8
+	ADD $17468, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31e // smull.16
 	WORD $0x4e79c31d // smull2.16
@@ -74534,7 +73714,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17676, R0, R8
+	ADD $17532, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74552,7 +73732,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17740, R0, R8
+	ADD $17596, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74570,7 +73750,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17552, R0, R8
+	ADD $17408, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3776(R4), F29
 	WORD $0x0e7dc31e // smull.16
@@ -74592,7 +73772,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17616, R0, R8
+	ADD $17472, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc31e // smull.16
 	WORD $0x4e7dc319 // smull2.16
@@ -74610,7 +73790,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17680, R0, R8
+	ADD $17536, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74628,7 +73808,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17744, R0, R8
+	ADD $17600, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74646,7 +73826,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17556, R0, R8
+	ADD $17412, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3840(R4), F25
 	WORD $0x0e79c31e // smull.16
@@ -74668,7 +73848,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17620, R0, R8
+	ADD $17476, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31e // smull.16
 	WORD $0x4e79c31d // smull2.16
@@ -74686,7 +73866,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17684, R0, R8
+	ADD $17540, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74704,7 +73884,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17748, R0, R8
+	ADD $17604, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74722,7 +73902,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17560, R0, R8
+	ADD $17416, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3904(R4), F29
 	WORD $0x0e7dc31e // smull.16
@@ -74744,7 +73924,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17624, R0, R8
+	ADD $17480, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc31e // smull.16
 	WORD $0x4e7dc319 // smull2.16
@@ -74762,7 +73942,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17688, R0, R8
+	ADD $17544, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74780,7 +73960,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17752, R0, R8
+	ADD $17608, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e7dc319 // smull.16
 	WORD $0x4e7dc31e // smull2.16
@@ -74798,7 +73978,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7ac318 // smull2.16
 	WORD $0x4eb8bf38 // addp.32
 	WORD $0x4eb88694 // add.32
-	ADD $17564, R0, R8
+	ADD $17420, R0, R8
 	VLD1R (R8), [V24.S4]
 	FMOVQ 3968(R4), F25
 	WORD $0x0e79c31e // smull.16
@@ -74820,7 +74000,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfd8 // addp.32
 	WORD $0x4eb88442 // add.32
-	ADD $17628, R0, R8
+	ADD $17484, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31e // smull.16
 	WORD $0x4e79c31d // smull2.16
@@ -74838,7 +74018,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb8858c // add.32
-	ADD $17692, R0, R8
+	ADD $17548, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74856,7 +74036,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7cc318 // smull2.16
 	WORD $0x4eb8bfb8 // addp.32
 	WORD $0x4eb88610 // add.32
-	ADD $17756, R0, R8
+	ADD $17612, R0, R8
 	VLD1R (R8), [V24.S4]
 	WORD $0x0e79c31d // smull.16
 	WORD $0x4e79c31e // smull2.16
@@ -74881,7 +74061,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x0e7dc09e // smull.16
 	WORD $0x4e7dc084 // smull2.16
 	WORD $0x4ea4bfc4 // addp.32
-	FMOVQ 17504(R0), F30
+	FMOVQ 17360(R0), F30
 	FMOVQ 2944(R4), F28
 	WORD $0x0e7cc3db // smull.16
 	WORD $0x4e7cc3de // smull2.16
@@ -74894,7 +74074,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7bc0e7 // smull2.16
 	WORD $0x4ea7bfc7 // addp.32
 	WORD $0x4ea78484 // add.32
-	FMOVQ 17520(R0), F7
+	FMOVQ 17376(R0), F7
 	FMOVQ 2960(R4), F30
 	WORD $0x0e7ec0fa // smull.16
 	WORD $0x4e7ec0e7 // smull2.16
@@ -74907,7 +74087,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6ac0e7 // smull2.16
 	WORD $0x4ea7bf47 // addp.32
 	WORD $0x4ea78484 // add.32
-	FMOVQ 17536(R0), F7
+	FMOVQ 17392(R0), F7
 	FMOVQ 2976(R4), F26
 	WORD $0x0e7ac0f9 // smull.16
 	WORD $0x4e7ac0e7 // smull2.16
@@ -74920,7 +74100,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e67c042 // smull2.16
 	WORD $0x4ea2bf22 // addp.32
 	WORD $0x4ea28482 // add.32
-	FMOVQ 17552(R0), F4
+	FMOVQ 17408(R0), F4
 	FMOVQ 2992(R4), F25
 	WORD $0x0e79c08b // smull.16
 	WORD $0x4e79c084 // smull2.16
@@ -74932,7 +74112,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7dc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17568(R0), F4
+	FMOVQ 17424(R0), F4
 	WORD $0x0e7cc08b // smull.16
 	WORD $0x4e7cc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -74943,7 +74123,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7bc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17584(R0), F4
+	FMOVQ 17440(R0), F4
 	WORD $0x0e7ec08b // smull.16
 	WORD $0x4e7ec084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -74954,7 +74134,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6ac084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17600(R0), F4
+	FMOVQ 17456(R0), F4
 	WORD $0x0e7ac08b // smull.16
 	WORD $0x4e7ac084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -74965,18 +74145,18 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e67c084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17616(R0), F4
+	FMOVQ 17472(R0), F4
 	WORD $0x0e79c08b // smull.16
 	WORD $0x4e79c084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ F2, 18016(R0)
+	FMOVQ F2, 17872(R0)
 	WORD $0x4eb86622 // smax.32
 	WORD $0x6f370442 // ushr.32
 	WORD $0x0e7dc044 // smull.16
 	WORD $0x4e7dc042 // smull2.16
 	WORD $0x4ea2bc82 // addp.32
-	FMOVQ 17632(R0), F4
+	FMOVQ 17488(R0), F4
 	WORD $0x0e7cc08b // smull.16
 	WORD $0x4e7cc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -74987,7 +74167,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7bc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17648(R0), F4
+	FMOVQ 17504(R0), F4
 	WORD $0x0e7ec08b // smull.16
 	WORD $0x4e7ec084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -74998,7 +74178,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6ac084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17664(R0), F4
+	FMOVQ 17520(R0), F4
 	WORD $0x0e7ac08b // smull.16
 	WORD $0x4e7ac084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -75009,7 +74189,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e67c084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17680(R0), F4
+	FMOVQ 17536(R0), F4
 	WORD $0x0e79c08b // smull.16
 	WORD $0x4e79c084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -75020,7 +74200,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7dc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17696(R0), F4
+	FMOVQ 17552(R0), F4
 	WORD $0x0e7cc08b // smull.16
 	WORD $0x4e7cc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -75031,7 +74211,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7bc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17712(R0), F4
+	FMOVQ 17568(R0), F4
 	WORD $0x0e7ec08b // smull.16
 	WORD $0x4e7ec084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -75042,7 +74222,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6ac084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17728(R0), F4
+	FMOVQ 17584(R0), F4
 	WORD $0x0e7ac08b // smull.16
 	WORD $0x4e7ac084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -75053,13 +74233,13 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e67c084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17744(R0), F4
+	FMOVQ 17600(R0), F4
 	WORD $0x0e79c08b // smull.16
 	WORD $0x4e79c084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ F2, 18032(R0)
-	ADD $17760, R0, R8
+	FMOVQ F2, 17888(R0)
+	ADD $17616, R0, R8
 	VLD1R (R8), [V2.S4]
 	WORD $0x0e63c044 // smull.16
 	WORD $0x4e63c04b // smull2.16
@@ -75078,7 +74258,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6dc042 // smull2.16
 	WORD $0x4ea2bdc2 // addp.32
 	WORD $0x4ea28422 // add.32
-	ADD $17824, R0, R8
+	ADD $17680, R0, R8
 	VLD1R (R8), [V14.S4]
 	WORD $0x0e63c1cf // smull.16
 	WORD $0x4e63c1d0 // smull2.16
@@ -75096,7 +74276,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6dc1ce // smull2.16
 	WORD $0x4eaebe4e // addp.32
 	WORD $0x4eae842e // add.32
-	ADD $17888, R0, R8
+	ADD $17744, R0, R8
 	VLD1R (R8), [V18.S4]
 	WORD $0x0e63c253 // smull.16
 	WORD $0x4e63c254 // smull2.16
@@ -75114,7 +74294,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6dc252 // smull2.16
 	WORD $0x4eb2bed2 // addp.32
 	WORD $0x4eb28432 // add.32
-	ADD $17952, R0, R8
+	ADD $17808, R0, R8
 	VLD1R (R8), [V22.S4]
 	WORD $0x0e63c2d7 // smull.16
 	WORD $0x4e63c2c3 // smull2.16
@@ -75132,7 +74312,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6dc2c8 // smull2.16
 	WORD $0x4ea8bcc6 // addp.32
 	WORD $0x4ea68421 // add.32
-	ADD $17764, R0, R8
+	ADD $17620, R0, R8
 	VLD1R (R8), [V6.S4]
 	FMOVQ 3072(R4), F8
 	WORD $0x0e68c0c9 // smull.16
@@ -75154,7 +74334,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c0c6 // smull2.16
 	WORD $0x4ea6bee6 // addp.32
 	WORD $0x4ea68442 // add.32
-	ADD $17828, R0, R8
+	ADD $17684, R0, R8
 	VLD1R (R8), [V6.S4]
 	WORD $0x0e68c0d7 // smull.16
 	WORD $0x4e68c0d9 // smull2.16
@@ -75172,7 +74352,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c0c6 // smull2.16
 	WORD $0x4ea6bee6 // addp.32
 	WORD $0x4ea685c6 // add.32
-	ADD $17892, R0, R8
+	ADD $17748, R0, R8
 	VLD1R (R8), [V14.S4]
 	WORD $0x0e68c1d7 // smull.16
 	WORD $0x4e68c1d9 // smull2.16
@@ -75190,7 +74370,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c1ce // smull2.16
 	WORD $0x4eaebeee // addp.32
 	WORD $0x4eae864e // add.32
-	ADD $17956, R0, R8
+	ADD $17812, R0, R8
 	VLD1R (R8), [V18.S4]
 	WORD $0x0e68c257 // smull.16
 	WORD $0x4e68c248 // smull2.16
@@ -75208,7 +74388,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c249 // smull2.16
 	WORD $0x4ea9bd08 // addp.32
 	WORD $0x4ea88421 // add.32
-	ADD $17768, R0, R8
+	ADD $17624, R0, R8
 	VLD1R (R8), [V8.S4]
 	FMOVQ 3136(R4), F9
 	WORD $0x0e69c10d // smull.16
@@ -75230,7 +74410,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c108 // smull2.16
 	WORD $0x4ea8bee8 // addp.32
 	WORD $0x4ea88442 // add.32
-	ADD $17832, R0, R8
+	ADD $17688, R0, R8
 	VLD1R (R8), [V8.S4]
 	WORD $0x0e69c117 // smull.16
 	WORD $0x4e69c119 // smull2.16
@@ -75248,7 +74428,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c108 // smull2.16
 	WORD $0x4ea8bee8 // addp.32
 	WORD $0x4ea884c6 // add.32
-	ADD $17896, R0, R8
+	ADD $17752, R0, R8
 	VLD1R (R8), [V8.S4]
 	WORD $0x0e69c117 // smull.16
 	WORD $0x4e69c119 // smull2.16
@@ -75266,7 +74446,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c108 // smull2.16
 	WORD $0x4ea8bee8 // addp.32
 	WORD $0x4ea885c8 // add.32
-	ADD $17960, R0, R8
+	ADD $17816, R0, R8
 	VLD1R (R8), [V14.S4]
 	WORD $0x0e69c1d7 // smull.16
 	WORD $0x4e69c1c9 // smull2.16
@@ -75284,7 +74464,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c1cd // smull2.16
 	WORD $0x4eadbd29 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17772, R0, R8
+	ADD $17628, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3200(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -75306,7 +74486,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17836, R0, R8
+	ADD $17692, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75324,7 +74504,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17900, R0, R8
+	ADD $17756, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75342,7 +74522,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $17964, R0, R8
+	ADD $17820, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -75360,7 +74540,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17776, R0, R8
+	ADD $17632, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3264(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -75382,7 +74562,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17840, R0, R8
+	ADD $17696, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75400,7 +74580,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17904, R0, R8
+	ADD $17760, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75418,7 +74598,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $17968, R0, R8
+	ADD $17824, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -75436,7 +74616,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17780, R0, R8
+	ADD $17636, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3328(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -75458,7 +74638,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17844, R0, R8
+	ADD $17700, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75476,7 +74656,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17908, R0, R8
+	ADD $17764, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75494,7 +74674,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $17972, R0, R8
+	ADD $17828, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -75512,7 +74692,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17784, R0, R8
+	ADD $17640, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3392(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -75534,7 +74714,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17848, R0, R8
+	ADD $17704, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75552,7 +74732,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17912, R0, R8
+	ADD $17768, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75570,7 +74750,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $17976, R0, R8
+	ADD $17832, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -75588,7 +74768,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17788, R0, R8
+	ADD $17644, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3456(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -75610,7 +74790,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17852, R0, R8
+	ADD $17708, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75628,7 +74808,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17916, R0, R8
+	ADD $17772, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75646,7 +74826,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $17980, R0, R8
+	ADD $17836, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -75664,7 +74844,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17792, R0, R8
+	ADD $17648, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3520(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -75686,7 +74866,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17856, R0, R8
+	ADD $17712, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75704,7 +74884,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17920, R0, R8
+	ADD $17776, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75722,7 +74902,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $17984, R0, R8
+	ADD $17840, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -75740,7 +74920,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17796, R0, R8
+	ADD $17652, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3584(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -75762,7 +74942,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17860, R0, R8
+	ADD $17716, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75780,7 +74960,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17924, R0, R8
+	ADD $17780, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75798,7 +74978,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $17988, R0, R8
+	ADD $17844, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -75816,7 +74996,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17800, R0, R8
+	ADD $17656, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3648(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -75838,7 +75018,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17864, R0, R8
+	ADD $17720, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75856,7 +75036,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17928, R0, R8
+	ADD $17784, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75874,7 +75054,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $17992, R0, R8
+	ADD $17848, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -75892,7 +75072,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17804, R0, R8
+	ADD $17660, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3712(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -75914,7 +75094,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17868, R0, R8
+	ADD $17724, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75932,7 +75112,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17932, R0, R8
+	ADD $17788, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -75950,7 +75130,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $17996, R0, R8
+	ADD $17852, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -75968,7 +75148,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17808, R0, R8
+	ADD $17664, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3776(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -75990,7 +75170,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17872, R0, R8
+	ADD $17728, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -76008,7 +75188,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17936, R0, R8
+	ADD $17792, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -76026,7 +75206,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $18000, R0, R8
+	ADD $17856, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -76044,7 +75224,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17812, R0, R8
+	ADD $17668, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3840(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -76066,7 +75246,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17876, R0, R8
+	ADD $17732, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -76084,7 +75264,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17940, R0, R8
+	ADD $17796, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -76102,7 +75282,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $18004, R0, R8
+	ADD $17860, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -76120,7 +75300,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17816, R0, R8
+	ADD $17672, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3904(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -76142,7 +75322,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17880, R0, R8
+	ADD $17736, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -76160,7 +75340,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17944, R0, R8
+	ADD $17800, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -76178,7 +75358,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $18008, R0, R8
+	ADD $17864, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -76196,7 +75376,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
 	WORD $0x4ea98421 // add.32
-	ADD $17820, R0, R8
+	ADD $17676, R0, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 3968(R4), F13
 	WORD $0x0e6dc12e // smull.16
@@ -76218,7 +75398,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98442 // add.32
-	ADD $17884, R0, R8
+	ADD $17740, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -76236,7 +75416,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea984c6 // add.32
-	ADD $17948, R0, R8
+	ADD $17804, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc139 // smull2.16
@@ -76254,7 +75434,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e76c129 // smull2.16
 	WORD $0x4ea9bee9 // addp.32
 	WORD $0x4ea98508 // add.32
-	ADD $18012, R0, R8
+	ADD $17868, R0, R8
 	VLD1R (R8), [V9.S4]
 	WORD $0x0e6dc137 // smull.16
 	WORD $0x4e6dc12d // smull2.16
@@ -76277,7 +75457,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x0e7dc089 // smull.16
 	WORD $0x4e7dc084 // smull2.16
 	WORD $0x4ea4bd24 // addp.32
-	FMOVQ 17760(R0), F9
+	FMOVQ 17616(R0), F9
 	WORD $0x0e7cc12d // smull.16
 	WORD $0x4e7cc129 // smull2.16
 	WORD $0x4ea9bda9 // addp.32
@@ -76288,7 +75468,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7bc129 // smull2.16
 	WORD $0x4ea9bd69 // addp.32
 	WORD $0x4ea98484 // add.32
-	FMOVQ 17776(R0), F9
+	FMOVQ 17632(R0), F9
 	WORD $0x0e7ec12b // smull.16
 	WORD $0x4e7ec129 // smull2.16
 	WORD $0x4ea9bd69 // addp.32
@@ -76299,7 +75479,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6ac129 // smull2.16
 	WORD $0x4ea9bd69 // addp.32
 	WORD $0x4ea98484 // add.32
-	FMOVQ 17792(R0), F9
+	FMOVQ 17648(R0), F9
 	WORD $0x0e7ac12b // smull.16
 	WORD $0x4e7ac129 // smull2.16
 	WORD $0x4ea9bd69 // addp.32
@@ -76310,7 +75490,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e67c042 // smull2.16
 	WORD $0x4ea2bd22 // addp.32
 	WORD $0x4ea28482 // add.32
-	FMOVQ 17808(R0), F4
+	FMOVQ 17664(R0), F4
 	FMOVQ 2992(R4), F9
 	WORD $0x0e69c08b // smull.16
 	WORD $0x4e69c084 // smull2.16
@@ -76322,7 +75502,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7dc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17824(R0), F4
+	FMOVQ 17680(R0), F4
 	WORD $0x0e7cc08b // smull.16
 	WORD $0x4e7cc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -76333,7 +75513,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7bc084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17840(R0), F4
+	FMOVQ 17696(R0), F4
 	WORD $0x0e7ec08b // smull.16
 	WORD $0x4e7ec084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -76344,7 +75524,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6ac084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17856(R0), F4
+	FMOVQ 17712(R0), F4
 	WORD $0x0e7ac08b // smull.16
 	WORD $0x4e7ac084 // smull2.16
 	WORD $0x4ea4bd64 // addp.32
@@ -76355,18 +75535,18 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e67c084 // smull2.16
 	WORD $0x4ea4bcc4 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17872(R0), F4
+	FMOVQ 17728(R0), F4
 	WORD $0x0e69c086 // smull.16
 	WORD $0x4e69c084 // smull2.16
 	WORD $0x4ea4bcc4 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ F2, 18048(R0)
+	FMOVQ F2, 17904(R0)
 	WORD $0x4eb86662 // smax.32
 	WORD $0x6f370442 // ushr.32
 	WORD $0x0e7dc044 // smull.16
 	WORD $0x4e7dc042 // smull2.16
 	WORD $0x4ea2bc82 // addp.32
-	FMOVQ 17888(R0), F4
+	FMOVQ 17744(R0), F4
 	WORD $0x0e7cc086 // smull.16
 	WORD $0x4e7cc084 // smull2.16
 	WORD $0x4ea4bcc4 // addp.32
@@ -76377,7 +75557,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7bc084 // smull2.16
 	WORD $0x4ea4bcc4 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17904(R0), F4
+	FMOVQ 17760(R0), F4
 	WORD $0x0e7ec086 // smull.16
 	WORD $0x4e7ec084 // smull2.16
 	WORD $0x4ea4bcc4 // addp.32
@@ -76388,7 +75568,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6ac084 // smull2.16
 	WORD $0x4ea4bcc4 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17920(R0), F4
+	FMOVQ 17776(R0), F4
 	WORD $0x0e7ac086 // smull.16
 	WORD $0x4e7ac084 // smull2.16
 	WORD $0x4ea4bcc4 // addp.32
@@ -76399,7 +75579,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e67c084 // smull2.16
 	WORD $0x4ea4bcc4 // addp.32
 	WORD $0x4ea48442 // add.32
-	FMOVQ 17936(R0), F4
+	FMOVQ 17792(R0), F4
 	WORD $0x0e69c086 // smull.16
 	WORD $0x4e69c084 // smull2.16
 	WORD $0x4ea4bcc4 // addp.32
@@ -76410,7 +75590,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7dc000 // smull2.16
 	WORD $0x4ea0bc80 // addp.32
 	WORD $0x4ea08440 // add.32
-	FMOVQ 17952(R0), F2
+	FMOVQ 17808(R0), F2
 	WORD $0x0e7cc044 // smull.16
 	WORD $0x4e7cc042 // smull2.16
 	WORD $0x4ea2bc82 // addp.32
@@ -76421,7 +75601,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e7bc042 // smull2.16
 	WORD $0x4ea2bc62 // addp.32
 	WORD $0x4ea28400 // add.32
-	FMOVQ 17968(R0), F2
+	FMOVQ 17824(R0), F2
 	WORD $0x0e7ec043 // smull.16
 	WORD $0x4e7ec042 // smull2.16
 	WORD $0x4ea2bc62 // addp.32
@@ -76432,7 +75612,7 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e6ac042 // smull2.16
 	WORD $0x4ea2bc62 // addp.32
 	WORD $0x4ea28400 // add.32
-	FMOVQ 17984(R0), F2
+	FMOVQ 17840(R0), F2
 	WORD $0x0e7ac043 // smull.16
 	WORD $0x4e7ac042 // smull2.16
 	WORD $0x4ea2bc62 // addp.32
@@ -76443,57 +75623,57 @@ TEXT ·neonLowAssess(SB), NOSPLIT, $0-40
 	WORD $0x4e67c021 // smull2.16
 	WORD $0x4ea1bc41 // addp.32
 	WORD $0x4ea18400 // add.32
-	FMOVQ 18000(R0), F1
+	FMOVQ 17856(R0), F1
 	WORD $0x0e69c022 // smull.16
 	WORD $0x4e69c021 // smull2.16
 	WORD $0x4ea1bc41 // addp.32
 	WORD $0x4ea18400 // add.32
-	FMOVQ F0, 18064(R0)
-	ADD $18016, R0, R8
+	FMOVQ F0, 17920(R0)
+	ADD $17872, R0, R8
 	VLD1R (R8), [V0.S4]
-	ADD $18020, R0, R8
+	ADD $17876, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
-	ADD $18024, R0, R8
+	ADD $17880, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
-	ADD $18028, R0, R8
+	ADD $17884, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 0(R1)
-	ADD $18032, R0, R8
+	ADD $17888, R0, R8
 	VLD1R (R8), [V0.S4]
-	ADD $18036, R0, R8
+	ADD $17892, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
-	ADD $18040, R0, R8
+	ADD $17896, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
-	ADD $18044, R0, R8
+	ADD $17900, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 16(R1)
-	ADD $18048, R0, R8
+	ADD $17904, R0, R8
 	VLD1R (R8), [V0.S4]
-	ADD $18052, R0, R8
+	ADD $17908, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
-	ADD $18056, R0, R8
+	ADD $17912, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
-	ADD $18060, R0, R8
+	ADD $17916, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 32(R1)
-	ADD $18064, R0, R8
+	ADD $17920, R0, R8
 	VLD1R (R8), [V0.S4]
-	ADD $18068, R0, R8
+	ADD $17924, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
-	ADD $18072, R0, R8
+	ADD $17928, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
-	ADD $18076, R0, R8
+	ADD $17932, R0, R8
 	VLD1R (R8), [V1.S4]
 	WORD $0x4ea18400 // add.32
 	FMOVQ F0, 48(R1)
@@ -77396,70 +76576,70 @@ DATA neonLowData<>+7152(SB)/8, $0x201010000000000
 DATA neonLowData<>+7160(SB)/8, $0x402020002010100
 DATA neonLowData<>+7168(SB)/8, $0xff00ff00ff00ff00
 DATA neonLowData<>+7176(SB)/8, $0xff00ff00ff00ff00
-DATA neonLowData<>+7184(SB)/8, $0xc100c100c100c1
-DATA neonLowData<>+7192(SB)/8, $0xc100c100c100c1
-DATA neonLowData<>+7200(SB)/8, $0x8cb08cb08cb08cb
-DATA neonLowData<>+7208(SB)/8, $0x8cb08cb08cb08cb
-DATA neonLowData<>+7216(SB)/8, $0x10d510d510d510d5
-DATA neonLowData<>+7224(SB)/8, $0x10d510d510d510d5
-DATA neonLowData<>+7232(SB)/8, $0x18df18df18df18df
-DATA neonLowData<>+7240(SB)/8, $0x18df18df18df18df
-DATA neonLowData<>+7248(SB)/8, $0x20e920e920e920e9
-DATA neonLowData<>+7256(SB)/8, $0x20e920e920e920e9
-DATA neonLowData<>+7264(SB)/8, $0x28f328f328f328f3
-DATA neonLowData<>+7272(SB)/8, $0x28f328f328f328f3
-DATA neonLowData<>+7280(SB)/8, $0x30fd30fd30fd30fd
-DATA neonLowData<>+7288(SB)/8, $0x30fd30fd30fd30fd
-DATA neonLowData<>+7296(SB)/8, $0x3907390739073907
-DATA neonLowData<>+7304(SB)/8, $0x3907390739073907
-DATA neonLowData<>+7312(SB)/8, $0x3cef3cef3cef3cef
-DATA neonLowData<>+7320(SB)/8, $0x3cef3cef3cef3cef
-DATA neonLowData<>+7328(SB)/8, $0x40d740d740d740d7
-DATA neonLowData<>+7336(SB)/8, $0x40d740d740d740d7
-DATA neonLowData<>+7344(SB)/8, $0x44bf44bf44bf44bf
-DATA neonLowData<>+7352(SB)/8, $0x44bf44bf44bf44bf
-DATA neonLowData<>+7360(SB)/8, $0x48a748a748a748a7
-DATA neonLowData<>+7368(SB)/8, $0x48a748a748a748a7
-DATA neonLowData<>+7376(SB)/8, $0x590f590f590f590f
-DATA neonLowData<>+7384(SB)/8, $0x590f590f590f590f
-DATA neonLowData<>+7392(SB)/8, $0x5ff35ff35ff35ff3
-DATA neonLowData<>+7400(SB)/8, $0x5ff35ff35ff35ff3
-DATA neonLowData<>+7408(SB)/8, $0x63f363f363f363f3
-DATA neonLowData<>+7416(SB)/8, $0x63f363f363f363f3
-DATA neonLowData<>+7424(SB)/8, $0x67f367f367f367f3
-DATA neonLowData<>+7432(SB)/8, $0x67f367f367f367f3
-DATA neonLowData<>+7440(SB)/8, $0x6bf36bf36bf36bf3
-DATA neonLowData<>+7448(SB)/8, $0x6bf36bf36bf36bf3
-DATA neonLowData<>+7456(SB)/8, $0x6ff36ff36ff36ff3
-DATA neonLowData<>+7464(SB)/8, $0x6ff36ff36ff36ff3
-DATA neonLowData<>+7472(SB)/8, $0x73f373f373f373f3
-DATA neonLowData<>+7480(SB)/8, $0x73f373f373f373f3
-DATA neonLowData<>+7488(SB)/8, $0x77f377f377f377f3
-DATA neonLowData<>+7496(SB)/8, $0x77f377f377f377f3
-DATA neonLowData<>+7504(SB)/8, $0x7bf37bf37bf37bf3
-DATA neonLowData<>+7512(SB)/8, $0x7bf37bf37bf37bf3
-DATA neonLowData<>+7520(SB)/8, $0x7ff37ff37ff37ff3
-DATA neonLowData<>+7528(SB)/8, $0x7ff37ff37ff37ff3
-DATA neonLowData<>+7536(SB)/8, $0x83f383f383f383f3
-DATA neonLowData<>+7544(SB)/8, $0x83f383f383f383f3
-DATA neonLowData<>+7552(SB)/8, $0x83f483f483f483f4
-DATA neonLowData<>+7560(SB)/8, $0x83f483f483f483f4
-DATA neonLowData<>+7568(SB)/8, $0x83f583f583f583f5
-DATA neonLowData<>+7576(SB)/8, $0x83f583f583f583f5
-DATA neonLowData<>+7584(SB)/8, $0x83f683f683f683f6
-DATA neonLowData<>+7592(SB)/8, $0x83f683f683f683f6
-DATA neonLowData<>+7600(SB)/8, $0x83f783f783f783f7
-DATA neonLowData<>+7608(SB)/8, $0x83f783f783f783f7
-DATA neonLowData<>+7616(SB)/8, $0x83f883f883f883f8
-DATA neonLowData<>+7624(SB)/8, $0x83f883f883f883f8
-DATA neonLowData<>+7632(SB)/8, $0x83f983f983f983f9
-DATA neonLowData<>+7640(SB)/8, $0x83f983f983f983f9
-DATA neonLowData<>+7648(SB)/8, $0x83fa83fa83fa83fa
-DATA neonLowData<>+7656(SB)/8, $0x83fa83fa83fa83fa
-DATA neonLowData<>+7664(SB)/8, $0x83fb83fb83fb83fb
-DATA neonLowData<>+7672(SB)/8, $0x83fb83fb83fb83fb
-DATA neonLowData<>+7680(SB)/8, $0x83fc83fc83fc83fc
-DATA neonLowData<>+7688(SB)/8, $0x83fc83fc83fc83fc
+DATA neonLowData<>+7184(SB)/8, $0xa100a100a100a1
+DATA neonLowData<>+7192(SB)/8, $0xa100a100a100a1
+DATA neonLowData<>+7200(SB)/8, $0x8ab08ab08ab08ab
+DATA neonLowData<>+7208(SB)/8, $0x8ab08ab08ab08ab
+DATA neonLowData<>+7216(SB)/8, $0x10b510b510b510b5
+DATA neonLowData<>+7224(SB)/8, $0x10b510b510b510b5
+DATA neonLowData<>+7232(SB)/8, $0x18bf18bf18bf18bf
+DATA neonLowData<>+7240(SB)/8, $0x18bf18bf18bf18bf
+DATA neonLowData<>+7248(SB)/8, $0x20c920c920c920c9
+DATA neonLowData<>+7256(SB)/8, $0x20c920c920c920c9
+DATA neonLowData<>+7264(SB)/8, $0x28d328d328d328d3
+DATA neonLowData<>+7272(SB)/8, $0x28d328d328d328d3
+DATA neonLowData<>+7280(SB)/8, $0x30dd30dd30dd30dd
+DATA neonLowData<>+7288(SB)/8, $0x30dd30dd30dd30dd
+DATA neonLowData<>+7296(SB)/8, $0x38e738e738e738e7
+DATA neonLowData<>+7304(SB)/8, $0x38e738e738e738e7
+DATA neonLowData<>+7312(SB)/8, $0x3ccf3ccf3ccf3ccf
+DATA neonLowData<>+7320(SB)/8, $0x3ccf3ccf3ccf3ccf
+DATA neonLowData<>+7328(SB)/8, $0x40b740b740b740b7
+DATA neonLowData<>+7336(SB)/8, $0x40b740b740b740b7
+DATA neonLowData<>+7344(SB)/8, $0x449f449f449f449f
+DATA neonLowData<>+7352(SB)/8, $0x449f449f449f449f
+DATA neonLowData<>+7360(SB)/8, $0x4887488748874887
+DATA neonLowData<>+7368(SB)/8, $0x4887488748874887
+DATA neonLowData<>+7376(SB)/8, $0x58ef58ef58ef58ef
+DATA neonLowData<>+7384(SB)/8, $0x58ef58ef58ef58ef
+DATA neonLowData<>+7392(SB)/8, $0x5fd35fd35fd35fd3
+DATA neonLowData<>+7400(SB)/8, $0x5fd35fd35fd35fd3
+DATA neonLowData<>+7408(SB)/8, $0x63d363d363d363d3
+DATA neonLowData<>+7416(SB)/8, $0x63d363d363d363d3
+DATA neonLowData<>+7424(SB)/8, $0x67d367d367d367d3
+DATA neonLowData<>+7432(SB)/8, $0x67d367d367d367d3
+DATA neonLowData<>+7440(SB)/8, $0x6bd36bd36bd36bd3
+DATA neonLowData<>+7448(SB)/8, $0x6bd36bd36bd36bd3
+DATA neonLowData<>+7456(SB)/8, $0x6fd36fd36fd36fd3
+DATA neonLowData<>+7464(SB)/8, $0x6fd36fd36fd36fd3
+DATA neonLowData<>+7472(SB)/8, $0x73d373d373d373d3
+DATA neonLowData<>+7480(SB)/8, $0x73d373d373d373d3
+DATA neonLowData<>+7488(SB)/8, $0x77d377d377d377d3
+DATA neonLowData<>+7496(SB)/8, $0x77d377d377d377d3
+DATA neonLowData<>+7504(SB)/8, $0x7bd37bd37bd37bd3
+DATA neonLowData<>+7512(SB)/8, $0x7bd37bd37bd37bd3
+DATA neonLowData<>+7520(SB)/8, $0x7fd37fd37fd37fd3
+DATA neonLowData<>+7528(SB)/8, $0x7fd37fd37fd37fd3
+DATA neonLowData<>+7536(SB)/8, $0x83d383d383d383d3
+DATA neonLowData<>+7544(SB)/8, $0x83d383d383d383d3
+DATA neonLowData<>+7552(SB)/8, $0x83d483d483d483d4
+DATA neonLowData<>+7560(SB)/8, $0x83d483d483d483d4
+DATA neonLowData<>+7568(SB)/8, $0x83d583d583d583d5
+DATA neonLowData<>+7576(SB)/8, $0x83d583d583d583d5
+DATA neonLowData<>+7584(SB)/8, $0x83d683d683d683d6
+DATA neonLowData<>+7592(SB)/8, $0x83d683d683d683d6
+DATA neonLowData<>+7600(SB)/8, $0x83d783d783d783d7
+DATA neonLowData<>+7608(SB)/8, $0x83d783d783d783d7
+DATA neonLowData<>+7616(SB)/8, $0x83d883d883d883d8
+DATA neonLowData<>+7624(SB)/8, $0x83d883d883d883d8
+DATA neonLowData<>+7632(SB)/8, $0x83d983d983d983d9
+DATA neonLowData<>+7640(SB)/8, $0x83d983d983d983d9
+DATA neonLowData<>+7648(SB)/8, $0x83da83da83da83da
+DATA neonLowData<>+7656(SB)/8, $0x83da83da83da83da
+DATA neonLowData<>+7664(SB)/8, $0x83db83db83db83db
+DATA neonLowData<>+7672(SB)/8, $0x83db83db83db83db
+DATA neonLowData<>+7680(SB)/8, $0x83dc83dc83dc83dc
+DATA neonLowData<>+7688(SB)/8, $0x83dc83dc83dc83dc
 DATA neonLowData<>+7696(SB)/8, $0x20000000200
 DATA neonLowData<>+7704(SB)/8, $0x20000000200
 GLOBL neonLowData<>(SB), RODATA|NOPTR, $7712
@@ -136679,571 +135859,394 @@ l935:
 	FMOVQ 2272(R0), F2
 	WORD $0x4e201c44 // and.8
 	WORD $0x6eaa6c84 // umin.32
-	WORD $0x4ea48485 // add.32
-	FMOVQ 2288(R0), F6
+	WORD $0x4ea48484 // add.32
+	FMOVQ 2288(R0), F5
+	WORD $0x4e201ca6 // and.8
+	WORD $0x6eaa6cc6 // umin.32
+	WORD $0x4ea68484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 2304(R0), F6
 	WORD $0x4e201cc7 // and.8
 	WORD $0x6eaa6ce7 // umin.32
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 2304(R0), F11
+	WORD $0x4ea78484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 2320(R0), F7
+	WORD $0x4e201ceb // and.8
+	WORD $0x6eaa6d6b // umin.32
+	WORD $0x4eab8484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 2336(R0), F11
 	WORD $0x4e201d6c // and.8
 	WORD $0x6eaa6d8c // umin.32
-	WORD $0x4eac84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 2320(R0), F15
+	WORD $0x4eac8484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 2352(R0), F12
+	WORD $0x4e201d8f // and.8
+	WORD $0x6eaa6def // umin.32
+	WORD $0x4eaf8484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 2368(R0), F15
 	WORD $0x4e201df2 // and.8
 	WORD $0x6eaa6e52 // umin.32
-	WORD $0x4eb284a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 2336(R0), F20
+	WORD $0x4eb28484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 2384(R0), F18
+	WORD $0x4e201e54 // and.8
+	WORD $0x6eaa6e94 // umin.32
+	WORD $0x4eb48484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 2400(R0), F20
 	WORD $0x4e201e95 // and.8
 	WORD $0x6eaa6eb5 // umin.32
-	WORD $0x4eb584a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 2352(R0), F22
-	WORD $0x4e201ed7 // and.8
+	WORD $0x4eb58484 // add.32
+	WORD $0x4ea48484 // add.32
+	FMOVQ 2416(R0), F21
+	WORD $0x4e201eb6 // and.8
+	WORD $0x6eaa6ed6 // umin.32
+	WORD $0x4eb68484 // add.32
+	FMOVQ F4, 15456(R0)
+	WORD $0x4ea86c64 // smin.32
+	WORD $0x4eae6c84 // smin.32
+	WORD $0x4eb06c84 // smin.32
+	WORD $0x4eb36c84 // smin.32
+	WORD $0x4eb16c84 // smin.32
+	WORD $0x4ead6c84 // smin.32
+	WORD $0x4ea96c84 // smin.32
+	WORD $0x4eb86c84 // smin.32
+	WORD $0x4ea16c84 // smin.32
+	WORD $0x6ea44544 // ushl.32
+	WORD $0x4e241c56 // and.8
+	WORD $0x6eaa6ed6 // umin.32
+	WORD $0x4eb686d6 // add.32
+	WORD $0x4e241cb7 // and.8
 	WORD $0x6eaa6ef7 // umin.32
-	WORD $0x4eb784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 2368(R0), F25
-	WORD $0x4e201f3a // and.8
-	WORD $0x6eaa6f5a // umin.32
-	WORD $0x4eba84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 2384(R0), F27
-	WORD $0x4e201f7c // and.8
-	WORD $0x6eaa6f9c // umin.32
-	WORD $0x4ebc84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 2400(R0), F29
-	WORD $0x4e201fbe // and.8
-	WORD $0x6eaa6fde // umin.32
-	WORD $0x4ebe84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 2416(R0), F29
-	FMOVQ F0, 1216(R0)
-	WORD $0x4e201fa0 // and.8
-	WORD $0x6eaa6c00 // umin.32
-	WORD $0x4ea084a5 // add.32
-	FMOVQ F5, 15456(R0)
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ebe8400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ebc8400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eba8400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eb78400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eb58400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eb28400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eac8400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea78400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea48400 // add.32
-	FMOVQ F0, 15600(R0)
-	WORD $0x4ea86c60 // smin.32
-	WORD $0x4eae6c00 // smin.32
-	WORD $0x4eb06c00 // smin.32
-	WORD $0x4eb36c00 // smin.32
-	WORD $0x4eb16c00 // smin.32
-	WORD $0x4ead6c00 // smin.32
-	WORD $0x4ea96c00 // smin.32
-	WORD $0x4eb86c00 // smin.32
-	WORD $0x4ea16c00 // smin.32
-	WORD $0x6ea04540 // ushl.32
-	WORD $0x4e201c44 // and.8
-	WORD $0x6eaa6c84 // umin.32
-	WORD $0x4ea48485 // add.32
-	WORD $0x4e201cc7 // and.8
-	WORD $0x6eaa6ce7 // umin.32
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e201d6c // and.8
-	WORD $0x6eaa6d8c // umin.32
-	WORD $0x4eac84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e201df2 // and.8
-	WORD $0x6eaa6e52 // umin.32
-	WORD $0x4eb284a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e201e95 // and.8
-	WORD $0x6eaa6eb5 // umin.32
-	WORD $0x4eb584a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e201ed7 // and.8
+	WORD $0x4eb786d6 // add.32
+	WORD $0x4eb686d6 // add.32
+	WORD $0x4e241cd7 // and.8
 	WORD $0x6eaa6ef7 // umin.32
-	WORD $0x4eb784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e201f3a // and.8
-	WORD $0x6eaa6f5a // umin.32
-	WORD $0x4eba84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e201f7c // and.8
-	WORD $0x6eaa6f9c // umin.32
-	WORD $0x4ebc84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ 2400(R0), F30
-	WORD $0x4e201fde // and.8
-	WORD $0x6eaa6fde // umin.32
-	WORD $0x4ebe84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	FMOVQ F0, 1232(R0)
-	WORD $0x4e201fa0 // and.8
-	WORD $0x6eaa6c00 // umin.32
-	WORD $0x4ea084a5 // add.32
-	FMOVQ F5, 15504(R0)
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ebe8400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ebc8400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eba8400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eb78400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eb58400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eb28400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eac8400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea78400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea48400 // add.32
-	FMOVQ F0, 15648(R0)
-	WORD $0x4ea86460 // smax.32
-	WORD $0x4eae6400 // smax.32
-	WORD $0x4eb06400 // smax.32
-	WORD $0x4eb36400 // smax.32
-	WORD $0x4eb16400 // smax.32
-	WORD $0x4ead6400 // smax.32
-	WORD $0x4ea96400 // smax.32
-	WORD $0x4eb86400 // smax.32
-	WORD $0x4ea16400 // smax.32
-	WORD $0x6ea04540 // ushl.32
-	FMOVQ 32(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x6f3f0401 // ushr.32
-	WORD $0x6e211c00 // eor.8
-	WORD $0x4e201c41 // and.8
-	WORD $0x6eaa6c21 // umin.32
-	WORD $0x4ea18423 // add.32
-	WORD $0x4e201cc4 // and.8
-	WORD $0x6eaa6c84 // umin.32
-	WORD $0x4ea48463 // add.32
+	WORD $0x4eb786d6 // add.32
+	WORD $0x4eb686d6 // add.32
+	WORD $0x4e241cf7 // and.8
+	WORD $0x6eaa6ef7 // umin.32
+	WORD $0x4eb786d6 // add.32
+	WORD $0x4eb686d6 // add.32
+	WORD $0x4e241d77 // and.8
+	WORD $0x6eaa6ef7 // umin.32
+	WORD $0x4eb786d6 // add.32
+	WORD $0x4eb686d6 // add.32
+	WORD $0x4e241d97 // and.8
+	WORD $0x6eaa6ef7 // umin.32
+	WORD $0x4eb786d6 // add.32
+	WORD $0x4eb686d6 // add.32
+	WORD $0x4e241df7 // and.8
+	WORD $0x6eaa6ef7 // umin.32
+	WORD $0x4eb786d6 // add.32
+	WORD $0x4eb686d6 // add.32
+	WORD $0x4e241e57 // and.8
+	WORD $0x6eaa6ef7 // umin.32
+	WORD $0x4eb786d6 // add.32
+	WORD $0x4eb686d6 // add.32
+	WORD $0x4e241e97 // and.8
+	WORD $0x6eaa6ef7 // umin.32
+	WORD $0x4eb786d6 // add.32
+	WORD $0x4eb686d6 // add.32
+	WORD $0x4e241eb7 // and.8
+	WORD $0x6eaa6ef7 // umin.32
+	WORD $0x4eb786d6 // add.32
+	FMOVQ F22, 15504(R0)
+	WORD $0x4ea86463 // smax.32
+	WORD $0x4eae6463 // smax.32
+	WORD $0x4eb06463 // smax.32
+	WORD $0x4eb36463 // smax.32
+	WORD $0x4eb16463 // smax.32
+	WORD $0x4ead6463 // smax.32
+	WORD $0x4ea96463 // smax.32
+	WORD $0x4eb86463 // smax.32
+	WORD $0x4ea16461 // smax.32
+	WORD $0x6ea14541 // ushl.32
+	FMOVQ 32(R2), F3
+	WORD $0x4ea38421 // add.32
+	WORD $0x6f3f0423 // ushr.32
+	WORD $0x6e231c21 // eor.8
+	WORD $0x4e211c43 // and.8
+	WORD $0x6eaa6c63 // umin.32
 	WORD $0x4ea38463 // add.32
-	WORD $0x4e201d65 // and.8
-	WORD $0x6eaa6ca5 // umin.32
-	WORD $0x4ea58463 // add.32
+	WORD $0x4e211ca8 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
 	WORD $0x4ea38463 // add.32
-	WORD $0x4e201de7 // and.8
-	WORD $0x6eaa6ce7 // umin.32
-	WORD $0x4ea78463 // add.32
+	WORD $0x4e211cc8 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e211ce8 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e211d68 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e211d88 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e211de8 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e211e48 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e211e88 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e211ea8 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	FMOVQ F3, 15552(R0)
+	WORD $0x4ea08403 // add.32
+	WORD $0x4e231c48 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231ca9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231cc9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231ce9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231d69 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231d89 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231de9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231e49 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231e89 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231ea3 // and.8
+	WORD $0x6eaa6c63 // umin.32
+	WORD $0x4ea38503 // add.32
+	FMOVQ F3, 15472(R0)
+	WORD $0x4ea48483 // add.32
+	WORD $0x4e231c48 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231ca9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231cc9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231ce9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231d69 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231d89 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231de9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231e49 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231e89 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231ea3 // and.8
+	WORD $0x6eaa6c63 // umin.32
+	WORD $0x4ea38503 // add.32
+	FMOVQ F3, 15520(R0)
+	WORD $0x6f3f0423 // ushr.32
+	WORD $0x4e231c48 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231ca9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231cc9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231ce9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231d69 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231d89 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231de9 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231e49 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231e89 // and.8
+	WORD $0x6eaa6d29 // umin.32
+	WORD $0x4ea98508 // add.32
+	WORD $0x4ea88508 // add.32
+	WORD $0x4e231ea3 // and.8
+	WORD $0x6eaa6c63 // umin.32
+	WORD $0x4ea38503 // add.32
+	FMOVQ F3, 15568(R0)
+	WORD $0x4f225400 // shl.32
+	WORD $0x4e201c43 // and.8
+	WORD $0x6eaa6c63 // umin.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201ca8 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201cc8 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201ce8 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201d68 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201d88 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201de8 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201e48 // and.8
+	WORD $0x6eaa6d08 // umin.32
+	WORD $0x4ea88463 // add.32
 	WORD $0x4ea38463 // add.32
 	WORD $0x4e201e88 // and.8
 	WORD $0x6eaa6d08 // umin.32
 	WORD $0x4ea88463 // add.32
 	WORD $0x4ea38463 // add.32
-	WORD $0x4e201ec9 // and.8
-	WORD $0x6eaa6d29 // umin.32
-	WORD $0x4ea98463 // add.32
+	WORD $0x4e201ea0 // and.8
+	WORD $0x6eaa6c00 // umin.32
+	WORD $0x4ea08460 // add.32
+	FMOVQ F0, 15488(R0)
+	WORD $0x4f225480 // shl.32
+	WORD $0x4e201c43 // and.8
+	WORD $0x6eaa6c63 // umin.32
 	WORD $0x4ea38463 // add.32
-	WORD $0x4e201f2c // and.8
-	WORD $0x6eaa6d8c // umin.32
-	WORD $0x4eac8463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4e201f6d // and.8
-	WORD $0x6eaa6dad // umin.32
-	WORD $0x4ead8463 // add.32
-	WORD $0x4ea38463 // add.32
-	FMOVQ 2400(R0), F14
-	WORD $0x4e201dd0 // and.8
-	WORD $0x6eaa6e10 // umin.32
-	WORD $0x4eb08463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4e201fb1 // and.8
-	WORD $0x6eaa6e31 // umin.32
-	WORD $0x4eb18463 // add.32
-	FMOVQ F3, 15552(R0)
-	WORD $0x4eb18623 // add.32
-	WORD $0x4eb08463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4ead8463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4eac8463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4ea98463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4ea88463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4ea78463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4ea58463 // add.32
-	WORD $0x4ea38463 // add.32
+	WORD $0x4e201ca4 // and.8
+	WORD $0x6eaa6c84 // umin.32
 	WORD $0x4ea48463 // add.32
 	WORD $0x4ea38463 // add.32
-	WORD $0x4ea18461 // add.32
-	FMOVQ F1, 15696(R0)
-	FMOVQ 1216(R0), F1
-	WORD $0x4ea18423 // add.32
-	WORD $0x4e231c44 // and.8
+	WORD $0x4e201cc4 // and.8
 	WORD $0x6eaa6c84 // umin.32
-	WORD $0x4ea48485 // add.32
-	WORD $0x4e231cc7 // and.8
-	WORD $0x6eaa6ce7 // umin.32
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e231d68 // and.8
-	WORD $0x6eaa6d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e231de9 // and.8
-	WORD $0x6eaa6d29 // umin.32
-	WORD $0x4ea984a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e231e8c // and.8
-	WORD $0x6eaa6d8c // umin.32
-	WORD $0x4eac84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e231ecd // and.8
-	WORD $0x6eaa6dad // umin.32
-	WORD $0x4ead84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e231f30 // and.8
-	WORD $0x6eaa6e10 // umin.32
-	WORD $0x4eb084a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e231f71 // and.8
-	WORD $0x6eaa6e31 // umin.32
-	WORD $0x4eb184a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e231dd2 // and.8
-	WORD $0x6eaa6e52 // umin.32
-	WORD $0x4eb284a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e231fa3 // and.8
-	WORD $0x6eaa6c63 // umin.32
-	WORD $0x4ea384a5 // add.32
-	FMOVQ F5, 15472(R0)
-	WORD $0x4ea38463 // add.32
-	WORD $0x4eb28463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4eb18463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4eb08463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4ead8463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4eac8463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4ea98463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4ea88463 // add.32
-	WORD $0x4ea38463 // add.32
-	WORD $0x4ea78463 // add.32
-	WORD $0x4ea38463 // add.32
 	WORD $0x4ea48463 // add.32
-	FMOVQ F3, 15616(R0)
-	FMOVQ 1232(R0), F3
-	WORD $0x4ea38464 // add.32
-	WORD $0x4e241c45 // and.8
-	WORD $0x6eaa6ca5 // umin.32
-	WORD $0x4ea584a7 // add.32
-	WORD $0x4e241cc8 // and.8
-	WORD $0x6eaa6d08 // umin.32
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241d69 // and.8
-	WORD $0x6eaa6d29 // umin.32
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241dec // and.8
-	WORD $0x6eaa6d8c // umin.32
-	WORD $0x4eac84e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241e8d // and.8
-	WORD $0x6eaa6dad // umin.32
-	WORD $0x4ead84e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241ed0 // and.8
-	WORD $0x6eaa6e10 // umin.32
-	WORD $0x4eb084e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241f31 // and.8
-	WORD $0x6eaa6e31 // umin.32
-	WORD $0x4eb184e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241f72 // and.8
-	WORD $0x6eaa6e52 // umin.32
-	WORD $0x4eb284e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241dd3 // and.8
-	WORD $0x6eaa6e73 // umin.32
-	WORD $0x4eb384e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241fa4 // and.8
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201ce4 // and.8
 	WORD $0x6eaa6c84 // umin.32
-	WORD $0x4ea484e7 // add.32
-	FMOVQ F7, 15520(R0)
-	WORD $0x4ea48484 // add.32
-	WORD $0x4eb38484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4eb28484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4eb18484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4eb08484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4ead8484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4eac8484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4ea98484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4ea88484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4ea58484 // add.32
-	FMOVQ F4, 15664(R0)
-	WORD $0x6f3f0404 // ushr.32
-	WORD $0x4e241c45 // and.8
-	WORD $0x6eaa6ca5 // umin.32
-	WORD $0x4ea584a7 // add.32
-	WORD $0x4e241cc8 // and.8
-	WORD $0x6eaa6d08 // umin.32
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241d69 // and.8
-	WORD $0x6eaa6d29 // umin.32
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241dec // and.8
-	WORD $0x6eaa6d8c // umin.32
-	WORD $0x4eac84e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241e8d // and.8
-	WORD $0x6eaa6dad // umin.32
-	WORD $0x4ead84e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241ed0 // and.8
-	WORD $0x6eaa6e10 // umin.32
-	WORD $0x4eb084e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241f31 // and.8
-	WORD $0x6eaa6e31 // umin.32
-	WORD $0x4eb184e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241f72 // and.8
-	WORD $0x6eaa6e52 // umin.32
-	WORD $0x4eb284e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241dd3 // and.8
-	WORD $0x6eaa6e73 // umin.32
-	WORD $0x4eb384e7 // add.32
-	WORD $0x4ea784e7 // add.32
-	WORD $0x4e241fa4 // and.8
-	WORD $0x6eaa6c84 // umin.32
-	WORD $0x4ea484e7 // add.32
-	FMOVQ F7, 15568(R0)
-	WORD $0x4ea48484 // add.32
-	WORD $0x4eb38484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4eb28484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4eb18484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4eb08484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4ead8484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4eac8484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4ea98484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4ea88484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4ea58484 // add.32
-	FMOVQ F4, 15712(R0)
-	WORD $0x4f225421 // shl.32
-	WORD $0x4e211c44 // and.8
-	WORD $0x6eaa6c84 // umin.32
-	WORD $0x4ea48485 // add.32
-	WORD $0x4e211cc7 // and.8
-	WORD $0x6eaa6ce7 // umin.32
-	WORD $0x4ea784a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e211d68 // and.8
-	WORD $0x6eaa6d08 // umin.32
-	WORD $0x4ea884a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e211de9 // and.8
-	WORD $0x6eaa6d29 // umin.32
-	WORD $0x4ea984a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e211e8c // and.8
-	WORD $0x6eaa6d8c // umin.32
-	WORD $0x4eac84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e211ecd // and.8
-	WORD $0x6eaa6dad // umin.32
-	WORD $0x4ead84a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e211f30 // and.8
-	WORD $0x6eaa6e10 // umin.32
-	WORD $0x4eb084a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e211f71 // and.8
-	WORD $0x6eaa6e31 // umin.32
-	WORD $0x4eb184a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e211dd2 // and.8
-	WORD $0x6eaa6e52 // umin.32
-	WORD $0x4eb284a5 // add.32
-	WORD $0x4ea584a5 // add.32
-	WORD $0x4e211fa1 // and.8
-	WORD $0x6eaa6c21 // umin.32
-	WORD $0x4ea184a5 // add.32
-	FMOVQ F5, 15488(R0)
-	WORD $0x4ea18421 // add.32
-	WORD $0x4eb28421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4eb18421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4eb08421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ead8421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4eac8421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ea98421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ea88421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ea78421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ea48421 // add.32
-	FMOVQ F1, 15632(R0)
-	WORD $0x4f225461 // shl.32
-	WORD $0x4e211c43 // and.8
-	WORD $0x6eaa6c63 // umin.32
-	WORD $0x4ea38464 // add.32
-	WORD $0x4e211cc5 // and.8
-	WORD $0x6eaa6ca5 // umin.32
-	WORD $0x4ea58484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4e211d67 // and.8
-	WORD $0x6eaa6ce7 // umin.32
-	WORD $0x4ea78484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4e211de8 // and.8
-	WORD $0x6eaa6d08 // umin.32
-	WORD $0x4ea88484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4e211e89 // and.8
-	WORD $0x6eaa6d29 // umin.32
-	WORD $0x4ea98484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4e211ecc // and.8
-	WORD $0x6eaa6d8c // umin.32
-	WORD $0x4eac8484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4e211f2d // and.8
-	WORD $0x6eaa6dad // umin.32
-	WORD $0x4ead8484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4e211f70 // and.8
-	WORD $0x6eaa6e10 // umin.32
-	WORD $0x4eb08484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4e211dd1 // and.8
-	WORD $0x6eaa6e31 // umin.32
-	WORD $0x4eb18484 // add.32
-	WORD $0x4ea48484 // add.32
-	WORD $0x4e211fa1 // and.8
-	WORD $0x6eaa6c21 // umin.32
-	WORD $0x4ea18484 // add.32
-	FMOVQ F4, 15536(R0)
-	WORD $0x4ea18421 // add.32
-	WORD $0x4eb18421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4eb08421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ead8421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4eac8421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ea98421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ea88421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ea78421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ea58421 // add.32
-	WORD $0x4ea18421 // add.32
-	WORD $0x4ea38421 // add.32
-	FMOVQ F1, 15680(R0)
-	WORD $0x6f3e0400 // ushr.32
-	WORD $0x4e201c41 // and.8
-	WORD $0x6eaa6c21 // umin.32
-	WORD $0x4ea18422 // add.32
-	WORD $0x4e201cc3 // and.8
-	WORD $0x6eaa6c63 // umin.32
-	WORD $0x4ea38442 // add.32
-	WORD $0x4ea28442 // add.32
+	WORD $0x4ea48463 // add.32
+	WORD $0x4ea38463 // add.32
 	WORD $0x4e201d64 // and.8
 	WORD $0x6eaa6c84 // umin.32
-	WORD $0x4ea48442 // add.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4e201de5 // and.8
-	WORD $0x6eaa6ca5 // umin.32
-	WORD $0x4ea58442 // add.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4e201e86 // and.8
-	WORD $0x6eaa6cc6 // umin.32
-	WORD $0x4ea68442 // add.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4e201ec7 // and.8
-	WORD $0x6eaa6ce7 // umin.32
-	WORD $0x4ea78442 // add.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4e201f28 // and.8
-	WORD $0x6eaa6d08 // umin.32
-	WORD $0x4ea88442 // add.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4e201f69 // and.8
-	WORD $0x6eaa6d29 // umin.32
-	WORD $0x4ea98442 // add.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4e201dcb // and.8
-	WORD $0x6eaa6d6b // umin.32
-	WORD $0x4eab8442 // add.32
-	WORD $0x4ea28442 // add.32
-	WORD $0x4e201fa0 // and.8
+	WORD $0x4ea48463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201d84 // and.8
+	WORD $0x6eaa6c84 // umin.32
+	WORD $0x4ea48463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201de4 // and.8
+	WORD $0x6eaa6c84 // umin.32
+	WORD $0x4ea48463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201e44 // and.8
+	WORD $0x6eaa6c84 // umin.32
+	WORD $0x4ea48463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201e84 // and.8
+	WORD $0x6eaa6c84 // umin.32
+	WORD $0x4ea48463 // add.32
+	WORD $0x4ea38463 // add.32
+	WORD $0x4e201ea0 // and.8
 	WORD $0x6eaa6c00 // umin.32
-	WORD $0x4ea08442 // add.32
-	FMOVQ F2, 15584(R0)
-	WORD $0x4ea08400 // add.32
-	WORD $0x4eab8400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea98400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea88400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea78400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea68400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea58400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea48400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea38400 // add.32
-	WORD $0x4ea08400 // add.32
-	WORD $0x4ea18400 // add.32
-	FMOVQ F0, 15728(R0)
+	WORD $0x4ea08460 // add.32
+	FMOVQ F0, 15536(R0)
+	WORD $0x6f3e0420 // ushr.32
+	WORD $0x4e201c41 // and.8
+	WORD $0x6eaa6c21 // umin.32
+	WORD $0x4ea18421 // add.32
+	WORD $0x4e201ca2 // and.8
+	WORD $0x6eaa6c42 // umin.32
+	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18421 // add.32
+	WORD $0x4e201cc2 // and.8
+	WORD $0x6eaa6c42 // umin.32
+	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18421 // add.32
+	WORD $0x4e201ce2 // and.8
+	WORD $0x6eaa6c42 // umin.32
+	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18421 // add.32
+	WORD $0x4e201d62 // and.8
+	WORD $0x6eaa6c42 // umin.32
+	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18421 // add.32
+	WORD $0x4e201d82 // and.8
+	WORD $0x6eaa6c42 // umin.32
+	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18421 // add.32
+	WORD $0x4e201de2 // and.8
+	WORD $0x6eaa6c42 // umin.32
+	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18421 // add.32
+	WORD $0x4e201e42 // and.8
+	WORD $0x6eaa6c42 // umin.32
+	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18421 // add.32
+	WORD $0x4e201e82 // and.8
+	WORD $0x6eaa6c42 // umin.32
+	WORD $0x4ea28421 // add.32
+	WORD $0x4ea18421 // add.32
+	WORD $0x4e201ea0 // and.8
+	WORD $0x6eaa6c00 // umin.32
+	WORD $0x4ea08420 // add.32
+	FMOVQ F0, 15584(R0)
 	FMOVQ 14608(R0), F0
 	FMOVQ 336(R2), F1
 	WORD $0x4ea19c00 // mul.32
@@ -137257,7 +136260,7 @@ l935:
 	WORD $0x4ea48400 // add.32
 	FMOVQ 6896(R2), F5
 	WORD $0x4ea58400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 190656(R1)
 	FMOVQ 14624(R0), F0
 	WORD $0x4ea19c00 // mul.32
@@ -137269,7 +136272,7 @@ l935:
 	WORD $0x4ea38400 // add.32
 	FMOVQ 6912(R2), F5
 	WORD $0x4ea58400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 190976(R1)
 	FMOVQ 14640(R0), F0
 	WORD $0x4ea19c00 // mul.32
@@ -137281,7 +136284,7 @@ l935:
 	WORD $0x4ea48400 // add.32
 	FMOVQ 6928(R2), F5
 	WORD $0x4ea58400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 191296(R1)
 	FMOVQ 14656(R0), F0
 	WORD $0x4ea19c00 // mul.32
@@ -137293,7 +136296,7 @@ l935:
 	WORD $0x4ea38400 // add.32
 	FMOVQ 6944(R2), F5
 	WORD $0x4ea58400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 191616(R1)
 	FMOVQ 14672(R0), F0
 	WORD $0x4ea19c00 // mul.32
@@ -137305,7 +136308,7 @@ l935:
 	WORD $0x4ea48400 // add.32
 	FMOVQ 6960(R2), F5
 	WORD $0x4ea58400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 191936(R1)
 	FMOVQ 14688(R0), F0
 	WORD $0x4ea19c00 // mul.32
@@ -137317,7 +136320,7 @@ l935:
 	WORD $0x4ea38400 // add.32
 	FMOVQ 6976(R2), F5
 	WORD $0x4ea58400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 192256(R1)
 	FMOVQ 14704(R0), F0
 	WORD $0x4ea19c00 // mul.32
@@ -137329,7 +136332,7 @@ l935:
 	WORD $0x4ea48400 // add.32
 	FMOVQ 6992(R2), F5
 	WORD $0x4ea58400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 192576(R1)
 	FMOVQ 15056(R0), F0
 	FMOVQ 112(R2), F5
@@ -137341,7 +136344,7 @@ l935:
 	WORD $0x4ea784c6 // add.32
 	FMOVQ 7008(R2), F8
 	WORD $0x4ea884c6 // add.32
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 192896(R1)
 	WORD $0x4ea59ce6 // mul.32
 	FMOVQ 15104(R0), F7
@@ -137351,7 +136354,7 @@ l935:
 	WORD $0x4ea784c6 // add.32
 	FMOVQ 7024(R2), F8
 	WORD $0x4ea884c6 // add.32
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 193216(R1)
 	WORD $0x4ea59ce6 // mul.32
 	FMOVQ 15136(R0), F7
@@ -137361,7 +136364,7 @@ l935:
 	WORD $0x4ea784c6 // add.32
 	FMOVQ 7040(R2), F8
 	WORD $0x4ea884c6 // add.32
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 193536(R1)
 	WORD $0x4ea59ce6 // mul.32
 	FMOVQ 15168(R0), F7
@@ -137371,7 +136374,7 @@ l935:
 	WORD $0x4ea784c6 // add.32
 	FMOVQ 7056(R2), F7
 	WORD $0x4ea784c6 // add.32
-	WORD $0x4f2654c6 // shl.32
+	WORD $0x4f2754c6 // shl.32
 	FMOVQ F6, 193856(R1)
 	FMOVQ 14592(R0), F6
 	WORD $0x4ea19cc6 // mul.32
@@ -137383,7 +136386,7 @@ l935:
 	WORD $0x4ea08440 // add.32
 	FMOVQ 7072(R2), F2
 	WORD $0x4ea28400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 194176(R1)
 	FMOVQ 14720(R0), F0
 	WORD $0x4ea19c00 // mul.32
@@ -137396,381 +136399,113 @@ l935:
 	WORD $0x4ea18400 // add.32
 	FMOVQ 7088(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 194496(R1)
 	FMOVQ 15456(R0), F0
 	FMOVQ 7104(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 194816(R1)
 	FMOVQ 15472(R0), F0
 	FMOVQ 7120(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 195136(R1)
 	FMOVQ 15488(R0), F0
 	FMOVQ 7136(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 195456(R1)
 	FMOVQ 15504(R0), F0
 	FMOVQ 7152(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 195776(R1)
 	FMOVQ 15520(R0), F0
 	FMOVQ 7168(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 196096(R1)
 	FMOVQ 15536(R0), F0
 	FMOVQ 7184(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 196416(R1)
 	FMOVQ 15552(R0), F0
 	FMOVQ 7200(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 196736(R1)
 	FMOVQ 15568(R0), F0
 	FMOVQ 7216(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 197056(R1)
 	FMOVQ 15584(R0), F0
 	FMOVQ 7232(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 197376(R1)
 	FMOVQ 14816(R0), F0
 	WORD $0x4ea59c00 // mul.32
 	FMOVQ 7248(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 197696(R1)
 	FMOVQ 14832(R0), F0
 	WORD $0x4ea59c00 // mul.32
 	FMOVQ 7264(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 198016(R1)
 	FMOVQ 14848(R0), F0
 	WORD $0x4ea59c00 // mul.32
 	FMOVQ 7280(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 198336(R1)
 	FMOVQ 14864(R0), F0
 	WORD $0x4ea59c00 // mul.32
 	FMOVQ 7296(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 198656(R1)
 	FMOVQ 14880(R0), F0
 	WORD $0x4ea59c00 // mul.32
 	FMOVQ 7312(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 198976(R1)
 	FMOVQ 14896(R0), F0
 	WORD $0x4ea59c00 // mul.32
 	FMOVQ 7328(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 199296(R1)
 	FMOVQ 14912(R0), F0
 	WORD $0x4ea59c00 // mul.32
 	FMOVQ 7344(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 199616(R1)
 	FMOVQ 14928(R0), F0
 	WORD $0x4ea59c00 // mul.32
 	FMOVQ 7360(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 199936(R1)
 	FMOVQ 14944(R0), F0
 	WORD $0x4ea59c00 // mul.32
 	FMOVQ 7376(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 200256(R1)
 	FMOVQ 14960(R0), F0
 	WORD $0x4ea59c00 // mul.32
 	FMOVQ 7392(R2), F1
 	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
+	WORD $0x4f275400 // shl.32
 	FMOVQ F0, 200576(R1)
-	FMOVQ 14720(R0), F0
-	FMOVQ 336(R2), F1
-	WORD $0x4ea19c00 // mul.32
-	FMOVQ 176(R2), F2
-	FMOVQ 15392(R0), F3
-	WORD $0x6ea38443 // sub.32
-	WORD $0x4ea38400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	FMOVQ 15376(R0), F4
-	WORD $0x6ea48444 // sub.32
-	WORD $0x4ea48400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	FMOVQ 15360(R0), F5
-	WORD $0x6ea58445 // sub.32
-	WORD $0x4ea58400 // add.32
-	FMOVQ 6896(R2), F6
-	WORD $0x4ea68400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 201216(R1)
-	FMOVQ 14704(R0), F0
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea48400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea58400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	FMOVQ 15344(R0), F4
-	WORD $0x6ea48444 // sub.32
-	WORD $0x4ea48400 // add.32
-	FMOVQ 6912(R2), F6
-	WORD $0x4ea68400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 201536(R1)
-	FMOVQ 14688(R0), F0
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea58400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea48400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	FMOVQ 15328(R0), F5
-	WORD $0x6ea58445 // sub.32
-	WORD $0x4ea58400 // add.32
-	FMOVQ 6928(R2), F6
-	WORD $0x4ea68400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 201856(R1)
-	FMOVQ 14672(R0), F0
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea48400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea58400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	FMOVQ 15312(R0), F4
-	WORD $0x6ea48444 // sub.32
-	WORD $0x4ea48400 // add.32
-	FMOVQ 6944(R2), F6
-	WORD $0x4ea68400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 202176(R1)
-	FMOVQ 14656(R0), F0
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea58400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea48400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	FMOVQ 15296(R0), F5
-	WORD $0x6ea58445 // sub.32
-	WORD $0x4ea58400 // add.32
-	FMOVQ 6960(R2), F6
-	WORD $0x4ea68400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 202496(R1)
-	FMOVQ 14640(R0), F0
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea48400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea58400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	FMOVQ 15280(R0), F4
-	WORD $0x6ea48444 // sub.32
-	WORD $0x4ea48400 // add.32
-	FMOVQ 6976(R2), F6
-	WORD $0x4ea68400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 202816(R1)
-	FMOVQ 14624(R0), F0
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea58400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea48400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	FMOVQ 15264(R0), F5
-	WORD $0x6ea58445 // sub.32
-	WORD $0x4ea58400 // add.32
-	FMOVQ 6992(R2), F6
-	WORD $0x4ea68400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 203136(R1)
-	FMOVQ 15168(R0), F0
-	FMOVQ 112(R2), F6
-	WORD $0x4ea69c07 // mul.32
-	FMOVQ 15152(R0), F8
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4ea69ce7 // mul.32
-	FMOVQ 15136(R0), F8
-	WORD $0x4ea884e7 // add.32
-	FMOVQ 7008(R2), F9
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 203456(R1)
-	WORD $0x4ea69d07 // mul.32
-	FMOVQ 15120(R0), F8
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4ea69ce7 // mul.32
-	FMOVQ 15104(R0), F8
-	WORD $0x4ea884e7 // add.32
-	FMOVQ 7024(R2), F9
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 203776(R1)
-	WORD $0x4ea69d07 // mul.32
-	FMOVQ 15088(R0), F8
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4ea69ce7 // mul.32
-	FMOVQ 15072(R0), F8
-	WORD $0x4ea884e7 // add.32
-	FMOVQ 7040(R2), F9
-	WORD $0x4ea984e7 // add.32
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 204096(R1)
-	WORD $0x4ea69d07 // mul.32
-	FMOVQ 15056(R0), F8
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4ea69ce7 // mul.32
-	FMOVQ 15040(R0), F8
-	WORD $0x4ea884e7 // add.32
-	FMOVQ 7056(R2), F8
-	WORD $0x4ea884e7 // add.32
-	WORD $0x4f2654e7 // shl.32
-	FMOVQ F7, 204416(R1)
-	FMOVQ 14736(R0), F7
-	WORD $0x4ea19ce7 // mul.32
-	WORD $0x4ea384e3 // add.32
-	WORD $0x4ea69c63 // mul.32
-	FMOVQ 15184(R0), F7
-	WORD $0x4ea78463 // add.32
-	WORD $0x4ea69c63 // mul.32
-	WORD $0x4ea08460 // add.32
-	FMOVQ 7072(R2), F3
-	WORD $0x4ea38400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 204736(R1)
-	FMOVQ 14608(R0), F0
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea48400 // add.32
-	WORD $0x4ea19c00 // mul.32
-	WORD $0x4ea58400 // add.32
-	WORD $0x4ea29c00 // mul.32
-	FMOVQ 14592(R0), F1
-	WORD $0x4ea18400 // add.32
-	FMOVQ 7088(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 205056(R1)
-	FMOVQ 15600(R0), F0
-	FMOVQ 7104(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 205376(R1)
-	FMOVQ 15616(R0), F0
-	FMOVQ 7120(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 205696(R1)
-	FMOVQ 15632(R0), F0
-	FMOVQ 7136(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 206016(R1)
-	FMOVQ 15648(R0), F0
-	FMOVQ 7152(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 206336(R1)
-	FMOVQ 15664(R0), F0
-	FMOVQ 7168(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 206656(R1)
-	FMOVQ 15680(R0), F0
-	FMOVQ 7184(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 206976(R1)
-	FMOVQ 15696(R0), F0
-	FMOVQ 7200(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 207296(R1)
-	FMOVQ 15712(R0), F0
-	FMOVQ 7216(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 207616(R1)
-	FMOVQ 15728(R0), F0
-	FMOVQ 7232(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 207936(R1)
-	FMOVQ 14960(R0), F0
-	WORD $0x4ea69c00 // mul.32
-	FMOVQ 7248(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 208256(R1)
-	FMOVQ 14944(R0), F0
-	WORD $0x4ea69c00 // mul.32
-	FMOVQ 7264(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 208576(R1)
-	FMOVQ 14928(R0), F0
-	WORD $0x4ea69c00 // mul.32
-	FMOVQ 7280(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 208896(R1)
-	FMOVQ 14912(R0), F0
-	WORD $0x4ea69c00 // mul.32
-	FMOVQ 7296(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 209216(R1)
-	FMOVQ 14896(R0), F0
-	WORD $0x4ea69c00 // mul.32
-	FMOVQ 7312(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 209536(R1)
-	FMOVQ 14880(R0), F0
-	WORD $0x4ea69c00 // mul.32
-	FMOVQ 7328(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 209856(R1)
-	FMOVQ 14864(R0), F0
-	WORD $0x4ea69c00 // mul.32
-	FMOVQ 7344(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 210176(R1)
-	FMOVQ 14848(R0), F0
-	WORD $0x4ea69c00 // mul.32
-	FMOVQ 7360(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 210496(R1)
-	FMOVQ 14832(R0), F0
-	WORD $0x4ea69c00 // mul.32
-	FMOVQ 7376(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 210816(R1)
-	FMOVQ 14816(R0), F0
-	WORD $0x4ea69c00 // mul.32
-	FMOVQ 7392(R2), F1
-	WORD $0x4ea18400 // add.32
-	WORD $0x4f265400 // shl.32
-	FMOVQ F0, 211136(R1)
 	RET
 DATA neonTallData<>+0(SB)/8, $0x2000000020
 DATA neonTallData<>+8(SB)/8, $0x2000000020
@@ -138634,70 +137369,70 @@ DATA neonTallData<>+6864(SB)/8, $0x402040104020400
 DATA neonTallData<>+6872(SB)/8, $0x402040104020400
 DATA neonTallData<>+6880(SB)/8, $0xff000000ff
 DATA neonTallData<>+6888(SB)/8, $0xff000000ff
-DATA neonTallData<>+6896(SB)/8, $0xc1000000c1
-DATA neonTallData<>+6904(SB)/8, $0xc1000000c1
-DATA neonTallData<>+6912(SB)/8, $0x8cb000008cb
-DATA neonTallData<>+6920(SB)/8, $0x8cb000008cb
-DATA neonTallData<>+6928(SB)/8, $0x10d5000010d5
-DATA neonTallData<>+6936(SB)/8, $0x10d5000010d5
-DATA neonTallData<>+6944(SB)/8, $0x18df000018df
-DATA neonTallData<>+6952(SB)/8, $0x18df000018df
-DATA neonTallData<>+6960(SB)/8, $0x20e9000020e9
-DATA neonTallData<>+6968(SB)/8, $0x20e9000020e9
-DATA neonTallData<>+6976(SB)/8, $0x28f3000028f3
-DATA neonTallData<>+6984(SB)/8, $0x28f3000028f3
-DATA neonTallData<>+6992(SB)/8, $0x30fd000030fd
-DATA neonTallData<>+7000(SB)/8, $0x30fd000030fd
-DATA neonTallData<>+7008(SB)/8, $0x390700003907
-DATA neonTallData<>+7016(SB)/8, $0x390700003907
-DATA neonTallData<>+7024(SB)/8, $0x3cef00003cef
-DATA neonTallData<>+7032(SB)/8, $0x3cef00003cef
-DATA neonTallData<>+7040(SB)/8, $0x40d7000040d7
-DATA neonTallData<>+7048(SB)/8, $0x40d7000040d7
-DATA neonTallData<>+7056(SB)/8, $0x44bf000044bf
-DATA neonTallData<>+7064(SB)/8, $0x44bf000044bf
-DATA neonTallData<>+7072(SB)/8, $0x48a7000048a7
-DATA neonTallData<>+7080(SB)/8, $0x48a7000048a7
-DATA neonTallData<>+7088(SB)/8, $0x590f0000590f
-DATA neonTallData<>+7096(SB)/8, $0x590f0000590f
-DATA neonTallData<>+7104(SB)/8, $0x5ff300005ff3
-DATA neonTallData<>+7112(SB)/8, $0x5ff300005ff3
-DATA neonTallData<>+7120(SB)/8, $0x63f3000063f3
-DATA neonTallData<>+7128(SB)/8, $0x63f3000063f3
-DATA neonTallData<>+7136(SB)/8, $0x67f3000067f3
-DATA neonTallData<>+7144(SB)/8, $0x67f3000067f3
-DATA neonTallData<>+7152(SB)/8, $0x6bf300006bf3
-DATA neonTallData<>+7160(SB)/8, $0x6bf300006bf3
-DATA neonTallData<>+7168(SB)/8, $0x6ff300006ff3
-DATA neonTallData<>+7176(SB)/8, $0x6ff300006ff3
-DATA neonTallData<>+7184(SB)/8, $0x73f3000073f3
-DATA neonTallData<>+7192(SB)/8, $0x73f3000073f3
-DATA neonTallData<>+7200(SB)/8, $0x77f3000077f3
-DATA neonTallData<>+7208(SB)/8, $0x77f3000077f3
-DATA neonTallData<>+7216(SB)/8, $0x7bf300007bf3
-DATA neonTallData<>+7224(SB)/8, $0x7bf300007bf3
-DATA neonTallData<>+7232(SB)/8, $0x7ff300007ff3
-DATA neonTallData<>+7240(SB)/8, $0x7ff300007ff3
-DATA neonTallData<>+7248(SB)/8, $0x83f3000083f3
-DATA neonTallData<>+7256(SB)/8, $0x83f3000083f3
-DATA neonTallData<>+7264(SB)/8, $0x83f4000083f4
-DATA neonTallData<>+7272(SB)/8, $0x83f4000083f4
-DATA neonTallData<>+7280(SB)/8, $0x83f5000083f5
-DATA neonTallData<>+7288(SB)/8, $0x83f5000083f5
-DATA neonTallData<>+7296(SB)/8, $0x83f6000083f6
-DATA neonTallData<>+7304(SB)/8, $0x83f6000083f6
-DATA neonTallData<>+7312(SB)/8, $0x83f7000083f7
-DATA neonTallData<>+7320(SB)/8, $0x83f7000083f7
-DATA neonTallData<>+7328(SB)/8, $0x83f8000083f8
-DATA neonTallData<>+7336(SB)/8, $0x83f8000083f8
-DATA neonTallData<>+7344(SB)/8, $0x83f9000083f9
-DATA neonTallData<>+7352(SB)/8, $0x83f9000083f9
-DATA neonTallData<>+7360(SB)/8, $0x83fa000083fa
-DATA neonTallData<>+7368(SB)/8, $0x83fa000083fa
-DATA neonTallData<>+7376(SB)/8, $0x83fb000083fb
-DATA neonTallData<>+7384(SB)/8, $0x83fb000083fb
-DATA neonTallData<>+7392(SB)/8, $0x83fc000083fc
-DATA neonTallData<>+7400(SB)/8, $0x83fc000083fc
+DATA neonTallData<>+6896(SB)/8, $0xa1000000a1
+DATA neonTallData<>+6904(SB)/8, $0xa1000000a1
+DATA neonTallData<>+6912(SB)/8, $0x8ab000008ab
+DATA neonTallData<>+6920(SB)/8, $0x8ab000008ab
+DATA neonTallData<>+6928(SB)/8, $0x10b5000010b5
+DATA neonTallData<>+6936(SB)/8, $0x10b5000010b5
+DATA neonTallData<>+6944(SB)/8, $0x18bf000018bf
+DATA neonTallData<>+6952(SB)/8, $0x18bf000018bf
+DATA neonTallData<>+6960(SB)/8, $0x20c9000020c9
+DATA neonTallData<>+6968(SB)/8, $0x20c9000020c9
+DATA neonTallData<>+6976(SB)/8, $0x28d3000028d3
+DATA neonTallData<>+6984(SB)/8, $0x28d3000028d3
+DATA neonTallData<>+6992(SB)/8, $0x30dd000030dd
+DATA neonTallData<>+7000(SB)/8, $0x30dd000030dd
+DATA neonTallData<>+7008(SB)/8, $0x38e7000038e7
+DATA neonTallData<>+7016(SB)/8, $0x38e7000038e7
+DATA neonTallData<>+7024(SB)/8, $0x3ccf00003ccf
+DATA neonTallData<>+7032(SB)/8, $0x3ccf00003ccf
+DATA neonTallData<>+7040(SB)/8, $0x40b7000040b7
+DATA neonTallData<>+7048(SB)/8, $0x40b7000040b7
+DATA neonTallData<>+7056(SB)/8, $0x449f0000449f
+DATA neonTallData<>+7064(SB)/8, $0x449f0000449f
+DATA neonTallData<>+7072(SB)/8, $0x488700004887
+DATA neonTallData<>+7080(SB)/8, $0x488700004887
+DATA neonTallData<>+7088(SB)/8, $0x58ef000058ef
+DATA neonTallData<>+7096(SB)/8, $0x58ef000058ef
+DATA neonTallData<>+7104(SB)/8, $0x5fd300005fd3
+DATA neonTallData<>+7112(SB)/8, $0x5fd300005fd3
+DATA neonTallData<>+7120(SB)/8, $0x63d3000063d3
+DATA neonTallData<>+7128(SB)/8, $0x63d3000063d3
+DATA neonTallData<>+7136(SB)/8, $0x67d3000067d3
+DATA neonTallData<>+7144(SB)/8, $0x67d3000067d3
+DATA neonTallData<>+7152(SB)/8, $0x6bd300006bd3
+DATA neonTallData<>+7160(SB)/8, $0x6bd300006bd3
+DATA neonTallData<>+7168(SB)/8, $0x6fd300006fd3
+DATA neonTallData<>+7176(SB)/8, $0x6fd300006fd3
+DATA neonTallData<>+7184(SB)/8, $0x73d3000073d3
+DATA neonTallData<>+7192(SB)/8, $0x73d3000073d3
+DATA neonTallData<>+7200(SB)/8, $0x77d3000077d3
+DATA neonTallData<>+7208(SB)/8, $0x77d3000077d3
+DATA neonTallData<>+7216(SB)/8, $0x7bd300007bd3
+DATA neonTallData<>+7224(SB)/8, $0x7bd300007bd3
+DATA neonTallData<>+7232(SB)/8, $0x7fd300007fd3
+DATA neonTallData<>+7240(SB)/8, $0x7fd300007fd3
+DATA neonTallData<>+7248(SB)/8, $0x83d3000083d3
+DATA neonTallData<>+7256(SB)/8, $0x83d3000083d3
+DATA neonTallData<>+7264(SB)/8, $0x83d4000083d4
+DATA neonTallData<>+7272(SB)/8, $0x83d4000083d4
+DATA neonTallData<>+7280(SB)/8, $0x83d5000083d5
+DATA neonTallData<>+7288(SB)/8, $0x83d5000083d5
+DATA neonTallData<>+7296(SB)/8, $0x83d6000083d6
+DATA neonTallData<>+7304(SB)/8, $0x83d6000083d6
+DATA neonTallData<>+7312(SB)/8, $0x83d7000083d7
+DATA neonTallData<>+7320(SB)/8, $0x83d7000083d7
+DATA neonTallData<>+7328(SB)/8, $0x83d8000083d8
+DATA neonTallData<>+7336(SB)/8, $0x83d8000083d8
+DATA neonTallData<>+7344(SB)/8, $0x83d9000083d9
+DATA neonTallData<>+7352(SB)/8, $0x83d9000083d9
+DATA neonTallData<>+7360(SB)/8, $0x83da000083da
+DATA neonTallData<>+7368(SB)/8, $0x83da000083da
+DATA neonTallData<>+7376(SB)/8, $0x83db000083db
+DATA neonTallData<>+7384(SB)/8, $0x83db000083db
+DATA neonTallData<>+7392(SB)/8, $0x83dc000083dc
+DATA neonTallData<>+7400(SB)/8, $0x83dc000083dc
 GLOBL neonTallData<>(SB), RODATA|NOPTR, $7408
 
 TEXT ·neonTallGather(SB), NOSPLIT, $0-48

@@ -1,15 +1,14 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"stackwright/weights/network"
 )
 
 // The routine describe gives the critic's inputs, which package network defines. Beside the features there are
-// patterns. A pattern is a few small digits that describe a part of the board, and its number picks a row of weights.
-// The rows are those of a network.Joined.
+// patterns. A pattern is a few small digits that describe a part of the board, and its number picks an entry of a
+// network.Joined. That serves for the board's mirror image too.
 
 // The ranges of the patterns' digits.
 const (
@@ -42,13 +41,10 @@ func (v *view) describe() {
 		}
 	}
 	v.storeDigits()
-	for _, m := range v.images() {
-		row++ // the bag's
-		for _, index := range m.patterns() {
-			indexes := v.toWords(index)
-			put(v.eachHalf(func(i int) *node { return v.shiftWords(opShiftLeft, indexes[i], log2(netRowBytes)) }))
-		}
-		v.flush(nil)
+	row++ // the bag's
+	for _, entry := range v.patterns() {
+		entries := v.toWords(entry)
+		put(v.eachHalf(func(i int) *node { return v.shiftWords(opShiftLeft, entries[i], log2(netEntryBytes)) }))
 	}
 	if row != describedRows {
 		panic("a description has another number of rows")
@@ -61,7 +57,7 @@ func (v *view) safeHeight(i int) *node { return v.min(v.height(i), v.boardHeight
 // topHoleIn returns the row of a column's top hole, from 1, or 0 if it has none.
 func (v *view) topHoleIn(i int) *node { return v.min(v.length(v.holes(i)), v.safeHeight(i)) }
 
-// storeDigits works out what the patterns of both images are made of.
+// storeDigits works out what the patterns are made of.
 func (v *view) storeDigits() {
 	topHole := v.overPiece(v.max, v.topHoleIn)
 	for i := range columns {
@@ -104,71 +100,49 @@ func (v *view) storeDigitsOf(i int, topHole *node) {
 	}
 }
 
-// image is the board, or its mirror image.
-type image struct {
-	*view
-	mirrored bool
-}
-
-func (v *view) images() []image { return []image{{view: v}, {view: v, mirrored: true}} }
-
-// column returns the board's column that is the image's column i.
-func (m image) column(i int) int {
-	if m.mirrored {
-		return columns - 1 - i
+// digit returns what storeDigitsOf stored.
+func (v *view) digit(d network.Digit) *node {
+	switch d.Kind {
+	case network.Cover:
+		return v.load(v.perColumn("cover", d.Column))
+	case network.Dig:
+		return v.load(v.perColumn("dig", d.Column))
+	default: // a step is kept with the column that it starts from
+		return v.load(v.perColumn("step", d.Column-1))
 	}
-	return i
 }
 
-// ofColumn returns what storeDigitsOf stored under that name, for the image's column i.
-func (m image) ofColumn(name string, i int) *node { return m.load(m.perColumn(name, m.column(i))) }
+// cells is where the cells in one of the pattern rows are kept.
+func (v *view) cells(k int) address { return v.variable("cells", patternRows, k) }
 
-func (m image) digit(d network.Digit) *node {
-	switch {
-	case d.Kind == network.Cover:
-		return m.ofColumn("cover", d.Column)
-	case d.Kind == network.Dig:
-		return m.ofColumn("dig", d.Column)
-	case m.mirrored: // the board's step starts at the other column, and goes the other way
-		return m.sub(m.num(stepDigits-1), m.ofColumn("step", d.Column))
-	}
-	return m.ofColumn("step", d.Column-1)
-}
-
-// cells is where the image's cells in one of the pattern rows are kept.
-func (m image) cells(k int) address {
-	return m.variable(fmt.Sprint("cells", m.mirrored), patternRows, k)
-}
-
-// storeCells stores both images' cells in a row of the board, as binary numbers.
+// storeCells stores the cells in a row of the board, as a binary number.
 func (v *view) storeCells(k int, row *node) {
-	for _, m := range v.images() {
-		filled := each(0, columns-1, func(i int) *node { return m.flag(m.and(m.col(m.column(i)), row)) })
-		v.store(m.cells(k), all(func(high, low *node) *node { return m.add(m.shl(high, 1), low) }, filled...))
-	}
+	filled := each(0, columns-1, func(i int) *node { return v.flag(v.and(v.col(i), row)) })
+	v.store(v.cells(k), all(func(high, low *node) *node { return v.add(v.shl(high, 1), low) }, filled...))
 }
 
 // form returns the number that a table's digits make.
-func (m image) form(table network.Table) *node {
-	form := m.digit(table.Digits[0])
+func (v *view) form(table network.Table) *node {
+	form := v.digit(table.Digits[0])
 	for _, d := range table.Digits[1:] {
-		form = m.add(m.times(form, d.Forms()), m.digit(d))
+		form = v.add(v.times(form, d.Forms()), v.digit(d))
 	}
 	return form
 }
 
-// patterns returns the rows of a network.Joined that the image picks.
-func (m image) patterns() (rows []*node) {
+// patterns returns the entries of a network.Joined that the board picks.
+func (v *view) patterns() (entries []*node) {
 	for _, table := range network.JoinedTables {
-		rows = append(rows, m.plus(m.form(table.Table), table.FirstRow))
+		entries = append(entries, v.plus(v.form(table.Table), table.First))
 	}
-	firstRow := network.FirstUnjoinedRow
+	first := network.FirstCellsEntry
 	for k := range patternRows {
-		rows = append(rows, m.plus(m.load(m.cells(k)), firstRow))
-		firstRow += 1 << columns
+		entries = append(entries, v.plus(v.load(v.cells(k)), first))
+		first += 1 << columns
 	}
-	for i := range columns { // the columns' rows are interleaved, so that a taller board only adds rows at the end
-		rows = append(rows, m.plus(m.times(m.ofColumn("shaft", i), columns), firstRow+i))
+	for i := range columns { // the columns' entries are interleaved, so that a taller board only adds some at the end
+		shaft := v.load(v.perColumn("shaft", i))
+		entries = append(entries, v.plus(v.times(shaft, columns), first+i))
 	}
-	return rows
+	return entries
 }

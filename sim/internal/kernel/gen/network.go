@@ -79,18 +79,21 @@ func describedWord(row, board int) int { return row*describedStride + board }
 // That is mostly arithmetic, while adding the patterns' rows is mostly loads. They take turns, so that the CPU can do
 // both at once.
 func (b *builder) firstLayer() {
-	const steps = allImages * criticPatterns
+	const steps = assessedBoards * criticPatterns
 	featureSums := slices.Repeat([][]*node{b.netRow(netBias)}, assessedBoards)
 	var patternSums [allImages][]*node
 	weighed := 0
 	for step := range steps {
-		image, pattern := step/criticPatterns, step%criticPatterns
+		board, pattern := step/criticPatterns, step%criticPatterns
 		b.prefetchShare(0, step, steps)
-		row := b.netRowVia(0, patternVia(image, pattern))
-		if pattern > 0 {
-			row = b.inStep(b.add, patternSums[image], row)
+		for side := range images { // an entry has a row for each
+			image := images*board + side
+			row := b.netRowVia(side, patternVia(board, pattern))
+			if pattern > 0 {
+				row = b.inStep(b.add, patternSums[image], row)
+			}
+			patternSums[image] = row
 		}
-		patternSums[image] = row
 
 		for ; weighed < criticFeatures*(step+1)/steps; weighed++ {
 			b.weighFeature(weighed, featureSums)
@@ -104,22 +107,21 @@ func (b *builder) firstLayer() {
 	}
 }
 
-// patternVia returns the via of the row of the network that an image picks for a pattern.
-func patternVia(image, pattern int) int {
-	board, side := image/images, image%images
-	return 1 + describedWord(criticFeatures+side*criticPatterns+pattern, board)
-}
+// patternVia returns the via of the entry that a board picks for a pattern.
+func patternVia(board, pattern int) int { return 1 + describedWord(criticFeatures+pattern, board) }
 
-// prefetchShare asks for some rows of the next call, at one of the steps of layer 0 or 1. The CPU can wait for only a
-// few rows at a time, so each layer takes half of the images, and spreads their rows evenly over its steps.
+// prefetchShare asks for some entries of the next call, at one of the steps of layer 0 or 1. The CPU can wait for only
+// a few at a time, so each layer takes half of the boards, and spreads their entries evenly over its steps.
 func (b *builder) prefetchShare(layer, step, steps int) {
 	// The first pattern is the bag's, and the last are one for each column. Their small tables stay in the cache.
 	const patterns = criticPatterns - 1 - columns
-	const half = allImages / 2
-	const rows = half * patterns
-	for n := rows * step / steps; n < rows*(step+1)/steps; n++ {
-		image := allImages + layer*half + n%half
-		b.prefetch(address{space: inRight, via: patternVia(image, 1+n/half)})
+	const half = assessedBoards / 2
+	const entries = half * patterns
+	for n := entries * step / steps; n < entries*(step+1)/steps; n++ {
+		board := assessedBoards + layer*half + n%half
+		for side := range images {
+			b.prefetch(address{space: inRight, word: side * rowWords, via: patternVia(board, 1+n/half)})
+		}
 	}
 }
 
