@@ -140,7 +140,11 @@ func (k *Kernel) Play(games []Game) []int32 {
 		return k.playByCandidates(games)
 	}
 	k.ratings = resize(k.ratings, len(games))
-	k.expand(games, stages{sift: k.siftBest, list: k.listAllToPlay, settle: k.playBest})
+	if len(games) == 1 {
+		k.playAlone(games)
+	} else {
+		k.expand(games, stages{sift: k.siftBest, list: k.listAllToPlay, settle: k.playBest})
+	}
 	return k.ratings
 }
 

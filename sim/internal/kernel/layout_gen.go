@@ -132,7 +132,7 @@ const (
 // than the others, so that they take few pages of memory.
 const (
 	outDescribed    = outValues * outStride
-	mostDescribed   = 64                 // boards in a list; any count of lanes divides it
+	mostDescribed   = 128                // boards in a list; any count of lanes divides it
 	describedStride = mostDescribed + 16 // assess looks at the boards after its own, so a row has a spare cache line
 )
 

@@ -10,12 +10,29 @@ func (k *Kernel) playBest(e *engine, games []Game) {
 	k.commit(games, k.improvements(games))
 }
 
-// improvements returns the places of the listed moves that beat all of their game's moves so far, from its quiet one
-// on. Played in that order, they leave each game with its best. Which those are is hard to predict, so no branch asks.
+// playAlone plays the best move of the only game. One long game is common, and has no need to be sorted or sifted.
+func (k *Kernel) playAlone(games []Game) {
+	piece := games[0].Piece
+	k.listAll(piece, []uint32{entryOf(0, piece)})
+	k.Weighed += int64(k.listed)
+	entries, ratings := k.rateList(k.engines[engineOf(&games[0])], games, raterMode{})
+	best := newCandidate(ratings[0], entries[0])
+	for i, entry := range entries {
+		best = max(best, newCandidate(ratings[i], entry))
+	}
+	place := moveOrder[best.entry()&moveMask]
+	k.commit(games, []uint64{uint64(place)})
+	k.listed = 0
+}
+
+// improvements returns the place of each game's best listed move, if that beats its quiet one.
+// Which those are is hard to predict, so no branch asks: the conditions below compile to conditional moves.
 func (k *Kernel) improvements(games []Game) []uint64 {
 	quietRatings := k.ratings[:len(games)] // with the same length, one bounds check serves for both
 	var best Candidate
-	var count uint64
+	var bestPlace uint64
+	// The current game's place is written to this slot after every move. It stays only if count then moves past it.
+	var slot, count uint64
 	previous := ^uint32(0) // no game
 	for i, rating := range k.out[outRating*outStride:][:k.listed] {
 		entry := k.entries[uint(i)%listRoom]
@@ -23,15 +40,16 @@ func (k *Kernel) improvements(games []Game) []uint64 {
 		// Ties go to the lowest placement, which has the greatest complement.
 		quiet := Candidate(quietRatings[game])<<32 | Candidate(^games[game].move)
 		move := Candidate(rating)<<32 | Candidate(^uint8(entry&placementMask))
-		if game != previous { // these compile to conditional moves
+		if game != previous {
 			best = quiet
+			slot = count
 		}
-		k.winners[count%listRoom] = uint64(i)
-		step := uint64(0)
+		next := slot + 1
 		if move > best {
-			step = 1
+			bestPlace = uint64(i)
+			count = next
 		}
-		count += step
+		k.winners[slot%listRoom] = bestPlace
 		best = max(best, move)
 		previous = game
 	}
