@@ -163,6 +163,8 @@ type GroupProgress struct {
 	Games, PlannedGames int64
 	// Pieces have been simulated, in the pilot games too.
 	Pieces int64
+	// Share is the least part of the planned games that has been played, from 0 to 1.
+	Share float64
 	// Done is how many players have their score.
 	Done int
 	// SoFar holds each player's estimate so far: nil before its first round, and for whole games.
@@ -177,13 +179,21 @@ func (g *Group) Progress() GroupProgress {
 	}
 	var p GroupProgress
 	for _, m := range g.members {
-		p.Games += m.local.Games() - m.pilot.Games
+		games := m.local.Games() - m.pilot.Games
+		p.Games += games
 		p.PlannedGames += planned
 		p.Pieces += m.local.Pieces()
+		p.Share += g.gamesWorth(games, m.local.Pieces()-m.pilot.Pieces) / float64(planned*int64(len(g.members)))
 		p.SoFar = append(p.SoFar, m.soFar.Load())
 		if m.done.Load() {
 			p.Done++
 		}
 	}
 	return p
+}
+
+// gamesWorth returns how many whole games some play is worth, at the least. Games are played side by side, so those
+// that reach the cap all end at about the same time. Until then only their pieces show how far they have come.
+func (g *Group) gamesWorth(ended, pieces int64) float64 {
+	return max(float64(ended), float64(pieces)/float64(g.evaluation.Rules.Cap()))
 }

@@ -45,6 +45,30 @@ func TestAGroupPlaysAllAlikeAndCountsItsWork(t *testing.T) {
 	if p.Games != games || p.PlannedGames != games || p.Pieces != scores[0].Pieces+scores[1].Pieces || p.Done != 2 {
 		t.Errorf("%+v after %d games", p, games)
 	}
+	if p.Share != 1 {
+		t.Errorf("at the end, a share of %v has been played", p.Share)
+	}
+}
+
+func TestGamesThatAreUnderWayCountAsProgress(t *testing.T) {
+	rules := survival(20, board.Bag)
+	rules.MaxPieces = 1e7 // which all of them would reach
+	group := testenv.Must(sim.NewGroup(t.Context(), sim.Evaluation{Rules: rules, Games: 100}, 1, shipped(t, "dt20")))(t)
+	ctx, stop := context.WithCancel(t.Context())
+	seen := make(chan sim.GroupProgress, 1)
+	go func() {
+		defer stop()
+		for group.Progress().Pieces == 0 {
+			time.Sleep(time.Millisecond)
+		}
+		seen <- group.Progress()
+	}()
+	if _, err := group.Evaluate(ctx); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	if p := <-seen; p.Games != 0 || p.Share <= 0 || p.Share >= 1 {
+		t.Errorf("%+v", p)
+	}
 }
 
 func TestAGroupThatIsStoppedInItsPilotsGivesFloors(t *testing.T) {

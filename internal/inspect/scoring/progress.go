@@ -22,7 +22,7 @@ func describeWork(group *sim.Group, began time.Time, limit time.Duration) progre
 			return "estimating: " + describeEstimates(p), done
 		}
 		text = fmt.Sprintf("%s of %s games", words.Int(p.Games), words.Int(p.PlannedGames))
-		return text, max(done, float64(p.Games)/float64(p.PlannedGames))
+		return text, max(done, p.Share)
 	}
 	return progress.Work{Status: status, Pieces: func() int64 { return group.Progress().Pieces }}
 }
