@@ -75,9 +75,6 @@ type stages struct {
 
 // expand takes all the games through the stages.
 func (k *Kernel) expand(games []Game, s stages) {
-	// A run of the sieve costs the same however few lanes are in use. It pays if one in this many is.
-	const sparsest = 8
-
 	k.sortGames(games)
 	for class, e := range k.engines {
 		siftable := k.sieveFormulas[class].usable
@@ -88,7 +85,7 @@ func (k *Kernel) expand(games []Game, s stages) {
 			k.Weighed += int64(len(queue) * len(pieceMoves[p]))
 			for len(queue) > 0 {
 				n := min(len(queue), e.lanes)
-				if siftable && sparsest*n >= e.lanes {
+				if siftable && e.paysToSift(n) {
 					k.prepare(class, games, queue[:n])
 					s.sift(e, p, queue[:n])
 				} else {
@@ -106,6 +103,13 @@ func (k *Kernel) expand(games []Game, s stages) {
 			k.listed = 0
 		}
 	}
+}
+
+// paysToSift reports whether a group of that many games is quicker through the sieve, whose run costs the same
+// however few lanes are in use.
+func (e *engine) paysToSift(games int) bool {
+	const sparsest = 8 // one lane in this many must be
+	return sparsest*games >= e.lanes
 }
 
 // listLimit returns the length at which expand settles the list. A longer one leaves fewer of the rater's lanes idle,

@@ -140,7 +140,7 @@ func (k *Kernel) Play(games []Game) []int32 {
 		return k.playByCandidates(games)
 	}
 	k.ratings = resize(k.ratings, len(games))
-	if len(games) == 1 {
+	if len(games) == 1 && !k.engines[engineOf(&games[0])].paysToSift(1) {
 		k.playAlone(games)
 	} else {
 		k.expand(games, stages{sift: k.siftBest, list: k.listAllToPlay, settle: k.playBest})

@@ -10,7 +10,7 @@ func (k *Kernel) playBest(e *engine, games []Game) {
 	k.commit(games, k.improvements(games))
 }
 
-// playAlone plays the best move of the only game. One long game is common, and has no need to be sorted or sifted.
+// playAlone plays the best move of the only game, without the sieve. One long game is common, and needs no sorting.
 func (k *Kernel) playAlone(games []Game) {
 	piece := games[0].Piece
 	k.listAll(piece, []uint32{entryOf(0, piece)})
