@@ -333,6 +333,7 @@ func badCalls(p *weights.Policy, height int) (calls []libraryCall) {
 }
 
 func TestTheFourLibrariesAgree(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	commands := rankCommands(t)
 	long := append(weights.ShippedNames(), "spinning-20g")

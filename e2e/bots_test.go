@@ -23,6 +23,7 @@ const (
 )
 
 func TestTheMainJob(t *testing.T) {
+	testenv.Slow(t)
 	s := newShell(t)
 	out := s.ok("evolve", "proved to win always")
 	if strings.Contains(out, "\x1b") || strings.Count(out, "\n") > 30 {

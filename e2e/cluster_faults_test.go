@@ -63,6 +63,7 @@ func (n *server) replaceOnceCaught(coordinator process) {
 }
 
 func TestAWorkerWithAnotherGameLeavesNoTrace(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	inFinalTest := fmt.Sprintf("0.01 'seed >> 29 == %d and seed %% 10 == 0'", train.FinalTest)
 	for name, c := range map[string]struct{ fault, want string }{
@@ -94,6 +95,7 @@ func killBeforeTheFault(s shell, n *server) (resume string) {
 }
 
 func TestAWorkerThatIsCaughtAfterAResumeLeavesNoTrace(t *testing.T) {
+	testenv.Slow(t)
 	s, n := startFaultyCluster(t, lateFault)
 	s.ok(gameRun + " --out want" + rightGame)
 	coordinator := s.start(killBeforeTheFault(s, n))
@@ -119,6 +121,7 @@ func TestARunThatCannotBeSetBackFails(t *testing.T) {
 }
 
 func TestASweepSetsBackEveryRunThatUsedAFaultyWorker(t *testing.T) {
+	testenv.Slow(t)
 	s, n := startFaultyCluster(t, lateFault)
 	const sweep = "evolve sweep --params a,b --vary algo=ga,ce --seeds 2 --budget 1200"
 	s.ok(sweep + " --out want" + rightGame)

@@ -20,6 +20,7 @@ import (
 const criticRun = "evolve critic --from dt10 --height 4 --randomizer nes --top-out spawn" + smallTest
 
 func TestACriticIsARunLikeAnyOther(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := newShell(t)
 	s.ok(criticRun+" --generations 2 --workers 3 --out want",
@@ -38,6 +39,7 @@ func TestACriticIsARunLikeAnyOther(t *testing.T) {
 
 // Each link is slow for 6 s in each direction, which outlasts a request's time limit and a job's.
 func TestACriticCrossesASlowLink(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()               // it mostly waits
 	const halfMegabit = 62_500 // bytes a second
 	s := newShell(t)
@@ -118,6 +120,7 @@ func TestExplainShowsTheShortlist(t *testing.T) {
 }
 
 func TestAWorkerRefusesADamagedCritic(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for cause, damage := range map[string]func([]byte) []byte{
 		"is cut short":     func(whole []byte) []byte { return whole[:len(whole)/2] },

@@ -43,6 +43,7 @@ func spent(out string) (total int) {
 }
 
 func TestABudgetHoldsInAll(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s, game := newExpressionShell(t)
 	for _, c := range []struct {
@@ -83,6 +84,7 @@ func TestARefusedBudgetGivesOneThatWouldDo(t *testing.T) {
 
 // A first generation that is long is stopped, so its cost is only a forecast.
 func TestAForecastBudgetIsEnough(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := newShell(t)
 	for _, flags := range []string{

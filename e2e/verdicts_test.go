@@ -118,6 +118,7 @@ func TestVersionAndCompletion(t *testing.T) {
 
 // Eight copies of one policy, each weight moved by 1%, are as good as each other.
 func TestPickingTheLeaderMakesFewFalseClaims(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := newShell(t)
 	random := rand.New(rand.NewPCG(1, 2))
@@ -146,6 +147,7 @@ func TestPickingTheLeaderMakesFewFalseClaims(t *testing.T) {
 }
 
 func TestGamesThatReachTheDefaultCapGiveAFloor(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := newShell(t)
 	v := s.json("play eval --weights dellacherie --height 20 --randomizer bag --games 2 --workers 1")
@@ -173,7 +175,7 @@ func TestIntervalsHoldOnlyPossibleValues(t *testing.T) {
 			t.Error("points:", low, high)
 		}
 	}
-	const estimates = "play compare dt10 lee --height 12 --precision 0.3"
+	const estimates = "play compare dt10 lee --height 9 --estimate --precision 0.2"
 	s.ok(estimates, "the ratio of their lines is")
 	v := s.json(estimates)
 	gap := v["differences"].([]any)[0].(map[string]any)

@@ -55,6 +55,7 @@ func TestEstimateAgreesWithWholeGames(t *testing.T) {
 }
 
 func TestEstimatesIntervalCovers(t *testing.T) {
+	testenv.Slow(t)
 	local, seeds := newLocal(t), testenv.Size(20, 200)
 	for _, c := range []struct {
 		name  string

@@ -156,6 +156,7 @@ func variations() []variation {
 }
 
 func TestKnownMeansAndEstimatesUnderOtherRules(t *testing.T) {
+	testenv.Slow(t)
 	for _, v := range variations() {
 		p, local := withBeam(shipped(t, "dt10"), v.beam), newLocal(t)
 		games := int64(testenv.Size(3e6, 5e7) / (2.5 * v.mean) / float64(sim.MoveCost(v.rules, p)))

@@ -60,6 +60,14 @@ func Tool(t testing.TB, names ...string) string {
 	return ""
 }
 
+// Slow skips a test that takes a long time, unless $CI or $STACKWRIGHT_LONG is set.
+func Slow(t testing.TB) {
+	t.Helper()
+	if os.Getenv("CI") == "" && os.Getenv("STACKWRIGHT_LONG") == "" {
+		t.Skip("is slow: set CI=true to run it")
+	}
+}
+
 // Size returns quick, or full when $STACKWRIGHT_LONG asks for the long checks.
 func Size[T any](quick, full T) T {
 	if os.Getenv("STACKWRIGHT_LONG") != "" {
