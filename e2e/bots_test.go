@@ -83,6 +83,7 @@ func TestBakedBotsInEveryLanguage(t *testing.T) {
 }
 
 func TestBakedGoBotHasEveryFeatureAndBuildsWithOldGo(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	old := testenv.Tool(t, "/usr/lib/go-1.19/bin/go", "/usr/lib/go-1.18/bin/go", "go1.19", "go1.18")
 	s := newShell(t)

@@ -113,6 +113,7 @@ func TestAWorkerThatIsCaughtAfterAResumeLeavesNoTrace(t *testing.T) {
 }
 
 func TestARunThatCannotBeSetBackFails(t *testing.T) {
+	testenv.Slow(t)
 	s, n := startFaultyCluster(t, lateFault)
 	resume := killBeforeTheFault(s, n)
 	s.ok("rm got/checkpoint.at-*")

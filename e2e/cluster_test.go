@@ -89,6 +89,7 @@ func TestClusterGivesTheLocalResultForEveryObjective(t *testing.T) {
 }
 
 func TestClusterSurvivesFailures(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel() // it mostly waits
 	s := newShell(t)
 	n := startServer(s, "", "-js -sd .")
@@ -228,6 +229,7 @@ func TestClusterOutlivesPurges(t *testing.T) {
 }
 
 func TestAStalledRunSaysSo(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel() // it only waits
 	s := newShell(t)
 	s.awaitOutput(s.start("exec "+tinyRun+" --workers 0"+startServer(s, "", "-js -sd .").flag()), "no progress for")

@@ -5,12 +5,15 @@ package e2e
 import (
 	"fmt"
 	"testing"
+
+	"stackwright/internal/testenv"
 )
 
 const searchRun = "evolve --objective score --max-pieces 30 --population 8 --preview 2 --hold --beam 3 " +
 	"--measure before --top-out spawn --randomizer nes --test-budget 5k"
 
 func TestOtherRulesWorkWithEveryOptimiser(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := newShell(t)
 	for _, algo := range []string{"ga", "cmaes", "ce"} {

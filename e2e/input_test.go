@@ -93,6 +93,7 @@ func TestAMinusLeavesAFeatureOut(t *testing.T) {
 }
 
 func TestAFileOfTooManyKeysIsRefused(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := newShell(t)
 	keys := make([]string, 50_000)

@@ -115,6 +115,7 @@ func TestTheFinalTestLiesWithinTheTime(t *testing.T) {
 }
 
 func TestATargetIsReachedOnlyBeyondNoise(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s, game := newExpressionShell(t)
 	meanOf100 := game("Random(seed).expovariate(0.01)")

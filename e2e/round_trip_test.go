@@ -115,6 +115,7 @@ func TestALibraryThatWasTunedInAGameBakesAgain(t *testing.T) {
 }
 
 func TestOtherStartsOfALibraryBakeAgain(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := newLibraryGame(t)
 	s.tuneLibrary(t, "critic10", "--fix holes=1", "judged")

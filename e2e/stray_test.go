@@ -99,6 +99,7 @@ func TestAStrayNumberDoesNotHideACrash(t *testing.T) {
 }
 
 func TestAGameMayEndBadlyOnceItsStdinIsClosed(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel() // it mostly waits
 	s := newShell(t)
 	// It is never idle and does not repeat, so every batch ends its process.

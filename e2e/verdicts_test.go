@@ -206,6 +206,7 @@ func TestAnUndecidedAblationShowsNoChange(t *testing.T) {
 
 // By levels of height, this final test would be far too high.
 func TestTheFinalTestAgreesWithEval(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := newShell(t)
 	height := testenv.Size(" --height 13", " --height 20")

@@ -170,6 +170,7 @@ func TestSignature(t *testing.T) {
 }
 
 func TestPublishedMeans(t *testing.T) {
+	testenv.Slow(t)
 	local, rules := newLocal(t), survival(10, board.Uniform)
 	if local.Kernel() == "go" {
 		t.Skip("too slow without a vector kernel, which plays the same moves")
