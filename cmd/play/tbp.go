@@ -64,5 +64,6 @@ func findPlayer(spec string) (convert.Found, *weights.Player, error) {
 // addVersusBeam adds the --beam flag of our versus bot, which does not use the beam that its weights were tuned with.
 func addVersusBeam(flags *pflag.FlagSet, beam *int) {
 	*beam = int(versus.DefaultBeam)
-	cli.Count(flags, beam, "beam", 1, int(weights.MaxBeam), "sequences that a search keeps after each piece of the preview")
+	cli.Count(flags, beam, "beam", 1, int(weights.MaxBeam),
+		"sequences that a search keeps after each piece of the preview")
 }

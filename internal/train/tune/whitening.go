@@ -77,7 +77,8 @@ func (s *Settings) findWhitening() error {
 		return nil
 	}
 	// A race is over before the board looks like those that the covariance is taken from.
-	if goal := objective.Of(s.Rules.Objective); goal.IsRace() || goal.Unwhitened {
+	goal := objective.Of(s.Rules.Objective)
+	if goal.IsRace() || goal.Unwhitened {
 		return nil
 	}
 	all, err := s.Formulas.All()
