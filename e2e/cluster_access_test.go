@@ -102,7 +102,7 @@ func TestAdvisedCommandsHaveTheAccessButNotTheSecret(t *testing.T) {
 	} {
 		flags := fmt.Sprint(" --generations 2 --workers 0 --nats-ca server.pem --out run", i, " ", access)
 		run := s.start("exec " + tinyRun + flags)
-		s.awaitOutput(run, "Start it with: evolve worker")
+		s.awaitOutput(run, waitsForAWorker)
 		_ = run.Process.Signal(syscall.SIGINT)
 		out := s.finish(run, 130)
 		if strings.Contains(out, rightToken) {

@@ -19,6 +19,10 @@ import (
 	"stackwright/sim"
 )
 
+// waitsForAWorker is what a coordinator says once its jobs are waiting. "No worker is connected" alone would not do,
+// since a line of progress may say that sooner.
+const waitsForAWorker = "Start it with: evolve worker"
+
 // server is a nats-server on loopback.
 type server struct {
 	process
@@ -71,7 +75,7 @@ func TestClusterGivesTheLocalResultForEveryObjective(t *testing.T) {
 		s.ok(fmt.Sprint(run, " --out want", i))
 	}
 	waiting := s.start(runs[0] + n.flag() + " --workers 0 --out one")
-	s.awaitOutput(waiting, "no worker is connected")
+	s.awaitOutput(waiting, waitsForAWorker)
 	n.worker()
 	s.finish(waiting, 0)
 	s.sameRun("want0", "one")
@@ -215,7 +219,7 @@ func TestClusterOutlivesPurges(t *testing.T) {
 	js := testenv.Must(jetstream.New(operator))(t)
 	for i, filter := range []string{"stackwright.jobs.other.run", "stackwright.jobs.>"} {
 		coordinator := s.start(fmt.Sprint("exec ", run, n.flag(), " --workers 0 --out got", i))
-		s.awaitOutput(coordinator, "no worker is connected")
+		s.awaitOutput(coordinator, waitsForAWorker)
 		testenv.Must(js.Publish(t.Context(), "stackwright.jobs.other.run", nil))(t)
 		stream := testenv.Must(js.Stream(t.Context(), "STACKWRIGHT"))(t)
 		if err := stream.Purge(t.Context(), jetstream.WithPurgeSubject(filter)); err != nil {

@@ -136,7 +136,7 @@ func refusesCritic(t *testing.T, cause string, damage func([]byte) []byte) {
 	s := newShell(t)
 	n := startServer(s, "", "-js -sd .")
 	coordinator := s.start("exec " + criticRun + " --generations 1 --workers 0 --out run" + n.flag())
-	s.awaitOutput(coordinator, "no worker is connected")
+	s.awaitOutput(coordinator, waitsForAWorker)
 	conn := testenv.Must(nats.Connect(n.address))(t)
 	defer conn.Close()
 	store := testenv.Must(testenv.Must(jetstream.New(conn))(t).ObjectStore(t.Context(), "STACKWRIGHT_CRITICS"))(t)
