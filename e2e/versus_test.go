@@ -58,10 +58,11 @@ func TestCtrlCEndsADuelAndItsPrograms(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
 	s.write("bot", "echo $$ >tmp; mv tmp pid; exec sleep 60")
-	p := s.start("exec play duel 'tbp:sh bot' dt20 --games 1 --time-limit 1h")
+	p := s.start("exec play duel 'tbp:sh bot' dt20 --games 1 --time-limit 1h --gif first.gif")
 	s.awaitFile("pid")
 	s.signal(p, os.Interrupt)
 	s.finish(p, 130, "interrupted")
+	s.ok("test -s first.gif")
 	if syscall.Kill(atoi(strings.TrimSpace(s.read("pid"))), 0) == nil {
 		t.Error("the program is still running")
 	}

@@ -87,13 +87,15 @@ func (f *duelFlags) run(cmd *cobra.Command, players []string) error {
 		match.Film = &picture.Film{}
 	}
 
-	// A match that is stopped still reports the games that have ended.
+	// A match that is stopped still reports the games that have ended, and saves as much as it has of the first.
 	stopped := playMatch(cmd, &match)
-	if match.Result().Games() == 0 {
-		return stopped
+	if match.Result().Games() > 0 {
+		if err := f.print(cmd, match.Result()); err != nil {
+			return err
+		}
 	}
-	if err := f.print(cmd, match.Result()); err != nil || f.gif == "" {
-		return cmp.Or(err, stopped)
+	if match.Film.IsEmpty() {
+		return stopped
 	}
 	film, err := match.Film.GIF(duelFilmSpeed)
 	if err != nil {

@@ -15,6 +15,9 @@ type Film struct {
 	moments [][]Frame // each has a frame for every board
 }
 
+// IsEmpty reports whether no moment has been recorded.
+func (f *Film) IsEmpty() bool { return f == nil || len(f.moments) == 0 }
+
 // HasRoom reports whether another moment would be kept.
 func (f *Film) HasRoom() bool { return f != nil && len(f.moments) < FilmFrames }
 
