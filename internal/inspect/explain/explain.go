@@ -36,7 +36,7 @@ type Move struct {
 	Cells    [4][2]int      `json:"cells"`          // [row, column] on the whole board, with row 0 at the top
 	Keys     []board.Key    `json:"keys,omitempty"` // after any hold; straight drops have none
 	Spin     string         `json:"spin,omitempty"` // only where the moves have spins
-	*Attack                 // likewise
+	*Attack                 // there too, and in any versus play
 	Shape    []string       `json:"shape"`
 	After    []string       `json:"after"`
 	Rating   float64        `json:"score"`    // the sum of the shares
@@ -201,6 +201,8 @@ func (x *Explainer) describe(rules board.Rules, move board.Move) Move {
 	}
 	if rules.Movement.HasSpins() {
 		m.Spin = move.Spin.String()
+	}
+	if rules.Movement.HasSpins() || rules.IsVersus() {
 		m.Attack = &Attack{Rows: move.Attack, Combo: move.Streak.Combo, BackToBack: move.Streak.BackToBack}
 	}
 	view := x.policy.Timing.View(&move)

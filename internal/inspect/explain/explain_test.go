@@ -135,3 +135,11 @@ func TestALostPositionHasNoBestMove(t *testing.T) {
 		t.Errorf("%+v", e)
 	}
 }
+
+func TestVersusPlayGivesTheStreakWithoutSpins(t *testing.T) {
+	p := position(t, `{"board": ["####..####"], "piece": "O", "combo": 5}`)
+	best := testenv.Must(explainer(t, "bcts", board.Rules{Objective: board.Attack}).Explain(p))(t).Best
+	if best.Attack == nil || *best.Attack != (Attack{Rows: 2, Combo: 6}) || best.Spin != "" {
+		t.Errorf("%+v, with %+v", best, best.Attack)
+	}
+}
