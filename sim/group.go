@@ -163,7 +163,7 @@ type GroupProgress struct {
 	Games, PlannedGames int64
 	// Pieces have been simulated, in the pilot games too.
 	Pieces int64
-	// Share is the least part of the planned games that has been played, from 0 to 1.
+	// Share is the least part of the planned games that has been played, from 0 to 1. It is 0 for estimates.
 	Share float64
 	// Done is how many players have their score.
 	Done int
@@ -183,7 +183,10 @@ func (g *Group) Progress() GroupProgress {
 		p.Games += games
 		p.PlannedGames += planned
 		p.Pieces += m.local.Pieces()
-		p.Share += g.gamesWorth(games, m.local.Pieces()-m.pilot.Pieces) / float64(planned*int64(len(g.members)))
+		if planned > 0 {
+			played := g.gamesWorth(games, m.local.Pieces()-m.pilot.Pieces)
+			p.Share += played / float64(planned) / float64(len(g.members))
+		}
 		p.SoFar = append(p.SoFar, m.soFar.Load())
 		if m.done.Load() {
 			p.Done++

@@ -24,6 +24,9 @@ func TestAGroupOfOneIsEvaluate(t *testing.T) {
 		if group.Method() != method || !reflect.DeepEqual(got, want) {
 			t.Errorf("by %s: %v, want %v by %s", group.Method(), got.Mean, want.Mean, method)
 		}
+		if share := group.Progress().Share; !(share >= 0 && share <= 1) {
+			t.Errorf("by %s, a share of %v has been played", method, share)
+		}
 		if err := group.ListGames(1); errors.Is(err, sim.ErrEstimated) != (method == sim.Splitting) {
 			t.Errorf("listing the games of %s: %v", method, err)
 		}

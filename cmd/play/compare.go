@@ -192,8 +192,11 @@ func describeInterval(interval *sim.Interval, write func(float64) string) string
 
 // remedy says why a comparison is undecided, and what to run.
 func (f *compareFlags) remedy(gap scoring.Gap, rules board.Rules) string {
-	cause := "a score is only a rough bound. Let it run to its end; " +
-		"if splitting still meets too few deaths, try a lower --height:"
+	cause := "a score is only a rough bound. Let it run to its end:"
+	if rules.Endless() {
+		cause = "a score is only a rough bound. Let it run to its end; " +
+			"if splitting still meets too few deaths, try a lower --height:"
+	}
 	if gap.Undecided == sim.HiddenByCap {
 		cause = "the cap on pieces cut games short, so their means are only floors. Without it:"
 		rules.MaxPieces = 0
@@ -204,6 +207,8 @@ func (f *compareFlags) remedy(gap scoring.Gap, rules board.Rules) string {
 	}
 	if rules.Endless() {
 		flags += " --estimate"
+	} else if f.given.Games > 0 {
+		flags += fmt.Sprint(" --games ", f.given.Games)
 	}
 	policies := words.Command([]string{gap.Leader, gap.Other})
 	return fmt.Sprintf("%s\n  %s compare %s %s", cause, cli.Program("play"), policies, flags)
