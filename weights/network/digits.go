@@ -33,7 +33,7 @@ func (d Digit) atWall() bool { return d.Kind == Step && (d.Column == 0 || d.Colu
 // Table has a place for each number that its digits make, the highest digit first.
 type Table struct {
 	Digits []Digit
-	First  int // a row of the network, or an entry of a Joined
+	First  int // a row of the network, or a pair of a Joined
 }
 
 func (t Table) size() int {

@@ -12,23 +12,23 @@ import (
 // The simulator gets exactly the same sums from fewer look-ups, by joining tables in two ways:
 //
 //   - Two patterns that look at much the same part of the board share a table, which holds the sums of their rows.
-//   - A part of the board is also a part of its mirror image. So each entry of a table has a row for both images.
+//   - A part of the board is also a part of its mirror image. So a table has pairs of rows, one for each image.
 
 // Images counts the board and its mirror image.
 const Images = 2
 
 // Joined is a network with its tables joined. It begins with the network's rows up to the bag's, and then has the
-// entries. Entry e is the rows from Images * e on.
+// pairs. Pair n is the rows from Images * n on.
 type Joined []Row
 
-// JoinedPatterns is how many entries a board picks: the bag's, those of JoinedTables, and then the others.
+// JoinedPatterns is how many pairs a board picks: the bag's, those of JoinedTables, and then the others.
 const JoinedPatterns = Patterns - digitPatterns + joinedTableCount
 
-// FirstBagEntry is the entry of a bag that has dealt nothing.
-const FirstBagEntry = (FirstBagRow + Images - 1) / Images
+// FirstBagPair is the pair of a bag that has dealt nothing.
+const FirstBagPair = (FirstBagRow + Images - 1) / Images
 
-// FirstCellsEntry follows JoinedTables. From there on, the entries are in the order of the network's rows.
-var FirstCellsEntry = JoinedTables[joinedTableCount-1].First + JoinedTables[joinedTableCount-1].size()
+// FirstCellsPair follows JoinedTables. From there on, the pairs are in the order of the network's rows.
+var FirstCellsPair = JoinedTables[joinedTableCount-1].First + JoinedTables[joinedTableCount-1].size()
 
 // JoinedTable stands for the tables of two patterns.
 type JoinedTable struct {
@@ -52,7 +52,7 @@ var JoinedTables = func() [joinedTableCount]JoinedTable {
 	rightWall := []int{firstDig - 2, firstDig - 1}
 
 	var tables []JoinedTable
-	first := FirstBagEntry + 1<<Pieces
+	first := FirstBagPair + 1<<Pieces
 	for _, patterns := range append(groups, leftWall, rightWall) {
 		table := JoinedTable{Table: Table{Digits: digitsOf(patterns), First: first}, patterns: patterns}
 		tables = append(tables, table)
@@ -73,15 +73,15 @@ func digitsOf(patterns []int) (digits []Digit) {
 	return digits
 }
 
-// source is the rows of the network that an entry sums for each image. Where it has only one, the other is noRow.
+// source is the rows of the network that a pair sums for each image. Where it has only one, the other is noRow.
 type source [Images][2]uint16
 
 // noRow is a row that no pattern picks.
 const noRow = 0
 
-// sources has the source of each entry of the tallest network, from FirstBagEntry on.
+// sources has the source of each pair of the tallest network, from FirstBagPair on.
 var sources = sync.OnceValue(func() []source {
-	list := make([]source, FirstBagEntry)
+	list := make([]source, FirstBagPair)
 	addSingle := func(row, mirrorRow int) { list = append(list, source{{uint16(row)}, {uint16(mirrorRow)}}) }
 
 	for dealt := range uint8(1 << Pieces) {
@@ -125,13 +125,13 @@ func (n *Network) Joined() Joined {
 }
 
 func (n *Network) join() Joined {
-	entries := FirstCellsEntry + len(n.Rows) - firstCellsRow
-	joined := Joined(newRows(Images * entries))
+	pairs := FirstCellsPair + len(n.Rows) - firstCellsRow
+	joined := Joined(newRows(Images * pairs))
 	copy(joined, n.Rows[:FirstBagRow])
 	from := sources()
-	for e := FirstBagEntry; e < entries; e++ {
-		for image, rows := range from[e] {
-			sum := &joined[Images*e+image]
+	for pair := FirstBagPair; pair < pairs; pair++ {
+		for image, rows := range from[pair] {
+			sum := &joined[Images*pair+image]
 			*sum = n.Rows[rows[0]]
 			if rows[1] != noRow {
 				sum.add(&n.Rows[rows[1]])
@@ -144,7 +144,7 @@ func (n *Network) join() Joined {
 // JoinedInputs are a board as a Joined sees it.
 type JoinedInputs struct {
 	Features [Features]int16
-	Entries  [JoinedPatterns]uint16
+	Pairs    [JoinedPatterns]uint16
 }
 
 // Risk judges a board as the network does.
@@ -152,8 +152,8 @@ func (j Joined) Risk(in *JoinedInputs) (risk Risk) {
 	featureSums := layers(j).weighFeatures(&in.Features)
 	for image := range Images {
 		sums := featureSums
-		for _, e := range in.Entries {
-			sums.add(&j[Images*int(e)+image])
+		for _, pair := range in.Pairs {
+			sums.add(&j[Images*int(pair)+image])
 		}
 		risk += layers(j).output(&sums)
 	}
@@ -164,8 +164,8 @@ func (j Joined) Risk(in *JoinedInputs) (risk Risk) {
 func (in *JoinedInputs) Split() Inputs {
 	split := Inputs{Features: in.Features}
 	from, patterns := sources(), patternOfRow()
-	for _, e := range in.Entries {
-		for image, rows := range from[e] {
+	for _, pair := range in.Pairs {
+		for image, rows := range from[pair] {
 			for _, row := range rows {
 				if row != noRow {
 					split.Rows[image][patterns[row]] = row

@@ -7,22 +7,22 @@ import (
 	"stackwright/board"
 )
 
-// entriesOf returns the entries of a Joined that a board picks, given the rows that it picks in the network.
-func entriesOf(cols [board.Width]uint32, rows [Patterns]uint16) [JoinedPatterns]uint16 {
+// pairsOf returns the pairs of a Joined that a board picks, given the rows that it picks in the network.
+func pairsOf(cols [board.Width]uint32, rows [Patterns]uint16) [JoinedPatterns]uint16 {
 	o := outlineOf(cols)
-	entries := []uint16{FirstBagEntry + rows[0] - FirstBagRow}
+	pairs := []uint16{FirstBagPair + rows[0] - FirstBagRow}
 	for _, table := range JoinedTables {
 		form := 0
 		for _, d := range table.Digits {
 			values := [...]int{Step: o.steps[d.Column], Cover: o.cover(d.Column), Dig: o.dig(d.Column)}
 			form = form*d.Forms() + values[d.Kind]
 		}
-		entries = append(entries, uint16(table.First+form))
+		pairs = append(pairs, uint16(table.First+form))
 	}
 	for _, row := range rows[1+digitPatterns:] {
-		entries = append(entries, row+uint16(FirstCellsEntry-firstCellsRow))
+		pairs = append(pairs, row+uint16(FirstCellsPair-firstCellsRow))
 	}
-	return [JoinedPatterns]uint16(entries)
+	return [JoinedPatterns]uint16(pairs)
 }
 
 func TestAJoinedNetworkGivesTheSameRisks(t *testing.T) {
@@ -40,7 +40,7 @@ func TestAJoinedNetworkGivesTheSameRisks(t *testing.T) {
 		for f := range Features {
 			plain.Features[f] = int16(r.IntN(100))
 		}
-		joined := JoinedInputs{Features: plain.Features, Entries: entriesOf(cols, plain.Rows[0])}
+		joined := JoinedInputs{Features: plain.Features, Pairs: pairsOf(cols, plain.Rows[0])}
 
 		if got, want := n.Joined().Risk(&joined), n.Risk(&plain); got != want {
 			t.Fatalf("%v: a risk of %d, want %d", plain, got, want)

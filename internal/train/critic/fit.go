@@ -25,7 +25,7 @@ const (
 	// mostExamples is the most boards in a sample.
 	mostExamples = len(network.Sample{}.Examples)
 	// images are those of a board: itself, and its mirror image.
-	images = 2
+	images = network.Images
 )
 
 // fitter moves a model's current numbers toward the targets of samples.

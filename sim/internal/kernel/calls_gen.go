@@ -2,10 +2,7 @@
 
 package kernel
 
-const (
-	rowRegisters = 10 // in a row of a formula's program
-	formulasBit  = 26 // among the blocks: sift adds the ratings that a program has left
-)
+const rowRegisters = 10 // in a row of a formula's program
 
 // callCodes numbers the operations of the interpreter.
 var callCodes = map[string]uint32{

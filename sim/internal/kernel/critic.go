@@ -106,7 +106,7 @@ func describeBags(described []uint32, games []Game, entries []uint32) {
 	offsets := described[criticFeatures*describedStride:][:len(entries)]
 	for lane, entry := range entries {
 		dealt := uint32(games[entry>>entryMoveBits].Dealt())
-		offsets[lane] = (network.FirstBagEntry + dealt) * netEntryBytes
+		offsets[lane] = (network.FirstBagPair + dealt) * netPairBytes
 	}
 }
 
@@ -115,9 +115,9 @@ func readDescription(in *network.JoinedInputs, described []uint32) {
 	for f := range in.Features {
 		in.Features[f] = int16(described[f*describedStride])
 	}
-	for p := range in.Entries {
+	for p := range in.Pairs {
 		offset := described[(criticFeatures+p)*describedStride]
-		in.Entries[p] = uint16(offset / netEntryBytes)
+		in.Pairs[p] = uint16(offset / netPairBytes)
 	}
 }
 

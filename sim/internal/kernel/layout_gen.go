@@ -48,6 +48,7 @@ const (
 	beforeBit  = 30 // compute the features before rows clear
 
 	// The sieve takes one of these two. It keeps either each game's best quiet move, or only its rating.
+	formulasBit = 26 // sift adds the ratings that a program of formulas has left
 	choosingBit = 25
 	ratingBit   = 24
 	noWellsBit  = 23 // the block of wells is not in use
@@ -120,7 +121,7 @@ const (
 )
 
 // A board's description, for the critic, is a word in each of some rows. First come the features, each in both halves
-// of its word. Then come the patterns, each as the offset in bytes of its entry in a network.Joined.
+// of its word. Then come the patterns, each as the offset in bytes of its pair in a network.Joined.
 // The first is the bag's, which Go fills in.
 const (
 	criticFeatures = 44
@@ -138,9 +139,10 @@ const (
 
 // A critic's network is rows of netUnits 16-bit numbers: one for each feature, and then these.
 const (
-	netUnits      = 32
-	netEntryBytes = 2 * 2 * netUnits // an entry has a row for the board, and one for its mirror image
-	netUnitBits   = 9                // the bits of a unit's sum that lie after the point
+	netUnits     = 32
+	netRowBytes  = 2 * netUnits
+	netPairBytes = 2 * netRowBytes // a row for the board, and one for its mirror image
+	netUnitBits  = 9               // the bits of a unit's sum that lie after the point
 
 	netBias         = criticFeatures
 	netFloor        = netBias + 1

@@ -52,7 +52,7 @@ var armBases = [...]int{inFrame: 0, inOut: 1, inCalls: 9, inConst: 2, inLeft: 3,
 
 // The other general registers.
 const (
-	armNumber    = "R5" // the routine's blocks or groups, the length of its lists in bytes, or the calls that are left
+	armNumber    = "R5" // the routine's blocks or groups, or the calls that are left
 	armX         = "R6"
 	armVia       = "R7" // a base, moved on by an address's via
 	armTemporary = "R8"

@@ -7,7 +7,7 @@ import (
 )
 
 // The routine describe gives the critic's inputs, which package network defines. Beside the features there are
-// patterns. A pattern is a few small digits that describe a part of the board, and its number picks an entry of a
+// patterns. A pattern is a few small digits that describe a part of the board, and its number picks a pair of rows in a
 // network.Joined. That serves for the board's mirror image too.
 
 // The ranges of the patterns' digits.
@@ -42,9 +42,9 @@ func (v *view) describe() {
 	}
 	v.storeDigits()
 	row++ // the bag's
-	for _, entry := range v.patterns() {
-		entries := v.toWords(entry)
-		put(v.eachHalf(func(i int) *node { return v.shiftWords(opShiftLeft, entries[i], log2(netEntryBytes)) }))
+	for _, pair := range v.patterns() {
+		pairs := v.toWords(pair)
+		put(v.eachHalf(func(i int) *node { return v.shiftWords(opShiftLeft, pairs[i], log2(netPairBytes)) }))
 	}
 	if row != describedRows {
 		panic("a description has another number of rows")
@@ -130,19 +130,19 @@ func (v *view) form(table network.Table) *node {
 	return form
 }
 
-// patterns returns the entries of a network.Joined that the board picks.
-func (v *view) patterns() (entries []*node) {
+// patterns returns the pairs of a network.Joined that the board picks.
+func (v *view) patterns() (pairs []*node) {
 	for _, table := range network.JoinedTables {
-		entries = append(entries, v.plus(v.form(table.Table), table.First))
+		pairs = append(pairs, v.plus(v.form(table.Table), table.First))
 	}
-	first := network.FirstCellsEntry
+	first := network.FirstCellsPair
 	for k := range patternRows {
-		entries = append(entries, v.plus(v.load(v.cells(k)), first))
+		pairs = append(pairs, v.plus(v.load(v.cells(k)), first))
 		first += 1 << columns
 	}
-	for i := range columns { // the columns' entries are interleaved, so that a taller board only adds some at the end
+	for i := range columns { // the columns' pairs are interleaved, so that a taller board only adds some at the end
 		shaft := v.load(v.perColumn("shaft", i))
-		entries = append(entries, v.plus(v.times(shaft, columns), first+i))
+		pairs = append(pairs, v.plus(v.times(shaft, columns), first+i))
 	}
-	return entries
+	return pairs
 }

@@ -43,14 +43,11 @@ func writeCallCodes() {
 	out := bytes.NewBufferString(header)
 	fmt.Fprintf(out, `package kernel
 
-const (
-	rowRegisters = %d // in a row of a formula's program
-	formulasBit = %d // among the blocks: sift adds the ratings that a program has left
-)
+const rowRegisters = %d // in a row of a formula's program
 
 // callCodes numbers the operations of the interpreter.
 var callCodes = map[string]uint32{
-`, rowRegisters, formulasBit)
+`, rowRegisters)
 	for code, op := range rowOps() {
 		fmt.Fprintf(out, "%q: %d,\n", op.name, code)
 	}

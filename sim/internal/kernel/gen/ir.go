@@ -30,7 +30,7 @@ type address struct {
 	byX bool
 	// spread says that it is one word, which a load repeats over the register.
 	spread bool
-	// If via is not 0, word via-1 of the left list holds a number of bytes to add to the place.
+	// If via is not 0, word via-1 of the left operand holds a number of bytes to add to the place.
 	via int
 	// prefetch says that a store has no value, and only asks for the place to be brought into the cache.
 	prefetch bool

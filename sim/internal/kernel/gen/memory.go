@@ -46,6 +46,7 @@ const (
 	beforeBit  = 30 // compute the features before rows clear
 
 	// The sieve takes one of these two. It keeps either each game's best quiet move, or only its rating.
+	formulasBit = 26 // sift adds the ratings that a program of formulas has left
 	choosingBit = 25
 	ratingBit   = 24
 	noWellsBit  = 23 // the block of wells is not in use

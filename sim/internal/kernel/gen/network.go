@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"slices"
+
+	"stackwright/weights/network"
 )
 
 // The routine assess runs the critic's network, which package network defines, on assessedBoards boards.
@@ -13,7 +15,7 @@ import (
 
 const (
 	rowWords = netUnits / 2
-	images   = 2 // the board, and its mirror image
+	images   = network.Images
 
 	allImages = assessedBoards * images // of one call
 )
@@ -86,7 +88,7 @@ func (b *builder) firstLayer() {
 	for step := range steps {
 		board, pattern := step/criticPatterns, step%criticPatterns
 		b.prefetchShare(0, step, steps)
-		for side := range images { // an entry has a row for each
+		for side := range images {
 			image := images*board + side
 			row := b.netRowVia(side, patternVia(board, pattern))
 			if pattern > 0 {
@@ -107,17 +109,17 @@ func (b *builder) firstLayer() {
 	}
 }
 
-// patternVia returns the via of the entry that a board picks for a pattern.
+// patternVia returns the via of the pair that a board picks for a pattern.
 func patternVia(board, pattern int) int { return 1 + describedWord(criticFeatures+pattern, board) }
 
-// prefetchShare asks for some entries of the next call, at one of the steps of layer 0 or 1. The CPU can wait for only
-// a few at a time, so each layer takes half of the boards, and spreads their entries evenly over its steps.
+// prefetchShare asks for some pairs of the next call, at one of the steps of layer 0 or 1. The CPU can wait for only
+// a few at a time, so each layer takes half of the boards, and spreads their pairs evenly over its steps.
 func (b *builder) prefetchShare(layer, step, steps int) {
 	// The first pattern is the bag's, and the last are one for each column. Their small tables stay in the cache.
 	const patterns = criticPatterns - 1 - columns
 	const half = assessedBoards / 2
-	const entries = half * patterns
-	for n := entries * step / steps; n < entries*(step+1)/steps; n++ {
+	const pairs = half * patterns
+	for n := pairs * step / steps; n < pairs*(step+1)/steps; n++ {
 		board := assessedBoards + layer*half + n%half
 		for side := range images {
 			b.prefetch(address{space: inRight, word: side * rowWords, via: patternVia(board, 1+n/half)})

@@ -5,9 +5,6 @@ import "fmt"
 // These operations of the interpreter join a program to the sieve. The program runs before each turn is sifted.
 // Register x of a row then has the piece dropped at x, with a game in each lane.
 
-// formulasBit, among the blocks, tells sift that a program has left the turn's formulaRatings.
-const formulasBit = 26
-
 func sieveOps() []rowOp {
 	ops := []rowOp{
 		{name: "WeighGames", body: func(b *builder) { b.viewOf(delta).weighGames() }},

@@ -12,7 +12,7 @@ type signature struct {
 	number   string
 }
 
-// The kernel's engine.go has a type for each of these.
+// The kernel's engine.go has a type for each of these. Only pure Go reads the rows of assess, to check its bounds.
 var (
 	sieveSignature   = signature{pointers: []string{"frame"}, number: "blocks"}
 	outSignature     = signature{pointers: []string{"frame", "out"}, number: "blocks"}

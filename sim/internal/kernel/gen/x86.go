@@ -101,7 +101,7 @@ var (
 	x86Bases = [...]reg.Register{
 		inFrame: reg.RDI, inOut: reg.RSI, inCalls: reg.R10, inConst: reg.RDX, inLeft: reg.R8, inRight: reg.R9,
 	}
-	x86Number = reg.RBX // the routine's blocks, the length of its lists in bytes, or the calls that are left
+	x86Number = reg.RBX // the routine's blocks, or the calls that are left
 	x86X      = reg.RCX
 	x86Offset = reg.RAX // see address.via
 
