@@ -10,9 +10,10 @@ import (
 type Player interface {
 	// Suggest returns moves, best first. They need not be legal. An error loses the game, and is the cause.
 	Suggest(p *Position) ([]Move, error)
-	// Played says which suggestion was played, with the spin that it had, and which pieces then joined the queue.
+	// Played says which suggestion was played, and which pieces then joined the queue.
+	// If it cleared rows, the move has the spin that counted.
 	Played(m Move, dealt []board.Piece)
-	// Restart gives the position after garbage has risen.
+	// Restart gives the position after garbage has risen, or after a move whose spin was not the one claimed.
 	Restart(p *Position)
 	// End ends the game.
 	End() Account

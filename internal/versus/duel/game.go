@@ -84,7 +84,7 @@ func (g *game) isDrawn() bool { return g.sides[g.toMove].pieces == MaxPieces }
 // The turn is nil if it made no move.
 func (g *game) playTurn() (*turn, error) {
 	own, other := &g.sides[g.toMove], &g.sides[1-g.toMove]
-	move, err := own.chooseMove()
+	move, claimed, err := own.chooseMove()
 	if err != nil {
 		return nil, err
 	}
@@ -104,34 +104,46 @@ func (g *game) playTurn() (*turn, error) {
 		return t, errTooTall
 	}
 
-	own.player.Played(move, dealt)
-	if len(t.holes) > 0 {
-		own.player.Restart(&own.position)
-	}
+	own.report(t, claimed, dealt)
 	g.toMove = 1 - g.toMove
 	return t, nil
 }
 
-// chooseMove returns the player's first legal suggestion. It has the best spin with which its place can be reached,
-// whatever the player claims.
-func (s *side) chooseMove() (versus.Move, error) {
+// report tells the player of its turn, in which it claimed that spin and was dealt those pieces.
+//
+// A bot may look for the move in its search tree, and lose track of the game if it is not there, as Cold Clear does.
+// So its claim is put right only if rows cleared, since no other spin counts, and then it is given the position anew.
+func (s *side) report(t *turn, claimed board.Spin, dealt []board.Piece) {
+	told := t.move
+	if t.lines == 0 {
+		told.Spin = claimed
+	}
+	s.player.Played(told, dealt)
+	if len(t.holes) > 0 || told.Spin != claimed {
+		s.player.Restart(&s.position)
+	}
+}
+
+// chooseMove returns the player's first legal suggestion, and the spin that it claimed.
+// The move itself has the best spin with which its place can be reached.
+func (s *side) chooseMove() (move versus.Move, claimed board.Spin, err error) {
 	legal := s.position.LegalMoves()
 	if len(legal) == 0 {
-		return versus.Move{}, errBlocked
+		return move, claimed, errBlocked
 	}
 	suggested, err := s.player.Suggest(&s.position)
 	if err != nil {
-		return versus.Move{}, err
+		return move, claimed, err
 	}
 	if len(suggested) == 0 {
-		return versus.Move{}, errors.New("it suggested no move, though there was a legal one")
+		return move, claimed, errors.New("it suggested no move, though there was a legal one")
 	}
 	for _, m := range suggested {
 		if i := slices.IndexFunc(legal, m.SamePlace); i >= 0 {
-			return legal[i], nil
+			return legal[i], m.Spin, nil
 		}
 	}
-	return versus.Move{}, IllegalMoves{First: suggested[0]}
+	return move, claimed, IllegalMoves{First: suggested[0]}
 }
 
 // fillQueue deals pieces until the queue is full, and returns them. There are two after the first use of hold.

@@ -23,6 +23,7 @@ type wild struct {
 	versus.Player
 	random    *rand.Rand
 	suggested []versus.Move
+	told      versus.Move
 	restarts  int
 }
 
@@ -51,6 +52,8 @@ func (w *wild) Suggest(p *versus.Position) ([]versus.Move, error) {
 	w.suggested = moves
 	return moves, nil
 }
+
+func (w *wild) Played(m versus.Move, _ []board.Piece) { w.told = m }
 
 func (w *wild) Restart(*versus.Position) { w.restarts++ }
 
@@ -105,6 +108,22 @@ func checkSide(t *testing.T, s *side, model *oracle.Duelist) {
 	}
 }
 
+// checkReport checks that a player hears its own suggestion, unless it was wrong about a spin that cleared rows.
+func checkReport(t *testing.T, turn *turn, player *wild, restarted bool) {
+	t.Helper()
+	want := player.suggested[slices.IndexFunc(player.suggested, turn.move.SamePlace)]
+	corrected := turn.lines > 0 && want != turn.move
+	if corrected {
+		want = turn.move
+	}
+	if player.told != want {
+		t.Fatalf("after %+v the player was told of %+v, want %+v", turn, player.told, want)
+	}
+	if restarted != (corrected || len(turn.holes) > 0) {
+		t.Fatalf("after %+v, corrected: %v, restarted: %v", turn, corrected, restarted)
+	}
+}
+
 // checkTurn plays a turn of a game and of its model, and returns what was notable in it.
 func checkTurn(t *testing.T, g *game, model *oracle.Duel) (events map[string]bool) {
 	t.Helper()
@@ -133,8 +152,8 @@ func checkTurn(t *testing.T, g *game, model *oracle.Duel) (events map[string]boo
 	if turn == nil {
 		return map[string]bool{err.Error(): true}
 	}
-	if err == nil && (player.restarts > restarts) != (len(turn.holes) > 0) {
-		t.Fatalf("%d rows rose, with %d restarts", len(turn.holes), player.restarts-restarts)
+	if err == nil {
+		checkReport(t, turn, player, player.restarts > restarts)
 	}
 	return map[string]bool{
 		errTooTall.Error():          err != nil,

@@ -108,7 +108,7 @@ func (p *Program) Played(m versus.Move, dealt []board.Piece) {
 	p.tell(messages...)
 }
 
-// Restart tells the program of a position that no move has led to. The protocol has no other word for garbage.
+// Restart tells the program of a position that it did not foresee. The protocol has no other word for garbage.
 func (p *Program) Restart(position *versus.Position) { p.tell(header{stopKind}, encodeStart(position)) }
 
 // End ends the program and all that it started, and says what is then known of it.
