@@ -13,7 +13,7 @@ type Player interface {
 	// Played says which suggestion was played, and which pieces then joined the queue.
 	// If it cleared rows, the move has the spin that counted.
 	Played(m Move, dealt []board.Piece)
-	// Restart gives the position after garbage has risen, or after a move whose spin was not the one claimed.
+	// Restart gives the position after garbage has risen, or after a clear whose spin was not the one claimed.
 	Restart(p *Position)
 	// End ends the game.
 	End() Account

@@ -112,7 +112,8 @@ func (g *game) playTurn() (*turn, error) {
 // report tells the player of its turn, in which it claimed that spin and was dealt those pieces.
 //
 // A bot may look for the move in its search tree, and lose track of the game if it is not there, as Cold Clear does.
-// So its claim is put right only if rows cleared, since no other spin counts, and then it is given the position anew.
+// A spin that clears no row has no effect, so there its claim is left as it is. Any other wrong claim is put right,
+// and the player is then given the position anew.
 func (s *side) report(t *turn, claimed board.Spin, dealt []board.Piece) {
 	told := t.move
 	if t.lines == 0 {
